@@ -1,1 +1,15 @@
+//! What Wakeline knows about coding agents: where their settings live, what their hooks send and
+//! what they accept in answer. It knows nothing of peers or the trail.
 
+mod answer;
+mod catalogue;
+mod error;
+mod launch;
+mod payload;
+mod settings;
+
+pub use catalogue::Harness;
+pub use error::{Error, Result};
+pub use launch::Launch;
+pub use payload::{MAX_PAYLOAD_BYTES, Moment, Payload};
+pub use settings::{Change, Edit, Installed, Plan};

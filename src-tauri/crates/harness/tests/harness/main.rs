@@ -1,0 +1,6 @@
+#![cfg(test)]
+
+mod commands;
+mod payloads;
+mod project;
+mod settings;

@@ -1,0 +1,188 @@
+use std::fs;
+
+use serde_json::json;
+use wakeline_harness::Harness::{self, ClaudeCode, Codex, Cursor, Gemini};
+use wakeline_harness::{Change, Error, Installed, Launch};
+
+use crate::project::{Project, launch};
+
+const CLAUDE_SETTINGS: &str = r#"{
+    "permissions": { "allow": ["Bash(ls:*)"] },
+    "hooks": {
+        "Stop": [
+            { "hooks": [{ "type": "command", "command": "echo wakeline hook claude-code" }] }
+        ]
+    },
+    "big": 12345678901234567890123
+}
+"#;
+const SERVERS: &str = "{\n\t\"mcpServers\": {\n\t\t\"db\": { \"command\": \"db\" }\n\t}\n}\n";
+const GEMINI_SETTINGS: &str = "{\n  // Easier on the eyes.\n  \"theme\": \"dark\"\n}\n";
+const CODEX_CONFIG: &str = "# Ours.\nmodel = 'o3'\n\n[mcp_servers.db]\ncommand = \"db\" # local\n";
+
+const LIVED_IN: [(&str, &str); 7] = [
+    (".claude/settings.json", CLAUDE_SETTINGS),
+    (".mcp.json", SERVERS),
+    (".cursor/mcp.json", SERVERS),
+    (".gemini/settings.json", GEMINI_SETTINGS),
+    (".codex/config.toml", CODEX_CONFIG),
+    ("AGENTS.md", "# Rules\n\nBe kind.\n"),
+    ("CLAUDE.md", "No final newline"),
+];
+
+#[test]
+fn an_empty_project_is_connected_once_and_left_empty_by_undo() {
+    let launch = Launch { home: Some("/my home".into()), peer: Some("ada".into()), ..launch("wl") };
+    for harness in Harness::ALL {
+        let project = Project::with(&[]);
+        assert_eq!(project.connect(harness, &launch).unwrap(), harness.settings_files().len() + 1);
+        let found = Installed::read(harness, project.root()).unwrap();
+        let (hooks, server) = (Some(launch.clone()), Some(launch.clone()));
+        assert_eq!(found, Installed { hooks, server, missing_events: vec![] });
+        assert!(Installed::has_note(harness, project.root()).unwrap());
+        assert_eq!(project.connect(harness, &launch).unwrap(), 0);
+
+        project.disconnect(harness);
+        assert_eq!(fs::read_dir(project.root()).unwrap().count(), 0, "{harness}");
+    }
+}
+
+#[test]
+fn each_harness_gets_its_own_format() {
+    let project = Project::with(&[]);
+    for harness in Harness::ALL {
+        project.connect(harness, &launch("wakeline")).unwrap();
+    }
+    let claude = &project.json(".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"][0];
+    assert_eq!((&claude["type"], &claude["timeout"]), (&json!("command"), &json!(3)));
+    let gemini = project.json(".gemini/settings.json");
+    assert_eq!(gemini["hooks"]["AfterAgent"][0]["hooks"][0]["timeout"], 3000);
+    assert_eq!(gemini["mcpServers"]["wakeline"], json!({"command": "wakeline", "args": ["mcp"]}));
+    let cursor = project.json(".cursor/hooks.json");
+    assert_eq!(cursor["version"], 1);
+    assert!(cursor["hooks"]["stop"][0]["command"].as_str().unwrap().ends_with("hook cursor"));
+    assert_eq!(project.json(".cursor/mcp.json")["mcpServers"]["wakeline"]["type"], "stdio");
+    assert_eq!(
+        project.text(".codex/config.toml"),
+        "[mcp_servers.wakeline]\ncommand = \"wakeline\"\nargs = [\"mcp\"]\n\
+         env_vars = [\"WAKELINE_HOME\", \"WAKELINE_PEER\", \"XDG_DATA_HOME\"]\n"
+    );
+}
+
+#[test]
+fn undo_restores_every_byte_however_the_files_were_saved() {
+    let savers: [fn(&str) -> String; 3] =
+        [str::to_owned, |text| text.replace('\n', "\r\n"), |text| format!("\u{feff}{text}")];
+    for (save, harness) in savers.into_iter().flat_map(|save| Harness::ALL.map(|h| (save, h))) {
+        let saved = LIVED_IN.map(|(name, text)| (name, save(text)));
+        let project = Project::with(&saved.each_ref().map(|(name, text)| (*name, text.as_str())));
+        project.connect(harness, &launch("/old/wakeline")).unwrap();
+        project.connect(harness, &launch("/new/wakeline")).unwrap();
+        let found = Installed::read(harness, project.root()).unwrap();
+        assert_eq!(found.hooks, Some(launch("/new/wakeline")));
+        for (name, before) in &saved {
+            let text = project.text(name);
+            assert!(!text.contains("/old/"), "{text}");
+            assert!(!before.contains('\r') || !text.replace("\r\n", "").contains('\n'), "{text}");
+        }
+        project.disconnect(harness);
+        for (name, before) in &saved {
+            assert_eq!(&project.text(name), before);
+        }
+    }
+}
+
+#[test]
+fn a_users_additions_to_wakelines_entries_are_kept() {
+    let hooks = json!({"hooks": {"Stop": [{"hooks": [
+        {"type": "command", "command": "wakeline hook claude-code"},
+        {"type": "command", "command": "say done"},
+    ]}]}});
+    let servers = json!({"mcpServers": {"wakeline": {"command": "old", "env": {"A": "b"}}}});
+    let project = Project::with(&[
+        (".claude/settings.json", &hooks.to_string()),
+        (".mcp.json", &servers.to_string()),
+    ]);
+    project.connect(ClaudeCode, &launch("wakeline")).unwrap();
+    let stop = &project.json(".claude/settings.json")["hooks"]["Stop"];
+    assert_eq!(stop[0]["hooks"], json!([{"type": "command", "command": "say done"}]));
+    assert_eq!(stop.as_array().unwrap().len(), 2);
+    assert_eq!(
+        project.json(".mcp.json")["mcpServers"]["wakeline"],
+        json!({"command": "wakeline", "env": {"A": "b"}, "args": ["mcp"]})
+    );
+}
+
+#[test]
+fn codex_servers_may_be_an_inline_table() {
+    let project = Project::with(&[(".codex/config.toml", "mcp_servers = { db = { url = 'u' } }")]);
+    project.connect(Codex, &launch("wakeline")).unwrap();
+    assert_eq!(Installed::read(Codex, project.root()).unwrap().server, Some(launch("wakeline")));
+    assert!(project.text(".codex/config.toml").contains("db = { url = 'u' }"));
+}
+
+#[test]
+fn a_file_that_is_not_understood_is_named_and_nothing_is_written() {
+    for (harness, name, text, cause) in [
+        (ClaudeCode, ".mcp.json", "{\n\"a\": 1,\n}", "line 2"),
+        (ClaudeCode, ".mcp.json", "// No.\n{}", "not valid JSON"),
+        (ClaudeCode, ".mcp.json", "[]", "does not hold a JSON object"),
+        (Cursor, ".cursor/hooks.json", r#"{"hooks": {"stop": 1}}"#, "`stop` is not a list"),
+        (Gemini, ".gemini/settings.json", r#"{"hooks": {}, "hooks": {}}"#, "appears twice"),
+        (Codex, ".codex/config.toml", "a = 1\nkey = 'secret", "on line 2"),
+        (Codex, ".codex/config.toml", "mcp_servers = 1", "`mcp_servers` is not a table"),
+        (Codex, "AGENTS.md", "<!-- wakeline:begin -->\nMine.", "not one pair"),
+        (Codex, "AGENTS.md", &"x".repeat(2 << 20), "larger than 1 MiB"),
+    ] {
+        let project = Project::with(&[(name, text)]);
+        let message = project.connect(harness, &launch("wakeline")).unwrap_err().to_string();
+        assert!(message.contains(name) && message.contains(cause), "{message}");
+        assert!(!message.contains("secret"));
+        assert_eq!(project.text(name), text);
+        assert_eq!(fs::read_dir(project.root()).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_plan_previews_and_gives_way_to_a_later_edit() {
+    let project = Project::with(&[(".mcp.json", SERVERS)]);
+    let mut plan = project.plan(ClaudeCode);
+    plan.connect(project.root(), &launch("wakeline")).unwrap();
+    let changes: Vec<_> = plan.edits().map(|edit| edit.change()).collect();
+    assert_eq!(changes, [Change::Create, Change::Update]);
+    assert!(plan.edits().last().unwrap().diff().contains("+\t\t\"wakeline\": {\n"));
+
+    fs::write(project.path(".mcp.json"), "{}").unwrap();
+    assert!(matches!(plan.apply(), Err(Error::ChangedMeanwhile(_))));
+    assert!(!project.path(".claude").exists());
+}
+
+#[test]
+fn a_shared_note_stays_until_its_last_reader_is_disconnected() {
+    let project = Project::with(&[]);
+    project.connect(Codex, &launch("wakeline")).unwrap();
+    project.connect(Cursor, &launch("wakeline")).unwrap();
+    project.disconnect(Codex);
+    assert_eq!(project.text("AGENTS.md").matches("## Wakeline").count(), 1);
+    project.disconnect(Cursor);
+    assert!(!project.path("AGENTS.md").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_are_kept_and_no_link_leads_outside() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let project = Project::with(&[("AGENTS.md", "Rules.\n"), (".mcp.json", SERVERS)]);
+    symlink("AGENTS.md", project.path("CLAUDE.md")).unwrap();
+    fs::set_permissions(project.path(".mcp.json"), fs::Permissions::from_mode(0o600)).unwrap();
+    project.connect(ClaudeCode, &launch("wakeline")).unwrap();
+    assert!(project.path("CLAUDE.md").is_symlink());
+    assert!(project.text("AGENTS.md").contains("`attest`"));
+    assert_eq!(project.path(".mcp.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+    let elsewhere = Project::with(&[]);
+    symlink(elsewhere.root(), project.path(".gemini")).unwrap();
+    let refusal = project.connect(Gemini, &launch("wakeline")).unwrap_err();
+    assert!(refusal.to_string().contains("is a link"), "{refusal}");
+    assert_eq!(fs::read_dir(elsewhere.root()).unwrap().count(), 0);
+}
