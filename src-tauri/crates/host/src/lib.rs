@@ -1,1 +1,45 @@
+//! The machine as the rules see it: clock, randomness, processes and paths. All platform code is here.
 
+mod files;
+mod process;
+mod shell;
+
+pub use files::{create_private_dir, default_home, open_input};
+pub use process::Process;
+pub use shell::{ShellOutcome, run_shell};
+
+/// What the rules are handed in place of global state, so that tests can stand in for it.
+pub trait Host: Send + Sync {
+    fn now(&self) -> jiff::Timestamp;
+
+    fn fill_random(&self, bytes: &mut [u8]);
+
+    /// The process with this id, if it is running.
+    fn process(&self, pid: u32) -> Option<Process>;
+
+    /// The operator's name where the config gives none.
+    fn login_name(&self) -> String;
+}
+
+/// The real machine.
+pub struct System;
+
+impl Host for System {
+    #[expect(clippy::disallowed_methods, reason = "the one place that reads the clock")]
+    fn now(&self) -> jiff::Timestamp {
+        jiff::Timestamp::now()
+    }
+
+    fn fill_random(&self, bytes: &mut [u8]) {
+        getrandom::fill(bytes).expect("the operating system supplies randomness");
+    }
+
+    fn process(&self, pid: u32) -> Option<Process> {
+        process::find(pid)
+    }
+
+    fn login_name(&self) -> String {
+        let named = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(|variable| std::env::var(variable).ok());
+        named.unwrap_or_else(|| "operator".to_owned())
+    }
+}

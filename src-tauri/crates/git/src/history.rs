@@ -1,0 +1,102 @@
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Seek, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use crate::program::read_back;
+use crate::{Error, Repository, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub name: String,
+    pub email: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub id: String,
+    /// The author date, in seconds since 1970.
+    pub authored_at: i64,
+    /// After `.mailmap`.
+    pub author: Signature,
+    pub message: String,
+    /// Empty at the edge of a shallow clone, where Git cannot tell what changed.
+    pub paths: Vec<String>,
+}
+
+impl Repository {
+    /// The non-merge commits that lead to a resolved commit, oldest first.
+    pub fn history(&self, tip: &str) -> Result<Vec<String>> {
+        let ids = self.git.run(["rev-list", "--no-merges", "--reverse", "--date-order", tip, "--"])?;
+        Ok(ids.lines().map(str::to_owned).collect())
+    }
+
+    /// Streams the given commits, in the given order. There must be at least one.
+    pub fn commits(&self, ids: &[String]) -> Result<Commits> {
+        let mut wanted = tempfile::tempfile()?;
+        wanted.write_all(ids.join("\n").as_bytes())?;
+        wanted.rewind()?;
+        // Every option that a user's Git config could change is spelled out.
+        let options = "log --no-walk=unsorted --stdin -z --name-only --no-renames --root --no-relative --no-color \
+                       --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%at%x00%aN%x00%aE%x00%B";
+        let stderr = tempfile::tempfile()?;
+        let mut command = self.git.command(options.split_whitespace());
+        let mut child = command.stdin(wanted).stdout(Stdio::piped()).stderr(stderr.try_clone()?).spawn()?;
+        let stdout = BufReader::new(child.stdout.take().expect("standard output is piped"));
+        let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
+        let mut commits = Commits { child, stdout, stderr, shallow_edge: shallow.lines().map(str::to_owned).collect() };
+        commits.field()?;
+        Ok(commits)
+    }
+}
+
+/// The output of `git log`: fields end in NUL, and an empty field starts each commit.
+pub struct Commits {
+    child: Child,
+    stdout: BufReader<ChildStdout>,
+    stderr: File,
+    shallow_edge: HashSet<String>,
+}
+
+impl Commits {
+    /// The next field, or `None` once git has ended well. So a commit that was cut short is never returned.
+    fn field(&mut self) -> Result<Option<String>> {
+        let mut bytes = Vec::new();
+        self.stdout.read_until(0, &mut bytes)?;
+        if bytes.pop() == Some(0) {
+            return Ok(Some(String::from_utf8_lossy(&bytes).into_owned()));
+        }
+        if self.child.wait()?.success() { Ok(None) } else { Err(Error::Failed(read_back(&self.stderr)?.trim().to_owned())) }
+    }
+
+    fn read_commit(&mut self) -> Result<Option<Commit>> {
+        let Some(id) = self.field()? else { return Ok(None) };
+        let mut next = || self.field().map(Option::unwrap_or_default);
+        // Git prints nothing for a date that it cannot parse.
+        let authored_at = next()?.parse().unwrap_or_default();
+        let author = Signature { name: next()?, email: next()? };
+        let message = next()?;
+        let mut paths = Vec::new();
+        while let Some(path) = self.field()?.filter(|path| !path.is_empty()) {
+            paths.push(if paths.is_empty() { path.strip_prefix('\n').unwrap_or(&path).to_owned() } else { path });
+        }
+        if self.shallow_edge.contains(&id) {
+            paths.clear();
+        }
+        Ok(Some(Commit { id, authored_at, author, message, paths }))
+    }
+}
+
+impl Iterator for Commits {
+    type Item = Result<Commit>;
+    fn next(&mut self) -> Option<Result<Commit>> {
+        self.read_commit().transpose()
+    }
+}
+
+impl Drop for Commits {
+    fn drop(&mut self) {
+        let _already_ended = self.child.kill();
+        let _status = self.child.wait();
+    }
+}

@@ -1,0 +1,88 @@
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait_timeout::ChildExt;
+
+use crate::{Error, Result};
+
+/// Inside a Git hook these are set, and would point every command at the hook's repository.
+const INHERITED_LOCATIONS: [&str; 6] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
+
+/// The `git` program, run in one folder.
+#[derive(Clone, Debug)]
+pub struct Git {
+    pub dir: PathBuf,
+    /// A command still running then is killed.
+    pub deadline: Option<Instant>,
+}
+
+pub struct Output {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    /// Standard output without its last newline, if the command succeeded.
+    pub fn text(self) -> Result<String> {
+        match self.code {
+            Some(0) => Ok(self.stdout.strip_suffix('\n').unwrap_or(&self.stdout).to_owned()),
+            _ => Err(Error::Failed(self.stderr.trim().to_owned())),
+        }
+    }
+}
+
+impl Git {
+    pub fn at(dir: impl Into<PathBuf>) -> Git {
+        Git { dir: dir.into(), deadline: None }
+    }
+
+    pub fn until(self, deadline: Instant) -> Git {
+        Git { deadline: Some(deadline), ..self }
+    }
+
+    /// A command that takes no optional lock, asks no question and reaches no network.
+    pub fn command(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+        let mut command = Command::new("git");
+        command.arg("-C").arg(&self.dir).args(["-c", "core.fsmonitor=false"]).args(args).stdin(Stdio::null());
+        command.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_TERMINAL_PROMPT", "0"), ("GIT_NO_LAZY_FETCH", "1")]);
+        for variable in INHERITED_LOCATIONS {
+            command.env_remove(variable);
+        }
+        command
+    }
+
+    /// Runs a command to its end, whatever its exit status.
+    pub fn output(&self, command: &mut Command) -> Result<Output> {
+        // Files in place of pipes: a full pipe would block git while this waits for it.
+        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let mut child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+        let status = match self.deadline {
+            Some(deadline) => child.wait_timeout(deadline.saturating_duration_since(Instant::now()))?,
+            None => Some(child.wait()?),
+        };
+        let Some(status) = status else {
+            child.kill()?;
+            child.wait()?;
+            return Err(Error::TimedOut);
+        };
+        Ok(Output { code: status.code(), stdout: read_back(&stdout)?, stderr: read_back(&stderr)? })
+    }
+
+    /// Runs a command that must succeed, and returns its output.
+    pub fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
+        self.output(&mut self.command(args))?.text()
+    }
+}
+
+pub(crate) fn read_back(mut file: &File) -> Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

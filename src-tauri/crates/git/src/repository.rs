@@ -1,0 +1,83 @@
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Git, Result};
+
+#[derive(Clone, Debug)]
+pub struct Repository {
+    /// Runs in the work tree's root, or in the folder of a bare repository.
+    pub git: Git,
+    /// This work tree's own Git folder, which holds its `HEAD`.
+    pub git_dir: PathBuf,
+    /// The Git folder that all work trees of the repository share.
+    pub common_dir: PathBuf,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Merge {
+    Clean,
+    /// With the paths that conflict.
+    Conflicts(Vec<String>),
+}
+
+impl Repository {
+    /// The repository that holds the folder of `git`.
+    pub fn find(git: Git) -> Result<Repository> {
+        let query = ["rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-toplevel"];
+        // Without a work tree the last query fails, after the first two have been answered.
+        let output = git.output(&mut git.command(query))?;
+        let mut paths = output.stdout.lines().map(PathBuf::from);
+        let (Some(git_dir), Some(common_dir)) = (paths.next(), paths.next()) else {
+            let cause = output.stderr.trim().trim_start_matches("fatal: ").to_owned();
+            return Err(Error::NotARepository { path: git.dir.display().to_string(), cause });
+        };
+        let dir = paths.next().unwrap_or_else(|| git_dir.clone());
+        Ok(Repository { git: Git { dir, ..git }, git_dir, common_dir })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.git.dir
+    }
+
+    /// What people call the repository: its main folder's name.
+    pub fn name(&self) -> String {
+        let folder = match self.common_dir.parent() {
+            Some(parent) if self.common_dir.ends_with(".git") => parent,
+            _ => &self.common_dir,
+        };
+        folder.file_name().unwrap_or_default().to_string_lossy().trim_end_matches(".git").to_owned()
+    }
+}
+
+impl Git {
+    /// The commit that `revision` names.
+    pub fn resolve(&self, revision: &str) -> Result<String> {
+        let commit = format!("{revision}^{{commit}}");
+        let output = self.output(&mut self.command(["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]))?;
+        if output.code == Some(1) { Err(Error::UnknownRevision(revision.to_owned())) } else { output.text() }
+    }
+
+    /// The commit that is checked out, unless there is none yet.
+    pub fn head(&self) -> Result<Option<String>> {
+        match self.resolve("HEAD") {
+            Err(Error::UnknownRevision(_)) => Ok(None),
+            resolved => resolved.map(Some),
+        }
+    }
+
+    /// The changed and untracked paths of the work tree.
+    pub fn dirty_paths(&self) -> Result<Vec<String>> {
+        let status = self.run(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
+        Ok(status.split('\0').filter_map(|entry| entry.get(3..)).map(str::to_owned).collect())
+    }
+
+    /// Merges two resolved commits without touching a work tree, index or ref. Needs Git 2.38.
+    pub fn trial_merge(&self, base: &str, branch: &str) -> Result<Merge> {
+        let merge = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, branch];
+        let output = self.output(&mut self.command(merge))?;
+        // Status 1 with no tree on standard output is a failure, not a conflict.
+        if output.code == Some(1) && !output.stdout.is_empty() {
+            return Ok(Merge::Conflicts(output.stdout.split_terminator('\0').skip(1).map(str::to_owned).collect()));
+        }
+        output.text().map(|_| Merge::Clean)
+    }
+}

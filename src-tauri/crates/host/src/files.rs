@@ -1,0 +1,21 @@
+use std::fs::{DirBuilder, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+/// The home that a user has when they name none.
+pub fn default_home() -> Option<PathBuf> {
+    directories::BaseDirs::new().map(|dirs| dirs.data_local_dir().join("wakeline"))
+}
+
+/// Creates a folder that only its owner can enter. An existing one is left as it is.
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Opens a file that a user named, where `-` is standard input.
+pub fn open_input(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    Ok(if path == Path::new("-") { Box::new(io::stdin().lock()) } else { Box::new(BufReader::new(File::open(path)?)) })
+}

@@ -1,0 +1,41 @@
+/// A running process. Ids are reused, so `started` is part of its identity.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Process {
+    pub pid: u32,
+    /// Opaque, and the same for as long as the process lives, whatever the clock does.
+    pub started: String,
+    pub parent: u32,
+    /// The program's short name.
+    pub name: String,
+}
+
+#[cfg(target_os = "linux")]
+pub(crate) fn find(pid: u32) -> Option<Process> {
+    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    // The name is in brackets and may itself hold brackets and spaces; see proc_pid_stat(5).
+    let (name, fields) = stat.split_once('(')?.1.rsplit_once(')')?;
+    let fields: Vec<&str> = fields.split_whitespace().collect();
+    let (state, parent, start_ticks) = (*fields.first()?, fields.get(1)?, fields.get(19)?);
+    // A killed process lingers as a zombie until its parent collects it.
+    if matches!(state, "Z" | "X") {
+        return None;
+    }
+    let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+    let started = format!("{}:{start_ticks}", boot.trim());
+    Some(Process { pid, started, parent: parent.parse().ok()?, name: name.to_owned() })
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn find(pid: u32) -> Option<Process> {
+    use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
+    let mut system = System::new();
+    system.refresh_processes(ProcessesToUpdate::Some(&[Pid::from_u32(pid)]), true);
+    let process = system.process(Pid::from_u32(pid)).filter(|process| process.status() != ProcessStatus::Zombie)?;
+    Some(Process {
+        pid,
+        started: process.start_time().to_string(),
+        parent: process.parent().map_or(0, Pid::as_u32),
+        name: process.name().to_string_lossy().into_owned(),
+    })
+}

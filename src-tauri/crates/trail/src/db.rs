@@ -1,0 +1,161 @@
+use std::cell::Cell;
+
+use rusqlite::types::FromSql;
+use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params};
+
+use crate::chain::{self, Digest, Link};
+use crate::{Event, Head, NewEvent, Result, Seq, Time, format, views};
+
+/// The end of the chain. It is stored apart from the events, so that a removed last event shows as a gap.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Tip {
+    pub seq: Seq,
+    pub hash: Digest,
+    recorded_at: Time,
+}
+
+/// One transaction. Dropping it rolls back.
+///
+/// In SQL, `view.NAME` stands for a read model's table or index in the current generation.
+pub struct Db<'c> {
+    transaction: Transaction<'c>,
+    secret: Vec<u8>,
+    stored_tip: Tip,
+    pub(crate) tip: Cell<Tip>,
+    pub(crate) generation: Cell<i64>,
+    fold_version: u32,
+}
+
+impl<'c> Db<'c> {
+    pub(crate) fn begin(connection: &'c Connection, behavior: TransactionBehavior) -> Result<Db<'c>> {
+        let transaction = Transaction::new_unchecked(connection, behavior)?;
+        // Checked each time, because a long-running process can outlive an upgrade.
+        format::supported(transaction.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))?)?;
+        let (secret, seq, hash, recorded_at, generation, fold_version) = transaction
+            .prepare_cached("SELECT secret, head_seq, head_hash, recorded_at, generation, fold_version FROM state")?
+            .query_row([], |row| row.try_into())?;
+        let tip = Tip { seq, hash, recorded_at };
+        Ok(Db { transaction, secret, stored_tip: tip, tip: tip.into(), generation: Cell::new(generation), fold_version })
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let tip = self.tip.get();
+        if tip != self.stored_tip {
+            self.execute(
+                "UPDATE state SET head_seq = ?1, head_hash = ?2, recorded_at = ?3",
+                (tip.seq, tip.hash, tip.recorded_at),
+            )?;
+        }
+        Ok(self.transaction.commit()?)
+    }
+
+    pub fn head(&self) -> Head {
+        let tip = self.tip.get();
+        Head { seq: tip.seq, hash: hex::encode(tip.hash) }
+    }
+
+    /// The version of the rules that filled the read models; 0 before the first fill.
+    pub fn fold_version(&self) -> u32 {
+        self.fold_version
+    }
+
+    /// An HMAC under this trail's key: it recognises `parts` again without storing them.
+    pub fn keyed(&self, purpose: &str, parts: &[&str]) -> String {
+        chain::keyed(&self.secret, purpose, parts)
+    }
+
+    /// The time that an event appended at `now` is recorded at. It never decreases.
+    pub fn recording_time(&self, now: Time) -> Time {
+        now.max(self.tip.get().recorded_at)
+    }
+
+    pub fn append(&self, new: NewEvent, now: Time) -> Result<Event> {
+        let previous = self.tip.get();
+        let recorded_at = self.recording_time(now);
+        let at = new.at.unwrap_or(recorded_at);
+        let link = Link {
+            seq: previous.seq + 1,
+            kind: new.kind,
+            version: new.version,
+            subject: new.subject.as_deref(),
+            actor: &new.actor,
+            tier: new.tier,
+            at: &at.to_string(),
+            recorded_at: &recorded_at.to_string(),
+            refs: &new.refs,
+            digest: &chain::body_digest(&new.salt, new.body.as_bytes()),
+            salt: Some(&new.salt),
+            body: Some(&new.body),
+            hash: &[],
+        };
+        let (seq, hash) = (link.seq, link.hash_after(&previous.hash));
+        let Link { kind, version, subject, actor, tier, refs, digest, salt, body, .. } = link;
+        self.execute(
+            "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
+            params![seq, kind, version, subject, actor, tier, link.at, link.recorded_at, refs, digest, salt, body, hash],
+        )?;
+        self.tip.set(Tip { seq, hash, recorded_at });
+        let NewEvent { kind, version, subject, actor, tier, refs, body, .. } = new;
+        let (kind, tier) = (kind.to_owned(), tier.to_owned());
+        Ok(Event { seq, kind, version, subject, actor, tier, at, recorded_at, refs, body: Some(body) })
+    }
+
+    /// Removes a body with its salt. The same transaction must append an erasure event that lists `seq`.
+    pub fn blank(&self, seq: Seq) -> Result<()> {
+        self.execute("UPDATE events SET body = NULL, salt = NULL WHERE seq = ?1", [seq]).map(drop)
+    }
+
+    /// An event with its body, whoever may see it.
+    pub fn stored_event(&self, seq: Seq) -> Result<Option<Event>> {
+        Ok(self.stored_events("seq = ?1", [seq])?.pop())
+    }
+
+    /// The events that an SQL condition selects, with their bodies, whoever may see them.
+    pub fn stored_events(&self, condition: &str, params: impl Params) -> Result<Vec<Event>> {
+        let mut statement = self.prepare(&format!("SELECT {} FROM events WHERE {condition}", Event::COLUMNS))?;
+        Ok(statement.query_map(params, Event::from_row)?.collect::<Result<_, _>>()?)
+    }
+
+    pub(crate) fn prepare(&self, sql: &str) -> Result<CachedStatement<'_>> {
+        Ok(self.transaction.prepare_cached(&views::in_generation(sql, self.generation.get()))?)
+    }
+
+    /// Runs one statement and counts the rows that it changed.
+    pub fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.prepare(sql)?.execute(params)?)
+    }
+
+    pub fn execute_batch(&self, sql: &str) -> Result<()> {
+        Ok(self.transaction.execute_batch(&views::in_generation(sql, self.generation.get()))?)
+    }
+
+    /// Every row, as a tuple.
+    pub fn rows<T>(&self, sql: &str, params: impl Params) -> Result<Vec<T>>
+    where
+        T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>,
+    {
+        Ok(self.prepare(sql)?.query_map(params, |row| row.try_into())?.collect::<Result<_, _>>()?)
+    }
+
+    /// The first row, as a tuple.
+    pub fn row<T>(&self, sql: &str, params: impl Params) -> Result<Option<T>>
+    where
+        T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>,
+    {
+        Ok(self.prepare(sql)?.query_row(params, |row| row.try_into()).optional()?)
+    }
+
+    /// The first column of every row.
+    pub fn values<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+        Ok(self.prepare(sql)?.query_map(params, |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// The first column of the first row; `None` for no row or NULL.
+    pub fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
+        Ok(self.prepare(sql)?.query_row(params, |row| row.get(0)).optional()?.flatten())
+    }
+
+    pub fn exists(&self, sql: &str, params: impl Params) -> Result<bool> {
+        Ok(self.prepare(sql)?.exists(params)?)
+    }
+}

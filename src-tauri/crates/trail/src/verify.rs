@@ -1,0 +1,89 @@
+use std::collections::HashSet;
+
+use crate::chain::{Digest, Link, body_digest};
+use crate::{Db, ERASURE_KIND, Erasure, Error, Head, Result, Seq};
+
+fn broken<T>(seq: Seq, fault: &'static str) -> Result<T> {
+    Err(Error::ChainBroken { seq, fault })
+}
+
+/// Checks events one after another, from the first.
+#[derive(Default)]
+pub struct Verifier {
+    seq: Seq,
+    hash: Digest,
+    witness: Option<Head>,
+}
+
+impl Verifier {
+    /// Also requires that the chain passes through `witness`, a head that was kept elsewhere.
+    pub fn against(witness: Option<Head>) -> Verifier {
+        Verifier { witness, ..Verifier::default() }
+    }
+
+    /// `may_lack_body` is whether something accounts for a missing body.
+    pub fn check(&mut self, link: &Link, may_lack_body: bool) -> Result<()> {
+        let seq = self.seq + 1;
+        if link.seq != seq {
+            return broken(seq.min(link.seq), "is missing or out of place");
+        }
+        let hash = link.hash_after(&self.hash);
+        // An empty subject hashes like an absent one, and is never written.
+        if hash != link.hash || link.subject == Some("") {
+            return broken(seq, "does not match its hash: it was edited or moved");
+        }
+        match (link.salt, link.body) {
+            (Some(salt), Some(body)) if body_digest(salt, body.as_bytes()) == link.digest => {}
+            (None, None) if may_lack_body => {}
+            (_, None) => return broken(seq, "lost its body, and no erasure event accounts for that"),
+            (_, Some(_)) => return broken(seq, "has a body that does not match its digest"),
+        }
+        if self.witness.as_ref().is_some_and(|head| head.seq == seq && head.hash != hex::encode(hash)) {
+            return broken(seq, "differs from the head that was kept: the trail was rewritten at or before it");
+        }
+        (self.seq, self.hash) = (seq, hash);
+        Ok(())
+    }
+
+    /// Requires that the events checked so far end at `head`.
+    pub fn finish(self, head: &Head) -> Result<()> {
+        if self.seq < head.seq.max(self.witness.map_or(0, |witness| witness.seq)) {
+            return broken(self.seq + 1, "is missing: the end of the trail was cut off");
+        }
+        if self.seq > head.seq {
+            return broken(head.seq + 1, "lies past the recorded head");
+        }
+        if hex::encode(self.hash) != head.hash {
+            return broken(self.seq, "does not match the recorded head");
+        }
+        Ok(())
+    }
+}
+
+
+impl Db<'_> {
+    /// Verifies the whole trail, showing each sound event to `visit`. Stops at the first bad one.
+    pub fn verify<E: From<Error>>(
+        &self,
+        witness: Option<Head>,
+        mut visit: impl FnMut(&Link) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let erased = self.erased_seqs()?;
+        let mut verifier = Verifier::against(witness);
+        let mut statement = self.prepare(&format!("SELECT {} FROM events ORDER BY seq", Link::COLUMNS))?;
+        let mut rows = statement.query([]).map_err(Error::from)?;
+        while let Some(row) = rows.next().map_err(Error::from)? {
+            let link = Link::from_row(row).or_else(|_| broken(verifier.seq + 1, "has a field of the wrong type"))?;
+            verifier.check(&link, link.body.is_none() && erased.contains(&link.seq))?;
+            visit(&link)?;
+        }
+        Ok(verifier.finish(&self.head())?)
+    }
+
+    /// Every seq that an erasure event lists. A damaged erasure event lists none, and fails its own check.
+    pub fn erased_seqs(&self) -> Result<HashSet<Seq>> {
+        let refs: Vec<Vec<u8>> = self.values("SELECT CAST(refs AS BLOB) FROM events WHERE kind = ?1", [ERASURE_KIND])?;
+        let erasures = refs.iter().filter_map(|refs| serde_json::from_slice::<Erasure>(refs).ok());
+        Ok(erasures.flat_map(|erasure| erasure.seqs).collect())
+    }
+}
