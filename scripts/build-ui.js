@@ -1,0 +1,4 @@
+// `npm run build:ui`: writes ui/dist, which the desktop crate embeds.
+import { buildUi } from "./lib/build.js";
+
+buildUi();

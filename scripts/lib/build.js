@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { npm, packageScript, root, run, say } from "./run.js";
+
+export function binary(name) {
+  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+  return join(target, "debug", process.platform === "win32" ? `${name}.exe` : name);
+}
+
+export function ensureNodeModules() {
+  unlessDone("node_modules/.lock-digest", ["package-lock.json"], () => {
+    say("installing npm packages");
+    npm(["ci", "--include=dev"]);
+  });
+}
+
+/** Leaves an up-to-date `ui/dist` alone, because writing it makes cargo link the app again. */
+export function buildUi() {
+  ensureNodeModules();
+  const inputs = ["package-lock.json", "ui/index.html", "ui/vite.config.js", "ui/src", "icons"];
+  unlessDone("ui/dist/.source-digest", inputs, () => {
+    say("building the window's UI");
+    packageScript("vite/bin/vite.js", ["build", "ui", "--logLevel", "warn"]);
+  });
+}
+
+export function buildAll() {
+  buildUi();
+  run("cargo", ["build", "--workspace"]);
+}
+
+/** Does `work` unless `stamp` shows that it was last done on these same inputs. */
+function unlessDone(stamp, inputs, work) {
+  const hash = createHash("sha256");
+  for (const file of inputs.flatMap((input) => filesIn(join(root, input)))) {
+    hash.update(relative(root, file)).update(readFileSync(file));
+  }
+  const digest = hash.digest("hex");
+  const path = join(root, stamp);
+  if (existsSync(path) && readFileSync(path, "utf8") === digest) return;
+  work();
+  writeFileSync(path, digest);
+}
+
+function filesIn(path) {
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path).flatMap((name) => filesIn(join(path, name)));
+}

@@ -1,0 +1,56 @@
+// What the machine must have. This runs before `npm ci`, so it uses no npm package.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fail, run, say } from "./run.js";
+
+const succeeds = (program, args) => spawnSync(program, args, { stdio: "ignore" }).status === 0;
+const onPath = (name) =>
+  process.env.PATH.split(delimiter).some((dir) => existsSync(join(dir, name)));
+
+const program = (name) => () => onPath(name);
+const library = (name) => () => succeeds("pkg-config", ["--exists", name]);
+
+/** Debian package names, each with a test that works on any distribution. */
+export const toBuild = {
+  "build-essential": program("cc"),
+  git: program("git"),
+  "pkg-config": program("pkg-config"),
+  "libdbus-1-dev": library("dbus-1"),
+  "libwebkit2gtk-4.1-dev": library("webkit2gtk-4.1"),
+};
+
+export const toTest = {
+  ...toBuild,
+  "dbus-x11": program("dbus-run-session"),
+  sqlite3: program("sqlite3"),
+  "webkit2gtk-driver": program("WebKitWebDriver"),
+  xdotool: program("xdotool"),
+  xvfb: program("Xvfb"),
+};
+
+export function ensureSystem(packages) {
+  if (!succeeds("cargo", ["--version"])) {
+    fail("cargo was not found. Install Rust from https://rustup.rs, then run this again.");
+  }
+  // macOS and Windows ship their web view.
+  if (process.platform !== "linux") return;
+  const missing = Object.keys(packages).filter((name) => !packages[name]());
+  if (missing.length > 0) install(missing);
+}
+
+function install(names) {
+  const list = names.join(" ");
+  if (!onPath("apt-get")) {
+    fail(`this system has no apt. Install its equivalents of these Debian packages: ${list}`);
+  }
+  const isRoot = process.getuid() === 0;
+  if (!isRoot && !onPath("sudo")) {
+    fail(`sudo was not found. As root, run: apt-get install ${list}`);
+  }
+  say(`installing system packages${isRoot ? "" : " with sudo"}: ${list}`);
+  const [first, ...apt] = [...(isRoot ? [] : ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive"];
+  // One unreachable source fails the update, though the others may have every package.
+  spawnSync(first, [...apt, "apt-get", "update"], { stdio: "inherit" });
+  run(first, [...apt, "apt-get", "install", "--yes", "--no-install-recommends", ...names]);
+}

@@ -1,0 +1,12 @@
+// `npm test`: sets the machine up, builds, and runs the Rust tests and then the black-box tests.
+// `npm test -- ARGS` runs only the black-box tests, and hands ARGS to vitest.
+import { buildAll } from "./lib/build.js";
+import { packageScript, run } from "./lib/run.js";
+import { ensureSystem, toTest } from "./lib/system.js";
+
+const args = process.argv.slice(2);
+
+ensureSystem(toTest);
+buildAll();
+if (args.length === 0) run("cargo", ["test", "--workspace"]);
+packageScript("vitest/vitest.mjs", ["run", ...args]);

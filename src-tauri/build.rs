@@ -1,0 +1,24 @@
+use std::{error::Error, path::Path, process::Command};
+
+use tauri_build::{AppManifest, Attributes};
+
+/// Naming the commands puts them under `capabilities/`; otherwise any page could call them.
+const COMMANDS: &[&str] = &["call", "cancel"];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=../ui/dist");
+    // `cargo install --git` starts from a bare checkout, with no npm script before it.
+    if !Path::new("../ui/dist/index.html").exists() {
+        build_ui()?;
+    }
+    let manifest = AppManifest::new().commands(COMMANDS);
+    Ok(tauri_build::try_build(Attributes::new().app_manifest(manifest))?)
+}
+
+fn build_ui() -> Result<(), String> {
+    match Command::new("node").arg("../scripts/build-ui.js").status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("building the UI failed with {status}")),
+        Err(error) => Err(format!("building the UI needs Node.js 20.19 or newer: {error}")),
+    }
+}

@@ -1,0 +1,209 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import axe from "axe-core";
+import { type Driver, startDriver } from "./driver.ts";
+import type { Home } from "./home.ts";
+import { until } from "./until.ts";
+
+export interface WindowOptions {
+  args?: string[];
+  env?: NodeJS.ProcessEnv;
+  /** The system's theme, which the app follows. */
+  theme?: "light" | "dark";
+  width?: number;
+  height?: number;
+}
+
+/** WebDriver's codes for keys that type nothing. */
+export const Keys = {
+  Backspace: "\uE003",
+  Tab: "\uE004",
+  Enter: "\uE007",
+  Shift: "\uE008",
+  Control: "\uE009",
+  Escape: "\uE00C",
+  End: "\uE010",
+  Home: "\uE011",
+  Left: "\uE012",
+  Up: "\uE013",
+  Right: "\uE014",
+  Down: "\uE015",
+};
+
+const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
+
+// Finds a usable control by its text or label, in the top dialog if one is open.
+const FIND_CONTROL = `
+  const [name, within, kinds] = arguments;
+  const scopes = within ? document.querySelectorAll(within)
+    : [[...document.querySelectorAll("dialog[open]")].at(-1) ?? document];
+  const controls = [...scopes].flatMap((scope) => [...scope.querySelectorAll(kinds)])
+    .filter((control) => !control.disabled && control.getClientRects().length > 0);
+  const nameOf = (control) =>
+    (control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).innerText).trim();
+  return controls.find((control) => nameOf(control) === name)
+    ?? controls.find((control) => nameOf(control).includes(name));`;
+
+/** The real desktop app. Every action first waits for what it acts on. */
+export class Window {
+  readonly driver: Driver;
+
+  private constructor(driver: Driver) {
+    this.driver = driver;
+  }
+
+  static async open(home: Home, { args = [], env, theme, width, height }: WindowOptions = {}) {
+    const GTK_THEME = theme === "dark" ? "Adwaita:dark" : "Adwaita";
+    const window = new Window(await startDriver(home, args, { GTK_THEME, ...env }));
+    await window.waitFor("main");
+    if (width) await window.resize(width, height);
+    return window;
+  }
+
+  /** Runs a function body in the page. It may `await`, and finds `args` in `arguments`. */
+  async script(body: string, ...args: unknown[]): Promise<any> {
+    const script = `return (async function () { ${body} }).apply(null, arguments)`;
+    return this.driver.post("/execute/sync", { script, args });
+  }
+
+  /** Calls an operation over the window's IPC. Returns the receipt, or `{ error }`. */
+  call(operation: string, request: object = {}) {
+    return this.invoke("call", { operation, request });
+  }
+
+  /** Calls any Tauri command. Returns its result, or `{ error }`. */
+  invoke(command: string, args: object = {}) {
+    // Wrapped in a list, because WebDriver takes a top-level `error` for a failure of its own.
+    const body = `return [await __TAURI_INTERNALS__.invoke(...arguments).catch((error) => ({ error }))]`;
+    return this.script(body, command, args).then(([result]) => result);
+  }
+
+  /** Goes to a route, such as `/peers`. */
+  async go(route: string) {
+    await this.script("location.hash = arguments[0]", route);
+  }
+
+  /** The visible text of each element that matches, with its white space collapsed. */
+  texts(selector: string): Promise<string[]> {
+    const body = `return [...document.querySelectorAll(arguments[0])]
+      .map((node) => (node.innerText ?? node.textContent).replace(/\\s+/g, " ").trim())`;
+    return this.script(body, selector);
+  }
+
+  async text(selector = "body") {
+    return (await this.texts(selector)).join("\n");
+  }
+
+  async waitFor(selector: string) {
+    await until(selector, async () => (await this.texts(selector)).length > 0);
+  }
+
+  async waitForText(wanted: string | RegExp, selector = "body") {
+    await until(`"${wanted}" in ${selector}`, async () => {
+      const text = await this.text(selector);
+      if (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text)) return true;
+      throw new Error(`It shows: ${text}`);
+    });
+  }
+
+  /** Clicks the button, link or box with this text or label, optionally inside a selector. */
+  async click(name: string, within?: string) {
+    const kinds = "button, a, summary, input, [role=button], [role=option]";
+    await this.onControl(name, within, kinds, (element) => this.driver.post(`${element}/click`));
+  }
+
+  /** Clicks the first element that matches a CSS selector. */
+  async clickOn(selector: string) {
+    await until(`a click on ${selector}`, async () => {
+      const found = await this.driver.post("/element", { using: "css selector", value: selector });
+      await this.driver.post(`/element/${found[ELEMENT]}/click`);
+      return true;
+    });
+  }
+
+  /** Replaces the text of the field with this label. */
+  async type(label: string, text: string, within?: string) {
+    await this.onControl(label, within, "input, textarea", async (element) => {
+      await this.driver.post(`${element}/clear`);
+      await this.driver.post(`${element}/value`, { text });
+    });
+  }
+
+  /** Sets the slider, list or date field with this label, as a user's choice would. */
+  async choose(label: string, value: string | number, within?: string) {
+    const body = `const [control, value] = arguments; control.value = value;
+      for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));`;
+    await this.onControl(label, within, "input, select", (_, found) =>
+      this.script(body, found, value),
+    );
+  }
+
+  /** Presses keys together, such as `press(Keys.Control, "k")`. */
+  async press(...keys: string[]) {
+    const actions = [
+      ...keys.map((value) => ({ type: "keyDown", value })),
+      ...keys.toReversed().map((value) => ({ type: "keyUp", value })),
+    ];
+    await this.driver.post("/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+
+  /** Answers the native file or folder dialog with this title. */
+  async answerFileDialog(title: string, path: string) {
+    const { xdotool } = this.driver;
+    const find = () => xdotool("search", "--onlyvisible", "--name", title).catch(() => "");
+    const dialog = await until(`the dialog "${title}"`, find);
+    await xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "key", "ctrl+a", "type", path);
+    await until("the dialog to close", async () => {
+      if (!(await find())) return true;
+      await xdotool("key", "Return", "sleep", "0.5");
+    });
+  }
+
+  async resize(width: number, height = 900) {
+    const size = ["windowsize", String(width), String(height)];
+    await until("the window to resize", async () => {
+      await this.driver.xdotool("search", "--onlyvisible", "--name", "^Wakeline$", ...size);
+      return this.script(`return innerWidth === ${width} && innerHeight === ${height}`);
+    });
+  }
+
+  /** Waits until nothing on the page is loading. */
+  async settle() {
+    const body = `await document.fonts.ready; await new Promise(requestAnimationFrame);
+      return !document.querySelector("[aria-busy=true]")`;
+    await until("the page to finish loading", () => this.script(body));
+  }
+
+  async screenshot(path: string) {
+    await this.settle();
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, await this.driver.get("/screenshot"), "base64");
+  }
+
+  /** What axe-core finds serious or critical on the page, one line for each element. */
+  async accessibilityViolations(): Promise<string[]> {
+    await this.settle();
+    if (await this.script("return !window.axe")) await this.script(axe.source);
+    return this.script(`const { violations } = await axe.run({ resultTypes: ["violations"] });
+      return violations.filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map((node) => id + ": " + node.html + node.failureSummary))`);
+  }
+
+  close() {
+    return this.driver.stop();
+  }
+
+  private async onControl(
+    name: string,
+    within: string | undefined,
+    kinds: string,
+    act: (elementPath: string, found: object) => Promise<unknown>,
+  ) {
+    await until(`the control "${name}"`, async () => {
+      const found = await this.script(FIND_CONTROL, name, within ?? null, kinds);
+      if (!found) throw new Error(`The page shows: ${await this.text()}`);
+      await act(`/element/${found[ELEMENT]}`, found);
+      return true;
+    });
+  }
+}

@@ -1,0 +1,7 @@
+<script lang="ts">
+  import { theme } from "./choices";
+
+  $effect(() => {
+    document.documentElement.dataset.theme = theme.value;
+  });
+</script>

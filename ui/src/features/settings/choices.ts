@@ -1,0 +1,3 @@
+import { Setting } from "$lib/setting.svelte";
+
+export const theme = new Setting<"system" | "light" | "dark">("theme", "system");

@@ -1,0 +1,29 @@
+<!-- @component A screen's heading and body. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+
+  interface Props {
+    title: string;
+    note?: string;
+    actions?: Snippet;
+    children: Snippet;
+  }
+
+  let { title, note, actions, children }: Props = $props();
+</script>
+
+<header class="row wrap">
+  <div class="heading">
+    <h1 class="clip">{title}</h1>
+    {#if note}<p class="muted">{note}</p>{/if}
+  </div>
+  {@render actions?.()}
+</header>
+{@render children()}
+
+<style>
+  .heading {
+    flex: 1 1 240px;
+    min-width: 0;
+  }
+</style>

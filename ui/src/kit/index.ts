@@ -1,0 +1,18 @@
+export { default as Avatar } from "./Avatar.svelte";
+export { default as Columns } from "./Columns.svelte";
+export { default as Dialog } from "./Dialog.svelte";
+export { default as Empty } from "./Empty.svelte";
+export { default as ErrorNote } from "./ErrorNote.svelte";
+export { default as Field } from "./Field.svelte";
+export { default as FormDialog } from "./FormDialog.svelte";
+export { default as Icon } from "./Icon.svelte";
+export { default as Loaded } from "./Loaded.svelte";
+export { default as Page } from "./Page.svelte";
+export { default as Panel } from "./Panel.svelte";
+export { default as PeerLink } from "./PeerLink.svelte";
+export { default as Pill, type Tone } from "./Pill.svelte";
+export { default as Seq } from "./Seq.svelte";
+export { default as Slots } from "./Slots.svelte";
+export { default as TaskStatus } from "./TaskStatus.svelte";
+export { default as Text } from "./Text.svelte";
+export { default as Time } from "./Time.svelte";

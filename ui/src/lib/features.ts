@@ -1,0 +1,64 @@
+// Adding a feature
+//
+// 1. Make `features/NAME/index.ts`, and default-export a `Feature`. The shell finds it by itself,
+//    knows no feature by name, and only fills the places listed below.
+// 2. Read with `query("roster", () => request)`, which stays current, and render it in `<Loaded>`.
+//    Pass `asOf: moment.asOf` to follow the time scrubber, and offer writes only if `moment.live`.
+// 3. Write with `task("peer.add")` in a `<FormDialog>`, or with `act(...)` for a single click.
+// 4. Build from `$kit`, plain elements and the classes in `styles/`. Show whatever someone else
+//    wrote through `<Text>`, and cite events with `<Seq>`. The CSP allows `style:` directives,
+//    but no `style="..."` attribute. Svelte warns of `class:` and `{@const}`, and warnings fail CI.
+// 5. Test in the real window, with `home.openWindow()` from `tests/support`. To try a change
+//    without a Rust build, run `npm run build:ui` and set `WAKELINE_UI=ui/dist`.
+import type { Component } from "svelte";
+import type { Data } from "./api";
+
+type NoProps = Record<string, never>;
+
+export type Card = Data<"peer.show">;
+
+/** One component in one place. A lower `order` comes first, unless `arrangement` says otherwise. */
+export interface Slot<Props extends object = NoProps> {
+  id: string;
+  order: number;
+  component: Component<Props>;
+}
+
+type Column = { column: "main" | "side" };
+
+export interface Screen {
+  /** Such as `/packs/:pack`. Each `:name` reaches the component as a string prop. */
+  route: string;
+  component: Component<never>;
+  /** Lists the screen in the sidebar. `badge` renders a count beside the label. */
+  nav?: { id: string; label: string; order: number; badge?: Component };
+}
+
+export interface Feature {
+  screens?: Screen[];
+  topBar?: Slot[];
+  sidebarFoot?: Slot[];
+  /** Mounted for as long as the window is open, for dialogs and listeners. */
+  overlays?: Slot[];
+  /** `title` stands in for a panel while it is collapsed. */
+  overviewPanels?: (Slot & Column & { title: string })[];
+  /** Lines under the heading of a peer's card. */
+  cardDetails?: Slot<{ peer: Card }>[];
+  peerActions?: Slot<{ peer: Card }>[];
+  peerPanels?: (Slot<{ peer: Card }> & Column)[];
+  /** Buttons under a peer's self-view. */
+  selfViewActions?: Slot<{ peer: Card }>[];
+  settings?: Slot[];
+}
+
+let features: Feature[] = [];
+
+export function register(found: Feature[]) {
+  features = found;
+}
+
+/** What all features put in one place. */
+export function contributions<Place extends keyof Feature>(place: Place) {
+  type Item = NonNullable<Feature[Place]>[number];
+  return features.flatMap((feature): Item[] => feature[place] ?? []);
+}

@@ -1,0 +1,64 @@
+import { listen } from "@tauri-apps/api/event";
+import { untrack } from "svelte";
+import { asFailure, call } from "./api";
+import type { Data, Failure, Operation, Receipt, Request } from "./api";
+
+let revision = $state(0);
+
+/** Makes every query on screen read again. */
+export function refresh() {
+  revision += 1;
+}
+
+export function followChanges() {
+  return listen("changed", refresh);
+}
+
+/** A read that keeps itself current. The last answer stays until the next one arrives. */
+export class Query<N extends Operation> {
+  receipt = $state.raw<Receipt<N>>();
+  error = $state.raw<Failure>();
+  loading = $state(false);
+  #operation: N;
+  #wanted: Request<N> | null = null;
+  #outdated = false;
+
+  constructor(operation: N, request: () => Request<N> | null) {
+    this.#operation = operation;
+    $effect(() => {
+      void revision;
+      this.#wanted = $state.snapshot(request()) as Request<N> | null;
+      untrack(() => this.#load());
+    });
+  }
+
+  get data(): Data<N> | undefined {
+    return this.receipt?.data;
+  }
+
+  /** One read runs at a time, so a burst of changes costs two reads and answers keep their order. */
+  async #load() {
+    this.#outdated = true;
+    if (this.loading) return;
+    this.loading = true;
+    while (this.#outdated) {
+      this.#outdated = false;
+      try {
+        this.receipt = this.#wanted ? await call(this.#operation, this.#wanted) : undefined;
+        this.error = undefined;
+      } catch (thrown) {
+        this.receipt = undefined;
+        this.error = asFailure(thrown);
+      }
+    }
+    this.loading = false;
+  }
+}
+
+/**
+ * Reads now, and again when the trail changes or `request` does. A null request reads nothing.
+ * Call it while a component initialises.
+ */
+export function query<N extends Operation>(operation: N, request: () => Request<N> | null) {
+  return new Query(operation, request);
+}

@@ -1,0 +1,36 @@
+/** The route is the URL's hash, so plain links and the history keys work. */
+class Router {
+  #hash = $state(location.hash);
+  readonly path = $derived(this.#hash.slice(1).split("?")[0] || "/");
+  readonly #search = $derived(this.#hash.split("?")[1]);
+
+  constructor() {
+    addEventListener("hashchange", () => (this.#hash = location.hash));
+  }
+
+  /** A value from the route's query string, such as `peer` in `/trail?peer=heron`. */
+  param(name: string) {
+    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- read once, never changed
+    return new URLSearchParams(this.#search).get(name) ?? undefined;
+  }
+
+  /** Takes a route or an `href`. */
+  go(route: string) {
+    location.hash = route;
+  }
+}
+
+export const router = new Router();
+
+/** `href("peers", id)` is the link to `/peers/:peer`. */
+export function href(...parts: (string | number)[]) {
+  return `#/${parts.map(encodeURIComponent).join("/")}`;
+}
+
+/** The values of a pattern's `:names` in `path`, or null if it does not match. */
+export function match(pattern: string, path: string): Record<string, string> | null {
+  const found = new RegExp(`^${pattern.replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`).exec(path);
+  if (!found) return null;
+  const values = Object.entries(found.groups ?? {});
+  return Object.fromEntries(values.map(([name, value]) => [name, decodeURIComponent(value)]));
+}

@@ -1,0 +1,52 @@
+import { Channel, invoke } from "@tauri-apps/api/core";
+import { asFailure, call } from "./api";
+import type { Data, Failure, Operation, Progress, Request } from "./api";
+import { refresh } from "./query.svelte";
+import { toast } from "./toasts.svelte";
+
+/** An operation that the user starts, with the state that a form or a progress bar shows. */
+export class Task<N extends Operation> {
+  busy = $state(false);
+  progress = $state.raw<Progress>();
+  error = $state.raw<Failure>();
+  data = $state.raw<Data<N>>();
+  #operation: N;
+  #channel?: Channel<Progress>;
+
+  constructor(operation: N) {
+    this.#operation = operation;
+  }
+
+  /** Resolves to the receipt's data, or to undefined with `error` set. */
+  async run(request: Request<N>, token?: string): Promise<Data<N> | undefined> {
+    if (this.busy) return undefined;
+    this.busy = true;
+    this.progress = this.error = this.data = undefined;
+    const progress = (this.#channel = new Channel((latest) => (this.progress = latest)));
+    try {
+      this.data = (await call(this.#operation, request, { token, progress })).data;
+    } catch (thrown) {
+      this.error = asFailure(thrown);
+    }
+    this.busy = false;
+    refresh();
+    return this.data;
+  }
+
+  cancel() {
+    if (this.#channel) void invoke("cancel", { id: this.#channel.id });
+  }
+}
+
+export function task<N extends Operation>(operation: N) {
+  return new Task(operation);
+}
+
+/** Runs a one-click action, and reports `done` or the failure in a toast. */
+export async function act<N extends Operation>(operation: N, request: Request<N>, done?: string) {
+  const action = task(operation);
+  const data = await action.run(request);
+  if (action.error) toast(action.error);
+  else if (done) toast(done);
+  return data;
+}

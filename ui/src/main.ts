@@ -1,0 +1,18 @@
+import "@fontsource-variable/inter/index.css";
+import "@fontsource-variable/jetbrains-mono/index.css";
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import { mount } from "svelte";
+import { register, type Feature } from "$lib/features";
+import { followChanges } from "$lib/query.svelte";
+import App from "./shell/App.svelte";
+
+const features = import.meta.glob<Feature>("./features/*/index.ts", {
+  eager: true,
+  import: "default",
+});
+register(Object.values(features));
+
+// Listening starts before the first read, so no change can fall between the two.
+followChanges().then(() => mount(App, { target: document.body }));

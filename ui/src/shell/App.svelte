@@ -1,0 +1,30 @@
+<script lang="ts">
+  import { Slots } from "$kit";
+  import { contributions } from "$lib/features";
+  import { router } from "$lib/router.svelte";
+  import Outlet from "./Outlet.svelte";
+  import Sidebar from "./Sidebar.svelte";
+  import Toasts from "./Toasts.svelte";
+</script>
+
+<div class="app">
+  <Sidebar />
+  <header class="row"><Slots slots={contributions("topBar")} props={{}} /></header>
+  {#key router.path}<Outlet />{/key}
+</div>
+<Slots slots={contributions("overlays")} props={{}} />
+<Toasts />
+
+<style>
+  .app {
+    display: grid;
+    grid-template: 52px minmax(0, 1fr) / clamp(164px, 14vw, 196px) minmax(0, 1fr);
+    height: 100vh;
+  }
+
+  header {
+    gap: 12px;
+    padding: 0 24px;
+    border-bottom: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import { Slots } from "$kit";
+  import { arranged, isCollapsed } from "$lib/arrangement.svelte";
+  import { contributions } from "$lib/features";
+  import { router } from "$lib/router.svelte";
+  import logo from "../../../icons/icon.svg";
+
+  const links = $derived(
+    arranged(
+      contributions("screens").flatMap(({ route, nav }) => (nav ? [{ route, ...nav }] : [])),
+    ),
+  );
+  const folded = $derived(links.filter(isCollapsed));
+
+  const isCurrent = (route: string) => router.path === route || router.path.startsWith(`${route}/`);
+</script>
+
+{#snippet list(shown: typeof links)}
+  {#each shown as link (link.id)}
+    <a class="row" href="#{link.route}" aria-current={isCurrent(link.route) && "page"}>
+      <span class="grow">{link.label}</span>
+      {#if link.badge}<link.badge />{/if}
+    </a>
+  {/each}
+{/snippet}
+
+<aside class="stack">
+  <p class="row brand"><img src={logo} alt="" width="26" height="26" /> Wakeline</p>
+  <nav class="grow" aria-label="Screens">
+    {@render list(links.filter((link) => !isCollapsed(link)))}
+    {#if folded.length > 0}
+      <details><summary>More</summary>{@render list(folded)}</details>
+    {/if}
+  </nav>
+  <div class="stack foot small">
+    <Slots slots={contributions("sidebarFoot")} props={{}} />
+    <p class="muted">A record to navigate by. It&nbsp;decides nothing.</p>
+  </div>
+</aside>
+
+<style>
+  aside {
+    grid-row: span 2;
+    padding: 13px 12px 20px;
+    overflow-y: auto;
+    border-right: 1px solid var(--line);
+    background: var(--sidebar);
+  }
+
+  .brand {
+    margin: 0 8px 8px;
+    font-size: 16px;
+    font-weight: 650;
+    letter-spacing: -0.01em;
+  }
+
+  a {
+    height: 33px;
+    margin-bottom: 2px;
+    padding: 0 10px;
+    border-radius: var(--radius-small);
+    color: var(--muted);
+  }
+
+  a:hover {
+    color: var(--text);
+    text-decoration: none;
+  }
+
+  a[aria-current="page"] {
+    background: light-dark(var(--panel), var(--hover));
+    color: var(--text);
+    font-weight: 500;
+  }
+
+  summary {
+    padding: 7px 10px;
+  }
+
+  .foot {
+    gap: 8px;
+    padding: 0 10px;
+  }
+</style>

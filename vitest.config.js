@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+// Deadlines are generous because they only bound a failure: tests poll, and never time anything.
+export default defineConfig({
+  test: {
+    include: ["tests/**/*.test.{js,ts}"],
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    expect: { poll: { timeout: 60_000, interval: 100 } },
+    maxWorkers: 2,
+  },
+});
