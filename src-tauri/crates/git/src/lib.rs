@@ -1,14 +1,20 @@
-//! Reads Git repositories by running the `git` program.
+//! Reads Git repositories, and commits to them, by running the `git` program.
 
+mod compose;
 mod history;
+mod landing;
 mod mailmap;
 mod program;
 mod repository;
+mod tree;
 
+pub use compose::Draft;
 pub use history::{Commit, Commits, Signature};
+pub use landing::{Landing, Pending, Settled};
 pub use mailmap::Mailmap;
 pub use program::{Git, Output};
 pub use repository::{Merge, Repository};
+pub use tree::{EntryKind, Tree, TreeEntry};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -24,4 +30,10 @@ pub enum Error {
     Failed(String),
     #[error("git did not answer in time")]
     TimedOut,
+    #[error("{0} has an uncommitted edit")]
+    Edited(String),
+    #[error("{0} exists: another git command is running, or one was killed")]
+    Locked(String),
+    #[error("{path}: {cause}")]
+    File { path: String, cause: std::io::Error },
 }
