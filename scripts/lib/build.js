@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join, relative, resolve } from "node:path";
 import { npm, packageScript, root, run, say } from "./run.js";
 
-export function binary(name) {
+export function binary(name, profile = "debug") {
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
-  return join(target, "debug", process.platform === "win32" ? `${name}.exe` : name);
+  return join(target, profile, process.platform === "win32" ? `${name}.exe` : name);
 }
 
 export function ensureNodeModules() {
@@ -25,9 +25,9 @@ export function buildUi() {
   });
 }
 
-export function buildAll() {
+export function buildAll(profile = "debug") {
   buildUi();
-  run("cargo", ["build", "--workspace"]);
+  run("cargo", ["build", "--workspace", ...(profile === "release" ? ["--release"] : [])]);
 }
 
 /** Does `work` unless `stamp` shows that it was last done on these same inputs. */

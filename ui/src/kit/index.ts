@@ -8,6 +8,7 @@ export { default as FormDialog } from "./FormDialog.svelte";
 export { default as Icon } from "./Icon.svelte";
 export { default as Loaded } from "./Loaded.svelte";
 export { default as Page } from "./Page.svelte";
+export { default as Pager } from "./Pager.svelte";
 export { default as Panel } from "./Panel.svelte";
 export { default as PeerLink } from "./PeerLink.svelte";
 export { default as Pill, type Tone } from "./Pill.svelte";

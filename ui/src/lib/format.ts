@@ -20,6 +20,11 @@ export function day(at: string | number) {
   return new Date(at).getFullYear() === new Date().getFullYear() ? monthDay(at) : fullDay(at);
 }
 
+/** Like `day`, for the days and weeks that figures are cut into. */
+export function utcDay(at: number) {
+  return day(at + new Date(at).getTimezoneOffset() * MINUTE);
+}
+
 export function dayAndTime(at: string | number) {
   return `${day(at)}, ${clockTime(at)}`;
 }

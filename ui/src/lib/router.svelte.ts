@@ -10,7 +10,6 @@ class Router {
 
   /** A value from the route's query string, such as `peer` in `/trail?peer=heron`. */
   param(name: string) {
-    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- read once, never changed
     return new URLSearchParams(this.#search).get(name) ?? undefined;
   }
 
