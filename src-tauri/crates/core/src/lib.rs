@@ -1,1 +1,21 @@
+//! Wakeline's rules: one module per concept, on a small kernel. `docs/architecture.md` is the map.
 
+pub mod attention;
+pub mod claims;
+mod concepts;
+pub mod deeds;
+pub mod drift;
+pub mod eras;
+pub mod history;
+pub mod import;
+pub mod kernel;
+pub mod leases;
+pub mod names;
+pub mod peers;
+pub mod repositories;
+pub mod sample;
+pub mod search;
+pub mod self_view;
+pub mod settings;
+
+pub use kernel::{Caller, Code, Error, Head, Id, Operation, Progress, Receipt, Result, Revision, Seq, Span, Time, Wakeline};

@@ -77,7 +77,7 @@ impl<'c> Db<'c> {
             seq: previous.seq + 1,
             kind: new.kind,
             version: new.version,
-            subject: new.subject.as_deref(),
+            subject: &new.subject,
             actor: &new.actor,
             tier: new.tier,
             at: &at.to_string(),
@@ -153,6 +153,11 @@ impl<'c> Db<'c> {
     /// The first column of the first row; `None` for no row or NULL.
     pub fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
         Ok(self.prepare(sql)?.query_row(params, |row| row.get(0)).optional()?.flatten())
+    }
+
+    /// The number that a query gives; 0 for no row or NULL.
+    pub fn count(&self, sql: &str, params: impl Params) -> Result<i64> {
+        Ok(self.value(sql, params)?.unwrap_or_default())
     }
 
     pub fn exists(&self, sql: &str, params: impl Params) -> Result<bool> {

@@ -27,7 +27,7 @@ pub struct Erasure {
 pub struct NewEvent {
     pub kind: &'static str,
     pub version: u32,
-    pub subject: Option<String>,
+    pub subject: String,
     pub actor: String,
     pub tier: &'static str,
     /// When it happened, if not at the time of recording.
@@ -42,7 +42,7 @@ pub struct Event {
     pub seq: Seq,
     pub kind: String,
     pub version: u32,
-    pub subject: Option<String>,
+    pub subject: String,
     pub actor: String,
     pub tier: String,
     pub at: Time,

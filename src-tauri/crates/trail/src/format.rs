@@ -13,7 +13,7 @@ const MIGRATIONS: &[&str] = &["
         seq INTEGER PRIMARY KEY,
         kind TEXT NOT NULL,
         version INTEGER NOT NULL,
-        subject TEXT,
+        subject TEXT NOT NULL,
         actor TEXT NOT NULL,
         tier TEXT NOT NULL,
         at TEXT NOT NULL,

@@ -64,6 +64,11 @@ impl Trail {
         Db::begin(&self.connection, TransactionBehavior::Deferred)
     }
 
+    /// A number that changes when another connection commits.
+    pub fn data_version(&self) -> Result<i64> {
+        Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
+    }
+
     /// Takes the write lock, waiting at most `patience` for it.
     pub fn write(&self, patience: Duration) -> Result<Db<'_>> {
         let usual = self.patience_ms.swap(patience.as_millis() as u64, Ordering::Relaxed);

@@ -28,8 +28,7 @@ impl Verifier {
             return broken(seq.min(link.seq), "is missing or out of place");
         }
         let hash = link.hash_after(&self.hash);
-        // An empty subject hashes like an absent one, and is never written.
-        if hash != link.hash || link.subject == Some("") {
+        if hash != link.hash {
             return broken(seq, "does not match its hash: it was edited or moved");
         }
         match (link.salt, link.body) {

@@ -1,12 +1,22 @@
 //! Generations of read models. A rebuild fills a shadow generation beside the live one, then swaps them.
 
+use std::fmt::Write;
+
 use crate::{Db, Result, Seq};
 
 /// How many rows of a retired table one step deletes.
 const SWEEP_ROWS: usize = 1000;
 
 pub(crate) fn in_generation(sql: &str, generation: i64) -> String {
-    sql.replace("view.", &format!("v{generation}_"))
+    let mut named = String::with_capacity(sql.len());
+    for piece in sql.split_inclusive("view.") {
+        // Not the end of a longer word, such as `review.`.
+        match piece.strip_suffix("view.").filter(|before| !before.ends_with(char::is_alphanumeric)) {
+            Some(before) => write!(named, "{before}v{generation}_").expect("a string takes any text"),
+            None => named.push_str(piece),
+        }
+    }
+    named
 }
 
 /// A generation that is being filled. Any process with the same fold version may carry it on.

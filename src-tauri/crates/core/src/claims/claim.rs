@@ -1,0 +1,132 @@
+//! A claim as it is rendered.
+
+use super::events::TTL_ENDED;
+use super::probe::{self, Finding};
+use super::view::FOLDS_AFTER;
+use super::{ClaimClass, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState, Reading};
+use crate::kernel::prelude::*;
+use crate::kernel::{ERASED, REDACTED};
+use crate::peers::{self, GROUP, Who};
+
+/// The `sourceAuthority` of a claim that names no source.
+const OWN_WORD: &str = "peer-word";
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Claim {
+    pub id: String,
+    /// The event that made it.
+    pub seq: Seq,
+    pub peer: Who,
+    pub text: String,
+    pub class: ClaimClass,
+    pub state: ClaimState,
+    /// The event behind its state.
+    pub state_seq: Seq,
+    /// Its source, or `peer-word`.
+    pub source_authority: String,
+    /// What Wakeline saw at the source. Null for a claim on the peer's word.
+    pub reading: Option<String>,
+    /// Why it is stale or unverified.
+    pub reason: Option<String>,
+    pub observed_at: Time,
+    pub freshness_ttl: Span,
+    pub expires_at: Time,
+    pub stale_since: Option<Time>,
+    pub owner_or_next_action: String,
+    pub privacy_tier: Tier,
+    pub not_authority: NotAuthority,
+}
+
+pub(super) fn parse_id(typed: &str) -> Result<Seq> {
+    let number = typed.trim().trim_start_matches(['c', '#']).parse();
+    number.map_err(|_| Code::NotFound.because(format!("{typed:?} is not the id of a claim, such as c42")))
+}
+
+/// The reading in a claim's first event or in a later observation.
+pub(super) fn reading_in(event: &Event) -> Result<Option<Reading>> {
+    Ok(match event.decode::<ClaimObserved>()? {
+        Some(observed) => observed.body.and_then(|observation| observation.reading),
+        None => event.entry::<ClaimMade>()?.body.and_then(|statement| statement.reading),
+    })
+}
+
+/// The claim that the event `seq` made, as it stood at the reader's moment.
+pub fn claim(reader: &Reader, seq: Seq) -> Result<Claim> {
+    let latest = "SELECT seq, at, state, observation FROM view.claim_states WHERE claim = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";
+    let (state_seq, state_at, state, observation): (Seq, Time, ClaimState, Seq) =
+        reader.row(latest, (seq, reader.moment))?.ok_or_else(|| Code::NotFound.because(format!("there is no claim c{seq}")))?;
+    let made = reader.entry::<ClaimMade>(seq)?;
+    let observed = reader.event(observation)?;
+    let withheld = made.body.is_none().then_some(if made.tier == Tier::Private { REDACTED } else { ERASED });
+    let reading = withheld.map(str::to_owned).or(reading_in(&observed)?.map(|reading| reading.saw));
+    let ttl = Span::millis(made.refs.ttl_ms);
+    let expires_at = observed.at + ttl;
+
+    let finding = probe::unwritten(reader, observation)?;
+    let (state, reason, stale_since) = match (state, finding) {
+        (ClaimState::Closed, _) => (state, None, None),
+        (ClaimState::Stale, _) if state_seq == observation => (state, reading.clone(), Some(state_at)),
+        (ClaimState::Stale, _) => (state, Some(reader.entry::<ClaimLapsed>(state_seq)?.text(|why| &why.text)), Some(state_at)),
+        _ if expires_at <= reader.now() => (ClaimState::Stale, Some(TTL_ENDED.into()), Some(expires_at)),
+        (_, Some(Finding::Changed(why))) => (ClaimState::Stale, Some(withheld.map_or(why, str::to_owned)), Some(reader.now())),
+        (_, Some(Finding::NotRead)) => (ClaimState::Unverified, Some("its source was not read in time".into()), None),
+        (ClaimState::Unverified, None) => (state, Some(why_unverified(made.refs.class, reading.as_deref())), None),
+        (ClaimState::Fresh, None) => (state, None, None),
+    };
+    Ok(Claim {
+        id: format!("c{seq}"),
+        seq,
+        peer: peers::who(reader, &made.subject)?,
+        text: made.text(|statement| &statement.text),
+        class: made.refs.class,
+        state,
+        state_seq,
+        source_authority: made.text(|statement| statement.source.as_ref().map_or(OWN_WORD.into(), ToString::to_string)),
+        reading,
+        reason,
+        observed_at: observed.at,
+        freshness_ttl: ttl,
+        expires_at,
+        stale_since,
+        owner_or_next_action: made.text(|statement| &statement.next),
+        privacy_tier: made.tier,
+        not_authority: NotAuthority,
+    })
+}
+
+fn why_unverified(class: ClaimClass, reading: Option<&str>) -> String {
+    match (class, reading) {
+        (_, None) => format!("a {class} claim needs a source read, and this is only the peer's word"),
+        (ClaimClass::MergeEligibility, Some(_)) => "merge eligibility takes a trial merge or a check that ran".into(),
+        (_, Some(saw)) => saw.into(),
+    }
+}
+
+/// The newest claims of a peer or of the team that are neither closed nor folded away, and how many more there are.
+pub fn open(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(Vec<Claim>, usize)> {
+    // `shown_until` is today's knowledge, so the state at the moment has the last word.
+    let shown = format!(
+        "SELECT c.claim FROM view.claims c JOIN view.claim_states s ON s.claim = c.claim
+             AND s.seq = (SELECT max(seq) FROM view.claim_states WHERE claim = c.claim AND at <= ?2)
+         WHERE peer IN {} AND shown_until > ?3 AND +made_at <= ?2 AND (state != 'stale' OR at > ?3 - ?4) AND state != 'closed'
+         ORDER BY +c.claim DESC",
+        owners(peer)
+    );
+    let seqs = reader.values(&shown, (peer, reader.moment, reader.now(), FOLDS_AFTER.as_millis()))?;
+    let claims = seqs.iter().take(limit).map(|seq| claim(reader, *seq)).collect::<Result<_>>()?;
+    Ok((claims, seqs.len().saturating_sub(limit)))
+}
+
+/// Like [`open`], with closed and long-stale claims too.
+pub(super) fn all(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(Vec<Claim>, usize)> {
+    let made = format!("SELECT claim FROM view.claims WHERE peer IN {} AND made_at <= ?2 ORDER BY claim DESC", owners(peer));
+    let seqs = reader.values(&made, (peer, reader.moment))?;
+    let claims = seqs.iter().take(limit).map(|seq| claim(reader, *seq)).collect::<Result<_>>()?;
+    Ok((claims, seqs.len().saturating_sub(limit)))
+}
+
+/// In SQL, the card `?1`, or every peer.
+pub(super) fn owners(peer: Option<&Id>) -> &'static str {
+    if peer.is_some() { GROUP } else { "(SELECT id FROM view.peers WHERE NOT erased AND ?1 IS NULL)" }
+}

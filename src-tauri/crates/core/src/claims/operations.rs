@@ -1,0 +1,182 @@
+use std::time::Duration;
+
+use super::claim::{all, parse_id};
+use super::events::Observation;
+use super::source::judge;
+use super::{
+    Claim, ClaimClass, ClaimClosed, ClaimMade, ClaimObserved, ClaimState, Reading, Source, Sources, Statement, claim, open,
+    read_probed,
+};
+use crate::kernel::prelude::*;
+use crate::{leases, peers};
+
+/// How long Git may take over a source, a trial merge included. A check has its own limit.
+const READ_LIMIT: Duration = Duration::from_secs(30);
+
+fn read(call: &Call, class: ClaimClass, source: Option<&Source>) -> (ClaimState, bool, Option<Reading>) {
+    let reading = source.map(|source| Sources::within(call, READ_LIMIT).read(source));
+    let watched = reading.as_ref().is_some_and(|reading| reading.fingerprint.is_some());
+    (judge(class, source.zip(reading.as_ref())), watched, reading)
+}
+
+/// State something about the present. It goes stale when its TTL ends or its source changes
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AddClaim {
+    pub text: String,
+    /// How long it stays fresh, such as 90s, 15m or 2h
+    #[arg(long, value_name = "D")]
+    pub ttl: Span,
+    /// Who acts next, or what to do when it is stale
+    #[arg(long, value_name = "TEXT")]
+    pub next: String,
+    /// What kind of statement it is [default: note]
+    #[arg(long, value_name = "C")]
+    pub class: Option<ClaimClass>,
+    /// What Wakeline should read: git:REPO#REF, merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER
+    #[arg(long, value_name = "S")]
+    pub source: Option<String>,
+    /// Only this peer may read it
+    #[arg(long)]
+    #[serde(default)]
+    pub private: bool,
+}
+
+impl Operation for AddClaim {
+    const NAME: &str = "claim.add";
+    const ACCESS: Access = Access::Peer;
+    const EXAMPLE: &str =
+        "claim add \"Parser can merge\" --ttl 2h --next \"Merge it\" --class merge-eligibility --source merge:.#main..parser";
+    type Data = Claim;
+
+    fn run(self, call: &Call) -> Result<Claim> {
+        let (peer, fence) = call.holder()?;
+        let (text, next) = (text::prose("the claim", &self.text)?, text::prose("the next action", &self.next)?);
+        let class = self.class.unwrap_or_default();
+        // A fenced token must not get a check run.
+        let wake = call.write(|writer| leases::wake(writer, leases::hold(writer, peer, fence)?.wake))?;
+        let source = self.source.map(|typed| Source::parse(call, &typed, wake.place.worktree.as_deref())).transpose()?;
+        let (state, watched, reading) = read(call, class, source.as_ref());
+        call.write(|writer| {
+            let made = ClaimMade { class, ttl_ms: self.ttl.as_millis().unsigned_abs(), state, watched, wake: Some(wake.seq) };
+            let draft = Draft::new(peer, made, Statement { text, next, source, reading });
+            claim(writer, writer.append(draft.tier(Tier::private_if(self.private)))?)
+        })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ClaimList {
+    /// Newest first.
+    pub claims: Vec<Claim>,
+    pub omitted: usize,
+}
+
+/// List claims, after a look at their sources
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct ListClaims {
+    /// Only this peer's
+    #[arg(long)]
+    pub peer: Option<String>,
+    /// Closed claims too, and those that have been stale for over a week
+    #[arg(long)]
+    pub all: bool,
+    /// How many to list [default: 100]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u32>,
+    /// Show them as they were at this time
+    #[arg(long, value_name = "TIME")]
+    pub as_of: Option<Time>,
+}
+
+impl Operation for ListClaims {
+    const NAME: &str = "claim.list";
+    const ACCESS: Access = Access::Read;
+    const EXAMPLE: &str = "claim list --peer heron";
+    type Data = ClaimList;
+
+    fn run(self, call: &Call) -> Result<ClaimList> {
+        let limit = page_size(self.limit, 100)?;
+        let peer = self.peer.map(|peer| call.read(|reader| peers::resolve(reader, &peer))).transpose()?;
+        let select = if self.all { all } else { open };
+        let (claims, omitted) = read_probed(call, peer.as_ref(), self.as_of, |reader| select(reader, peer.as_ref(), limit))?;
+        Ok(ClaimList { claims, omitted })
+    }
+}
+
+/// A claim that the caller may act on, with its body even if that is private.
+fn own_claim(reader: &Reader, id: &str) -> Result<(Claim, Entry<ClaimMade>)> {
+    let seq = parse_id(id)?;
+    let shown = claim(reader, seq)?;
+    if let Some(peer) = reader.call.peer()
+        && peers::root(reader, peer)? != shown.peer.id
+    {
+        return Err(Code::Denied.because(format!("claim {} is another peer's", shown.id)));
+    }
+    let made = reader.stored_event(seq)?.ok_or_else(|| Code::NotFound.because(format!("there is no event {seq}")))?;
+    Ok((shown, made.entry()?))
+}
+
+fn refreshable(reader: &Reader, id: &str) -> Result<(Entry<ClaimMade>, Option<Source>)> {
+    let (shown, made) = own_claim(reader, id)?;
+    if shown.state == ClaimState::Closed {
+        return Err(Code::Conflict.because(format!("claim {} is closed", shown.id)).hint("Add a new claim."));
+    }
+    let statement = made.body.as_ref().ok_or_else(|| Code::Erased.because(format!("claim {} was erased", shown.id)))?;
+    if statement.source.is_none() && reader.call.peer().is_none() {
+        let error = Code::Denied.because(format!("claim {} has no source to read, and only its peer can repeat its word", shown.id));
+        return Err(error.hint("Close it, or pass the peer's token."));
+    }
+    let source = statement.source.clone();
+    Ok((made, source))
+}
+
+/// Read a claim's source again, or repeat your word, and start its TTL anew
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RefreshClaim {
+    pub id: String,
+}
+
+impl Operation for RefreshClaim {
+    const NAME: &str = "claim.refresh";
+    const ACCESS: Access = Access::Member;
+    const EXAMPLE: &str = "claim refresh c42";
+    type Data = ClaimList;
+
+    fn run(self, call: &Call) -> Result<ClaimList> {
+        let (made, source) = call.write(|writer| refreshable(writer, &self.id))?;
+        let (state, watched, reading) = read(call, made.refs.class, source.as_ref());
+        call.write(|writer| {
+            refreshable(writer, &self.id)?;
+            let observed = ClaimObserved { claim: made.seq, state, watched };
+            writer.append(Draft::new(&made.subject, observed, Observation { reading }).tier(made.tier))?;
+            Ok(ClaimList { claims: vec![claim(writer, made.seq)?], omitted: 0 })
+        })
+    }
+}
+
+/// Close a claim that no longer matters. It stays on the record
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CloseClaim {
+    pub id: String,
+}
+
+impl Operation for CloseClaim {
+    const NAME: &str = "claim.close";
+    const ACCESS: Access = Access::Member;
+    const EXAMPLE: &str = "claim close c42";
+    type Data = ClaimList;
+
+    fn run(self, call: &Call) -> Result<ClaimList> {
+        call.write(|writer| {
+            let (shown, made) = own_claim(writer, &self.id)?;
+            if shown.state != ClaimState::Closed {
+                writer.append(Draft::new(&made.subject, ClaimClosed { claim: made.seq }, Empty {}))?;
+            }
+            Ok(ClaimList { claims: vec![claim(writer, made.seq)?], omitted: 0 })
+        })
+    }
+}

@@ -1,0 +1,24 @@
+use crate::kernel::Concept;
+
+/// The version of the rules that fill the read models. Raise it when a table or a fold changes:
+/// each home then rebuilds its views once.
+pub const FOLD_VERSION: u32 = 1;
+
+/// Every concept. Events are folded in this order, so a concept may read the tables of those above it.
+pub const CONCEPTS: &[&dyn Concept] = &[
+    &crate::history::History,
+    &crate::settings::Settings,
+    &crate::peers::Peers,
+    &crate::names::Names,
+    &crate::repositories::Repositories,
+    &crate::leases::Leases,
+    &crate::deeds::Deeds,
+    &crate::eras::Eras,
+    &crate::drift::Drifts,
+    &crate::claims::Claims,
+    &crate::import::Imports,
+    &crate::attention::Attention,
+    &crate::self_view::SelfViews,
+    &crate::search::Searches,
+    &crate::sample::Samples,
+];

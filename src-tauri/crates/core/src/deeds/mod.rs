@@ -1,0 +1,90 @@
+//! What peers did and wrote down: commits, recorded deeds, notes, commitments, habits and stalls.
+
+mod directions;
+mod events;
+mod list;
+mod pledges;
+mod record;
+mod tally;
+mod view;
+
+pub use directions::{DirectionsMapped, UNATTRIBUTED};
+pub use events::{Committed, DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, Recorded, commit_key, text_of};
+pub use list::{Deed, DeedList, ListDeeds, recent};
+pub use pledges::{Pledge, RecordRetired, Retire, open_pledges};
+pub use record::{Record, Written, append_once, expect_same, first_with_key};
+pub use tally::{Direction, WEEK, WHOLE, count, measure, sparkline, week_of, window_of};
+pub use view::repository_of;
+
+use crate::drift::Marker;
+use crate::kernel::prelude::*;
+use crate::self_view::{Item, Section, Topic, quote};
+
+/// The most records of one kind that a self-view considers.
+const RECALLED: usize = 60;
+
+pub struct Deeds;
+
+impl Concept for Deeds {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![Record, Retire, ListDeeds]
+    }
+
+    fn kinds(&self) -> Vec<KindInfo> {
+        kinds![DeedCommitted, DeedSuperseded, RecordAdded, RecordRetired, DirectionsMapped]
+    }
+
+    fn settings(&self) -> Vec<SettingInfo> {
+        vec![SettingInfo::of::<directions::Mapping>()]
+    }
+
+    fn tables(&self) -> &'static str {
+        view::TABLES
+    }
+
+    fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::fold(fold, event)
+    }
+
+    fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::forget(fold, event)
+    }
+
+    fn follow_config(&self, call: &Call) -> Result<()> {
+        directions::follow_config(call)
+    }
+
+    fn open_work(&self, reader: &Reader, peer: &Id) -> Result<Vec<String>> {
+        let commitments = open_pledges(reader, peer, RecordKind::Commitment)?;
+        commitments.iter().map(|pledge| Ok(quote(&text_of(&reader.event(pledge.seq)?)?))).collect()
+    }
+
+    fn markers(&self, reader: &Reader, peer: &Id) -> Result<Vec<Marker>> {
+        pledges::markers(reader, peer)
+    }
+
+    fn recall(&self, reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
+        let item = |seq: Seq, whole: bool| {
+            let event = reader.event(seq)?;
+            let text = text_of(&event)?;
+            let text = quote(if whole { &text } else { text.lines().next().unwrap_or_default() });
+            Ok(Item::new(format!("{} {text}", event.at.date()), seq))
+        };
+        let mut sections = Vec::new();
+        for (topic, kind) in [(Topic::Commitments, RecordKind::Commitment), (Topic::Habits, RecordKind::Habit)] {
+            let open = open_pledges(reader, peer, kind)?;
+            sections.push(Section::lazy(topic, open.len(), open.iter().map(|pledge| item(pledge.seq, true)))?);
+        }
+        for (topic, kind) in [
+            (Topic::Deeds, RecordKind::Deed),
+            (Topic::Notes, RecordKind::Note),
+            (Topic::Stalls, RecordKind::Stall),
+            (Topic::SelfDescriptions, RecordKind::SelfDescription),
+        ] {
+            let seqs = recent(reader, peer, kind, RECALLED)?;
+            let total = tally::count_of(reader, peer, kind)? as usize;
+            sections.push(Section::lazy(topic, total, seqs.into_iter().map(|seq| item(seq, kind != RecordKind::Deed)))?);
+        }
+        Ok(sections)
+    }
+}

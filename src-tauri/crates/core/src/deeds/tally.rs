@@ -1,0 +1,168 @@
+//! Weekly sums of records, so that no read has to walk a peer's whole history.
+
+use std::collections::BTreeMap;
+
+use super::{RecordKind, UNATTRIBUTED};
+use crate::kernel::Db;
+use crate::kernel::prelude::*;
+use crate::peers::GROUP;
+
+pub const WEEK: i64 = Span::days(7).as_millis();
+/// The measure of one deed. Every count up to 22 divides it, and integer sums do not depend on their order.
+pub const WHOLE: i64 = 232_792_560;
+const SPARKLINE_WEEKS: i64 = 26;
+
+/// The start of the UTC week, on Monday, in milliseconds.
+pub fn week_of(at: Time) -> i64 {
+    // 1970 began on a Thursday.
+    at.millis() - (at.millis() + Span::days(3).as_millis()).rem_euclid(WEEK)
+}
+
+/// The start of the hour, day or week that holds `at`.
+pub fn window_of(at: Time, length: i64) -> i64 {
+    at.millis() - (at.millis() - week_of(at)) % length
+}
+
+/// An area of work.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Direction {
+    pub name: String,
+    pub repository: Option<Id>,
+}
+
+impl Direction {
+    pub fn unattributed() -> Direction {
+        Direction { name: UNATTRIBUTED.into(), repository: None }
+    }
+}
+
+/// A row of `view.records`.
+pub(super) struct Row {
+    pub seq: Seq,
+    pub peer: Id,
+    pub kind: RecordKind,
+    pub at: Time,
+    pub repository: Option<Id>,
+    pub directions: Vec<String>,
+}
+
+impl Row {
+    pub fn select(db: &Db, condition: &str, params: impl rusqlite::Params) -> Result<Vec<Row>> {
+        let select = format!("SELECT seq, peer, kind, at, repository, directions FROM view.records WHERE {condition}");
+        let row = |(seq, peer, kind, at, repository, directions): (_, _, _, _, _, String)| {
+            Row { seq, peer, kind, at, repository, directions: serde_json::from_str(&directions).unwrap_or_default() }
+        };
+        Ok(db.rows(&select, params)?.into_iter().map(row).collect())
+    }
+
+    /// Its measure, split equally over its directions, as motion and stall.
+    fn shares(&self) -> Vec<(Direction, i64, i64)> {
+        let named = self.directions.iter().map(|name| Direction { name: name.clone(), repository: self.repository.clone() });
+        let directions = if self.directions.is_empty() { vec![Direction::unattributed()] } else { named.collect() };
+        let ways = directions.len() as i64;
+        let share = |(direction, index): (Direction, i64)| {
+            let units = WHOLE / ways + i64::from(index < WHOLE % ways);
+            match self.kind {
+                RecordKind::Deed => Some((direction, units, 0)),
+                RecordKind::Stall => Some((direction, 0, units)),
+                _ => None,
+            }
+        };
+        directions.into_iter().zip(0..).filter_map(share).collect()
+    }
+}
+
+/// Adds a record to the sums, or with a `sign` of -1 takes it out. `running` counts up to and including its week.
+pub(super) fn add(fold: &Fold, row: &Row, sign: i64) -> Result<()> {
+    let week = week_of(row.at);
+    fold.execute(
+        "INSERT INTO view.weeks VALUES (?1, ?2, ?3, ?4, coalesce(
+             (SELECT running FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week < ?3 ORDER BY week DESC LIMIT 1), 0))
+         ON CONFLICT DO UPDATE SET count = count + ?4",
+        (&row.peer, row.kind, week, sign),
+    )?;
+    let later = "UPDATE view.weeks SET running = running + ?4 WHERE peer = ?1 AND kind = ?2 AND week >= ?3";
+    fold.execute(later, (&row.peer, row.kind, week, sign))?;
+    for (Direction { name, repository }, v, s) in row.shares() {
+        fold.execute(
+            "INSERT INTO view.motion VALUES (?1, ?2, coalesce(?3, ''), ?4, ?5, ?6)
+             ON CONFLICT DO UPDATE SET v = v + ?5, s = s + ?6",
+            (&row.peer, week, repository, name, v * sign, s * sign),
+        )?;
+    }
+    if sign < 0 {
+        fold.execute("DELETE FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week = ?3 AND count = 0", (&row.peer, row.kind, week))?;
+        fold.execute("DELETE FROM view.motion WHERE peer = ?1 AND week = ?2 AND v = 0 AND s = 0", (&row.peer, week))?;
+    }
+    Ok(())
+}
+
+/// How many deeds the peer had at the reader's moment.
+pub fn count(reader: &Reader, peer: &Id) -> Result<i64> {
+    count_of(reader, peer, RecordKind::Deed)
+}
+
+pub(super) fn count_of(reader: &Reader, peer: &Id, kind: RecordKind) -> Result<i64> {
+    let earlier_weeks = format!(
+        "SELECT sum((SELECT running FROM view.weeks WHERE peer = p.id AND kind = ?2 AND week < ?3 ORDER BY week DESC LIMIT 1))
+         FROM view.peers p WHERE id IN {GROUP}"
+    );
+    Ok(reader.count(&earlier_weeks, (peer, kind, week_of(reader.moment)))? + in_open_week(reader, peer, kind)?)
+}
+
+/// The records of the week that the reader's moment cuts short.
+fn in_open_week(reader: &Reader, peer: &Id, kind: RecordKind) -> Result<i64> {
+    if reader.is_present() {
+        return Ok(0);
+    }
+    let count = format!("SELECT count(*) FROM view.records WHERE peer IN {GROUP} AND +kind = ?2 AND at BETWEEN ?3 AND ?4 AND counted");
+    Ok(reader.count(&count, (peer, kind, week_of(reader.moment), reader.moment))?)
+}
+
+/// Deeds a week, ending with the peer's last active week.
+pub fn sparkline(reader: &Reader, peer: &Id) -> Result<Vec<i64>> {
+    let open_week = week_of(reader.moment);
+    let latest = format!(
+        "SELECT week, count FROM view.weeks WHERE peer IN {GROUP} AND kind = 'deed' AND week < ?2
+         ORDER BY week DESC LIMIT ?3 * (SELECT count(*) FROM {GROUP})"
+    );
+    let mut weeks: Vec<(i64, i64)> = reader.rows(&latest, (peer, open_week, SPARKLINE_WEEKS))?;
+    weeks.push((open_week, in_open_week(reader, peer, RecordKind::Deed)?));
+    let Some(last) = weeks.iter().filter(|(_, count)| *count > 0).map(|(week, _)| *week).max() else { return Ok(Vec::new()) };
+    let in_week = |week| weeks.iter().filter(|(of, _)| *of == week).map(|(_, count)| count).sum();
+    Ok((0..SPARKLINE_WEEKS).rev().map(|back| in_week(last - back * WEEK)).collect())
+}
+
+/// Motion and stall in units of [`WHOLE`], by window and direction, from `since` up to and including `until`.
+/// A window is named by its start, and `length` is an hour, a day or a [`WEEK`].
+pub fn measure(
+    reader: &Reader,
+    peer: &Id,
+    (since, until): (Time, Time),
+    length: i64,
+) -> Result<BTreeMap<(i64, Direction), (i64, i64)>> {
+    let mut cells = BTreeMap::new();
+    let mut add = |window, direction, v, s| {
+        let cell: &mut (i64, i64) = cells.entry((window, direction)).or_default();
+        *cell = (cell.0 + v, cell.1 + s);
+    };
+    let (start, end) = (since.millis(), until.millis() + 1);
+    let whole_weeks = week_of(Time::from_millis(start + WEEK - 1))..week_of(Time::from_millis(end));
+    let mut unsummed = vec![(start, end)];
+    if length == WEEK && !whole_weeks.is_empty() {
+        unsummed = vec![(start, whole_weeks.start), (whole_weeks.end, end)];
+        let sums = format!(
+            "SELECT week, direction, nullif(repository, ''), v, s FROM view.motion WHERE peer IN {GROUP} AND week >= ?2 AND week < ?3"
+        );
+        for (week, name, repository, v, s) in reader.rows(&sums, (peer, whole_weeks.start, whole_weeks.end))? {
+            add(week, Direction { name, repository }, v, s);
+        }
+    }
+    for (start, end) in unsummed {
+        for row in Row::select(reader, &format!("peer IN {GROUP} AND at >= ?2 AND at < ?3 AND counted"), (peer, start, end))? {
+            let window = window_of(row.at, length);
+            row.shares().into_iter().for_each(|(direction, v, s)| add(window, direction, v, s));
+        }
+    }
+    Ok(cells)
+}

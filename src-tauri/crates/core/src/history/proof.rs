@@ -1,0 +1,81 @@
+use crate::kernel::prelude::*;
+use crate::kernel::{FOLD_VERSION, Head};
+
+const EVENTS_PER_REPORT: Seq = 4096;
+
+/// Check that no event was edited, removed or reordered
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Verify {
+    /// A head kept elsewhere. It reveals a cut tail or a full rewrite, which the chain alone cannot
+    #[arg(long, value_name = "SEQ:HASH")]
+    pub against: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Verified {
+    /// How many events were checked.
+    pub events: Seq,
+    /// The head to keep, as `--against` takes it.
+    pub witness: String,
+}
+
+impl Operation for Verify {
+    const NAME: &str = "verify";
+    const ACCESS: Access = Access::Read;
+    const EXAMPLE: &str = "verify --against \"$(cat kept-head.txt)\"";
+    type Data = Verified;
+
+    fn run(self, call: &Call) -> Result<Verified> {
+        let witness = self.against.as_deref().map(parse_head).transpose()?;
+        call.read(|reader| {
+            let head = reader.head();
+            reader.verify(witness, |link| match link.seq % EVENTS_PER_REPORT {
+                0 => call.progress.report(link.seq as u64, Some(head.seq as u64)),
+                _ => Ok(()),
+            })?;
+            Ok(Verified { events: head.seq, witness: format!("{}:{}", head.seq, head.hash) })
+        })
+    }
+}
+
+fn parse_head(text: &str) -> Result<Head> {
+    let parsed = text.trim().split_once(':').and_then(|(seq, hash)| {
+        let hash = hex::decode(hash).ok().filter(|hash| hash.len() == 32)?;
+        Some(Head { seq: seq.parse().ok().filter(|seq| *seq > 0)?, hash: hex::encode(hash) })
+    });
+    parsed.ok_or_else(|| Code::Invalid.because(format!("{text:?} is not a head: SEQ:HASH, with 64 hex digits")))
+}
+
+/// Drop every view and derive it again from the trail
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Rebuild {
+    /// Refuse unless this build has this version of the rules
+    #[arg(long, value_name = "N")]
+    pub fold_version: Option<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Rebuilt {
+    pub events: Seq,
+    pub fold_version: u32,
+}
+
+impl Operation for Rebuild {
+    const NAME: &str = "rebuild";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "rebuild";
+    type Data = Rebuilt;
+
+    fn run(self, call: &Call) -> Result<Rebuilt> {
+        if let Some(asked) = self.fold_version.filter(|asked| *asked != FOLD_VERSION) {
+            return Err(Code::Unavailable.because(format!("this build has fold version {FOLD_VERSION}, not {asked}")));
+        }
+        // Sound views must not be replaced by ones drawn from a damaged trail.
+        Verify::default().run(call)?;
+        call.rebuild_views()?;
+        call.read(|reader| Ok(Rebuilt { events: reader.head().seq, fold_version: FOLD_VERSION }))
+    }
+}

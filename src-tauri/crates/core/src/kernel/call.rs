@@ -1,0 +1,220 @@
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use super::memo::Memo;
+use super::rebuild::{PAUSE, SLICE, expect_current};
+use super::{
+    Access, CONCEPTS, Code, Config, Db, Head, Id, Progress, Reader, Result, Setting, Time, Wakeline, Writer, app,
+};
+use crate::leases;
+
+/// How long a read waits for the lock to append a lapse, before it renders the lapse unwritten.
+const PROMPTLY: Duration = Duration::from_millis(200);
+
+/// What a door knows of who is calling. The default is the operator.
+#[derive(Clone, Debug, Default)]
+pub struct Caller {
+    /// Acts as the peer that was given this token.
+    pub token: Option<String>,
+    /// Without a token, a process inside a connected harness acts as that harness's peer.
+    pub pid: Option<u32>,
+    /// Without a token, this caller is an agent's run that holds no lease, and not the operator.
+    pub guest: bool,
+}
+
+impl Caller {
+    pub fn with_token(token: &str) -> Caller {
+        Caller { token: Some(token.to_owned()), ..Caller::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Identity {
+    Operator,
+    /// It was granted this fence, which each write checks.
+    Peer { peer: Id, fence: i64 },
+    Guest,
+}
+
+/// One run of an operation: who asked, and the way to the trail.
+pub struct Call<'a> {
+    pub app: &'a Wakeline,
+    pub progress: &'a Progress,
+    identity: Identity,
+    /// Whether the peer's lease is live, which reading its private bodies takes.
+    pub(super) live: Cell<bool>,
+    head: RefCell<Head>,
+    as_of: Cell<Option<Time>>,
+    memo: Memo,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn begin(app: &'a Wakeline, caller: &Caller, progress: &'a Progress) -> Result<Call<'a>> {
+        let mut call = Call {
+            app,
+            progress,
+            identity: Identity::Guest,
+            live: Cell::new(false),
+            head: RefCell::default(),
+            as_of: Cell::default(),
+            memo: Memo::default(),
+        };
+        let db = call.snapshot_with_current_views()?;
+        let reader = Reader::new(&db, &call);
+        let due = reader.next_due()?.is_some_and(|due| due <= app.now());
+        let (identity, live) = leases::identify(&reader, caller)?;
+        call.head.replace(db.head());
+        drop(db);
+        if due {
+            call.write_promptly(|_| Ok(()))?;
+        }
+        (call.identity, call.live) = (identity, Cell::new(live));
+        Ok(call)
+    }
+
+    pub(super) fn admit(&self, operation: &str, access: Access) -> Result<()> {
+        let denied = |who: &str| Code::Denied.because(format!("`{}` is for {who}", operation.replace('.', " ")));
+        match (access, &self.identity) {
+            (Access::Peer, Identity::Operator) => Err(denied("a peer that is awake")
+                .hint("Run `wakeline wake PEER`, and pass its token with --token or WAKELINE_TOKEN.")),
+            (Access::Operator, Identity::Peer { .. } | Identity::Guest) => {
+                Err(denied("the operator").hint("Run it without a token, outside any agent's run."))
+            }
+            (Access::Peer | Access::Member, Identity::Guest) => {
+                Err(denied("a run that holds its peer's lease").hint("This run can only read."))
+            }
+            (_, Identity::Operator) => CONCEPTS.iter().try_for_each(|concept| concept.follow_config(self)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn finish(self) -> (Time, Head) {
+        (self.as_of.get().unwrap_or_else(|| self.app.now()), self.head.take())
+    }
+
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    /// The calling peer, if a peer is calling.
+    pub fn peer(&self) -> Option<&Id> {
+        match &self.identity {
+            Identity::Peer { peer, .. } => Some(peer),
+            _ => None,
+        }
+    }
+
+    /// The calling peer and its fence, in an operation for peers.
+    pub fn holder(&self) -> Result<(&Id, i64)> {
+        match &self.identity {
+            Identity::Peer { peer, fence } => Ok((peer, *fence)),
+            _ => Err(Code::Denied.because("this needs the token of a peer that is awake")),
+        }
+    }
+
+    /// A value that holds for the whole call.
+    pub fn memo<T: 'static>(&self, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
+        self.memo.get_or_make(make)
+    }
+
+    pub fn config(&self) -> Result<Rc<Config>> {
+        self.memo(|| Config::load(&self.app.home))
+    }
+
+    pub fn setting<S: Setting>(&self) -> Result<S> {
+        self.config()?.get()
+    }
+
+    /// The longest that this call may wait for the lock or a source.
+    pub fn patience(&self) -> Duration {
+        self.app.patience
+    }
+
+    pub fn random_hex<const BYTES: usize>(&self) -> String {
+        hex::encode(app::random::<BYTES>(&*self.app.host))
+    }
+
+    /// A new opaque id. `prefix` says what it names.
+    pub fn new_id(&self, prefix: char) -> Id {
+        Id(format!("{prefix}_{}", self.random_hex::<8>()))
+    }
+
+    /// Reads one consistent snapshot of the present.
+    pub fn read<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let db = self.app.trail.read()?;
+        expect_current(&db)?;
+        self.head.replace(db.head());
+        work(&Reader::new(&db, self))
+    }
+
+    /// Reads the team as it was at `as_of`, with today's knowledge, or else the present.
+    pub fn read_as_of<T>(&self, as_of: Option<Time>, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        self.as_of.set(as_of);
+        self.read(|reader| work(&reader.at(as_of.unwrap_or(Time::MAX))))
+    }
+
+    /// One durable transaction: appends due lapses, checks a peer's fence, then does `work`.
+    pub fn write<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        self.transact(self.app.trail.write(self.patience())?, |writer| {
+            if let Identity::Peer { peer, fence } = &self.identity {
+                leases::hold(writer, peer, *fence)?;
+                self.live.set(true);
+            }
+            work(writer)
+        })
+    }
+
+    /// Appends Wakeline's own observations during a read. If the trail cannot be written promptly
+    /// this does nothing, so the read must render them as if they had been written.
+    pub fn write_promptly(&self, work: impl FnOnce(&Writer) -> Result<()>) -> Result<()> {
+        let db = self.app.trail.write(self.patience().min(PROMPTLY));
+        match db.map_err(Into::into).and_then(|db| self.transact(db, work)) {
+            Err(error) if error.code == Code::Unavailable => {
+                tracing::debug!("lapses are left for the next call: {error}");
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Bulk work: writes each item as it arrives, holding the lock for a slice at a time.
+    /// An item is never split between transactions.
+    pub fn write_each<T>(
+        &self,
+        items: &Receiver<Result<T>>,
+        total: u64,
+        mut each: impl FnMut(&Writer, T) -> Result<()>,
+    ) -> Result<()> {
+        let mut done = 0;
+        while let Ok(first) = items.recv() {
+            if done > 0 {
+                std::thread::sleep(PAUSE);
+            }
+            self.write(|writer| {
+                let end = Instant::now() + SLICE;
+                let next = || items.recv_timeout(end.checked_duration_since(Instant::now())?).ok();
+                for item in std::iter::once(first).chain(std::iter::from_fn(next)) {
+                    each(writer, item?)?;
+                    done += 1;
+                }
+                Ok(())
+            })?;
+            self.progress.report(done, Some(total))?;
+        }
+        Ok(())
+    }
+
+    fn transact<T>(&self, db: Db, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        expect_current(&db)?;
+        let writer = Writer::new(&db, self);
+        CONCEPTS.iter().try_for_each(|concept| concept.lapse(&writer))?;
+        let outcome = work(&writer)?;
+        writer.finish()?;
+        let head = db.head();
+        db.commit()?;
+        self.head.replace(head);
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,133 @@
+use std::fmt;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use rusqlite::ErrorCode;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Seq;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    NotFound,
+    Ambiguous,
+    Invalid,
+    TooLarge,
+    Conflict,
+    LeaseHeld,
+    Fenced,
+    Denied,
+    ChainBroken,
+    Erased,
+    Unavailable,
+    Cancelled,
+}
+
+impl Code {
+    pub fn because(self, message: impl Into<String>) -> Error {
+        Error { code: self, message: message.into(), hint: None, seq: None, details: None }
+    }
+}
+
+/// A refusal or failure, the same through every door.
+#[derive(Clone, Debug, Serialize, JsonSchema, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: Code,
+    /// The cause.
+    pub message: String,
+    /// What to do next.
+    pub hint: Option<String>,
+    /// The event that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seq: Option<Seq>,
+    /// Facts for programs, such as the candidates of an ambiguous name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<Value>>,
+}
+
+impl Error {
+    pub fn hint(self, hint: impl Into<String>) -> Error {
+        Error { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn at_seq(self, seq: Seq) -> Error {
+        Error { seq: Some(seq), ..self }
+    }
+
+    pub fn details(self, details: Value) -> Error {
+        Error { details: Some(Box::new(details)), ..self }
+    }
+
+    /// Says where it happened, such as a file or a line.
+    pub fn within(self, place: impl fmt::Display) -> Error {
+        Error { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// For `map_err` on work with a file.
+    pub fn file(path: &Path) -> impl Fn(std::io::Error) -> Error {
+        move |cause| {
+            let code = match cause.kind() {
+                ErrorKind::NotFound => Code::NotFound,
+                ErrorKind::InvalidData | ErrorKind::IsADirectory => Code::Invalid,
+                _ => Code::Unavailable,
+            };
+            code.because(cause.to_string()).within(path.display())
+        }
+    }
+
+    /// The error as the CLI and MCP print it.
+    pub fn receipt(&self) -> Value {
+        json!({"schema": "wakeline.error/v1", "notAuthority": true, "error": self})
+    }
+}
+
+impl From<wakeline_trail::Error> for Error {
+    fn from(error: wakeline_trail::Error) -> Error {
+        use wakeline_trail::Error::{ChainBroken, Foreign, NewerFormat, Sqlite};
+        let unavailable = Code::Unavailable.because(error.to_string());
+        match error {
+            NewerFormat(_) => unavailable.hint("Upgrade Wakeline. The trail was left untouched."),
+            Foreign => unavailable.hint("Choose another home with --home."),
+            ChainBroken { seq, .. } => Error { code: Code::ChainBroken, ..unavailable }
+                .at_seq(seq)
+                .hint("The events before it are sound. Keep a copy of the home, and restore a backup."),
+            Sqlite(cause) => storage_failure(&cause),
+        }
+    }
+}
+
+fn storage_failure(cause: &rusqlite::Error) -> Error {
+    let (what, hint) = match cause.sqlite_error_code() {
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+            ("the trail is locked by another process", "Nothing was written. Try again.")
+        }
+        Some(ErrorCode::DiskFull) => ("the disk that holds the home is full", "Free some space. Nothing recorded is lost."),
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+            ("the home is read-only or out of reach", "Check the permissions of the home and of trail.sqlite.")
+        }
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+            ("trail.sqlite is truncated or corrupted", "The file was left as it is. Restore a backup.")
+        }
+        Some(ErrorCode::SystemIoFailure) => {
+            ("the disk failed to read or write the trail", "Check the disk for free space and faults.")
+        }
+        _ => ("the trail could not be used", "Run `wakeline verify`, then `wakeline rebuild`."),
+    };
+    Code::Unavailable.because(format!("{what} ({cause})")).hint(hint)
+}
+
+impl From<wakeline_git::Error> for Error {
+    fn from(error: wakeline_git::Error) -> Error {
+        let code = match error {
+            wakeline_git::Error::NotARepository { .. } | wakeline_git::Error::UnknownRevision(_) => Code::NotFound,
+            _ => Code::Unavailable,
+        };
+        code.because(error.to_string())
+    }
+}

@@ -1,0 +1,20 @@
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::Result;
+
+/// At most one value of each type, made on first use.
+#[derive(Default)]
+pub(super) struct Memo(RefCell<Vec<Rc<dyn Any>>>);
+
+impl Memo {
+    pub fn get_or_make<T: Any>(&self, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
+        if let Some(known) = self.0.borrow().iter().find_map(|value| Rc::clone(value).downcast().ok()) {
+            return Ok(known);
+        }
+        let made = Rc::new(make()?);
+        self.0.borrow_mut().push(made.clone());
+        Ok(made)
+    }
+}

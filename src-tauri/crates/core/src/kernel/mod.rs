@@ -1,0 +1,79 @@
+//! What every concept is built from: operations, transactions, typed events and errors.
+
+mod app;
+mod call;
+mod concept;
+mod config;
+mod error;
+mod event;
+mod fold;
+mod id;
+mod memo;
+mod operation;
+pub mod prelude;
+mod progress;
+mod reader;
+mod rebuild;
+pub mod schemas;
+mod secrets;
+mod span;
+pub mod text;
+mod writer;
+
+pub use app::{Revision, Wakeline};
+pub use call::{Call, Caller, Identity};
+pub use concept::Concept;
+pub use config::{Config, Setting, SettingInfo};
+pub use error::{Code, Error, Result};
+pub use event::{Decode, Draft, ERASED, Empty, Entry, Kind, KindInfo, REDACTED, Text, Tier, Told, known_kinds};
+pub use fold::Fold;
+pub use id::Id;
+pub use operation::{Access, NotAuthority, Operation, OperationInfo, Receipt, known_operations, page_size};
+pub use progress::Progress;
+pub use reader::Reader;
+pub use secrets::mask_secrets;
+pub use span::Span;
+pub use wakeline_trail::{Db, Event, Head, Seq, Time};
+pub use writer::Writer;
+
+pub use crate::concepts::{CONCEPTS, FOLD_VERSION};
+
+/// In a read model, the end of something that has not ended. It is later than every [`Time`].
+pub const FOREVER: i64 = i64::MAX;
+
+/// Gives an enum of unit variants its serde names in SQL and as `Display`.
+macro_rules! named_variants {
+    ($($enum:ty),+) => {$(
+        impl std::fmt::Display for $enum {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                serde::Serialize::serialize(self, f)
+            }
+        }
+
+        impl rusqlite::ToSql for $enum {
+            fn to_sql(&self, assign: rusqlite::types::Assign) -> rusqlite::Result<()> {
+                self.to_string().to_sql(assign)
+            }
+        }
+
+        impl rusqlite::types::FromSql for $enum {
+            fn column_result(value: rusqlite::types::ValueRef) -> rusqlite::types::FromSqlResult<Self> {
+                let name = serde::de::value::StrDeserializer::<serde::de::value::Error>::new(value.as_str()?);
+                serde::Deserialize::deserialize(name).map_err(rusqlite::types::FromSqlError::other)
+            }
+        }
+    )+};
+}
+pub(crate) use named_variants;
+
+/// The list that [`Concept::operations`] returns.
+macro_rules! operations {
+    ($($operation:ty),+ $(,)?) => { vec![$($crate::kernel::OperationInfo::of::<$operation>()),+] };
+}
+pub(crate) use operations;
+
+/// The list that [`Concept::kinds`] returns.
+macro_rules! kinds {
+    ($($kind:ty),+ $(,)?) => { vec![$($crate::kernel::KindInfo::of::<$kind>()),+] };
+}
+pub(crate) use kinds;

@@ -1,0 +1,112 @@
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::DeserializeOwned;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::{CONCEPTS, Call, Caller, Code, Head, Progress, Result, Time, Wakeline};
+
+/// Who may call an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// It only reads, so even a run without a lease may.
+    Read,
+    /// The operator, or a peer that holds its lease.
+    Member,
+    /// A peer that holds its lease.
+    Peer,
+    Operator,
+}
+
+/// Something that can be asked of Wakeline. The implementing type is the request: its fields are the
+/// CLI's arguments and the JSON request's fields, and its doc comments are their help.
+pub trait Operation: clap::Args + DeserializeOwned + JsonSchema {
+    /// Dots separate the words of the command: `claim.add` is `wakeline claim add`.
+    const NAME: &'static str;
+    const ACCESS: Access;
+    /// A command line for `--help`, after `wakeline`.
+    const EXAMPLE: &'static str;
+    type Data: Serialize + JsonSchema;
+
+    fn run(self, call: &Call) -> Result<Self::Data>;
+}
+
+/// Always `true`: Wakeline is a record to navigate by, and decides nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NotAuthority;
+
+impl Serialize for NotAuthority {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bool(true)
+    }
+}
+
+impl JsonSchema for NotAuthority {
+    fn schema_name() -> Cow<'static, str> {
+        "NotAuthority".into()
+    }
+    fn inline_schema() -> bool {
+        true
+    }
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "boolean", "const": true})
+    }
+}
+
+/// The answer of an operation.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Receipt<D = Value> {
+    pub schema: String,
+    pub not_authority: NotAuthority,
+    /// The moment that it shows.
+    pub as_of: Time,
+    /// The last event of the trail when it was drawn.
+    pub head: Head,
+    pub data: D,
+}
+
+type Describe = fn(&mut SchemaGenerator) -> Schema;
+
+/// An [`Operation`] without its type, for doors that speak JSON.
+pub struct OperationInfo {
+    pub name: &'static str,
+    pub access: Access,
+    pub request_schema: Describe,
+    pub data_schema: Describe,
+    pub(super) run: fn(&Wakeline, &Caller, Value, &Progress) -> Result<Receipt>,
+}
+
+impl OperationInfo {
+    pub fn of<O: Operation>() -> OperationInfo {
+        OperationInfo {
+            name: O::NAME,
+            access: O::ACCESS,
+            request_schema: O::json_schema,
+            data_schema: SchemaGenerator::subschema_for::<O::Data>,
+            run: |app, caller, request, progress| {
+                let request: O = serde_json::from_value(request)
+                    .map_err(|cause| Code::Invalid.because(cause.to_string()).within(O::NAME))?;
+                let Receipt { schema, not_authority, as_of, head, data } = app.run(caller, request, progress)?;
+                let data = serde_json::to_value(data).map_err(|cause| Code::Invalid.because(cause.to_string()))?;
+                Ok(Receipt { schema, not_authority, as_of, head, data })
+            },
+        }
+    }
+}
+
+pub fn known_operations() -> impl Iterator<Item = OperationInfo> {
+    CONCEPTS.iter().flat_map(|concept| concept.operations())
+}
+
+/// The most rows that one request may ask for.
+const PAGE_LIMIT: u32 = 1_000_000;
+
+/// How many rows a request gets.
+pub fn page_size(asked: Option<u32>, default: u32) -> Result<usize> {
+    match asked.unwrap_or(default) {
+        size @ 0..=PAGE_LIMIT => Ok(size as usize),
+        size => Err(Code::TooLarge.because(format!("a limit of {size} is over the most, {PAGE_LIMIT}"))),
+    }
+}

@@ -1,0 +1,115 @@
+//! Fills the read models from the trail, beside the live ones and without starving other writers.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use wakeline_trail::Shadow;
+
+use super::{Call, Code, Db, Draft, Empty, FOLD_VERSION, Fold, Id, Result, Writer};
+use crate::history::HomeCreated;
+
+/// How long bulk work holds the write lock.
+pub(super) const SLICE: Duration = Duration::from_millis(50);
+/// How long it then leaves the lock alone. Back-to-back transactions would starve every other writer.
+pub(super) const PAUSE: Duration = Duration::from_millis(4);
+
+const EVENTS_PER_STEP: i64 = 128;
+
+/// Checked in every transaction, because a long-running process can outlive an upgrade.
+pub(super) fn expect_current(db: &Db) -> Result<()> {
+    match db.fold_version() {
+        FOLD_VERSION => Ok(()),
+        other => Err(Code::Unavailable
+            .because(format!("the home's views have fold version {other}, and this build has {FOLD_VERSION}"))
+            .hint("Upgrade Wakeline, and restart any that is still running.")),
+    }
+}
+
+impl<'a> Call<'a> {
+    /// A snapshot, after giving a new home its first event or an older home this build's views.
+    pub(super) fn snapshot_with_current_views(&self) -> Result<Db<'a>> {
+        let mut db = self.app.trail.read()?;
+        if db.fold_version() < FOLD_VERSION {
+            drop(db);
+            self.fill_views(|db| db.fold_version() >= FOLD_VERSION)?;
+            db = self.app.trail.read()?;
+        }
+        expect_current(&db)?;
+        Ok(db)
+    }
+
+    /// Builds every read model anew and swaps them in. It takes up a rebuild that was interrupted.
+    pub fn rebuild_views(&self) -> Result<()> {
+        let live = self.read(|reader| Ok(reader.generation()))?;
+        self.fill_views(|db| db.generation() != live || db.fold_version() > FOLD_VERSION)
+    }
+
+    /// Deletes the read models that a rebuild has replaced or abandoned.
+    pub fn sweep_views(&self) -> Result<()> {
+        self.in_slices(|db, end| {
+            while db.sweep_retired()? {
+                if Instant::now() >= end {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
+    }
+
+    /// Several processes may be at this together, so each slice first asks whether it is `finished`.
+    fn fill_views(&self, finished: impl Fn(&Db) -> bool) -> Result<()> {
+        self.in_slices(|db, end| {
+            if finished(db) {
+                return Ok(true);
+            }
+            let mut shadow = open_shadow(db)?;
+            db.in_shadow(shadow, || fold_until(db, &mut shadow, end))?;
+            self.progress.report(shadow.watermark as u64, Some(db.head().seq as u64))?;
+            let swapped = db.advance_shadow(shadow)?;
+            if db.head().seq == 0 {
+                let writer = Writer::new(db, self);
+                let created = HomeCreated { home: self.new_id('h') };
+                writer.append(Draft::new(&Id::team(), created, Empty {}).by(Id::wakeline()))?;
+                writer.finish()?;
+            }
+            Ok(swapped)
+        })?;
+        self.sweep_views()
+    }
+
+    /// Repeats `slice` in a transaction of its own until it returns true.
+    fn in_slices(&self, mut slice: impl FnMut(&Db, Instant) -> Result<bool>) -> Result<()> {
+        loop {
+            let db = self.app.trail.write(self.patience())?;
+            let done = slice(&db, Instant::now() + SLICE)?;
+            db.commit()?;
+            if done {
+                return Ok(());
+            }
+            sleep(PAUSE);
+        }
+    }
+}
+
+fn open_shadow(db: &Db) -> Result<Shadow> {
+    if let Some(shadow) = db.shadow()?.filter(|shadow| shadow.fold_version == FOLD_VERSION) {
+        return Ok(shadow);
+    }
+    let shadow = db.start_shadow(FOLD_VERSION)?;
+    db.in_shadow(shadow, || Fold::new(db).create_tables())?;
+    Ok(shadow)
+}
+
+fn fold_until(db: &Db, shadow: &mut Shadow, end: Instant) -> Result<()> {
+    let (fold, head) = (Fold::new(db), db.head().seq);
+    let mut folded = Vec::new();
+    while shadow.watermark < head && Instant::now() < end {
+        let last = head.min(shadow.watermark + EVENTS_PER_STEP);
+        for event in db.stored_events("seq > ?1 AND seq <= ?2 ORDER BY seq", (shadow.watermark, last))? {
+            fold.apply(&event)?;
+            folded.push(event);
+        }
+        shadow.watermark = last;
+    }
+    fold.finish(&folded)
+}

@@ -1,0 +1,72 @@
+//! JSON Schemas of the operations, generated from their Rust types.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Map, Value, json};
+
+use super::{Error, OperationInfo, Receipt, known_operations};
+
+fn requests() -> SchemaGenerator {
+    SchemaSettings::draft2020_12().for_deserialize().into_generator()
+}
+
+fn answers() -> SchemaGenerator {
+    SchemaSettings::draft2020_12().for_serialize().into_generator()
+}
+
+fn standalone(mut generator: SchemaGenerator, describe: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Schema {
+    let mut schema = describe(&mut generator);
+    schema.insert("$schema".into(), json!(generator.settings().meta_schema));
+    if !generator.definitions().is_empty() {
+        schema.insert("$defs".into(), generator.take_definitions(true).into());
+    }
+    schema
+}
+
+pub fn request(operation: &OperationInfo) -> Schema {
+    standalone(requests(), operation.request_schema)
+}
+
+pub fn receipt(operation: &OperationInfo) -> Schema {
+    standalone(answers(), |generator| {
+        let mut envelope = Receipt::<()>::json_schema(generator).to_value();
+        envelope["properties"]["schema"]["const"] = receipt_name(operation.name).into();
+        envelope["properties"]["data"] = (operation.data_schema)(generator).into();
+        envelope.try_into().expect("it is still an object")
+    })
+}
+
+pub(super) fn receipt_name(operation: &str) -> String {
+    format!("wakeline.{operation}/v1")
+}
+
+/// The contents of `schemas/`, by file name.
+pub fn files() -> Vec<(String, Schema)> {
+    let mut files = vec![("error.json".to_owned(), standalone(answers(), Error::json_schema))];
+    for operation in known_operations() {
+        files.push((format!("{}.request.json", operation.name), request(&operation)));
+        files.push((format!("{}.receipt.json", operation.name), receipt(&operation)));
+    }
+    files
+}
+
+/// One schema of every operation's `request` and `data`, from which the UI's types are made.
+pub fn bundle() -> Value {
+    let object = |properties: Map<String, Value>| {
+        json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties})
+    };
+    let (mut requests, mut answers) = (requests(), answers());
+    let mut described = Map::new();
+    for operation in known_operations() {
+        let request = ("request".to_owned(), (operation.request_schema)(&mut requests).into());
+        let data = ("data".to_owned(), (operation.data_schema)(&mut answers).into());
+        described.insert(operation.name.to_owned(), object(Map::from_iter([request, data])));
+    }
+    let mut definitions = requests.take_definitions(true);
+    definitions.extend(answers.take_definitions(true));
+    definitions.sort_keys();
+    let mut bundle = object(described);
+    bundle["title"] = "Operations".into();
+    bundle["$defs"] = definitions.into();
+    bundle
+}

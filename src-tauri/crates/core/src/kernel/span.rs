@@ -1,0 +1,80 @@
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use jiff::{SignedDuration, SpanRelativeTo};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A length of time, such as `90s`, `15m`, `2h` or `7d`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(inline)]
+pub struct Span(Duration);
+
+const UNITS: [(&str, u128); 5] = [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
+const LONGEST: Span = Span::days(3650);
+
+impl Span {
+    pub const fn millis(millis: u64) -> Span {
+        Span(Duration::from_millis(millis))
+    }
+
+    pub const fn minutes(minutes: u64) -> Span {
+        Span::millis(minutes * 60_000)
+    }
+
+    pub const fn days(days: u64) -> Span {
+        Span::minutes(days * 24 * 60)
+    }
+
+    pub const fn duration(self) -> Duration {
+        self.0
+    }
+
+    pub const fn as_millis(self) -> i64 {
+        self.0.as_millis() as i64
+    }
+}
+
+impl FromStr for Span {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Span, String> {
+        let parsed = text.trim().parse::<jiff::Span>();
+        let length: SignedDuration = parsed
+            .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()))
+            .map_err(|_| format!("{text:?} is not a duration such as 90s, 15m or 2h"))?;
+        match u64::try_from(length.as_millis()).map(Span::millis) {
+            Ok(span) if !span.0.is_zero() && span <= LONGEST => Ok(span),
+            _ => Err(format!("a duration must be between 1ms and {LONGEST}, and {text:?} is not")),
+        }
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let millis = self.0.as_millis();
+        let (unit, size) = UNITS.into_iter().find(|(_, size)| millis.is_multiple_of(*size)).unwrap_or(("ms", 1));
+        write!(f, "{}{unit}", millis / size)
+    }
+}
+
+impl TryFrom<String> for Span {
+    type Error = String;
+    fn try_from(text: String) -> Result<Span, String> {
+        text.parse()
+    }
+}
+
+impl From<Span> for String {
+    fn from(span: Span) -> String {
+        span.to_string()
+    }
+}
+
+impl std::ops::Add<Span> for super::Time {
+    type Output = super::Time;
+    fn add(self, span: Span) -> super::Time {
+        self + span.0
+    }
+}

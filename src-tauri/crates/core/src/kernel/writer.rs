@@ -1,0 +1,71 @@
+use std::cell::RefCell;
+use std::ops::Deref;
+
+use wakeline_trail::NewEvent;
+
+use super::{CONCEPTS, Call, Db, Draft, Event, Fold, Id, Identity, Reader, Result, Seq, Tier, app, known_kinds, secrets};
+use crate::settings;
+
+/// An open write transaction. It reads what it has written.
+pub struct Writer<'a> {
+    reader: Reader<'a>,
+    fold: Fold<'a>,
+    appended: RefCell<Vec<Event>>,
+}
+
+impl<'a> Deref for Writer<'a> {
+    type Target = Reader<'a>;
+    fn deref(&self) -> &Reader<'a> {
+        &self.reader
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(db: &'a Db<'a>, call: &'a Call<'a>) -> Writer<'a> {
+        Writer { reader: Reader::new(db, call), fold: Fold::new(db), appended: RefCell::default() }
+    }
+
+    /// The id that the caller's events carry as their actor.
+    pub fn actor(&self) -> Result<Id> {
+        match self.call.identity() {
+            Identity::Peer { peer, .. } => Ok(peer.clone()),
+            Identity::Operator => settings::operator_id(self),
+            Identity::Guest => Ok(Id::wakeline()),
+        }
+    }
+
+    /// Appends an event with its secrets masked, and updates the read models.
+    pub fn append(&self, draft: Draft) -> Result<Seq> {
+        debug_assert!(known_kinds().contains_key(draft.kind), "no concept lists the kind {}", draft.kind);
+        let new = NewEvent {
+            kind: draft.kind,
+            version: draft.version,
+            subject: draft.subject.0,
+            actor: draft.actor.map_or_else(|| self.actor(), Ok)?.0,
+            tier: if draft.tier == Tier::Shared { "shared" } else { "private" },
+            at: draft.at,
+            refs: draft.refs,
+            body: secrets::mask_json(draft.body),
+            salt: app::random(&*self.call.app.host),
+        };
+        let event = self.fold.append(new, self.now())?;
+        self.fold.apply(&event)?;
+        self.appended.borrow_mut().push(event.clone());
+        CONCEPTS.iter().try_for_each(|concept| concept.react(self, &event))?;
+        Ok(event.seq)
+    }
+
+    /// Blanks a body and takes its text out of the read models. The same transaction must append
+    /// an erasure event that lists it.
+    pub fn erase(&self, event: &Event) -> Result<()> {
+        self.fold.finish(&self.appended.take())?;
+        self.blank(event.seq)?;
+        // A rebuild under way may already have folded the body.
+        self.abandon_shadow()?;
+        CONCEPTS.iter().try_for_each(|concept| concept.forget(&self.fold, event))
+    }
+
+    pub(super) fn finish(self) -> Result<()> {
+        self.fold.finish(&self.appended.take())
+    }
+}

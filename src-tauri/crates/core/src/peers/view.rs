@@ -1,0 +1,75 @@
+use super::{HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, SignatureAdded};
+use crate::kernel::prelude::*;
+
+/// `parent` is the peer that one was linked into, and `root` the end of that chain, whose card they share.
+pub const TABLES: &str = "
+    CREATE TABLE view.peers (
+        id TEXT PRIMARY KEY, born_at INTEGER NOT NULL, born_seq INTEGER NOT NULL,
+        parent TEXT, root TEXT NOT NULL, erased INTEGER NOT NULL DEFAULT 0
+    ) WITHOUT ROWID;
+    CREATE INDEX view.peers_by_root ON view.peers (root);
+    CREATE TABLE view.handles (seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, handle TEXT NOT NULL COLLATE NOCASE);
+    CREATE INDEX view.handles_by_peer ON view.handles (peer);
+    CREATE INDEX view.handles_by_handle ON view.handles (handle);
+    CREATE TABLE view.names (seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, at INTEGER NOT NULL, name TEXT NOT NULL);
+    CREATE INDEX view.names_by_peer ON view.names (peer, at);
+    CREATE TABLE view.signatures (
+        seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, key TEXT NOT NULL, identity TEXT NOT NULL, name TEXT, email TEXT
+    );
+    CREATE INDEX view.signatures_by_peer ON view.signatures (peer);
+    CREATE INDEX view.signatures_by_identity ON view.signatures (identity);
+";
+
+pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
+    let (seq, peer) = (event.seq, &Id(event.subject.clone()));
+    if let Some(born) = event.decode::<PeerBorn>()? {
+        fold.execute("INSERT INTO view.peers VALUES (?1, ?2, ?3, NULL, ?1, 0)", (peer, born.at, seq))?;
+        if let Some(birth) = born.body {
+            fold.execute("INSERT INTO view.handles VALUES (?1, ?2, ?3)", (seq, peer, birth.handle))?;
+            // A later import can bring deeds from before the birth, and they bore this name too.
+            bear_name(fold, peer, seq, Time::MIN, &birth.name)?;
+        }
+    } else if let Some(Entry { body: Some(handle), .. }) = event.decode::<HandleChanged>()? {
+        fold.execute("INSERT INTO view.handles VALUES (?1, ?2, ?3)", (seq, peer, handle.text))?;
+    } else if let Some(Entry { refs, body, .. }) = event.decode::<SignatureAdded>()? {
+        let (name, email) = body.map(|signature| (signature.name, signature.email)).unzip();
+        let row = (seq, peer, refs.key, refs.identity, name, email);
+        fold.execute("INSERT INTO view.signatures VALUES (?1, ?2, ?3, ?4, ?5, ?6)", row)?;
+    } else if let Some(linked) = event.decode::<PeerLinked>()? {
+        set_parent(fold, peer, Some(&linked.refs.into))?;
+    } else if event.kind == PeerUnlinked::NAME {
+        set_parent(fold, peer, None)?;
+    } else if event.kind == PeerErased::NAME {
+        fold.execute("UPDATE view.peers SET erased = 1 WHERE id = ?1", [peer])?;
+    }
+    Ok(())
+}
+
+pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
+    fold.execute("DELETE FROM view.handles WHERE seq = ?1", [event.seq])?;
+    fold.execute("DELETE FROM view.names WHERE seq = ?1", [event.seq])?;
+    fold.execute("UPDATE view.signatures SET name = NULL, email = NULL WHERE seq = ?1", [event.seq])?;
+    Ok(())
+}
+
+/// From `at` on the peer is called `name`, until the body of the event `seq` is erased.
+pub fn bear_name(fold: &Fold, peer: &Id, seq: Seq, at: Time, name: &str) -> Result<()> {
+    fold.execute("INSERT INTO view.names VALUES (?1, ?2, ?3, ?4)", (seq, peer, at, name))?;
+    Ok(())
+}
+
+/// The peer already existed at `at`, which may be before it was added.
+pub fn was_present(fold: &Fold, peer: &Id, at: Time) -> Result<()> {
+    fold.execute("UPDATE view.peers SET born_at = ?2 WHERE id = ?1 AND born_at > ?2", (peer, at))?;
+    Ok(())
+}
+
+fn set_parent(fold: &Fold, peer: &Id, parent: Option<&Id>) -> Result<()> {
+    fold.execute("UPDATE view.peers SET parent = ?2 WHERE id = ?1", (peer, parent))?;
+    fold.execute(
+        "WITH RECURSIVE below (id) AS (SELECT ?1 UNION SELECT p.id FROM view.peers p JOIN below ON p.parent = below.id)
+         UPDATE view.peers SET root = coalesce((SELECT root FROM view.peers WHERE id = ?2), ?1) WHERE id IN below",
+        (peer, parent),
+    )?;
+    Ok(())
+}

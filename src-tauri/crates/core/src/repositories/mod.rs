@@ -1,0 +1,170 @@
+//! The repositories that the team works in. Clones and work trees of one project are one repository.
+
+mod operations;
+
+use std::path::{Path, PathBuf};
+
+pub use operations::{ListRepositories, Location, RepositoryList, RepositoryView, WatchRepository};
+use wakeline_git::Repository;
+
+use crate::deeds;
+use crate::kernel::Db;
+use crate::kernel::prelude::*;
+use crate::peers::GROUP;
+
+/// The body is its name.
+#[derive(Serialize, Deserialize)]
+pub struct RepositoryAdded {}
+
+impl Kind for RepositoryAdded {
+    const NAME: &str = "repository.added";
+    type Body = Text;
+
+    fn tell(_: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("was added as a repository", "")
+    }
+}
+
+/// A folder holds this repository. The body is its path.
+#[derive(Serialize, Deserialize)]
+pub struct RepositoryLocated {
+    /// HMACs of its Git folder and first commit, by which it is recognised elsewhere.
+    pub keys: Vec<String>,
+    /// Whether the window imports new commits from this folder.
+    pub watched: bool,
+}
+
+impl Kind for RepositoryLocated {
+    const NAME: &str = "repository.located";
+    type Body = Text;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new(if entry.refs.watched { "is watched at" } else { "is not watched at" }, entry.text(|path| &path.text))
+    }
+}
+
+pub struct Repositories;
+
+impl Concept for Repositories {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![ListRepositories, WatchRepository]
+    }
+
+    fn kinds(&self) -> Vec<KindInfo> {
+        kinds![RepositoryAdded, RepositoryLocated]
+    }
+
+    fn tables(&self) -> &'static str {
+        "CREATE TABLE view.repositories (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, name TEXT) WITHOUT ROWID;
+         CREATE TABLE view.repository_keys (key TEXT PRIMARY KEY, repository TEXT NOT NULL) WITHOUT ROWID;
+         CREATE TABLE view.locations (
+             seq INTEGER PRIMARY KEY, repository TEXT NOT NULL, path TEXT NOT NULL, watched INTEGER NOT NULL
+         );
+         CREATE TABLE view.workplaces (
+             repository TEXT, peer TEXT, since INTEGER NOT NULL, PRIMARY KEY (repository, peer)
+         ) WITHOUT ROWID;"
+    }
+
+    fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
+        if let Some(Entry { subject, seq, body, .. }) = event.decode::<RepositoryAdded>()? {
+            fold.execute("INSERT INTO view.repositories VALUES (?1, ?2, ?3)", (subject, seq, body.map(|name| name.text)))?;
+        } else if let Some(Entry { subject, seq, refs, body, .. }) = event.decode::<RepositoryLocated>()? {
+            for key in &refs.keys {
+                fold.execute("INSERT OR REPLACE INTO view.repository_keys VALUES (?1, ?2)", (key, &subject))?;
+            }
+            if let Some(path) = body {
+                fold.execute("INSERT INTO view.locations VALUES (?1, ?2, ?3, ?4)", (seq, subject, path.text, refs.watched))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
+        if event.kind == RepositoryAdded::NAME {
+            fold.execute("UPDATE view.repositories SET name = NULL WHERE id = ?1", [&event.subject])?;
+        }
+        fold.execute("DELETE FROM view.locations WHERE seq = ?1", [event.seq])?;
+        Ok(())
+    }
+}
+
+/// The peer worked in this repository at `at`.
+pub fn worked_in(fold: &Fold, repository: &Id, peer: &Id, at: Time) -> Result<()> {
+    let upsert = "INSERT INTO view.workplaces VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET since = ?3 WHERE since > ?3";
+    fold.execute(upsert, (repository, peer, at))?;
+    Ok(())
+}
+
+pub fn has_worked_in(reader: &Reader, repository: &Id, peer: &Id) -> Result<bool> {
+    let any = format!("SELECT 1 FROM view.workplaces WHERE repository = ?2 AND peer IN {GROUP} AND since <= ?3");
+    Ok(reader.exists(&any, (peer, repository, reader.moment))?)
+}
+
+pub fn name(db: &Db, repository: &Id) -> Result<Option<String>> {
+    Ok(db.value("SELECT name FROM view.repositories WHERE id = ?1", [repository])?)
+}
+
+pub fn resolve(db: &Db, typed: &str) -> Result<Id> {
+    let mut found: Vec<Id> = db.values("SELECT id FROM view.repositories WHERE ?1 IN (id, name)", [typed])?;
+    if found.len() > 1 {
+        let ids: Vec<_> = found.iter().map(Id::as_str).collect();
+        return Err(Code::Ambiguous.because(format!("several repositories are called {typed:?}: {}", ids.join(", "))));
+    }
+    found.pop().ok_or_else(|| Code::NotFound.because(format!("no repository has the id or name {typed:?}")))
+}
+
+/// The id of a repository whose Git folder has been seen before.
+pub fn known(db: &Db, repository: &Repository) -> Result<Option<Id>> {
+    by_key(db, &folder_key(db, repository))
+}
+
+/// The id of a repository, which is added if it is new. `history` holds its commits, oldest first,
+/// or at least the first. A new location is watched if `watch` says so.
+pub fn register(writer: &Writer, repository: &Repository, history: &[String], watch: bool) -> Result<Id> {
+    let mut keys = vec![folder_key(writer, repository)];
+    keys.extend(history.first().map(|first| writer.keyed("first commit", &[first])));
+    let holders = keys.iter().map(|key| by_key(writer, key)).collect::<Result<Vec<_>>>()?;
+    let id = match holders.iter().flatten().next_back() {
+        Some(id) => id.clone(),
+        None => by_commit(writer, history)?.map_or_else(|| add(writer, repository), Ok)?,
+    };
+    let watched = is_watched(writer, repository.root())?;
+    if holders.iter().any(|holder| holder.as_ref() != Some(&id)) || (watch && watched.is_none()) {
+        let located = RepositoryLocated { keys, watched: watched.unwrap_or(watch) };
+        writer.append(Draft::new(&id, located, Text { text: repository.root().display().to_string() }))?;
+    }
+    Ok(id)
+}
+
+fn add(writer: &Writer, repository: &Repository) -> Result<Id> {
+    let id = writer.call.new_id('r');
+    writer.append(Draft::new(&id, RepositoryAdded {}, Text { text: repository.name() }))?;
+    Ok(id)
+}
+
+fn folder_key(db: &Db, repository: &Repository) -> String {
+    db.keyed("git folder", &[&repository.common_dir.to_string_lossy()])
+}
+
+fn by_key(db: &Db, key: &str) -> Result<Option<Id>> {
+    Ok(db.value("SELECT repository FROM view.repository_keys WHERE key = ?1", [key])?)
+}
+
+/// A shallow clone and a full one differ in their first commit, but share recent ones.
+fn by_commit(db: &Db, history: &[String]) -> Result<Option<Id>> {
+    const ENDS: usize = 2000;
+    let ends = history.iter().take(ENDS).chain(history.iter().skip(ENDS).rev().take(ENDS));
+    ends.map(|commit| deeds::repository_of(db, commit)).find_map(Result::transpose).transpose()
+}
+
+fn is_watched(db: &Db, path: &Path) -> Result<Option<bool>> {
+    let latest = "SELECT watched FROM view.locations WHERE path = ?1 ORDER BY seq DESC LIMIT 1";
+    Ok(db.value(latest, [path.display().to_string()])?)
+}
+
+/// Each known folder, with its repository and whether it is watched.
+fn locations(db: &Db) -> Result<Vec<(Id, PathBuf, bool)>> {
+    let latest = "SELECT repository, path, watched, max(seq) FROM view.locations GROUP BY path";
+    let rows: Vec<(Id, String, bool, Seq)> = db.rows(latest, [])?;
+    Ok(rows.into_iter().map(|(repository, path, watched, _)| (repository, path.into(), watched)).collect())
+}

@@ -1,0 +1,112 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde_json::{Map, Value};
+use toml_edit::{DocumentMut, Item, Key, Table, TableLike};
+
+use super::operator_name;
+use crate::kernel::Config;
+use crate::kernel::prelude::*;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ConfigData {
+    pub path: PathBuf,
+    pub operator: String,
+    pub values: Map<String, Value>,
+    /// Keys that this build does not know. They have no effect.
+    pub unknown_keys: Vec<String>,
+}
+
+fn describe(call: &Call, config: &Config) -> Result<ConfigData> {
+    Ok(ConfigData {
+        path: config.path.clone(),
+        operator: operator_name(call, config)?,
+        values: config.values.clone(),
+        unknown_keys: config.unknown_keys()?,
+    })
+}
+
+/// Show the configuration
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ShowConfig {}
+
+impl Operation for ShowConfig {
+    const NAME: &str = "config.show";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "config show";
+    type Data = ConfigData;
+
+    fn run(self, call: &Call) -> Result<ConfigData> {
+        describe(call, &*call.config()?)
+    }
+}
+
+/// Set one key of config.toml, keeping the rest of the file as it is
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetConfig {
+    /// A dotted TOML key. Quote a part that holds a dot or a space
+    pub key: String,
+    /// JSON, or else plain text. null removes the key
+    #[arg(value_parser = json_or_text)]
+    pub value: Value,
+}
+
+fn json_or_text(text: &str) -> Result<Value, std::convert::Infallible> {
+    Ok(serde_json::from_str(text).unwrap_or_else(|_| text.into()))
+}
+
+impl Operation for SetConfig {
+    const NAME: &str = "config.set";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "config set directions.docs '[\"docs/**\", \"*.md\"]'";
+    type Data = ConfigData;
+
+    fn run(self, call: &Call) -> Result<ConfigData> {
+        // The write lock keeps two edits from losing each other.
+        call.write(|_| {
+            let before = Config::load(call.app.home())?;
+            let after = Config::parse(before.path.clone(), self.applied_to(&before.text)?)?;
+            let known_before = before.unknown_keys()?;
+            if let Some(key) = after.unknown_keys()?.into_iter().find(|key| !known_before.contains(key)) {
+                return Err(Code::Invalid.because(format!("the key {key:?} is not known")));
+            }
+            save(&after).map_err(Error::file(&after.path))?;
+            describe(call, &after)
+        })
+    }
+}
+
+impl SetConfig {
+    fn applied_to(&self, text: &str) -> Result<String> {
+        let invalid = |cause: &dyn std::fmt::Display| Code::Invalid.because(cause.to_string()).within(&self.key);
+        let mut document: DocumentMut = text.parse().map_err(|cause| invalid(&cause))?;
+        let mut path = Key::parse(&self.key).map_err(|cause| invalid(&cause.message()))?;
+        let last = path.pop().ok_or_else(|| invalid(&"the key is empty"))?;
+        let mut table: &mut dyn TableLike = document.as_table_mut();
+        for key in &path {
+            let mut implicit = Table::new();
+            implicit.set_implicit(true);
+            let inner = table.entry(key).or_insert(Item::Table(implicit)).as_table_like_mut();
+            table = inner.ok_or_else(|| invalid(&format_args!("{key} is not a table")))?;
+        }
+        if self.value.is_null() {
+            table.remove(&last);
+        } else {
+            let value = self.value.serialize(toml_edit::ser::ValueSerializer::new()).map_err(|cause| invalid(&cause))?;
+            *table.entry(&last).or_insert(Item::None) = Item::Value(value);
+        }
+        Ok(document.to_string())
+    }
+}
+
+fn save(config: &Config) -> std::io::Result<()> {
+    // A config that is a link stays one.
+    let path = config.path.canonicalize().unwrap_or_else(|_| config.path.clone());
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    file.write_all(config.text.as_bytes())?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(path).map(drop)?)
+}
