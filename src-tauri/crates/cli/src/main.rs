@@ -1,1 +1,55 @@
-fn main() {}
+//! The `wakeline` program. It parses, calls the core and renders, and holds no rule.
+
+mod command;
+mod commands;
+mod context;
+mod output;
+mod page;
+mod parser;
+mod render;
+mod tooling;
+
+use std::process::ExitCode;
+
+use tracing::Level;
+use wakeline_core::Code;
+
+use crate::context::Context;
+
+const WRONG_USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let level = std::env::var("WAKELINE_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::WARN);
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).without_time().with_target(false).init();
+
+    let commands = commands::all();
+    let matches = match parser::parser(&commands).try_get_matches() {
+        Ok(matches) => matches,
+        Err(usage) => return wrong_usage(&usage),
+    };
+    let context = Context::new(&matches);
+    let (command, arguments) = parser::chosen(&commands, &matches);
+    match (command.run)(arguments, &context) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::error(&error, context.json);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn wrong_usage(usage: &clap::Error) -> ExitCode {
+    let report = usage.render().to_string();
+    if !usage.use_stderr() {
+        // Help and the version, which hold nothing that a user typed.
+        let _closed_pipe = usage.print();
+        return ExitCode::SUCCESS;
+    }
+    if std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json") {
+        let (cause, rest) = report.trim().split_once("\n\n").unwrap_or((&report, ""));
+        output::error(&Code::Invalid.because(cause.trim_start_matches("error: ")).hint(rest), true);
+    } else {
+        output::diagnostic(&report);
+    }
+    ExitCode::from(WRONG_USAGE)
+}

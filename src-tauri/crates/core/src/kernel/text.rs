@@ -67,16 +67,19 @@ pub fn headline(text: &str) -> String {
     clip(text.lines().next().unwrap_or_default(), 240)
 }
 
+/// Whether a character can steer a terminal or reorder the text around it.
+pub fn moves_text(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// One line that cannot move a terminal's cursor or reorder the text around it.
 pub fn printable(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
             '\n' | '\t' | '\u{2028}' | '\u{2029}' => line.push(' '),
-            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                line.extend(character.escape_unicode());
-            }
-            _ if character.is_control() => line.extend(character.escape_unicode()),
+            _ if moves_text(character) => line.extend(character.escape_unicode()),
             _ => line.push(character),
         }
     }

@@ -27,11 +27,17 @@ pub fn free_handle(reader: &Reader, name: &str) -> Result<String> {
     Ok(handle)
 }
 
-fn unclaimed(reader: &Reader, handle: &str, claimant: &Id) -> Result<String> {
-    let handle = text::label("the handle", handle)?;
+/// A handle in the form that is stored.
+pub fn valid_handle(typed: &str) -> Result<String> {
+    let handle = text::label("the handle", typed)?;
     if mask_secrets(&handle) != handle {
         return Err(Code::Invalid.because("the handle looks like a secret, and would be masked"));
     }
+    Ok(handle)
+}
+
+fn unclaimed(reader: &Reader, handle: &str, claimant: &Id) -> Result<String> {
+    let handle = valid_handle(handle)?;
     let is_an_id = reader.value("SELECT id FROM view.peers WHERE id = ?1", [&handle])?;
     match by_handle(reader, &handle)?.or(is_an_id) {
         Some(holder) if holder != *claimant => {

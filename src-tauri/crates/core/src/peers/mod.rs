@@ -8,8 +8,8 @@ mod lookup;
 mod roster;
 mod view;
 
-pub use birth::{AddPeer, SetHandle, born, free_handle};
-pub use card::{Card, ShowPeer, card};
+pub use birth::{AddPeer, SetHandle, born, free_handle, valid_handle};
+pub use card::{Activity, Card, Presence, ShowPeer, card};
 pub use events::{HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, Signature, SignatureAdded};
 pub use links::{Link, Unlink};
 pub use lookup::{Name, Who, by_handle, matching, members, name, resolve, resolve_member, root, who};

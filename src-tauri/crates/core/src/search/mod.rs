@@ -48,6 +48,7 @@ impl Concept for Searches {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Search {
     /// Plain words, all of which must occur. The last may be the start of a word
+    #[arg(allow_hyphen_values = true)]
     pub query: String,
     /// Only this peer's records
     #[arg(long)]

@@ -1,0 +1,68 @@
+//! Every command, in the order of `--help`.
+
+use wakeline_core as core;
+
+use crate::command::{Command, custom, operation};
+use crate::{render, tooling};
+
+/// What each first word is about, where it is no command by itself.
+pub const GROUPS: &[(&str, &str)] = &[
+    ("import", "Read deeds from Git or from another tool"),
+    ("peer", "Add, show and link peers"),
+    ("claim", "Statements about the present, which go stale"),
+    ("era", "The engines that a peer has run on"),
+    ("name", "How peers come by their names"),
+    ("repository", "The repositories that the team works in"),
+    ("config", "Show and change config.toml"),
+];
+
+pub fn all() -> Vec<Command> {
+    vec![
+        operation::<core::import::ImportGit>(render::import::git),
+        operation::<core::import::ImportJsonl>(render::import::jsonl),
+        operation::<core::sample::MakeSample>(render::import::sample),
+        // The team.
+        operation::<core::peers::Roster>(render::peers::roster),
+        operation::<core::attention::ListAttention>(render::attention::list),
+        operation::<core::attention::Acknowledge>(render::attention::acknowledged),
+        operation::<core::search::Search>(render::history::hits),
+        operation::<core::peers::AddPeer>(render::peers::card),
+        operation::<core::peers::ShowPeer>(render::peers::card),
+        operation::<core::peers::SetHandle>(render::peers::card),
+        operation::<core::peers::Link>(render::peers::card),
+        operation::<core::peers::Unlink>(render::peers::card),
+        // A peer's record.
+        operation::<core::self_view::ShowSelf>(render::self_view::view),
+        operation::<core::self_view::ListBoots>(render::self_view::boots),
+        operation::<core::deeds::ListDeeds>(render::deeds::list),
+        operation::<core::drift::Drift>(render::drift::drift),
+        operation::<core::eras::ListEras>(render::eras::list),
+        operation::<core::eras::AddEra>(render::eras::list),
+        operation::<core::names::NameHistory>(render::names::history),
+        // A wake.
+        operation::<core::leases::WakePeer>(render::leases::granted),
+        operation::<core::leases::ListWakes>(render::leases::list),
+        operation::<core::leases::EndWake>(render::leases::ended),
+        operation::<core::leases::Renew>(render::leases::renewed),
+        operation::<core::leases::Sleep>(render::leases::ended),
+        operation::<core::deeds::Record>(render::deeds::written),
+        operation::<core::deeds::Retire>(render::deeds::written),
+        operation::<core::claims::AddClaim>(render::claims::one),
+        operation::<core::claims::ListClaims>(render::claims::list),
+        operation::<core::claims::RefreshClaim>(render::claims::list),
+        operation::<core::claims::CloseClaim>(render::claims::list),
+        // The trail.
+        operation::<core::history::Log>(render::history::log),
+        operation::<core::history::ShowEvent>(render::history::event),
+        operation::<core::history::Verify>(render::history::verified),
+        operation::<core::history::Rebuild>(render::history::rebuilt),
+        // The home and the program.
+        operation::<core::history::Status>(render::home::status),
+        operation::<core::repositories::ListRepositories>(render::home::repositories),
+        operation::<core::repositories::WatchRepository>(render::home::repositories),
+        operation::<core::settings::ShowConfig>(render::home::config),
+        operation::<core::settings::SetConfig>(render::home::config),
+        custom("completions", "completions bash > ~/.local/share/bash-completion/completions/wakeline", tooling::completions),
+        custom("schemas", "schemas ./schemas", tooling::schemas),
+    ]
+}

@@ -1,0 +1,83 @@
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use clap::{ArgMatches, Args, FromArgMatches};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use wakeline_core::{Caller, Code, Operation, Progress, Receipt, Result, Wakeline};
+use wakeline_host::{Host, System};
+
+use crate::output;
+use crate::page::Page;
+
+/// The record of a team of long-lived AI agents
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Globals {
+    /// The folder that holds the team [default: WAKELINE_HOME, or else your data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    home: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+    /// Act as the peer that was given this token [default: WAKELINE_TOKEN]
+    #[arg(long, global = true)]
+    token: Option<String>,
+}
+
+/// What every command is handed: where the home is, who is calling, and how to answer.
+pub struct Context {
+    /// The home, if one was named.
+    pub named_home: Option<PathBuf>,
+    pub caller: Caller,
+    pub json: bool,
+}
+
+impl Context {
+    pub fn new(matches: &ArgMatches) -> Context {
+        let Globals { home, json, token } = Globals::from_arg_matches(matches).expect("the parser has these options");
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let token = token.or_else(|| Some(variable("WAKELINE_TOKEN")?.to_string_lossy().into_owned()));
+        Context {
+            named_home: home.or_else(|| variable("WAKELINE_HOME").map(PathBuf::from)),
+            caller: Caller { token, pid: Some(std::process::id()), guest: false },
+            json,
+        }
+    }
+
+    pub fn home(&self) -> Result<PathBuf> {
+        let home = self.named_home.clone().or_else(wakeline_host::default_home);
+        home.ok_or_else(|| Code::Unavailable.because("this user has no data folder").hint("Name a home with --home."))
+    }
+
+    pub fn open(&self) -> Result<Wakeline> {
+        Wakeline::open(&self.home()?, Arc::new(System))
+    }
+
+    pub fn run<O: Operation>(&self, request: O) -> Result<Receipt<O::Data>> {
+        self.open()?.run(&self.caller, request, &progress_bar())
+    }
+
+    /// Prints the receipt for a program, or what `render` makes of it for a person.
+    pub fn show<D: Serialize>(&self, receipt: &Receipt<D>, render: impl FnOnce(&D, &mut Page)) -> Result<()> {
+        if self.json {
+            return output::json(receipt);
+        }
+        let mut page = Page::new(receipt.as_of, System.now().into());
+        render(&receipt.data, &mut page);
+        output::print(&page.finish())
+    }
+}
+
+/// Drawn on standard error, if that is a terminal, from the first report on.
+pub fn progress_bar() -> Progress {
+    let bar = LazyLock::new(|| {
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}").expect("the template is valid");
+        ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+    });
+    Progress::new(move |done, total| {
+        bar.set_length(total.unwrap_or(done));
+        bar.set_position(done);
+        true
+    })
+}

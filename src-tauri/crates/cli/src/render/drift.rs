@@ -1,0 +1,34 @@
+use wakeline_core::drift::{DirectionFigures, DriftData, Lane};
+
+use crate::page::{Page, or_dash, row};
+
+/// The rest are in the receipt.
+const DIRECTIONS_SHOWN: usize = 25;
+
+pub fn drift(drift: &DriftData, page: &mut Page) {
+    let line = |figures: &DirectionFigures| {
+        let lane = figures.lane.map(|lane| match lane {
+            Lane::New => "new",
+            Lane::Steady => "steady",
+            Lane::Quiet => "gone quiet",
+        });
+        row![
+            &figures.direction,
+            or_dash(figures.repository.as_ref()),
+            format!("{:7.1}", figures.v),
+            format!("{:5.1}", figures.s),
+            or_dash(figures.r.map(|shift| format!("{shift:+.2}"))),
+            or_dash(lane),
+        ]
+    };
+    page.heading(&drift.peer.name);
+    let shown = drift.directions.iter().take(DIRECTIONS_SHOWN).map(line);
+    page.table(&["direction", "repository", " motion", "stall", "shift", "lane"], shown, "No deeds in this span.");
+    let left_out = drift.directions.len().saturating_sub(DIRECTIONS_SHOWN) + drift.directions_omitted;
+    if left_out > 0 {
+        page.note(format!("And {left_out} smaller ones. --json lists them."));
+    }
+    if let Some(rate) = drift.evolution_rate {
+        page.note(format!("Evolution rate {rate:.2} over {} active windows.", drift.windows.len()));
+    }
+}

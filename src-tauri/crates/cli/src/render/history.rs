@@ -1,0 +1,44 @@
+use wakeline_core::history::{EventView, LogData, Rebuilt, Verified};
+use wakeline_core::kernel::text::counted;
+use wakeline_core::search::{Hit, Hits};
+
+use crate::page::{GOOD, Page, row, styled};
+
+const HEADERS: [&str; 5] = ["seq", "when", "who", "what", "text"];
+
+pub fn log(log: &LogData, page: &mut Page) {
+    let clock = page.clock;
+    let line = |event: &EventView| row![event.seq, clock.tell(event.at), &event.subject.name, &event.verb, &event.text];
+    page.table(&HEADERS, log.events.iter().map(line), "No events match.");
+    page.more(log.more);
+}
+
+pub fn hits(found: &Hits, page: &mut Page) {
+    let clock = page.clock;
+    let line = |hit: &Hit| row![hit.seq, clock.tell(hit.at), &hit.peer.name, &hit.verb, &hit.text];
+    page.table(&HEADERS, found.hits.iter().map(line), "Nothing was found.");
+    page.more(found.more);
+}
+
+pub fn event(event: &EventView, page: &mut Page) {
+    page.heading(format!("#{} {} {}", event.seq, event.subject.name, event.verb));
+    page.fields([
+        ("kind", (&event.kind).into()),
+        ("happened", event.at.into()),
+        ("recorded", format!("{} by {}", event.recorded_at, event.actor.name).into()),
+        ("name then", event.name_then.as_deref().unwrap_or_default().into()),
+        ("tier", event.privacy_tier.into()),
+        ("refs", (&event.refs).into()),
+    ]);
+    page.paragraph(&format!("{:#}", event.body));
+}
+
+pub fn verified(verified: &Verified, page: &mut Page) {
+    page.line(styled(format!("The chain holds over {}.", counted(verified.events, "event")), GOOD));
+    page.note("Keep this head elsewhere, and pass it to --against to rule out a cut or a rewrite:");
+    page.line(&verified.witness);
+}
+
+pub fn rebuilt(rebuilt: &Rebuilt, page: &mut Page) {
+    page.line(format!("Rebuilt every view from {}.", counted(rebuilt.events, "event")));
+}

@@ -1,0 +1,22 @@
+use wakeline_core::import::{GitImported, JsonlImported};
+use wakeline_core::kernel::text::counted;
+use wakeline_core::sample::Sample;
+
+use crate::page::Page;
+
+pub fn git(imported: &GitImported, page: &mut Page) {
+    let GitImported { name, commits, deeds, .. } = imported;
+    page.line(format!("{name}: {}, {}.", counted(*commits, "new commit"), counted(*deeds, "deed")));
+}
+
+pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
+    page.line(format!("Imported {}.", counted(imported.deeds, "deed")));
+    if imported.repeated > 0 {
+        page.note(format!("Skipped {} that the trail already had.", counted(imported.repeated, "line")));
+    }
+}
+
+pub fn sample(sample: &Sample, page: &mut Page) {
+    page.line("The sample team is ready. Pass its home to any command with --home:");
+    page.line(sample.home.display());
+}

@@ -1,0 +1,38 @@
+use wakeline_core::leases::{Granted, PeerState, Renewed, Wake, WakeList};
+
+use crate::page::{BAD, Cell, GOOD, Page, QUIET, or_dash, row, styled};
+
+pub fn state(state: PeerState) -> Cell {
+    let style = match state {
+        PeerState::Awake => GOOD,
+        PeerState::Dormant => QUIET,
+        PeerState::Lapsed => BAD,
+    };
+    styled(state, style)
+}
+
+pub fn granted(granted: &Granted, page: &mut Page) {
+    let Granted { peer, fence, token, expires_at, .. } = granted;
+    let ends = page.clock.tell(*expires_at);
+    page.line(format!("{} is awake under fence {fence}. The lease ends {ends} unless it is renewed.", peer.name));
+    page.note("To act as this peer:");
+    page.line(format!("export WAKELINE_TOKEN={token}"));
+}
+
+pub fn renewed(renewed: &Renewed, page: &mut Page) {
+    page.line(format!("The lease now ends {}.", page.clock.tell(renewed.expires_at)));
+}
+
+pub fn ended(wake: &Wake, page: &mut Page) {
+    page.line(format!("The wake with fence {} has ended, and the lease is free.", wake.fence));
+}
+
+pub fn list(list: &WakeList, page: &mut Page) {
+    let clock = page.clock;
+    let line = |wake: &Wake| {
+        let ended = or_dash(wake.ended_at.map(|at| clock.tell(at)));
+        row![wake.seq, wake.fence, state(wake.state), clock.tell(wake.began_at), ended, or_dash(wake.reason.as_ref())]
+    };
+    page.table(&["seq", "fence", "state", "began", "ended", "reason"], list.wakes.iter().map(line), "It has never woken.");
+    page.more(list.more);
+}

@@ -1,0 +1,14 @@
+//! Receipts as people read them, one module for each concept.
+
+pub mod attention;
+pub mod claims;
+pub mod deeds;
+pub mod drift;
+pub mod eras;
+pub mod history;
+pub mod home;
+pub mod import;
+pub mod leases;
+pub mod names;
+pub mod peers;
+pub mod self_view;

@@ -1,0 +1,143 @@
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::mpsc::{SyncSender, sync_channel};
+
+use wakeline_git::{Commit, Git, Repository, Signature};
+
+use super::marks::{Evidence, Marks};
+use super::message::Message;
+use super::{READ_AHEAD, signers};
+use crate::deeds::{self, Committed, DeedCommitted};
+use crate::kernel::prelude::*;
+use crate::{eras, repositories};
+
+/// The most paths that are kept of one commit.
+const PATHS_LIMIT: usize = 20_000;
+
+/// Read the history of a repository's HEAD. Only new commits are added, so it is safe to stop and to repeat
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ImportGit {
+    /// Any folder of the repository
+    #[arg(value_name = "REPO")]
+    pub path: PathBuf,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct GitImported {
+    /// Non-merge commits that were newly read.
+    pub commits: u64,
+    pub deeds: u64,
+    /// The repository's id.
+    pub repository: Id,
+    pub name: String,
+}
+
+impl Operation for ImportGit {
+    const NAME: &str = "import.git";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "import git ~/code/shop";
+    type Data = GitImported;
+
+    fn run(self, call: &Call) -> Result<GitImported> {
+        let marks = Marks::new(call.setting()?)?;
+        let repository = Repository::find(Git::at(self.path))?;
+        let history = repository.git.head()?.map(|tip| repository.history(&tip)).transpose()?.unwrap_or_default();
+        let id = call.write(|writer| repositories::register(writer, &repository, &history, true))?;
+        let unread = call.read(|reader| unread(reader, history))?;
+        let mut imported = GitImported { commits: 0, deeds: 0, repository: id, name: repository.name() };
+        if unread.is_empty() {
+            return Ok(imported);
+        }
+        std::thread::scope(|scope| {
+            let (sender, commits) = sync_channel(READ_AHEAD);
+            let (repository, unread, marks) = (&repository, &unread, &marks);
+            scope.spawn(move || read(repository, unread, marks, &sender).or_else(|error| sender.send(Err(error))).is_ok());
+            call.write_each(&commits, unread.len() as u64, |writer, commit| {
+                let deeds = commit.write(writer, &imported.repository)?;
+                imported.commits += deeds.min(1);
+                imported.deeds += deeds;
+                Ok(())
+            })
+        })?;
+        Ok(imported)
+    }
+}
+
+fn unread(reader: &Reader, history: Vec<String>) -> Result<Vec<String>> {
+    let if_unread = |id: String| Ok(deeds::repository_of(reader, &id)?.is_none().then_some(id));
+    history.into_iter().map(if_unread).filter_map(Result::transpose).collect()
+}
+
+/// A commit, ready to be written.
+struct Credit {
+    at: Time,
+    /// The author comes first.
+    signatures: Vec<Signature>,
+    evidence: Option<Evidence>,
+    body: Committed,
+}
+
+/// Runs beside the writer, until the history ends or the writer stops listening.
+fn read(repository: &Repository, ids: &[String], marks: &Marks, sender: &SyncSender<Result<Credit>>) -> Result<()> {
+    let (mut mailmap, mut mapped) = (repository.mailmap()?, HashMap::<Signature, Signature>::new());
+    for commit in repository.commits(ids)? {
+        let Commit { id, authored_at, author, message, mut paths } = commit?;
+        let mut message = Message::parse(&message, marks);
+        let mut signatures = vec![author];
+        // Git has mapped the author already, unless a tool's suffix hid the name from it.
+        let mut first_unmapped = 1;
+        if let Some((bare, evidence)) = marks.in_author(&signatures[0].name) {
+            (signatures[0].name, first_unmapped) = (bare.to_owned(), 0);
+            message.weigh(evidence);
+        }
+        signatures.append(&mut message.credited);
+        for signature in signatures[first_unmapped..].iter_mut().filter(|signature| !signature.email.is_empty()) {
+            if !mapped.contains_key(signature) {
+                mapped.insert(signature.clone(), mailmap.apply(signature)?);
+            }
+            *signature = mapped[signature].clone();
+        }
+        paths.truncate(PATHS_LIMIT);
+        let body = Committed { commit: id, message: text::clip(&message.text, text::TEXT_LIMIT), paths, engine: None };
+        let at = Time::from_millis(authored_at.saturating_mul(1000));
+        if sender.send(Ok(Credit { at, signatures, evidence: message.evidence, body })).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl Credit {
+    /// Appends one deed for each peer that it credits, and counts them.
+    fn write(self, writer: &Writer, repository: &Id) -> Result<u64> {
+        // Another process may be importing the same history.
+        if deeds::repository_of(writer, &self.body.commit)?.is_some() {
+            return Ok(0);
+        }
+        let mut credited = Vec::new();
+        for (index, signature) in self.signatures.iter().enumerate() {
+            let peer = signers::peer_of(writer, signature, self.at)?;
+            let Some(peer) = peer.filter(|peer| !credited.contains(peer)) else { continue };
+            let engine = if index == 0 { self.engine(writer, &peer)? } else { None };
+            let commit = deeds::commit_key(writer, &self.body.commit);
+            let deed = DeedCommitted { commit, repository: repository.clone(), wake: None };
+            writer.append(Draft::new(&peer, deed, Committed { engine, ..self.body.clone() }).at(self.at))?;
+            credited.push(peer);
+        }
+        Ok(credited.len() as u64)
+    }
+
+    /// A tool's bare name does not end the era of a model that it may well have run.
+    fn engine(&self, reader: &Reader, author: &Id) -> Result<Option<String>> {
+        Ok(match &self.evidence {
+            Some(Evidence::Model(model)) => eras::engine_name(model).unwrap_or_default(),
+            Some(Evidence::Tool(tool)) => {
+                let present = eras::current_engine(&reader.at(self.at), author)?;
+                let is_kin = |engine: String| engine != *tool && eras::family(&engine) == eras::family(tool);
+                (!present.is_some_and(is_kin)).then(|| tool.clone())
+            }
+            None => None,
+        })
+    }
+}

@@ -1,0 +1,119 @@
+//! Takes a commit message apart: who it credits, which engine it shows, and what is left to store.
+
+use wakeline_git::Signature;
+
+use super::marks::{Evidence, Marks};
+
+/// More than any real commit credits.
+const CREDITS_LIMIT: usize = 200;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Message {
+    /// Without the lines that name people or engines.
+    pub text: String,
+    pub credited: Vec<Signature>,
+    pub evidence: Option<Evidence>,
+}
+
+impl Message {
+    /// Squashing leaves trailers in the middle of a message, so every line after the subject is read.
+    pub fn parse(whole: &str, marks: &Marks) -> Message {
+        let mut message = Message::default();
+        let mut lines = whole.lines();
+        let mut kept: Vec<&str> = lines.next().into_iter().collect();
+        kept.extend(lines.filter(|line| !message.take(line.trim(), marks)));
+        message.text = kept.join("\n").trim().to_owned();
+        message.credited.truncate(CREDITS_LIMIT);
+        message
+    }
+
+    /// Reads one line, and says whether it was about who made the commit.
+    fn take(&mut self, line: &str, marks: &Marks) -> bool {
+        if let Some(evidence) = marks.in_line(line) {
+            self.weigh(evidence);
+            return true;
+        }
+        let Some((key, value)) = line.split_once(':').filter(|(key, _)| !key.contains(' ')) else { return false };
+        let (key, value) = (key.to_ascii_lowercase(), value.trim());
+        let unaddressed = || Signature { name: value.to_owned(), email: String::new() };
+        match (key.as_str(), Signature::parse(value)) {
+            ("co-authored-by", signature) => {
+                match marks.in_signature(&signature.clone().unwrap_or_else(unaddressed)) {
+                    Some(evidence) => self.weigh(evidence),
+                    None => self.credited.extend(signature),
+                }
+            }
+            // A value with spaces is prose about the trailer.
+            ("executed-by", None) if !value.is_empty() && !value.contains(' ') => self.credited.push(unaddressed()),
+            ("assisted-by", None) => {
+                if let Some(model) = value.split_once(':').and_then(|(_, rest)| rest.split_whitespace().next()) {
+                    self.weigh(Evidence::Model(model.to_owned()));
+                }
+            }
+            (_, signature) => return key.ends_with("-by") || signature.is_some_and(|named| named.email.contains('@')),
+        }
+        true
+    }
+
+    /// The first model wins, and else the first tool.
+    pub fn weigh(&mut self, evidence: Evidence) {
+        if matches!((&self.evidence, &evidence), (None, _) | (Some(Evidence::Tool(_)), Evidence::Model(_))) {
+            self.evidence = Some(evidence);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn marks() -> Marks {
+        Marks::new(Default::default()).unwrap()
+    }
+
+    #[test]
+    fn marks_are_evidence_and_credit_no_one() {
+        let (model, tool) = (|name: &str| Evidence::Model(name.into()), |name: &str| Evidence::Tool(name.into()));
+        let marks = marks();
+        for (trailer, evidence) in [
+            ("Co-Authored-By: Claude Opus 4.5 <noreply@anthropic.com>", model("Claude Opus 4.5")),
+            ("co-authored-by: Claude <NoReply@Anthropic.com>", tool("Claude")),
+            ("Co-Authored-By: Claude (1M context) <noreply@anthropic.com>", tool("Claude")),
+            ("Co-Authored-By: Claude", tool("Claude")),
+            ("Co-authored-by: Codex <agent>", tool("Codex")),
+            ("Co-authored-by: aider (openai/gpt-5) <aider@aider.chat>", model("openai/gpt-5")),
+            ("Co-authored-by: Copilot <175728472+Copilot@users.noreply.github.com>", tool("Copilot")),
+            ("Made-with: Cursor", tool("Cursor")),
+            ("Assisted-by: Claude:claude-3-opus coccinelle", model("claude-3-opus")),
+        ] {
+            let expected = Message { text: "Fix it".into(), credited: Vec::new(), evidence: Some(evidence) };
+            assert_eq!(Message::parse(&format!("Fix it\r\n\r\n{trailer}\r\n"), &marks), expected, "{trailer}");
+        }
+    }
+
+    #[test]
+    fn a_person_named_like_an_engine_is_credited() {
+        let message = Message::parse("Fix it\n\nCo-authored-by: Claude <claude@example.com>", &marks());
+        assert_eq!((message.credited.len(), message.evidence), (1, None));
+    }
+
+    #[test]
+    fn lines_that_name_people_are_not_kept() {
+        let whole = "Fix it\n\nNote: stays\nSigned-off-by: A <a@example.com>\nCc: B <b@example.com>\nSee: <https://example.com>";
+        assert_eq!(Message::parse(whole, &marks()).text, "Fix it\n\nNote: stays\nSee: <https://example.com>");
+    }
+
+    proptest! {
+        #[test]
+        fn any_message_is_read_and_keeps_no_credit(
+            lines in prop::collection::vec("(Co-authored-by:|Executed-By:|Assisted-by:| )?[ <>@:()\\PC]{0,24}", 0..8)
+        ) {
+            static MARKS: std::sync::LazyLock<Marks> = std::sync::LazyLock::new(marks);
+            let message = Message::parse(&format!("Subject\n{}", lines.join("\n")), &MARKS);
+            prop_assert!(message.text.starts_with("Subject"));
+            prop_assert!(Message::parse(&message.text, &MARKS).credited.is_empty());
+        }
+    }
+}

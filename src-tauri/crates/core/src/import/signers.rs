@@ -1,0 +1,54 @@
+//! From a Git signature to its peer.
+
+use crate::kernel::mask_secrets;
+use crate::kernel::prelude::*;
+use crate::names::NameObserved;
+use crate::peers::{self, PeerBorn, Signature, SignatureAdded};
+
+/// Longer than any real name or address, and short enough to be a label.
+const PART_LIMIT: usize = 200;
+
+/// The peer behind a signature, which is born if it is new. An erased one is `None`.
+pub fn peer_of(writer: &Writer, signature: &wakeline_git::Signature, at: Time) -> Result<Option<Id>> {
+    let (name, email) = (tidy(&signature.name), tidy(&signature.email));
+    let name = [&name, &email].into_iter().find(|part| !part.is_empty()).map_or("Unsigned", String::as_str);
+    let address = email.to_lowercase();
+    let key = writer.keyed("signature", &[name, &address]);
+    let lasting = is_lasting(&address);
+    let identity = if lasting { writer.keyed("address", &[&address]) } else { key.clone() };
+
+    let known = "SELECT peer, erased, key = ?2 AS signed FROM view.signatures JOIN view.peers ON id = peer
+                 WHERE identity = ?1 ORDER BY signed DESC LIMIT 1";
+    let (peer, signed) = match writer.row(known, (&identity, &key))? {
+        Some((_, true, _)) => return Ok(None),
+        Some((peer, false, signed)) => (peer, signed),
+        None => (peers::born(writer, &peers::free_handle(writer, name)?, name, Some(at))?, false),
+    };
+    if !signed {
+        let signature = Signature { name: name.to_owned(), email: email.clone() };
+        writer.append(Draft::new(&peer, SignatureAdded { key, identity }, signature).at(at))?;
+    }
+    if lasting && last_name_in_git(writer, &peer, at)?.is_some_and(|last| last != mask_secrets(name)) {
+        writer.append(Draft::new(&peer, NameObserved {}, Text { text: name.to_owned() }).at(at))?;
+    }
+    Ok(Some(peer))
+}
+
+/// Git takes nearly any bytes for a name, and one odd commit must not stop an import.
+fn tidy(part: &str) -> String {
+    text::label("", &text::clip(&part.replace(char::is_control, " "), PART_LIMIT)).unwrap_or_default()
+}
+
+/// `agent-UUID@…` stays with an agent through its renames.
+fn is_lasting(address: &str) -> bool {
+    address.strip_prefix("agent-").and_then(|rest| rest.split_once('@')).is_some_and(|(uuid, _)| {
+        uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+    })
+}
+
+/// A name given in Wakeline does not count: Git going on under the old one is no rename.
+fn last_name_in_git(reader: &Reader, peer: &Id, at: Time) -> Result<Option<String>> {
+    let latest = "SELECT name FROM view.names n CROSS JOIN events USING (seq)
+                  WHERE peer = ?1 AND n.at <= ?2 AND kind IN (?3, ?4) ORDER BY n.at DESC, seq DESC LIMIT 1";
+    Ok(reader.value(latest, (peer, at, PeerBorn::NAME, NameObserved::NAME))?)
+}

@@ -1,0 +1,97 @@
+//! Half a year of five made-up agents.
+
+use serde_json::json;
+
+use super::stage::Stage;
+use crate::kernel::{Error, Result, Span};
+
+const HOUR: i64 = 60;
+const DAY: i64 = 24 * HOUR;
+
+/// A peer, its engine, from and until how many days ago, and the directions that it worked in.
+const STINTS: &[(&str, &str, u64, u64, &[&str])] = &[
+    ("heron", "claude-sonnet-4-5", 180, 120, &["core/parser", "core/parser", "docs"]),
+    ("heron", "claude-opus-4-5", 120, 55, &["core/parser", "core/queue", "core/queue", "tests"]),
+    ("heron", "claude-opus-4-6", 55, 0, &["core/queue", "core/queue", "ops/deploy", "tests"]),
+    ("quill", "gpt-5.1", 150, 70, &["docs", "docs", "ui/forms"]),
+    ("quill", "gemini-3-pro", 70, 0, &["ui/forms", "ui/charts", "ui/charts", "docs"]),
+    ("tern", "gpt-5.2-codex", 90, 0, &["core/storage", "core/storage", "tests"]),
+    ("marlin", "claude-opus-4-5", 170, 40, &["ops/deploy", "ops/alerts"]),
+    ("wren", "claude-haiku-4-5", 6, 0, &["tests"]),
+];
+
+const CHORES: [&str; 7] = [
+    "Name the cause in errors of",
+    "Remove dead code from",
+    "Cover an edge case in",
+    "Speed up",
+    "Simplify",
+    "Fix a regression in",
+    "Split a long file in",
+];
+
+pub fn play(stage: &Stage) -> Result<()> {
+    history(stage.ago(181 * DAY))?;
+    last_month(stage)?;
+    today(stage)
+}
+
+fn history(stage: &Stage) -> Result<()> {
+    let mut deeds = Vec::new();
+    for (stint, &(peer, engine, from, until, directions)) in (0..).zip(STINTS) {
+        for day in until + 1..=from {
+            // Uneven, as work is, and the same each time.
+            let dice = (day * day * 31 + day * 7 + stint * 13) % 23;
+            for turn in 0..dice % 4 {
+                let at = stage.today() - Span::minutes(day * 24 * 60 - turn * 95 - dice).duration();
+                let pick = (day + dice + turn) as usize;
+                let direction = directions[pick % directions.len()];
+                let text = format!("{} {direction}", CHORES[pick % CHORES.len()]);
+                deeds.push((at, json!({"peer": peer, "at": at, "text": text, "directions": [direction], "engine": engine})));
+            }
+        }
+    }
+    deeds.sort_by_key(|(at, _)| *at);
+    let lines: Vec<String> = deeds.iter().map(|(_, line)| line.to_string()).collect();
+    let file = stage.file("history.jsonl", &lines.join("\n"))?;
+    stage.operator().run("import.jsonl", json!({"file": file}))?;
+    std::fs::remove_file(&file).map_err(Error::file(&file))
+}
+
+fn last_month(stage: &Stage) -> Result<()> {
+    let heron = stage.ago(30 * DAY).wake("heron", "claude-opus-4-6", "2h")?;
+    let habit = heron.record("habit", "tests", "Runs the whole suite before every commit")?;
+    heron.record("habit", "core/queue", "Writes the failing test first")?;
+    heron.record("self-description", "core/queue", "I began in the parser, and have moved on to the queue")?;
+    heron.sleep()?;
+
+    let heron = stage.ago(12 * DAY).wake("heron", "claude-opus-4-6", "2h")?;
+    heron.run("retire", json!({"seq": habit, "reason": "The suite takes 20 minutes now, and CI runs it"}))?;
+    heron.record("stall", "ops/deploy", "The staging database refuses new connections")?;
+    heron.record("commitment", "core/queue", "Add a soak test for the queue")?;
+    heron.sleep()
+}
+
+fn today(stage: &Stage) -> Result<()> {
+    // This one never renews its lease, and so lapses with work open.
+    let tern = stage.ago(5 * HOUR).wake("tern", "gpt-5.2-codex", "90m")?;
+    tern.record("commitment", "core/storage", "Finish the migration of the orders table")?;
+    tern.record("deed", "core/storage", "Copy orders in batches of a thousand")?;
+
+    let quill = stage.ago(3 * HOUR).wake("quill", "gemini-3-pro", "1d")?;
+    let report = stage.file("chart-tests.txt", "212 passed")?;
+    let source = Some(format!("file:{}", report.display()));
+    quill.claim("note", source, "1d", "The chart tests pass", "Run them again")?;
+    quill.claim("merge-eligibility", None, "1d", "The legend branch can merge", "Ask for a trial merge")?;
+    stage.file("chart-tests.txt", "209 passed, 3 failed")?;
+
+    let heron = stage.ago(40).wake("heron", "claude-opus-4-6", "1d")?;
+    heron.run("record", json!({"kind": "note", "private": true, "text": "I am not yet sure of the retry design"}))?;
+    stage.ago(9);
+    heron.record("deed", "core/queue", "Back off when the queue is full")?;
+    heron.claim("lane-state", Some("lease:heron".into()), "4h", "Working on the queue's retries", "Leave core/queue to heron")?;
+    stage.ago(0);
+    quill.record("deed", "ui/charts", "Keep the legend inside narrow charts")?;
+    // Short, so that whoever tries the sample sees a claim go stale.
+    heron.claim("note", None, "2m", "Staging is quiet", "Look at the dashboard again").map(drop)
+}
