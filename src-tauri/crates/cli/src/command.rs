@@ -17,7 +17,9 @@ pub struct Command {
 
 /// Runs an operation, and prints its receipt or what `render` makes of it.
 pub fn operation<O: Operation + 'static>(render: fn(&O::Data, &mut Page)) -> Command {
-    custom(O::NAME, O::EXAMPLE, move |request: O, context| context.show(&context.run(request)?, render))
+    custom(O::NAME, O::EXAMPLE, move |request: O, context| {
+        context.show(&context.run(request)?, render)
+    })
 }
 
 /// A command that does more than one call and one receipt, such as a server or a question.
@@ -27,7 +29,11 @@ pub fn custom<A: Args>(
     run: impl Fn(A, &Context) -> Result<()> + 'static,
 ) -> Command {
     let run = move |matches: &ArgMatches, context: &Context| {
-        run(A::from_arg_matches(matches).map_err(|cause| Code::Invalid.because(cause.to_string()))?, context)
+        run(
+            A::from_arg_matches(matches)
+                .map_err(|cause| Code::Invalid.because(cause.to_string()))?,
+            context,
+        )
     };
     Command { name, example, arguments: A::augment_args, run: Box::new(run) }
 }

@@ -62,7 +62,11 @@ pub fn all() -> Vec<Command> {
         operation::<core::repositories::WatchRepository>(render::home::repositories),
         operation::<core::settings::ShowConfig>(render::home::config),
         operation::<core::settings::SetConfig>(render::home::config),
-        custom("completions", "completions bash > ~/.local/share/bash-completion/completions/wakeline", tooling::completions),
+        custom(
+            "completions",
+            "completions bash > ~/.local/share/bash-completion/completions/wakeline",
+            tooling::completions,
+        ),
         custom("schemas", "schemas ./schemas", tooling::schemas),
     ]
 }

@@ -35,9 +35,11 @@ pub struct Context {
 
 impl Context {
     pub fn new(matches: &ArgMatches) -> Context {
-        let Globals { home, json, token } = Globals::from_arg_matches(matches).expect("the parser has these options");
+        let Globals { home, json, token } =
+            Globals::from_arg_matches(matches).expect("the parser has these options");
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let token = token.or_else(|| Some(variable("WAKELINE_TOKEN")?.to_string_lossy().into_owned()));
+        let token =
+            token.or_else(|| Some(variable("WAKELINE_TOKEN")?.to_string_lossy().into_owned()));
         Context {
             named_home: home.or_else(|| variable("WAKELINE_HOME").map(PathBuf::from)),
             caller: Caller { token, pid: Some(std::process::id()), guest: false },
@@ -47,7 +49,11 @@ impl Context {
 
     pub fn home(&self) -> Result<PathBuf> {
         let home = self.named_home.clone().or_else(wakeline_host::default_home);
-        home.ok_or_else(|| Code::Unavailable.because("this user has no data folder").hint("Name a home with --home."))
+        home.ok_or_else(|| {
+            Code::Unavailable
+                .because("this user has no data folder")
+                .hint("Name a home with --home.")
+        })
     }
 
     pub fn open(&self) -> Result<Wakeline> {
@@ -59,7 +65,11 @@ impl Context {
     }
 
     /// Prints the receipt for a program, or what `render` makes of it for a person.
-    pub fn show<D: Serialize>(&self, receipt: &Receipt<D>, render: impl FnOnce(&D, &mut Page)) -> Result<()> {
+    pub fn show<D: Serialize>(
+        &self,
+        receipt: &Receipt<D>,
+        render: impl FnOnce(&D, &mut Page),
+    ) -> Result<()> {
         if self.json {
             return output::json(receipt);
         }
@@ -72,7 +82,8 @@ impl Context {
 /// Drawn on standard error, if that is a terminal, from the first report on.
 pub fn progress_bar() -> Progress {
     let bar = LazyLock::new(|| {
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}").expect("the template is valid");
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}")
+            .expect("the template is valid");
         ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
     });
     Progress::new(move |done, total| {

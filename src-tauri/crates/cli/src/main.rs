@@ -19,8 +19,16 @@ use crate::context::Context;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
-    let level = std::env::var("WAKELINE_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::WARN);
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).without_time().with_target(false).init();
+    let level = std::env::var("WAKELINE_LOG")
+        .ok()
+        .and_then(|level| level.parse().ok())
+        .unwrap_or(Level::WARN);
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level)
+        .without_time()
+        .with_target(false)
+        .init();
 
     let commands = commands::all();
     let matches = match parser::parser(&commands).try_get_matches() {
@@ -45,7 +53,10 @@ fn wrong_usage(usage: &clap::Error) -> ExitCode {
         let _closed_pipe = usage.print();
         return ExitCode::SUCCESS;
     }
-    if std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json") {
+    if std::env::args_os()
+        .take_while(|argument| argument != "--")
+        .any(|argument| argument == "--json")
+    {
         let (cause, rest) = report.trim().split_once("\n\n").unwrap_or((&report, ""));
         output::error(&Code::Invalid.because(cause.trim_start_matches("error: ")).hint(rest), true);
     } else {

@@ -19,7 +19,8 @@ pub fn print(text: &str) -> Result<()> {
 
 /// One line of JSON. What could steer a terminal is escaped, which leaves the value as it is.
 pub fn json(value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string(value).map_err(|cause| Code::Invalid.because(cause.to_string()))?;
+    let json =
+        serde_json::to_string(value).map_err(|cause| Code::Invalid.because(cause.to_string()))?;
     let mut line = String::with_capacity(json.len() + 1);
     for character in json.chars() {
         if moves_text(character) {

@@ -102,7 +102,12 @@ impl Page {
     }
 
     /// Rows under headers, or `empty` when there are none.
-    pub fn table(&mut self, headers: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>, empty: &str) {
+    pub fn table(
+        &mut self,
+        headers: &[&str],
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+        empty: &str,
+    ) {
         let mut rows: Vec<Vec<Cell>> = rows.into_iter().collect();
         if rows.is_empty() {
             return self.note(empty);
@@ -137,7 +142,8 @@ impl Page {
             let cell = |(Cell { text, style }, width): (&Cell, &usize)| {
                 format!("{style}{text}{style:#}{}", " ".repeat(width.saturating_sub(text.width())))
             };
-            self.text += row.iter().zip(&widths).map(cell).collect::<Vec<_>>().join("  ").trim_end();
+            self.text +=
+                row.iter().zip(&widths).map(cell).collect::<Vec<_>>().join("  ").trim_end();
             self.text.push('\n');
         }
     }

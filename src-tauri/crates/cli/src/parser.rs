@@ -16,7 +16,10 @@ pub fn parser(commands: &[Command]) -> clap::Command {
 /// Adds the commands whose names start with `prefix`.
 fn branch(mut parent: clap::Command, prefix: &str, commands: &[Command]) -> clap::Command {
     for command in commands {
-        let Some(word) = command.name.strip_prefix(prefix).and_then(|rest| rest.split('.').next()) else { continue };
+        let Some(word) = command.name.strip_prefix(prefix).and_then(|rest| rest.split('.').next())
+        else {
+            continue;
+        };
         if parent.find_subcommand(word).is_some() {
             continue;
         }
@@ -26,8 +29,12 @@ fn branch(mut parent: clap::Command, prefix: &str, commands: &[Command]) -> clap
             // `wake PEER` is a command, and so is `wake list`.
             Some(own) => ((own.arguments)(child).subcommand_negates_reqs(true), own.example),
             None => {
-                let about = GROUPS.iter().find(|(group, _)| *group == name).map_or("", |(_, about)| about);
-                (child.about(about).subcommand_required(true).arg_required_else_help(true), command.example)
+                let about =
+                    GROUPS.iter().find(|(group, _)| *group == name).map_or("", |(_, about)| about);
+                (
+                    child.about(about).subcommand_required(true).arg_required_else_help(true),
+                    command.example,
+                )
             }
         };
         let child = child.after_help(format!("Example:\n  wakeline {example}"));
@@ -37,14 +44,23 @@ fn branch(mut parent: clap::Command, prefix: &str, commands: &[Command]) -> clap
 }
 
 /// The command that was typed, and its arguments.
-pub fn chosen<'a>(commands: &'a [Command], mut matches: &'a ArgMatches) -> (&'a Command, &'a ArgMatches) {
+pub fn chosen<'a>(
+    commands: &'a [Command],
+    mut matches: &'a ArgMatches,
+) -> (&'a Command, &'a ArgMatches) {
     let mut words = Vec::new();
     while let Some((word, inner)) = matches.subcommand() {
         words.push(word);
         matches = inner;
     }
     let name = words.join(".");
-    (commands.iter().find(|command| command.name == name).expect("the parser was made from these commands"), matches)
+    (
+        commands
+            .iter()
+            .find(|command| command.name == name)
+            .expect("the parser was made from these commands"),
+        matches,
+    )
 }
 
 #[cfg(test)]
@@ -58,14 +74,21 @@ mod tests {
     fn every_operation_has_a_command() {
         let commands = commands::all();
         for operation in known_operations() {
-            assert!(commands.iter().any(|command| command.name == operation.name), "{}", operation.name);
+            assert!(
+                commands.iter().any(|command| command.name == operation.name),
+                "{}",
+                operation.name
+            );
         }
     }
 
     #[test]
     fn every_command_says_what_it_does() {
         fn check(command: &clap::Command) {
-            assert!(command.get_about().is_some_and(|about| !about.to_string().is_empty()), "{command}");
+            assert!(
+                command.get_about().is_some_and(|about| !about.to_string().is_empty()),
+                "{command}"
+            );
             command.get_subcommands().for_each(check);
         }
         let parser = parser(&commands::all());
@@ -78,8 +101,13 @@ mod tests {
         let commands = commands::all();
         for command in &commands {
             let line = format!("wakeline {}", command.example.replace("$$", "1"));
-            let words = shlex::split(&line).unwrap().into_iter().take_while(|word| ![">", "<", "|"].contains(&&**word));
-            let matches = parser(&commands).try_get_matches_from(words).unwrap_or_else(|error| panic!("{line}\n{error}"));
+            let words = shlex::split(&line)
+                .unwrap()
+                .into_iter()
+                .take_while(|word| ![">", "<", "|"].contains(&&**word));
+            let matches = parser(&commands)
+                .try_get_matches_from(words)
+                .unwrap_or_else(|error| panic!("{line}\n{error}"));
             assert_eq!(chosen(&commands, &matches).0.name, command.name);
         }
     }

@@ -17,7 +17,12 @@ pub struct Completions {
 
 pub fn completions(request: Completions, _: &Context) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(request.shell, &mut parser::parser(&commands::all()), "wakeline", &mut script);
+    clap_complete::generate(
+        request.shell,
+        &mut parser::parser(&commands::all()),
+        "wakeline",
+        &mut script,
+    );
     output::print(&String::from_utf8_lossy(&script))
 }
 

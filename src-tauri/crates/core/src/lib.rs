@@ -18,4 +18,7 @@ pub mod search;
 pub mod self_view;
 pub mod settings;
 
-pub use kernel::{Caller, Code, Error, Head, Id, Operation, Progress, Receipt, Result, Revision, Seq, Span, Time, Wakeline};
+pub use kernel::{
+    Caller, Code, Error, Head, Id, Operation, Progress, Receipt, Result, Revision, Seq, Span, Time,
+    Wakeline,
+};

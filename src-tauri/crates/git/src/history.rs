@@ -27,7 +27,8 @@ pub struct Commit {
 impl Repository {
     /// The non-merge commits that lead to a resolved commit, oldest first.
     pub fn history(&self, tip: &str) -> Result<Vec<String>> {
-        let ids = self.git.run(["rev-list", "--no-merges", "--reverse", "--date-order", tip, "--"])?;
+        let ids =
+            self.git.run(["rev-list", "--no-merges", "--reverse", "--date-order", tip, "--"])?;
         Ok(ids.lines().map(str::to_owned).collect())
     }
 
@@ -41,10 +42,16 @@ impl Repository {
                        --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%at%x00%aN%x00%aE%x00%B";
         let stderr = tempfile::tempfile()?;
         let mut command = self.git.command(options.split_whitespace());
-        let mut child = command.stdin(wanted).stdout(Stdio::piped()).stderr(stderr.try_clone()?).spawn()?;
+        let mut child =
+            command.stdin(wanted).stdout(Stdio::piped()).stderr(stderr.try_clone()?).spawn()?;
         let stdout = BufReader::new(child.stdout.take().expect("standard output is piped"));
         let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
-        let mut commits = Commits { child, stdout, stderr, shallow_edge: shallow.lines().map(str::to_owned).collect() };
+        let mut commits = Commits {
+            child,
+            stdout,
+            stderr,
+            shallow_edge: shallow.lines().map(str::to_owned).collect(),
+        };
         commits.field()?;
         Ok(commits)
     }
@@ -66,7 +73,11 @@ impl Commits {
         if bytes.pop() == Some(0) {
             return Ok(Some(String::from_utf8_lossy(&bytes).into_owned()));
         }
-        if self.child.wait()?.success() { Ok(None) } else { Err(Error::Failed(read_back(&self.stderr)?.trim().to_owned())) }
+        if self.child.wait()?.success() {
+            Ok(None)
+        } else {
+            Err(Error::Failed(read_back(&self.stderr)?.trim().to_owned()))
+        }
     }
 
     fn read_commit(&mut self) -> Result<Option<Commit>> {
@@ -78,7 +89,11 @@ impl Commits {
         let message = next()?;
         let mut paths = Vec::new();
         while let Some(path) = self.field()?.filter(|path| !path.is_empty()) {
-            paths.push(if paths.is_empty() { path.strip_prefix('\n').unwrap_or(&path).to_owned() } else { path });
+            paths.push(if paths.is_empty() {
+                path.strip_prefix('\n').unwrap_or(&path).to_owned()
+            } else {
+                path
+            });
         }
         if self.shallow_edge.contains(&id) {
             paths.clear();

@@ -12,7 +12,11 @@ pub struct Mailmap {
 impl Repository {
     pub fn mailmap(&self) -> Result<Mailmap> {
         let mut command = self.git.command(["check-mailmap", "--stdin"]);
-        command.env("GIT_FLUSH", "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .env("GIT_FLUSH", "1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut child = command.spawn()?;
         let answers = BufReader::new(child.stdout.take().expect("standard output is piped"));
         Ok(Mailmap { child, answers })
@@ -25,7 +29,8 @@ impl Mailmap {
         questions.write_all(format!("{} <{}>\n", signature.name, signature.email).as_bytes())?;
         let mut answer = Vec::new();
         self.answers.read_until(b'\n', &mut answer)?;
-        Signature::parse(&String::from_utf8_lossy(&answer)).ok_or_else(|| Error::Failed("check-mailmap ended early".into()))
+        Signature::parse(&String::from_utf8_lossy(&answer))
+            .ok_or_else(|| Error::Failed("check-mailmap ended early".into()))
     }
 }
 

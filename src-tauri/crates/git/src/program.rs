@@ -10,8 +10,14 @@ use wait_timeout::ChildExt;
 use crate::{Error, Result};
 
 /// Inside a Git hook these are set, and would point every command at the hook's repository.
-const INHERITED_LOCATIONS: [&str; 6] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
+const INHERITED_LOCATIONS: [&str; 6] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+];
 
 /// The `git` program, run in one folder.
 #[derive(Clone, Debug)]
@@ -49,8 +55,17 @@ impl Git {
     /// A command that takes no optional lock, asks no question and reaches no network.
     pub fn command(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
         let mut command = Command::new("git");
-        command.arg("-C").arg(&self.dir).args(["-c", "core.fsmonitor=false"]).args(args).stdin(Stdio::null());
-        command.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_TERMINAL_PROMPT", "0"), ("GIT_NO_LAZY_FETCH", "1")]);
+        command
+            .arg("-C")
+            .arg(&self.dir)
+            .args(["-c", "core.fsmonitor=false"])
+            .args(args)
+            .stdin(Stdio::null());
+        command.envs([
+            ("GIT_OPTIONAL_LOCKS", "0"),
+            ("GIT_TERMINAL_PROMPT", "0"),
+            ("GIT_NO_LAZY_FETCH", "1"),
+        ]);
         for variable in INHERITED_LOCATIONS {
             command.env_remove(variable);
         }
@@ -63,7 +78,9 @@ impl Git {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
         let status = match self.deadline {
-            Some(deadline) => child.wait_timeout(deadline.saturating_duration_since(Instant::now()))?,
+            Some(deadline) => {
+                child.wait_timeout(deadline.saturating_duration_since(Instant::now()))?
+            }
             None => Some(child.wait()?),
         };
         let Some(status) = status else {

@@ -22,7 +22,13 @@ pub enum Merge {
 impl Repository {
     /// The repository that holds the folder of `git`.
     pub fn find(git: Git) -> Result<Repository> {
-        let query = ["rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-toplevel"];
+        let query = [
+            "rev-parse",
+            "--path-format=absolute",
+            "--git-dir",
+            "--git-common-dir",
+            "--show-toplevel",
+        ];
         // Without a work tree the last query fails, after the first two have been answered.
         let output = git.output(&mut git.command(query))?;
         let mut paths = output.stdout.lines().map(PathBuf::from);
@@ -52,8 +58,18 @@ impl Git {
     /// The commit that `revision` names.
     pub fn resolve(&self, revision: &str) -> Result<String> {
         let commit = format!("{revision}^{{commit}}");
-        let output = self.output(&mut self.command(["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]))?;
-        if output.code == Some(1) { Err(Error::UnknownRevision(revision.to_owned())) } else { output.text() }
+        let output = self.output(&mut self.command([
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &commit,
+        ]))?;
+        if output.code == Some(1) {
+            Err(Error::UnknownRevision(revision.to_owned()))
+        } else {
+            output.text()
+        }
     }
 
     /// The commit that is checked out, unless there is none yet.
@@ -66,17 +82,21 @@ impl Git {
 
     /// The changed and untracked paths of the work tree.
     pub fn dirty_paths(&self) -> Result<Vec<String>> {
-        let status = self.run(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
+        let status =
+            self.run(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
         Ok(status.split('\0').filter_map(|entry| entry.get(3..)).map(str::to_owned).collect())
     }
 
     /// Merges two resolved commits without touching a work tree, index or ref. Needs Git 2.38.
     pub fn trial_merge(&self, base: &str, branch: &str) -> Result<Merge> {
-        let merge = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, branch];
+        let merge =
+            ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, branch];
         let output = self.output(&mut self.command(merge))?;
         // Status 1 with no tree on standard output is a failure, not a conflict.
         if output.code == Some(1) && !output.stdout.is_empty() {
-            return Ok(Merge::Conflicts(output.stdout.split_terminator('\0').skip(1).map(str::to_owned).collect()));
+            return Ok(Merge::Conflicts(
+                output.stdout.split_terminator('\0').skip(1).map(str::to_owned).collect(),
+            ));
         }
         output.text().map(|_| Merge::Clean)
     }

@@ -17,5 +17,9 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 
 /// Opens a file that a user named, where `-` is standard input.
 pub fn open_input(path: &Path) -> io::Result<Box<dyn BufRead>> {
-    Ok(if path == Path::new("-") { Box::new(io::stdin().lock()) } else { Box::new(BufReader::new(File::open(path)?)) })
+    Ok(if path == Path::new("-") {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(BufReader::new(File::open(path)?))
+    })
 }

@@ -39,7 +39,9 @@ impl Host for System {
     }
 
     fn login_name(&self) -> String {
-        let named = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(|variable| std::env::var(variable).ok());
+        let named = ["USER", "LOGNAME", "USERNAME"]
+            .into_iter()
+            .find_map(|variable| std::env::var(variable).ok());
         named.unwrap_or_else(|| "operator".to_owned())
     }
 }

@@ -31,7 +31,9 @@ pub(crate) fn find(pid: u32) -> Option<Process> {
     use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
     let mut system = System::new();
     system.refresh_processes(ProcessesToUpdate::Some(&[Pid::from_u32(pid)]), true);
-    let process = system.process(Pid::from_u32(pid)).filter(|process| process.status() != ProcessStatus::Zombie)?;
+    let process = system
+        .process(Pid::from_u32(pid))
+        .filter(|process| process.status() != ProcessStatus::Zombie)?;
     Some(Process {
         pid,
         started: process.start_time().to_string(),

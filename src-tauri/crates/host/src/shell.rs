@@ -17,7 +17,11 @@ pub fn run_shell(line: &str, dir: &Path, limit: Duration) -> io::Result<ShellOut
         return Ok(ShellOutcome::Exited(status));
     }
     let pid = child.id();
-    let kill_tree = if cfg!(windows) { format!("taskkill /F /T /PID {pid}") } else { format!("kill -s KILL -- -{pid}") };
+    let kill_tree = if cfg!(windows) {
+        format!("taskkill /F /T /PID {pid}")
+    } else {
+        format!("kill -s KILL -- -{pid}")
+    };
     shell(&kill_tree).status()?;
     child.wait()?;
     Ok(ShellOutcome::TimedOut)

@@ -1,7 +1,10 @@
 use std::cell::Cell;
 
 use rusqlite::types::FromSql;
-use rusqlite::{CachedStatement, Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params};
+use rusqlite::{
+    CachedStatement, Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior,
+    params,
+};
 
 use crate::chain::{self, Digest, Link};
 use crate::{Event, Head, NewEvent, Result, Seq, Time, format, views};
@@ -27,15 +30,27 @@ pub struct Db<'c> {
 }
 
 impl<'c> Db<'c> {
-    pub(crate) fn begin(connection: &'c Connection, behavior: TransactionBehavior) -> Result<Db<'c>> {
+    pub(crate) fn begin(
+        connection: &'c Connection,
+        behavior: TransactionBehavior,
+    ) -> Result<Db<'c>> {
         let transaction = Transaction::new_unchecked(connection, behavior)?;
         // Checked each time, because a long-running process can outlive an upgrade.
-        format::supported(transaction.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))?)?;
+        format::supported(
+            transaction.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))?,
+        )?;
         let (secret, seq, hash, recorded_at, generation, fold_version) = transaction
             .prepare_cached("SELECT secret, head_seq, head_hash, recorded_at, generation, fold_version FROM state")?
             .query_row([], |row| row.try_into())?;
         let tip = Tip { seq, hash, recorded_at };
-        Ok(Db { transaction, secret, stored_tip: tip, tip: tip.into(), generation: Cell::new(generation), fold_version })
+        Ok(Db {
+            transaction,
+            secret,
+            stored_tip: tip,
+            tip: tip.into(),
+            generation: Cell::new(generation),
+            fold_version,
+        })
     }
 
     pub fn commit(self) -> Result<()> {
@@ -92,12 +107,37 @@ impl<'c> Db<'c> {
         let Link { kind, version, subject, actor, tier, refs, digest, salt, body, .. } = link;
         self.execute(
             "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
-            params![seq, kind, version, subject, actor, tier, link.at, link.recorded_at, refs, digest, salt, body, hash],
+            params![
+                seq,
+                kind,
+                version,
+                subject,
+                actor,
+                tier,
+                link.at,
+                link.recorded_at,
+                refs,
+                digest,
+                salt,
+                body,
+                hash
+            ],
         )?;
         self.tip.set(Tip { seq, hash, recorded_at });
         let NewEvent { kind, version, subject, actor, tier, refs, body, .. } = new;
         let (kind, tier) = (kind.to_owned(), tier.to_owned());
-        Ok(Event { seq, kind, version, subject, actor, tier, at, recorded_at, refs, body: Some(body) })
+        Ok(Event {
+            seq,
+            kind,
+            version,
+            subject,
+            actor,
+            tier,
+            at,
+            recorded_at,
+            refs,
+            body: Some(body),
+        })
     }
 
     /// Removes a body with its salt. The same transaction must append an erasure event that lists `seq`.
@@ -112,7 +152,8 @@ impl<'c> Db<'c> {
 
     /// The events that an SQL condition selects, with their bodies, whoever may see them.
     pub fn stored_events(&self, condition: &str, params: impl Params) -> Result<Vec<Event>> {
-        let mut statement = self.prepare(&format!("SELECT {} FROM events WHERE {condition}", Event::COLUMNS))?;
+        let mut statement =
+            self.prepare(&format!("SELECT {} FROM events WHERE {condition}", Event::COLUMNS))?;
         Ok(statement.query_map(params, Event::from_row)?.collect::<Result<_, _>>()?)
     }
 

@@ -54,12 +54,15 @@ pub struct Event {
 }
 
 impl Event {
-    pub(crate) const COLUMNS: &str = "seq, kind, version, subject, actor, tier, at, recorded_at, refs, body";
+    pub(crate) const COLUMNS: &str =
+        "seq, kind, version, subject, actor, tier, at, recorded_at, refs, body";
 
     pub(crate) fn from_row(row: &Row) -> rusqlite::Result<Event> {
         let time = |column| {
             let parsed = row.get_ref(column)?.as_str()?.parse::<Time>();
-            parsed.map_err(|cause| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, cause.into()))
+            parsed.map_err(|cause| {
+                rusqlite::Error::FromSqlConversionFailure(column, Type::Text, cause.into())
+            })
         };
         Ok(Event {
             seq: row.get(0)?,

@@ -19,7 +19,11 @@ pub struct Trail {
 
 impl Trail {
     /// Opens the trail, creating or migrating it if needed. A new trail gets `secret()` as its key.
-    pub fn open(path: &Path, patience: Duration, secret: impl FnOnce() -> [u8; 32]) -> Result<Trail> {
+    pub fn open(
+        path: &Path,
+        patience: Duration,
+        secret: impl FnOnce() -> [u8; 32],
+    ) -> Result<Trail> {
         let trail = Trail::connect(path, OpenFlags::SQLITE_OPEN_CREATE, patience)?;
         if format::version(&trail.connection)? < FORMAT_VERSION {
             trail.enter_wal_mode(patience)?;
@@ -42,7 +46,9 @@ impl Trail {
         }))?;
         connection.set_prepared_statement_cache_capacity(256);
         // Below FULL, a power loss can drop acknowledged commits and so reissue a fence.
-        connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")?;
+        connection.execute_batch(
+            "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY",
+        )?;
         Ok(Trail { connection, patience_ms })
     }
 
@@ -51,7 +57,10 @@ impl Trail {
         let started = Instant::now();
         loop {
             match self.connection.pragma_update(None, "journal_mode", "WAL") {
-                Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < patience => {
+                Err(error)
+                    if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                        && started.elapsed() < patience =>
+                {
                     sleep(POLL);
                 }
                 outcome => return Ok(outcome?),

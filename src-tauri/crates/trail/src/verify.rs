@@ -34,11 +34,20 @@ impl Verifier {
         match (link.salt, link.body) {
             (Some(salt), Some(body)) if body_digest(salt, body.as_bytes()) == link.digest => {}
             (None, None) if may_lack_body => {}
-            (_, None) => return broken(seq, "lost its body, and no erasure event accounts for that"),
+            (_, None) => {
+                return broken(seq, "lost its body, and no erasure event accounts for that");
+            }
             (_, Some(_)) => return broken(seq, "has a body that does not match its digest"),
         }
-        if self.witness.as_ref().is_some_and(|head| head.seq == seq && head.hash != hex::encode(hash)) {
-            return broken(seq, "differs from the head that was kept: the trail was rewritten at or before it");
+        if self
+            .witness
+            .as_ref()
+            .is_some_and(|head| head.seq == seq && head.hash != hex::encode(hash))
+        {
+            return broken(
+                seq,
+                "differs from the head that was kept: the trail was rewritten at or before it",
+            );
         }
         (self.seq, self.hash) = (seq, hash);
         Ok(())
@@ -59,7 +68,6 @@ impl Verifier {
     }
 }
 
-
 impl Db<'_> {
     /// Verifies the whole trail, showing each sound event to `visit`. Stops at the first bad one.
     pub fn verify<E: From<Error>>(
@@ -69,10 +77,12 @@ impl Db<'_> {
     ) -> Result<(), E> {
         let erased = self.erased_seqs()?;
         let mut verifier = Verifier::against(witness);
-        let mut statement = self.prepare(&format!("SELECT {} FROM events ORDER BY seq", Link::COLUMNS))?;
+        let mut statement =
+            self.prepare(&format!("SELECT {} FROM events ORDER BY seq", Link::COLUMNS))?;
         let mut rows = statement.query([]).map_err(Error::from)?;
         while let Some(row) = rows.next().map_err(Error::from)? {
-            let link = Link::from_row(row).or_else(|_| broken(verifier.seq + 1, "has a field of the wrong type"))?;
+            let link = Link::from_row(row)
+                .or_else(|_| broken(verifier.seq + 1, "has a field of the wrong type"))?;
             verifier.check(&link, link.body.is_none() && erased.contains(&link.seq))?;
             visit(&link)?;
         }
@@ -81,7 +91,8 @@ impl Db<'_> {
 
     /// Every seq that an erasure event lists. A damaged erasure event lists none, and fails its own check.
     pub fn erased_seqs(&self) -> Result<HashSet<Seq>> {
-        let refs: Vec<Vec<u8>> = self.values("SELECT CAST(refs AS BLOB) FROM events WHERE kind = ?1", [ERASURE_KIND])?;
+        let refs: Vec<Vec<u8>> =
+            self.values("SELECT CAST(refs AS BLOB) FROM events WHERE kind = ?1", [ERASURE_KIND])?;
         let erasures = refs.iter().filter_map(|refs| serde_json::from_slice::<Erasure>(refs).ok());
         Ok(erasures.flat_map(|erasure| erasure.seqs).collect())
     }

@@ -11,8 +11,11 @@ pub(crate) fn in_generation(sql: &str, generation: i64) -> String {
     let mut named = String::with_capacity(sql.len());
     for piece in sql.split_inclusive("view.") {
         // Not the end of a longer word, such as `review.`.
-        match piece.strip_suffix("view.").filter(|before| !before.ends_with(char::is_alphanumeric)) {
-            Some(before) => write!(named, "{before}v{generation}_").expect("a string takes any text"),
+        match piece.strip_suffix("view.").filter(|before| !before.ends_with(char::is_alphanumeric))
+        {
+            Some(before) => {
+                write!(named, "{before}v{generation}_").expect("a string takes any text")
+            }
             None => named.push_str(piece),
         }
     }
@@ -39,7 +42,11 @@ impl Db<'_> {
              WHERE shadow_watermark IS NOT NULL",
             [],
         )?;
-        Ok(row.map(|(generation, fold_version, watermark)| Shadow { generation, fold_version, watermark }))
+        Ok(row.map(|(generation, fold_version, watermark)| Shadow {
+            generation,
+            fold_version,
+            watermark,
+        }))
     }
 
     /// Starts an empty shadow, retiring any unfinished one.
@@ -90,11 +97,17 @@ impl Db<'_> {
         )?;
         let Some((table, kind, without_rowid)) = retired else { return Ok(false) };
         let key = if without_rowid {
-            self.values::<String>("SELECT name FROM pragma_table_info(?1) WHERE pk ORDER BY pk", [&table])?.join(", ")
+            self.values::<String>(
+                "SELECT name FROM pragma_table_info(?1) WHERE pk ORDER BY pk",
+                [&table],
+            )?
+            .join(", ")
         } else {
             "rowid".to_owned()
         };
-        let delete_some = format!("DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} LIMIT {SWEEP_ROWS})");
+        let delete_some = format!(
+            "DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} LIMIT {SWEEP_ROWS})"
+        );
         if kind == "virtual" || self.execute(&delete_some, [])? < SWEEP_ROWS {
             self.execute_batch(&format!("DROP TABLE {table}"))?;
         }

@@ -8,7 +8,11 @@ pub fn list(list: &AttentionList, page: &mut Page) {
     let line = |item: &AttentionItem| {
         row![item.seq, styled(item.kind, WARNING), clock.tell(item.at), &item.peer.name, &item.text]
     };
-    page.table(&["seq", "kind", "when", "peer", "what"], list.items.iter().map(line), "Nothing needs a look.");
+    page.table(
+        &["seq", "kind", "when", "peer", "what"],
+        list.items.iter().map(line),
+        "Nothing needs a look.",
+    );
     page.more(list.total > list.items.len());
 }
 

@@ -8,7 +8,14 @@ fn state(claim: &Claim) -> Cell {
         ClaimState::Stale | ClaimState::Unverified => WARNING,
         ClaimState::Closed => QUIET,
     };
-    styled(format!("{}{}", claim.state, claim.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default()), style)
+    styled(
+        format!(
+            "{}{}",
+            claim.state,
+            claim.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default()
+        ),
+        style,
+    )
 }
 
 pub fn one(claim: &Claim, page: &mut Page) {
@@ -20,7 +27,15 @@ pub fn one(claim: &Claim, page: &mut Page) {
     page.fields([
         ("state", state(claim)),
         ("source", source.into()),
-        ("observed", format!("{}, with a TTL of {}", page.clock.tell(claim.observed_at), claim.freshness_ttl).into()),
+        (
+            "observed",
+            format!(
+                "{}, with a TTL of {}",
+                page.clock.tell(claim.observed_at),
+                claim.freshness_ttl
+            )
+            .into(),
+        ),
         ("next", (&claim.owner_or_next_action).into()),
         ("class", format!("{}, {}", claim.class, claim.privacy_tier).into()),
     ]);

@@ -11,8 +11,17 @@ pub fn list(list: &DeedList, page: &mut Page) {
     let clock = page.clock;
     let line = |deed: &Deed| {
         let retired = if deed.retired_by.is_some() { " (retired)" } else { "" };
-        row![deed.seq, clock.tell(deed.at), deed.directions.join(", "), format!("{}{retired}", deed.text)]
+        row![
+            deed.seq,
+            clock.tell(deed.at),
+            deed.directions.join(", "),
+            format!("{}{retired}", deed.text)
+        ]
     };
-    page.table(&["seq", "when", "directions", "text"], list.deeds.iter().map(line), "Nothing is recorded here.");
+    page.table(
+        &["seq", "when", "directions", "text"],
+        list.deeds.iter().map(line),
+        "Nothing is recorded here.",
+    );
     page.more(list.more);
 }

@@ -23,8 +23,13 @@ pub fn drift(drift: &DriftData, page: &mut Page) {
     };
     page.heading(&drift.peer.name);
     let shown = drift.directions.iter().take(DIRECTIONS_SHOWN).map(line);
-    page.table(&["direction", "repository", " motion", "stall", "shift", "lane"], shown, "No deeds in this span.");
-    let left_out = drift.directions.len().saturating_sub(DIRECTIONS_SHOWN) + drift.directions_omitted;
+    page.table(
+        &["direction", "repository", " motion", "stall", "shift", "lane"],
+        shown,
+        "No deeds in this span.",
+    );
+    let left_out =
+        drift.directions.len().saturating_sub(DIRECTIONS_SHOWN) + drift.directions_omitted;
     if left_out > 0 {
         page.note(format!("And {left_out} smaller ones. --json lists them."));
     }

@@ -4,7 +4,17 @@ use crate::page::{Page, or_dash, row};
 
 pub fn list(list: &EraList, page: &mut Page) {
     let line = |era: &Era| {
-        row![&era.engine, &era.family, era.since.date(), or_dash(era.until.map(|until| until.date())), era.basis]
+        row![
+            &era.engine,
+            &era.family,
+            era.since.date(),
+            or_dash(era.until.map(|until| until.date())),
+            era.basis
+        ]
     };
-    page.table(&["engine", "family", "since", "until", "basis"], list.eras.iter().map(line), "No engine is on record.");
+    page.table(
+        &["engine", "family", "since", "until", "basis"],
+        list.eras.iter().map(line),
+        "No engine is on record.",
+    );
 }

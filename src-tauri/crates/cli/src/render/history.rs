@@ -8,7 +8,9 @@ const HEADERS: [&str; 5] = ["seq", "when", "who", "what", "text"];
 
 pub fn log(log: &LogData, page: &mut Page) {
     let clock = page.clock;
-    let line = |event: &EventView| row![event.seq, clock.tell(event.at), &event.subject.name, &event.verb, &event.text];
+    let line = |event: &EventView| {
+        row![event.seq, clock.tell(event.at), &event.subject.name, &event.verb, &event.text]
+    };
     page.table(&HEADERS, log.events.iter().map(line), "No events match.");
     page.more(log.more);
 }

@@ -10,7 +10,11 @@ pub fn status(status: &StatusData, page: &mut Page) {
         ("peers", status.peers.into()),
         ("events", status.events.into()),
         ("since", or_dash(status.first_at.map(|first| first.date()))),
-        ("format", format!("{}, with views of version {}", status.format_version, status.fold_version).into()),
+        (
+            "format",
+            format!("{}, with views of version {}", status.format_version, status.fold_version)
+                .into(),
+        ),
     ]);
 }
 
@@ -25,11 +29,19 @@ pub fn repositories(list: &RepositoryList, page: &mut Page) {
             row![&repository.name, &repository.id, state, location.path.display()]
         })
     });
-    page.table(&["name", "id", "state", "folder"], rows, "No repositories yet. Run `wakeline import git REPO`.");
+    page.table(
+        &["name", "id", "state", "folder"],
+        rows,
+        "No repositories yet. Run `wakeline import git REPO`.",
+    );
 }
 
 pub fn config(config: &ConfigData, page: &mut Page) {
     page.heading(config.path.display());
-    let set = config.values.iter().filter(|(key, _)| *key != "operator").map(|(key, value)| (&**key, value.into()));
+    let set = config
+        .values
+        .iter()
+        .filter(|(key, _)| *key != "operator")
+        .map(|(key, value)| (&**key, value.into()));
     page.fields([("operator", (&config.operator).into())].into_iter().chain(set));
 }

@@ -12,7 +12,10 @@ pub fn git(imported: &GitImported, page: &mut Page) {
 pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
     page.line(format!("Imported {}.", counted(imported.deeds, "deed")));
     if imported.repeated > 0 {
-        page.note(format!("Skipped {} that the trail already had.", counted(imported.repeated, "line")));
+        page.note(format!(
+            "Skipped {} that the trail already had.",
+            counted(imported.repeated, "line")
+        ));
     }
 }
 

@@ -14,7 +14,10 @@ pub fn state(state: PeerState) -> Cell {
 pub fn granted(granted: &Granted, page: &mut Page) {
     let Granted { peer, fence, token, expires_at, .. } = granted;
     let ends = page.clock.tell(*expires_at);
-    page.line(format!("{} is awake under fence {fence}. The lease ends {ends} unless it is renewed.", peer.name));
+    page.line(format!(
+        "{} is awake under fence {fence}. The lease ends {ends} unless it is renewed.",
+        peer.name
+    ));
     page.note("To act as this peer:");
     page.line(format!("export WAKELINE_TOKEN={token}"));
 }
@@ -31,8 +34,19 @@ pub fn list(list: &WakeList, page: &mut Page) {
     let clock = page.clock;
     let line = |wake: &Wake| {
         let ended = or_dash(wake.ended_at.map(|at| clock.tell(at)));
-        row![wake.seq, wake.fence, state(wake.state), clock.tell(wake.began_at), ended, or_dash(wake.reason.as_ref())]
+        row![
+            wake.seq,
+            wake.fence,
+            state(wake.state),
+            clock.tell(wake.began_at),
+            ended,
+            or_dash(wake.reason.as_ref())
+        ]
     };
-    page.table(&["seq", "fence", "state", "began", "ended", "reason"], list.wakes.iter().map(line), "It has never woken.");
+    page.table(
+        &["seq", "fence", "state", "began", "ended", "reason"],
+        list.wakes.iter().map(line),
+        "It has never woken.",
+    );
     page.more(list.more);
 }

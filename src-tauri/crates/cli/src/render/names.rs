@@ -8,5 +8,9 @@ pub fn history(history: &NameHistoryData, page: &mut Page) {
         row![entry.seq, entry.at.date(), entry.act, &entry.name, or_dash(entry.by.as_ref()), reason]
     };
     let headers = ["seq", "when", "act", "name", "by", "reason"];
-    page.table(&headers, history.entries.iter().map(line), "It bears the name that it joined under.");
+    page.table(
+        &headers,
+        history.entries.iter().map(line),
+        "It bears the name that it joined under.",
+    );
 }

@@ -7,7 +7,10 @@ use crate::page::{Cell, GOOD, Page, WARNING, or_dash, row, styled};
 
 fn state(card: &Card) -> Cell {
     match &card.presence {
-        Some(presence) => styled(format!("{}, {}", card.state, presence.activity).trim_end_matches(", unknown"), GOOD),
+        Some(presence) => styled(
+            format!("{}, {}", card.state, presence.activity).trim_end_matches(", unknown"),
+            GOOD,
+        ),
         None => leases::state(card.state),
     }
 }
@@ -39,14 +42,26 @@ pub fn roster(roster: &RosterData, page: &mut Page) {
         "No peers to show. Run `wakeline import git REPO` or `wakeline peer add HANDLE`.",
     );
     if roster.total > roster.peers.len() {
-        page.note(format!("{} of {}. --all lists everyone.", roster.peers.len(), counted(roster.total, "peer")));
+        page.note(format!(
+            "{} of {}. --all lists everyone.",
+            roster.peers.len(),
+            counted(roster.total, "peer")
+        ));
     }
 }
 
 pub fn card(card: &Card, page: &mut Page) {
-    let signatures: Vec<_> = card.signatures.iter().map(|signed| format!("{} <{}>", signed.name, signed.email)).collect();
-    let linked: Vec<_> = card.linked.iter().map(|who| format!("{} ({})", who.name, who.id)).collect();
-    let place = card.presence.as_ref().map(|presence| (presence.worktree.as_ref(), presence.branch.as_deref()));
+    let signatures: Vec<_> = card
+        .signatures
+        .iter()
+        .map(|signed| format!("{} <{}>", signed.name, signed.email))
+        .collect();
+    let linked: Vec<_> =
+        card.linked.iter().map(|who| format!("{} ({})", who.name, who.id)).collect();
+    let place = card
+        .presence
+        .as_ref()
+        .map(|presence| (presence.worktree.as_ref(), presence.branch.as_deref()));
     let (worktree, branch) = place.unwrap_or_default();
     page.heading(&card.name);
     page.fields([

@@ -11,7 +11,12 @@ pub fn boots(list: &BootList, page: &mut Page) {
         page.note("It has never read its self-view.");
     }
     for boot in &list.boots {
-        page.heading(format!("#{}, {}, {} tokens", boot.seq, page.clock.tell(boot.at), boot.tokens));
+        page.heading(format!(
+            "#{}, {}, {} tokens",
+            boot.seq,
+            page.clock.tell(boot.at),
+            boot.tokens
+        ));
         page.paragraph(&boot.text);
     }
     page.more(list.more);

@@ -6,7 +6,9 @@ use crate::peers::Who;
 use crate::{claims, repositories};
 
 /// In the order in which they are listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum AttentionKind {
     /// A wake lapsed with work open. The target is the wake.
@@ -60,7 +62,10 @@ impl Concept for Attention {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         for seq in event.decode::<Acknowledged>()?.into_iter().flat_map(|entry| entry.refs.seqs) {
-            fold.execute("INSERT OR IGNORE INTO view.acknowledged VALUES (?1, ?2)", (seq, event.at))?;
+            fold.execute(
+                "INSERT OR IGNORE INTO view.acknowledged VALUES (?1, ?2)",
+                (seq, event.at),
+            )?;
         }
         Ok(())
     }
@@ -71,8 +76,15 @@ fn open_items(reader: &Reader, repository: Option<&str>) -> Result<Vec<Attention
     let mut items = Vec::new();
     for concept in CONCEPTS {
         for item in concept.attention(reader)? {
-            let seen = reader.exists("SELECT 1 FROM view.acknowledged WHERE seq = ?1 AND at <= ?2", (item.seq, reader.moment))?;
-            if !seen && repository.as_ref().map_or(Ok(true), |id| repositories::has_worked_in(reader, id, &item.peer.id))? {
+            let seen = reader.exists(
+                "SELECT 1 FROM view.acknowledged WHERE seq = ?1 AND at <= ?2",
+                (item.seq, reader.moment),
+            )?;
+            if !seen
+                && repository
+                    .as_ref()
+                    .map_or(Ok(true), |id| repositories::has_worked_in(reader, id, &item.peer.id))?
+            {
                 items.push(item);
             }
         }
@@ -145,13 +157,21 @@ impl Operation for Acknowledge {
 
     fn run(self, call: &Call) -> Result<Acknowledgement> {
         call.write(|writer| {
-            let mut seqs: Vec<Seq> = open_items(writer, self.repository.as_deref())?.iter().map(|item| item.seq).collect();
+            let mut seqs: Vec<Seq> = open_items(writer, self.repository.as_deref())?
+                .iter()
+                .map(|item| item.seq)
+                .collect();
             if let Some(seq) = self.seqs.iter().find(|seq| !seqs.contains(seq)) {
-                return Err(Code::NotFound.because(format!("event {seq} is not on the list of what needs a look")));
+                return Err(Code::NotFound
+                    .because(format!("event {seq} is not on the list of what needs a look")));
             }
             seqs.retain(|seq| self.all || self.seqs.contains(seq));
             if !seqs.is_empty() {
-                writer.append(Draft::new(&writer.actor()?, Acknowledged { seqs: seqs.clone() }, Empty {}))?;
+                writer.append(Draft::new(
+                    &writer.actor()?,
+                    Acknowledged { seqs: seqs.clone() },
+                    Empty {},
+                ))?;
             }
             Ok(Acknowledgement { acknowledged: seqs })
         })

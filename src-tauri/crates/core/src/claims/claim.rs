@@ -40,7 +40,9 @@ pub struct Claim {
 
 pub(super) fn parse_id(typed: &str) -> Result<Seq> {
     let number = typed.trim().trim_start_matches(['c', '#']).parse();
-    number.map_err(|_| Code::NotFound.because(format!("{typed:?} is not the id of a claim, such as c42")))
+    number.map_err(|_| {
+        Code::NotFound.because(format!("{typed:?} is not the id of a claim, such as c42"))
+    })
 }
 
 /// The reading in a claim's first event or in a later observation.
@@ -54,11 +56,13 @@ pub(super) fn reading_in(event: &Event) -> Result<Option<Reading>> {
 /// The claim that the event `seq` made, as it stood at the reader's moment.
 pub fn claim(reader: &Reader, seq: Seq) -> Result<Claim> {
     let latest = "SELECT seq, at, state, observation FROM view.claim_states WHERE claim = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";
-    let (state_seq, state_at, state, observation): (Seq, Time, ClaimState, Seq) =
-        reader.row(latest, (seq, reader.moment))?.ok_or_else(|| Code::NotFound.because(format!("there is no claim c{seq}")))?;
+    let (state_seq, state_at, state, observation): (Seq, Time, ClaimState, Seq) = reader
+        .row(latest, (seq, reader.moment))?
+        .ok_or_else(|| Code::NotFound.because(format!("there is no claim c{seq}")))?;
     let made = reader.entry::<ClaimMade>(seq)?;
     let observed = reader.event(observation)?;
-    let withheld = made.body.is_none().then_some(if made.tier == Tier::Private { REDACTED } else { ERASED });
+    let withheld =
+        made.body.is_none().then_some(if made.tier == Tier::Private { REDACTED } else { ERASED });
     let reading = withheld.map(str::to_owned).or(reading_in(&observed)?.map(|reading| reading.saw));
     let ttl = Span::millis(made.refs.ttl_ms);
     let expires_at = observed.at + ttl;
@@ -66,12 +70,26 @@ pub fn claim(reader: &Reader, seq: Seq) -> Result<Claim> {
     let finding = probe::unwritten(reader, observation)?;
     let (state, reason, stale_since) = match (state, finding) {
         (ClaimState::Closed, _) => (state, None, None),
-        (ClaimState::Stale, _) if state_seq == observation => (state, reading.clone(), Some(state_at)),
-        (ClaimState::Stale, _) => (state, Some(reader.entry::<ClaimLapsed>(state_seq)?.text(|why| &why.text)), Some(state_at)),
-        _ if expires_at <= reader.now() => (ClaimState::Stale, Some(TTL_ENDED.into()), Some(expires_at)),
-        (_, Some(Finding::Changed(why))) => (ClaimState::Stale, Some(withheld.map_or(why, str::to_owned)), Some(reader.now())),
-        (_, Some(Finding::NotRead)) => (ClaimState::Unverified, Some("its source was not read in time".into()), None),
-        (ClaimState::Unverified, None) => (state, Some(why_unverified(made.refs.class, reading.as_deref())), None),
+        (ClaimState::Stale, _) if state_seq == observation => {
+            (state, reading.clone(), Some(state_at))
+        }
+        (ClaimState::Stale, _) => (
+            state,
+            Some(reader.entry::<ClaimLapsed>(state_seq)?.text(|why| &why.text)),
+            Some(state_at),
+        ),
+        _ if expires_at <= reader.now() => {
+            (ClaimState::Stale, Some(TTL_ENDED.into()), Some(expires_at))
+        }
+        (_, Some(Finding::Changed(why))) => {
+            (ClaimState::Stale, Some(withheld.map_or(why, str::to_owned)), Some(reader.now()))
+        }
+        (_, Some(Finding::NotRead)) => {
+            (ClaimState::Unverified, Some("its source was not read in time".into()), None)
+        }
+        (ClaimState::Unverified, None) => {
+            (state, Some(why_unverified(made.refs.class, reading.as_deref())), None)
+        }
         (ClaimState::Fresh, None) => (state, None, None),
     };
     Ok(Claim {
@@ -82,7 +100,9 @@ pub fn claim(reader: &Reader, seq: Seq) -> Result<Claim> {
         class: made.refs.class,
         state,
         state_seq,
-        source_authority: made.text(|statement| statement.source.as_ref().map_or(OWN_WORD.into(), ToString::to_string)),
+        source_authority: made.text(|statement| {
+            statement.source.as_ref().map_or(OWN_WORD.into(), ToString::to_string)
+        }),
         reading,
         reason,
         observed_at: observed.at,
@@ -97,8 +117,12 @@ pub fn claim(reader: &Reader, seq: Seq) -> Result<Claim> {
 
 fn why_unverified(class: ClaimClass, reading: Option<&str>) -> String {
     match (class, reading) {
-        (_, None) => format!("a {class} claim needs a source read, and this is only the peer's word"),
-        (ClaimClass::MergeEligibility, Some(_)) => "merge eligibility takes a trial merge or a check that ran".into(),
+        (_, None) => {
+            format!("a {class} claim needs a source read, and this is only the peer's word")
+        }
+        (ClaimClass::MergeEligibility, Some(_)) => {
+            "merge eligibility takes a trial merge or a check that ran".into()
+        }
         (_, Some(saw)) => saw.into(),
     }
 }
@@ -113,14 +137,18 @@ pub fn open(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(Vec<Cla
          ORDER BY +c.claim DESC",
         owners(peer)
     );
-    let seqs = reader.values(&shown, (peer, reader.moment, reader.now(), FOLDS_AFTER.as_millis()))?;
+    let seqs =
+        reader.values(&shown, (peer, reader.moment, reader.now(), FOLDS_AFTER.as_millis()))?;
     let claims = seqs.iter().take(limit).map(|seq| claim(reader, *seq)).collect::<Result<_>>()?;
     Ok((claims, seqs.len().saturating_sub(limit)))
 }
 
 /// Like [`open`], with closed and long-stale claims too.
 pub(super) fn all(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(Vec<Claim>, usize)> {
-    let made = format!("SELECT claim FROM view.claims WHERE peer IN {} AND made_at <= ?2 ORDER BY claim DESC", owners(peer));
+    let made = format!(
+        "SELECT claim FROM view.claims WHERE peer IN {} AND made_at <= ?2 ORDER BY claim DESC",
+        owners(peer)
+    );
     let seqs = reader.values(&made, (peer, reader.moment))?;
     let claims = seqs.iter().take(limit).map(|seq| claim(reader, *seq)).collect::<Result<_>>()?;
     Ok((claims, seqs.len().saturating_sub(limit)))
@@ -128,5 +156,9 @@ pub(super) fn all(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(V
 
 /// In SQL, the card `?1`, or every peer.
 pub(super) fn owners(peer: Option<&Id>) -> &'static str {
-    if peer.is_some() { GROUP } else { "(SELECT id FROM view.peers WHERE NOT erased AND ?1 IS NULL)" }
+    if peer.is_some() {
+        GROUP
+    } else {
+        "(SELECT id FROM view.peers WHERE NOT erased AND ?1 IS NULL)"
+    }
 }

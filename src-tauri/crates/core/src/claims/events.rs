@@ -1,7 +1,9 @@
 use super::Source;
 use crate::kernel::prelude::*;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum ClaimClass {
     /// Anything else. The peer's word is enough
@@ -117,10 +119,19 @@ impl Kind for ClaimLapsed {
 pub(super) const TTL_ENDED: &str = "its TTL ended";
 
 /// Appends a claim's lapse: because of `change` in its source, or else because its TTL ended.
-pub(super) fn lapse(writer: &Writer, claim: Seq, at: Option<Time>, change: Option<&str>) -> Result<()> {
+pub(super) fn lapse(
+    writer: &Writer,
+    claim: Seq,
+    at: Option<Time>,
+    change: Option<&str>,
+) -> Result<()> {
     let made = writer.event(claim)?;
     let lapsed = ClaimLapsed { claim, source_changed: change.is_some() };
-    let draft = Draft::new(&Id(made.subject.clone()), lapsed, Text { text: change.unwrap_or(TTL_ENDED).into() });
+    let draft = Draft::new(
+        &Id(made.subject.clone()),
+        lapsed,
+        Text { text: change.unwrap_or(TTL_ENDED).into() },
+    );
     // What a private source says is private too.
     let tier = if change.is_some() { Tier::of(&made) } else { Tier::Shared };
     writer.append(draft.at(at).tier(tier).by(Id::wakeline())).map(drop)

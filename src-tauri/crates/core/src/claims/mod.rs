@@ -8,7 +8,9 @@ mod source;
 mod view;
 
 pub use claim::{Claim, claim, open};
-pub use events::{ClaimClass, ClaimClosed, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState, Reading, Statement};
+pub use events::{
+    ClaimClass, ClaimClosed, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState, Reading, Statement,
+};
 pub use operations::{AddClaim, ClaimList, CloseClaim, ListClaims, RefreshClaim};
 pub use probe::read_probed;
 pub use source::{Checks, Source, Sources};
@@ -63,14 +65,27 @@ impl Concept for Claims {
 
     /// A stale claim needs a look until its peer wakes again, and sees it in its self-view.
     fn attention(&self, reader: &Reader) -> Result<Vec<AttentionItem>> {
-        let woke_since = format!("SELECT 1 FROM view.wakes WHERE peer IN {GROUP} AND at > ?2 AND at <= ?3 AND seq = wake");
+        let woke_since = format!(
+            "SELECT 1 FROM view.wakes WHERE peer IN {GROUP} AND at > ?2 AND at <= ?3 AND seq = wake"
+        );
         let mut items = Vec::new();
         for claim in open(reader, None, usize::MAX)?.0 {
             let Some(at) = claim.stale_since else { continue };
             if !reader.exists(&woke_since, (&claim.peer.id, at, reader.moment))? {
-                let text = format!("{} went stale: {}", quote(&claim.text), claim.reason.unwrap_or_default());
+                let text = format!(
+                    "{} went stale: {}",
+                    quote(&claim.text),
+                    claim.reason.unwrap_or_default()
+                );
                 let (seq, peer, target) = (claim.state_seq, claim.peer, Some(claim.id));
-                items.push(AttentionItem { kind: AttentionKind::Stale, seq, at, peer, text, target });
+                items.push(AttentionItem {
+                    kind: AttentionKind::Stale,
+                    seq,
+                    at,
+                    peer,
+                    text,
+                    target,
+                });
             }
         }
         Ok(items)
@@ -78,7 +93,10 @@ impl Concept for Claims {
 
     fn open_work(&self, reader: &Reader, peer: &Id) -> Result<Vec<String>> {
         let (claims, _) = open(reader, Some(peer), usize::MAX)?;
-        let held = |claim: &&Claim| claim.class == ClaimClass::LaneState && claim.stale_since.is_none_or(|at| at >= reader.moment);
+        let held = |claim: &&Claim| {
+            claim.class == ClaimClass::LaneState
+                && claim.stale_since.is_none_or(|at| at >= reader.moment)
+        };
         Ok(claims.iter().filter(held).map(|claim| quote(&claim.text)).collect())
     }
 
@@ -94,6 +112,9 @@ impl Concept for Claims {
             };
             Item::new(format!("{standing}: {} ({})", quote(&claim.text), claim.id), claim.seq)
         };
-        Ok(vec![Section { total: claims.len() + omitted, ..Section::whole(Topic::Claims, claims.iter().map(item).collect()) }])
+        Ok(vec![Section {
+            total: claims.len() + omitted,
+            ..Section::whole(Topic::Claims, claims.iter().map(item).collect())
+        }])
     }
 }

@@ -4,8 +4,8 @@ use super::claim::{all, parse_id};
 use super::events::Observation;
 use super::source::judge;
 use super::{
-    Claim, ClaimClass, ClaimClosed, ClaimMade, ClaimObserved, ClaimState, Reading, Source, Sources, Statement, claim, open,
-    read_probed,
+    Claim, ClaimClass, ClaimClosed, ClaimMade, ClaimObserved, ClaimState, Reading, Source, Sources,
+    Statement, claim, open, read_probed,
 };
 use crate::kernel::prelude::*;
 use crate::{leases, peers};
@@ -13,7 +13,11 @@ use crate::{leases, peers};
 /// How long Git may take over a source, a trial merge included. A check has its own limit.
 const READ_LIMIT: Duration = Duration::from_secs(30);
 
-fn read(call: &Call, class: ClaimClass, source: Option<&Source>) -> (ClaimState, bool, Option<Reading>) {
+fn read(
+    call: &Call,
+    class: ClaimClass,
+    source: Option<&Source>,
+) -> (ClaimState, bool, Option<Reading>) {
     let reading = source.map(|source| Sources::within(call, READ_LIMIT).read(source));
     let watched = reading.as_ref().is_some_and(|reading| reading.fingerprint.is_some());
     (judge(class, source.zip(reading.as_ref())), watched, reading)
@@ -45,20 +49,30 @@ pub struct AddClaim {
 impl Operation for AddClaim {
     const NAME: &str = "claim.add";
     const ACCESS: Access = Access::Peer;
-    const EXAMPLE: &str =
-        "claim add \"Parser can merge\" --ttl 2h --next \"Merge it\" --class merge-eligibility --source merge:.#main..parser";
+    const EXAMPLE: &str = "claim add \"Parser can merge\" --ttl 2h --next \"Merge it\" --class merge-eligibility --source merge:.#main..parser";
     type Data = Claim;
 
     fn run(self, call: &Call) -> Result<Claim> {
         let (peer, fence) = call.holder()?;
-        let (text, next) = (text::prose("the claim", &self.text)?, text::prose("the next action", &self.next)?);
+        let (text, next) =
+            (text::prose("the claim", &self.text)?, text::prose("the next action", &self.next)?);
         let class = self.class.unwrap_or_default();
         // A fenced token must not get a check run.
-        let wake = call.write(|writer| leases::wake(writer, leases::hold(writer, peer, fence)?.wake))?;
-        let source = self.source.map(|typed| Source::parse(call, &typed, wake.place.worktree.as_deref())).transpose()?;
+        let wake =
+            call.write(|writer| leases::wake(writer, leases::hold(writer, peer, fence)?.wake))?;
+        let source = self
+            .source
+            .map(|typed| Source::parse(call, &typed, wake.place.worktree.as_deref()))
+            .transpose()?;
         let (state, watched, reading) = read(call, class, source.as_ref());
         call.write(|writer| {
-            let made = ClaimMade { class, ttl_ms: self.ttl.as_millis().unsigned_abs(), state, watched, wake: Some(wake.seq) };
+            let made = ClaimMade {
+                class,
+                ttl_ms: self.ttl.as_millis().unsigned_abs(),
+                state,
+                watched,
+                wake: Some(wake.seq),
+            };
             let draft = Draft::new(peer, made, Statement { text, next, source, reading });
             claim(writer, writer.append(draft.tier(Tier::private_if(self.private)))?)
         })
@@ -98,9 +112,12 @@ impl Operation for ListClaims {
 
     fn run(self, call: &Call) -> Result<ClaimList> {
         let limit = page_size(self.limit, 100)?;
-        let peer = self.peer.map(|peer| call.read(|reader| peers::resolve(reader, &peer))).transpose()?;
+        let peer =
+            self.peer.map(|peer| call.read(|reader| peers::resolve(reader, &peer))).transpose()?;
         let select = if self.all { all } else { open };
-        let (claims, omitted) = read_probed(call, peer.as_ref(), self.as_of, |reader| select(reader, peer.as_ref(), limit))?;
+        let (claims, omitted) = read_probed(call, peer.as_ref(), self.as_of, |reader| {
+            select(reader, peer.as_ref(), limit)
+        })?;
         Ok(ClaimList { claims, omitted })
     }
 }
@@ -114,18 +131,28 @@ fn own_claim(reader: &Reader, id: &str) -> Result<(Claim, Entry<ClaimMade>)> {
     {
         return Err(Code::Denied.because(format!("claim {} is another peer's", shown.id)));
     }
-    let made = reader.stored_event(seq)?.ok_or_else(|| Code::NotFound.because(format!("there is no event {seq}")))?;
+    let made = reader
+        .stored_event(seq)?
+        .ok_or_else(|| Code::NotFound.because(format!("there is no event {seq}")))?;
     Ok((shown, made.entry()?))
 }
 
 fn refreshable(reader: &Reader, id: &str) -> Result<(Entry<ClaimMade>, Option<Source>)> {
     let (shown, made) = own_claim(reader, id)?;
     if shown.state == ClaimState::Closed {
-        return Err(Code::Conflict.because(format!("claim {} is closed", shown.id)).hint("Add a new claim."));
+        return Err(Code::Conflict
+            .because(format!("claim {} is closed", shown.id))
+            .hint("Add a new claim."));
     }
-    let statement = made.body.as_ref().ok_or_else(|| Code::Erased.because(format!("claim {} was erased", shown.id)))?;
+    let statement = made
+        .body
+        .as_ref()
+        .ok_or_else(|| Code::Erased.because(format!("claim {} was erased", shown.id)))?;
     if statement.source.is_none() && reader.call.peer().is_none() {
-        let error = Code::Denied.because(format!("claim {} has no source to read, and only its peer can repeat its word", shown.id));
+        let error = Code::Denied.because(format!(
+            "claim {} has no source to read, and only its peer can repeat its word",
+            shown.id
+        ));
         return Err(error.hint("Close it, or pass the peer's token."));
     }
     let source = statement.source.clone();
@@ -151,7 +178,9 @@ impl Operation for RefreshClaim {
         call.write(|writer| {
             refreshable(writer, &self.id)?;
             let observed = ClaimObserved { claim: made.seq, state, watched };
-            writer.append(Draft::new(&made.subject, observed, Observation { reading }).tier(made.tier))?;
+            writer.append(
+                Draft::new(&made.subject, observed, Observation { reading }).tier(made.tier),
+            )?;
             Ok(ClaimList { claims: vec![claim(writer, made.seq)?], omitted: 0 })
         })
     }
@@ -174,7 +203,11 @@ impl Operation for CloseClaim {
         call.write(|writer| {
             let (shown, made) = own_claim(writer, &self.id)?;
             if shown.state != ClaimState::Closed {
-                writer.append(Draft::new(&made.subject, ClaimClosed { claim: made.seq }, Empty {}))?;
+                writer.append(Draft::new(
+                    &made.subject,
+                    ClaimClosed { claim: made.seq },
+                    Empty {},
+                ))?;
             }
             Ok(ClaimList { claims: vec![claim(writer, made.seq)?], omitted: 0 })
         })

@@ -26,7 +26,12 @@ pub(super) fn unwritten(reader: &Reader, observation: Seq) -> Result<Option<Find
 }
 
 /// A read that shows the claims of `peer`, or of the team. The past has no sources to probe.
-pub fn read_probed<T>(call: &Call, peer: Option<&Id>, as_of: Option<Time>, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+pub fn read_probed<T>(
+    call: &Call,
+    peer: Option<&Id>,
+    as_of: Option<Time>,
+    work: impl FnOnce(&Reader) -> Result<T>,
+) -> Result<T> {
     if as_of.is_none_or(|moment| moment >= call.app.now()) {
         probe(call, peer)?;
     }
@@ -51,7 +56,9 @@ pub(super) fn probe(call: &Call, peer: Option<&Id>) -> Result<bool> {
         let finding = match now {
             Some(Ok(now)) if now == *fingerprint => continue,
             Some(Ok(now)) => Finding::Changed(describe_change(source, fingerprint, &now)),
-            Some(Err(error)) if !sources.out_of_time() => Finding::Changed(format!("its source can no longer be read: {error}")),
+            Some(Err(error)) if !sources.out_of_time() => {
+                Finding::Changed(format!("its source can no longer be read: {error}"))
+            }
             _ => Finding::NotRead,
         };
         if let Finding::Changed(why) = &finding {
@@ -76,13 +83,25 @@ pub(super) fn probe(call: &Call, peer: Option<&Id>) -> Result<bool> {
 
 /// Private sources too: Wakeline reads them itself, and what it finds stays private.
 fn watched(reader: &Reader, peer: Option<&Id>) -> Result<Vec<Watched>> {
-    let running = format!("SELECT claim, observation FROM view.claims WHERE due_at NOT NULL AND watched AND +peer IN {}", owners(peer));
+    let running = format!(
+        "SELECT claim, observation FROM view.claims WHERE due_at NOT NULL AND watched AND +peer IN {}",
+        owners(peer)
+    );
     let mut watched = Vec::new();
     for (claim, observation) in reader.rows(&running, [peer])? {
-        let (Some(made), Some(observed)) = (reader.stored_event(claim)?, reader.stored_event(observation)?) else { continue };
+        let (Some(made), Some(observed)) =
+            (reader.stored_event(claim)?, reader.stored_event(observation)?)
+        else {
+            continue;
+        };
         let source = made.entry::<ClaimMade>()?.body.and_then(|statement| statement.source);
         let fingerprint = reading_in(&observed)?.and_then(|reading| reading.fingerprint);
-        watched.extend(source.zip(fingerprint).map(|(source, fingerprint)| Watched { claim, observation, source, fingerprint }));
+        watched.extend(source.zip(fingerprint).map(|(source, fingerprint)| Watched {
+            claim,
+            observation,
+            source,
+            fingerprint,
+        }));
     }
     Ok(watched)
 }

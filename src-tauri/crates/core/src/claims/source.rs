@@ -46,8 +46,12 @@ pub enum Source {
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Source::Git { repository, revision } => write!(f, "git:{}#{revision}", repository.display()),
-            Source::Merge { repository, base, branch } => write!(f, "merge:{}#{base}..{branch}", repository.display()),
+            Source::Git { repository, revision } => {
+                write!(f, "git:{}#{revision}", repository.display())
+            }
+            Source::Merge { repository, base, branch } => {
+                write!(f, "merge:{}#{base}..{branch}", repository.display())
+            }
             Source::File { path } => write!(f, "file:{}", path.display()),
             Source::Check { name, .. } => write!(f, "check:{name}"),
             Source::Lease { peer } => write!(f, "lease:{peer}"),
@@ -63,7 +67,9 @@ impl Source {
         let malformed = || Code::Invalid.because(format!("a source has the form {forms}"));
         let absolute = |path: &Path| std::path::absolute(path).map_err(|_| malformed());
         let split = |text: &'_ str, separator: &str| {
-            let (left, right) = text.rsplit_once(separator).filter(|(left, right)| !left.is_empty() && !right.is_empty())?;
+            let (left, right) = text
+                .rsplit_once(separator)
+                .filter(|(left, right)| !left.is_empty() && !right.is_empty())?;
             Some((left.to_owned(), right.to_owned()))
         };
         let typed = text::prose("the source", typed)?;
@@ -80,9 +86,14 @@ impl Source {
             ("file", path) => Source::File { path: absolute(path.as_ref())? },
             ("check", name) => {
                 let dir = check(call, name)?.dir.map(|dir| call.app.home().join(dir));
-                Source::Check { name: name.into(), dir: absolute(dir.as_deref().or(worktree).unwrap_or(Path::new(".")))? }
+                Source::Check {
+                    name: name.into(),
+                    dir: absolute(dir.as_deref().or(worktree).unwrap_or(Path::new(".")))?,
+                }
             }
-            ("lease", peer) => Source::Lease { peer: call.read(|reader| peers::resolve(reader, peer))? },
+            ("lease", peer) => {
+                Source::Lease { peer: call.read(|reader| peers::resolve(reader, peer))? }
+            }
             _ => return Err(malformed()),
         })
     }
@@ -101,9 +112,10 @@ pub fn judge(class: ClaimClass, read: Option<(&Source, &Reading)>) -> ClaimState
         (ClaimClass::Note, None) => ClaimState::Fresh,
         (_, None | Some((_, Reading { fingerprint: None, .. }))) => ClaimState::Unverified,
         (_, Some((_, Reading { contradicts: true, .. }))) => ClaimState::Stale,
-        (ClaimClass::MergeEligibility, Some((Source::Git { .. } | Source::File { .. } | Source::Lease { .. }, _))) => {
-            ClaimState::Unverified
-        }
+        (
+            ClaimClass::MergeEligibility,
+            Some((Source::Git { .. } | Source::File { .. } | Source::Lease { .. }, _)),
+        ) => ClaimState::Unverified,
         _ => ClaimState::Fresh,
     }
 }
@@ -130,16 +142,22 @@ impl<'a> Sources<'a> {
             let (saw, contradicts) = self.examine(source, &fingerprint)?;
             Ok(Reading { saw, fingerprint: Some(fingerprint), contradicts })
         });
-        reading.unwrap_or_else(|error| Reading { saw: format!("could not be read: {error}"), fingerprint: None, contradicts: false })
+        reading.unwrap_or_else(|error| Reading {
+            saw: format!("could not be read: {error}"),
+            fingerprint: None,
+            contradicts: false,
+        })
     }
 
     /// The cheap part of a reading: what has to stay the same for it to hold.
     pub fn fingerprint(&mut self, source: &Source) -> Result<String> {
         match source {
             Source::Git { repository, revision } => self.commit(repository, revision),
-            Source::Merge { repository, base, branch } => {
-                Ok(format!("{}..{}", self.commit(repository, base)?, self.commit(repository, branch)?))
-            }
+            Source::Merge { repository, base, branch } => Ok(format!(
+                "{}..{}",
+                self.commit(repository, base)?,
+                self.commit(repository, branch)?
+            )),
             Source::File { path } => digest(path),
             Source::Check { dir, .. } => match self.commit(dir, "HEAD") {
                 // Outside a repository there is no commit to bind it to, and its TTL alone ends it.
@@ -155,7 +173,10 @@ impl<'a> Sources<'a> {
 
     fn commit(&mut self, repository: &Path, revision: &str) -> Result<String> {
         let git = self.git(repository);
-        self.commits.entry((repository.into(), revision.into())).or_insert_with(|| Ok(git.resolve(revision)?)).clone()
+        self.commits
+            .entry((repository.into(), revision.into()))
+            .or_insert_with(|| Ok(git.resolve(revision)?))
+            .clone()
     }
 
     fn git(&self, repository: &Path) -> Git {
@@ -168,24 +189,39 @@ impl<'a> Sources<'a> {
             Source::Git { revision, .. } => (format!("{revision} at {fingerprint:.7}"), false),
             Source::Merge { repository, base, branch } => {
                 let (onto, tip) = fingerprint.split_once("..").unwrap_or_default();
-                let (branch, base) = (format!("{branch} at {tip:.7}"), format!("{base} at {onto:.7}"));
+                let (branch, base) =
+                    (format!("{branch} at {tip:.7}"), format!("{base} at {onto:.7}"));
                 match self.git(repository).trial_merge(onto, tip)? {
                     Merge::Clean => (format!("{branch} merges cleanly into {base}"), false),
-                    Merge::Conflicts(paths) => (text::clip(&format!("{branch} conflicts with {base} in {}", paths.join(", ")), 400), true),
+                    Merge::Conflicts(paths) => (
+                        text::clip(
+                            &format!("{branch} conflicts with {base} in {}", paths.join(", ")),
+                            400,
+                        ),
+                        true,
+                    ),
                 }
             }
             Source::File { .. } => (format!("SHA-256 {fingerprint:.12}"), false),
             Source::Check { name, dir } => {
                 let Check { command, timeout, .. } = check(self.call, name)?;
-                let (limit, on) = (timeout.unwrap_or(CHECK_TIMEOUT), format!(" on {fingerprint:.7}"));
+                let (limit, on) =
+                    (timeout.unwrap_or(CHECK_TIMEOUT), format!(" on {fingerprint:.7}"));
                 let on = if fingerprint.is_empty() { "" } else { &on };
                 match run_shell(&command, dir, limit.duration()).map_err(Error::file(dir))? {
-                    ShellOutcome::Exited(status) if status.success() => (format!("{name} passed{on}"), false),
+                    ShellOutcome::Exited(status) if status.success() => {
+                        (format!("{name} passed{on}"), false)
+                    }
                     ShellOutcome::Exited(status) => (format!("{name} failed{on} ({status})"), true),
-                    ShellOutcome::TimedOut => return Err(Code::Unavailable.because(format!("{name} was stopped at its limit of {limit}"))),
+                    ShellOutcome::TimedOut => {
+                        return Err(Code::Unavailable
+                            .because(format!("{name} was stopped at its limit of {limit}")));
+                    }
                 }
             }
-            Source::Lease { .. } if fingerprint.is_empty() => ("nobody holds the lease".into(), true),
+            Source::Lease { .. } if fingerprint.is_empty() => {
+                ("nobody holds the lease".into(), true)
+            }
             Source::Lease { .. } => (format!("held under fence {fingerprint}"), false),
         })
     }
@@ -200,7 +236,9 @@ pub fn describe_change(source: &Source, before: &str, after: &str) -> String {
             format!("{} moved since the trial merge", if base_moved { base } else { branch })
         }
         Source::File { .. } => "the file changed".into(),
-        Source::Check { name, .. } => format!("{name} ran on {before:.7}, and the work tree has moved on"),
+        Source::Check { name, .. } => {
+            format!("{name} ran on {before:.7}, and the work tree has moved on")
+        }
         Source::Lease { .. } => format!("the wake with fence {before} no longer holds the lease"),
     }
 }
@@ -209,9 +247,13 @@ fn digest(path: &Path) -> Result<String> {
     let metadata = std::fs::metadata(path).map_err(Error::file(path))?;
     // A pipe or a device could block the read for ever.
     if !metadata.is_file() || metadata.len() > FILE_LIMIT {
-        return Err(Code::Invalid.because(format!("not a regular file of at most {FILE_LIMIT} bytes")).within(path.display()));
+        return Err(Code::Invalid
+            .because(format!("not a regular file of at most {FILE_LIMIT} bytes"))
+            .within(path.display()));
     }
     let mut bytes = Vec::new();
-    std::fs::File::open(path).and_then(|file| file.take(FILE_LIMIT).read_to_end(&mut bytes)).map_err(Error::file(path))?;
+    std::fs::File::open(path)
+        .and_then(|file| file.take(FILE_LIMIT).read_to_end(&mut bytes))
+        .map_err(Error::file(path))?;
     Ok(hex::encode(Sha256::digest(bytes)))
 }

@@ -21,19 +21,23 @@ pub const TABLES: &str = "
 ";
 
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
-    let (claim, state, observed, watched) = if let Some(Entry { refs, .. }) = event.decode::<ClaimMade>()? {
-        let row = (event.seq, &event.subject, event.at, refs.ttl_ms as i64);
-        fold.execute("INSERT INTO view.claims (claim, peer, made_at, ttl) VALUES (?1, ?2, ?3, ?4)", row)?;
-        (event.seq, refs.state, true, refs.watched)
-    } else if let Some(Entry { refs, .. }) = event.decode::<ClaimObserved>()? {
-        (refs.claim, refs.state, true, refs.watched)
-    } else if let Some(Entry { refs, .. }) = event.decode::<ClaimLapsed>()? {
-        (refs.claim, ClaimState::Stale, false, false)
-    } else if let Some(Entry { refs, .. }) = event.decode::<ClaimClosed>()? {
-        (refs.claim, ClaimState::Closed, false, false)
-    } else {
-        return Ok(());
-    };
+    let (claim, state, observed, watched) =
+        if let Some(Entry { refs, .. }) = event.decode::<ClaimMade>()? {
+            let row = (event.seq, &event.subject, event.at, refs.ttl_ms as i64);
+            fold.execute(
+                "INSERT INTO view.claims (claim, peer, made_at, ttl) VALUES (?1, ?2, ?3, ?4)",
+                row,
+            )?;
+            (event.seq, refs.state, true, refs.watched)
+        } else if let Some(Entry { refs, .. }) = event.decode::<ClaimObserved>()? {
+            (refs.claim, refs.state, true, refs.watched)
+        } else if let Some(Entry { refs, .. }) = event.decode::<ClaimLapsed>()? {
+            (refs.claim, ClaimState::Stale, false, false)
+        } else if let Some(Entry { refs, .. }) = event.decode::<ClaimClosed>()? {
+            (refs.claim, ClaimState::Closed, false, false)
+        } else {
+            return Ok(());
+        };
     let (running, shown_until) = match state {
         ClaimState::Fresh | ClaimState::Unverified => (true, FOREVER),
         ClaimState::Stale => (false, (event.at + FOLDS_AFTER).millis()),

@@ -32,7 +32,10 @@ impl Kind for DirectionsMapped {
     type Body = Mapping;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("mapped directions", entry.text(|mapping| mapping.0.keys().cloned().collect::<Vec<_>>().join(", ")))
+        Told::new(
+            "mapped directions",
+            entry.text(|mapping| mapping.0.keys().cloned().collect::<Vec<_>>().join(", ")),
+        )
     }
 }
 
@@ -48,7 +51,9 @@ impl Mapper {
         let (mut globs, mut rules) = (GlobSetBuilder::new(), Vec::new());
         for (name, patterns) in &mapping.0 {
             for pattern in patterns {
-                globs.add(GlobBuilder::new(pattern).literal_separator(true).build().map_err(invalid)?);
+                globs.add(
+                    GlobBuilder::new(pattern).literal_separator(true).build().map_err(invalid)?,
+                );
                 rules.push((pattern.len(), text::label("a direction", name)?));
             }
         }
@@ -81,7 +86,9 @@ fn latest(db: &Db) -> Result<Option<Seq>> {
 }
 
 fn journaled(db: &Db, seq: Option<Seq>) -> Result<Mapping> {
-    let Some(event) = db.stored_event(seq.unwrap_or_default())? else { return Ok(Mapping::default()) };
+    let Some(event) = db.stored_event(seq.unwrap_or_default())? else {
+        return Ok(Mapping::default());
+    };
     Ok(event.entry::<DirectionsMapped>()?.body.unwrap_or_default())
 }
 
@@ -90,7 +97,9 @@ pub(super) fn follow_config(call: &Call) -> Result<()> {
     let is_new = |db: &Db| Ok::<_, Error>(journaled(db, latest(db)?)? != mapping);
     if call.read(|reader| is_new(reader))? {
         call.write(|writer| match is_new(writer)? {
-            true => writer.append(Draft::new(&Id::team(), DirectionsMapped {}, mapping.clone())).map(drop),
+            true => writer
+                .append(Draft::new(&Id::team(), DirectionsMapped {}, mapping.clone()))
+                .map(drop),
             false => Ok(()),
         })?;
     }

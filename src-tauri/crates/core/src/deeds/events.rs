@@ -1,7 +1,9 @@
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum RecordKind {
     /// Something that was done
@@ -115,7 +117,10 @@ impl Kind for DeedSuperseded {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("had a deed superseded", format!("#{} now counts as #{}", entry.refs.deed, entry.refs.by))
+        Told::new(
+            "had a deed superseded",
+            format!("#{} now counts as #{}", entry.refs.deed, entry.refs.by),
+        )
     }
 }
 

@@ -68,7 +68,10 @@ fn of_kind(kind: RecordKind) -> String {
 
 /// The events of the peer's latest records of one kind.
 pub fn recent(reader: &Reader, peer: &Id, kind: RecordKind, limit: usize) -> Result<Vec<Seq>> {
-    let latest = format!("SELECT seq FROM view.records WHERE {} AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT ?3", of_kind(kind));
+    let latest = format!(
+        "SELECT seq FROM view.records WHERE {} AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT ?3",
+        of_kind(kind)
+    );
     Ok(reader.values(&latest, (peer, reader.moment, limit as i64))?)
 }
 
@@ -91,19 +94,32 @@ impl Operation for ListDeeds {
                 peers::resolve(reader, &self.peer)?,
                 self.since.unwrap_or(Time::MIN),
                 reader.moment.millis().min(self.until.map_or(FOREVER, |until| until.millis() - 1)),
-                self.repository.as_deref().map(|typed| repositories::resolve(reader, typed)).transpose()?,
+                self.repository
+                    .as_deref()
+                    .map(|typed| repositories::resolve(reader, typed))
+                    .transpose()?,
                 &self.direction,
                 limit as i64 + 1,
                 self.offset.unwrap_or_default(),
             );
             let rows = Row::select(reader, &condition, params)?;
             let more = rows.len() > limit;
-            Ok(DeedList { deeds: rows.into_iter().take(limit).map(|row| describe(reader, row)).collect::<Result<_>>()?, more })
+            Ok(DeedList {
+                deeds: rows
+                    .into_iter()
+                    .take(limit)
+                    .map(|row| describe(reader, row))
+                    .collect::<Result<_>>()?,
+                more,
+            })
         })
     }
 }
 
-fn describe(reader: &Reader, Row { seq, peer, kind, at, repository, directions }: Row) -> Result<Deed> {
+fn describe(
+    reader: &Reader,
+    Row { seq, peer, kind, at, repository, directions }: Row,
+) -> Result<Deed> {
     let event = reader.event(seq)?;
     Ok(Deed {
         seq,
@@ -112,9 +128,15 @@ fn describe(reader: &Reader, Row { seq, peer, kind, at, repository, directions }
         text: text::headline(&text_of(&event)?),
         directions,
         repository: repository.map(|id| repositories::name(reader, &id)).transpose()?.flatten(),
-        commit: event.decode::<DeedCommitted>()?.and_then(|deed| deed.body).map(|committed| committed.commit),
+        commit: event
+            .decode::<DeedCommitted>()?
+            .and_then(|deed| deed.body)
+            .map(|committed| committed.commit),
         name_then: peers::name(&reader.at(at), &peer)?.map(|name| name.text),
-        retired_by: reader.value("SELECT closed_seq FROM view.pledges WHERE seq = ?1 AND closed_at <= ?2", (seq, reader.moment))?,
+        retired_by: reader.value(
+            "SELECT closed_seq FROM view.pledges WHERE seq = ?1 AND closed_at <= ?2",
+            (seq, reader.moment),
+        )?,
         privacy_tier: Tier::of(&event),
     })
 }

@@ -9,7 +9,10 @@ mod tally;
 mod view;
 
 pub use directions::{DirectionsMapped, UNATTRIBUTED};
-pub use events::{Committed, DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, Recorded, commit_key, text_of};
+pub use events::{
+    Committed, DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, Recorded, commit_key,
+    text_of,
+};
 pub use list::{Deed, DeedList, ListDeeds, recent};
 pub use pledges::{Pledge, RecordRetired, Retire, open_pledges};
 pub use record::{Record, Written, append_once, expect_same, first_with_key};
@@ -71,9 +74,15 @@ impl Concept for Deeds {
             Ok(Item::new(format!("{} {text}", event.at.date()), seq))
         };
         let mut sections = Vec::new();
-        for (topic, kind) in [(Topic::Commitments, RecordKind::Commitment), (Topic::Habits, RecordKind::Habit)] {
+        for (topic, kind) in
+            [(Topic::Commitments, RecordKind::Commitment), (Topic::Habits, RecordKind::Habit)]
+        {
             let open = open_pledges(reader, peer, kind)?;
-            sections.push(Section::lazy(topic, open.len(), open.iter().map(|pledge| item(pledge.seq, true)))?);
+            sections.push(Section::lazy(
+                topic,
+                open.len(),
+                open.iter().map(|pledge| item(pledge.seq, true)),
+            )?);
         }
         for (topic, kind) in [
             (Topic::Deeds, RecordKind::Deed),
@@ -83,7 +92,11 @@ impl Concept for Deeds {
         ] {
             let seqs = recent(reader, peer, kind, RECALLED)?;
             let total = tally::count_of(reader, peer, kind)? as usize;
-            sections.push(Section::lazy(topic, total, seqs.into_iter().map(|seq| item(seq, kind != RecordKind::Deed)))?);
+            sections.push(Section::lazy(
+                topic,
+                total,
+                seqs.into_iter().map(|seq| item(seq, kind != RecordKind::Deed)),
+            )?);
         }
         Ok(sections)
     }

@@ -17,7 +17,11 @@ impl Kind for RecordRetired {
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        let verb = if entry.refs.kind == RecordKind::Habit { "retired a habit" } else { "closed a commitment" };
+        let verb = if entry.refs.kind == RecordKind::Habit {
+            "retired a habit"
+        } else {
+            "closed a commitment"
+        };
         Told::new(verb, text_of(&reader.event(entry.refs.record)?)?)
     }
 
@@ -36,12 +40,19 @@ pub fn open_pledges(reader: &Reader, peer: &Id, kind: RecordKind) -> Result<Vec<
     let open = format!(
         "SELECT seq, at FROM view.pledges WHERE peer IN {GROUP} AND kind = ?2 AND closed_at > ?3 AND at <= ?3 ORDER BY seq DESC"
     );
-    Ok(reader.rows(&open, (peer, kind, reader.moment))?.into_iter().map(|(seq, at)| Pledge { seq, at }).collect())
+    Ok(reader
+        .rows(&open, (peer, kind, reader.moment))?
+        .into_iter()
+        .map(|(seq, at)| Pledge { seq, at })
+        .collect())
 }
 
 pub(super) fn markers(reader: &Reader, peer: &Id) -> Result<Vec<Marker>> {
-    let retired = format!("SELECT closed_at, closed_seq FROM view.pledges WHERE peer IN {GROUP} AND kind = 'habit' AND closed_at <= ?2");
-    let marker = |(at, seq)| Marker { kind: MarkerKind::Habit, at, seq, label: "habit retired".into() };
+    let retired = format!(
+        "SELECT closed_at, closed_seq FROM view.pledges WHERE peer IN {GROUP} AND kind = 'habit' AND closed_at <= ?2"
+    );
+    let marker =
+        |(at, seq)| Marker { kind: MarkerKind::Habit, at, seq, label: "habit retired".into() };
     Ok(reader.rows(&retired, (peer, reader.moment))?.into_iter().map(marker).collect())
 }
 
@@ -63,22 +74,33 @@ impl Operation for Retire {
 
     fn run(self, call: &Call) -> Result<Written> {
         let record = self.seq;
-        let reason = self.reason.map(|reason| text::prose("the reason", &reason)).transpose()?.unwrap_or_default();
+        let reason = self
+            .reason
+            .map(|reason| text::prose("the reason", &reason))
+            .transpose()?
+            .unwrap_or_default();
         call.write(|writer| {
-            let pledge = writer.row("SELECT peer, kind, closed_seq FROM view.pledges WHERE seq = ?1", [record])?;
-            let (owner, kind, closed): (Id, RecordKind, Option<Seq>) =
-                pledge.ok_or_else(|| Code::NotFound.because(format!("event {record} is no commitment or habit")))?;
+            let pledge = writer
+                .row("SELECT peer, kind, closed_seq FROM view.pledges WHERE seq = ?1", [record])?;
+            let (owner, kind, closed): (Id, RecordKind, Option<Seq>) = pledge.ok_or_else(|| {
+                Code::NotFound.because(format!("event {record} is no commitment or habit"))
+            })?;
             if let Some(peer) = call.peer()
                 && peers::root(writer, peer)? != peers::root(writer, &owner)?
             {
-                return Err(Code::Denied.because(format!("event {record} is another peer's {kind}")));
+                return Err(
+                    Code::Denied.because(format!("event {record} is another peer's {kind}"))
+                );
             }
             if let Some(seq) = closed {
                 return Ok(Written { seq, repeated: true });
             }
             // The reason is as private as what it is about.
             let tier = Tier::of(&writer.event(record)?);
-            let seq = writer.append(Draft::new(&owner, RecordRetired { record, kind }, Text { text: reason }).tier(tier))?;
+            let seq = writer.append(
+                Draft::new(&owner, RecordRetired { record, kind }, Text { text: reason })
+                    .tier(tier),
+            )?;
             Ok(Written { seq, repeated: false })
         })
     }

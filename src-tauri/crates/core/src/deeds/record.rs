@@ -10,7 +10,8 @@ impl Recorded {
     pub fn new(text: &str, directions: &[String], engine: Option<&str>) -> Result<Recorded> {
         if directions.len() > DIRECTIONS_LIMIT {
             let count = directions.len();
-            return Err(Code::TooLarge.because(format!("{count} directions are over the limit of {DIRECTIONS_LIMIT}")));
+            return Err(Code::TooLarge
+                .because(format!("{count} directions are over the limit of {DIRECTIONS_LIMIT}")));
         }
         let direction = |name: &String| Ok(mask_secrets(&text::label("a direction", name)?));
         let mut directions = directions.iter().map(direction).collect::<Result<Vec<_>>>()?;
@@ -52,7 +53,8 @@ pub struct Written {
 impl Operation for Record {
     const NAME: &str = "record";
     const ACCESS: Access = Access::Peer;
-    const EXAMPLE: &str = "record \"Add a soak test for the queue\" --kind commitment --direction core/queue";
+    const EXAMPLE: &str =
+        "record \"Add a soak test for the queue\" --kind commitment --direction core/queue";
     type Data = Written;
 
     fn run(self, call: &Call) -> Result<Written> {
@@ -73,9 +75,20 @@ impl Operation for Record {
 }
 
 /// Appends a record, unless its key is known. A known key with other content is a conflict.
-pub fn append_once(writer: &Writer, peer: &Id, refs: RecordAdded, body: Recorded, tier: Tier, at: Option<Time>) -> Result<Written> {
-    let Some(seq) = refs.key.as_ref().map(|key| first_with_key(writer, key)).transpose()?.flatten() else {
-        return Ok(Written { seq: writer.append(Draft::new(peer, refs, body).tier(tier).at(at))?, repeated: false });
+pub fn append_once(
+    writer: &Writer,
+    peer: &Id,
+    refs: RecordAdded,
+    body: Recorded,
+    tier: Tier,
+    at: Option<Time>,
+) -> Result<Written> {
+    let Some(seq) = refs.key.as_ref().map(|key| first_with_key(writer, key)).transpose()?.flatten()
+    else {
+        return Ok(Written {
+            seq: writer.append(Draft::new(peer, refs, body).tier(tier).at(at))?,
+            repeated: false,
+        });
     };
     expect_same(writer, seq, refs.kind, &body, tier, at)?;
     Ok(Written { seq, repeated: true })
@@ -86,12 +99,21 @@ pub fn first_with_key(reader: &Reader, key: &str) -> Result<Option<Seq>> {
 }
 
 /// An erased body matches anything: the retry must not bring it back.
-pub fn expect_same(reader: &Reader, seq: Seq, kind: RecordKind, body: &Recorded, tier: Tier, at: Option<Time>) -> Result<()> {
+pub fn expect_same(
+    reader: &Reader,
+    seq: Seq,
+    kind: RecordKind,
+    body: &Recorded,
+    tier: Tier,
+    at: Option<Time>,
+) -> Result<()> {
     let first = reader.entry::<RecordAdded>(seq)?;
-    let same_header = (first.refs.kind, first.tier) == (kind, tier) && at.is_none_or(|at| at == first.at);
+    let same_header =
+        (first.refs.kind, first.tier) == (kind, tier) && at.is_none_or(|at| at == first.at);
     if same_header && first.body.is_none_or(|first| first == *body) {
         return Ok(());
     }
-    let error = Code::Conflict.because(format!("this key was already used for other content, in event {seq}"));
+    let error = Code::Conflict
+        .because(format!("this key was already used for other content, in event {seq}"));
     Err(error.at_seq(seq).hint("Use a new key for a new record."))
 }

@@ -48,17 +48,31 @@ pub(super) struct Row {
 
 impl Row {
     pub fn select(db: &Db, condition: &str, params: impl rusqlite::Params) -> Result<Vec<Row>> {
-        let select = format!("SELECT seq, peer, kind, at, repository, directions FROM view.records WHERE {condition}");
-        let row = |(seq, peer, kind, at, repository, directions): (_, _, _, _, _, String)| {
-            Row { seq, peer, kind, at, repository, directions: serde_json::from_str(&directions).unwrap_or_default() }
+        let select = format!(
+            "SELECT seq, peer, kind, at, repository, directions FROM view.records WHERE {condition}"
+        );
+        let row = |(seq, peer, kind, at, repository, directions): (_, _, _, _, _, String)| Row {
+            seq,
+            peer,
+            kind,
+            at,
+            repository,
+            directions: serde_json::from_str(&directions).unwrap_or_default(),
         };
         Ok(db.rows(&select, params)?.into_iter().map(row).collect())
     }
 
     /// Its measure, split equally over its directions, as motion and stall.
     fn shares(&self) -> Vec<(Direction, i64, i64)> {
-        let named = self.directions.iter().map(|name| Direction { name: name.clone(), repository: self.repository.clone() });
-        let directions = if self.directions.is_empty() { vec![Direction::unattributed()] } else { named.collect() };
+        let named = self
+            .directions
+            .iter()
+            .map(|name| Direction { name: name.clone(), repository: self.repository.clone() });
+        let directions = if self.directions.is_empty() {
+            vec![Direction::unattributed()]
+        } else {
+            named.collect()
+        };
         let ways = directions.len() as i64;
         let share = |(direction, index): (Direction, i64)| {
             let units = WHOLE / ways + i64::from(index < WHOLE % ways);
@@ -81,7 +95,8 @@ pub(super) fn add(fold: &Fold, row: &Row, sign: i64) -> Result<()> {
          ON CONFLICT DO UPDATE SET count = count + ?4",
         (&row.peer, row.kind, week, sign),
     )?;
-    let later = "UPDATE view.weeks SET running = running + ?4 WHERE peer = ?1 AND kind = ?2 AND week >= ?3";
+    let later =
+        "UPDATE view.weeks SET running = running + ?4 WHERE peer = ?1 AND kind = ?2 AND week >= ?3";
     fold.execute(later, (&row.peer, row.kind, week, sign))?;
     for (Direction { name, repository }, v, s) in row.shares() {
         fold.execute(
@@ -91,8 +106,14 @@ pub(super) fn add(fold: &Fold, row: &Row, sign: i64) -> Result<()> {
         )?;
     }
     if sign < 0 {
-        fold.execute("DELETE FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week = ?3 AND count = 0", (&row.peer, row.kind, week))?;
-        fold.execute("DELETE FROM view.motion WHERE peer = ?1 AND week = ?2 AND v = 0 AND s = 0", (&row.peer, week))?;
+        fold.execute(
+            "DELETE FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week = ?3 AND count = 0",
+            (&row.peer, row.kind, week),
+        )?;
+        fold.execute(
+            "DELETE FROM view.motion WHERE peer = ?1 AND week = ?2 AND v = 0 AND s = 0",
+            (&row.peer, week),
+        )?;
     }
     Ok(())
 }
@@ -107,7 +128,8 @@ pub(super) fn count_of(reader: &Reader, peer: &Id, kind: RecordKind) -> Result<i
         "SELECT sum((SELECT running FROM view.weeks WHERE peer = p.id AND kind = ?2 AND week < ?3 ORDER BY week DESC LIMIT 1))
          FROM view.peers p WHERE id IN {GROUP}"
     );
-    Ok(reader.count(&earlier_weeks, (peer, kind, week_of(reader.moment)))? + in_open_week(reader, peer, kind)?)
+    Ok(reader.count(&earlier_weeks, (peer, kind, week_of(reader.moment)))?
+        + in_open_week(reader, peer, kind)?)
 }
 
 /// The records of the week that the reader's moment cuts short.
@@ -115,7 +137,9 @@ fn in_open_week(reader: &Reader, peer: &Id, kind: RecordKind) -> Result<i64> {
     if reader.is_present() {
         return Ok(0);
     }
-    let count = format!("SELECT count(*) FROM view.records WHERE peer IN {GROUP} AND +kind = ?2 AND at BETWEEN ?3 AND ?4 AND counted");
+    let count = format!(
+        "SELECT count(*) FROM view.records WHERE peer IN {GROUP} AND +kind = ?2 AND at BETWEEN ?3 AND ?4 AND counted"
+    );
     Ok(reader.count(&count, (peer, kind, week_of(reader.moment), reader.moment))?)
 }
 
@@ -128,7 +152,10 @@ pub fn sparkline(reader: &Reader, peer: &Id) -> Result<Vec<i64>> {
     );
     let mut weeks: Vec<(i64, i64)> = reader.rows(&latest, (peer, open_week, SPARKLINE_WEEKS))?;
     weeks.push((open_week, in_open_week(reader, peer, RecordKind::Deed)?));
-    let Some(last) = weeks.iter().filter(|(_, count)| *count > 0).map(|(week, _)| *week).max() else { return Ok(Vec::new()) };
+    let Some(last) = weeks.iter().filter(|(_, count)| *count > 0).map(|(week, _)| *week).max()
+    else {
+        return Ok(Vec::new());
+    };
     let in_week = |week| weeks.iter().filter(|(of, _)| *of == week).map(|(_, count)| count).sum();
     Ok((0..SPARKLINE_WEEKS).rev().map(|back| in_week(last - back * WEEK)).collect())
 }
@@ -154,12 +181,18 @@ pub fn measure(
         let sums = format!(
             "SELECT week, direction, nullif(repository, ''), v, s FROM view.motion WHERE peer IN {GROUP} AND week >= ?2 AND week < ?3"
         );
-        for (week, name, repository, v, s) in reader.rows(&sums, (peer, whole_weeks.start, whole_weeks.end))? {
+        for (week, name, repository, v, s) in
+            reader.rows(&sums, (peer, whole_weeks.start, whole_weeks.end))?
+        {
             add(week, Direction { name, repository }, v, s);
         }
     }
     for (start, end) in unsummed {
-        for row in Row::select(reader, &format!("peer IN {GROUP} AND at >= ?2 AND at < ?3 AND counted"), (peer, start, end))? {
+        for row in Row::select(
+            reader,
+            &format!("peer IN {GROUP} AND at >= ?2 AND at < ?3 AND counted"),
+            (peer, start, end),
+        )? {
             let window = window_of(row.at, length);
             row.shares().into_iter().for_each(|(direction, v, s)| add(window, direction, v, s));
         }

@@ -35,15 +35,29 @@ pub const TABLES: &str = "
 ";
 
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
-    if let Some(Entry { seq, subject: peer, at, refs, body, .. }) = event.decode::<DeedCommitted>()? {
+    if let Some(Entry { seq, subject: peer, at, refs, body, .. }) =
+        event.decode::<DeedCommitted>()?
+    {
         let paths = body.map(|committed| committed.paths).unwrap_or_default();
         let directions = Mapper::of(fold)?.directions(&paths);
-        let row = Row { seq, peer, kind: RecordKind::Deed, at, repository: Some(refs.repository), directions };
+        let row = Row {
+            seq,
+            peer,
+            kind: RecordKind::Deed,
+            at,
+            repository: Some(refs.repository),
+            directions,
+        };
         let counted = !counted_in_group(fold, &row, &refs.commit)?;
         insert(fold, &row, Some(&refs.commit), refs.wake, counted)?;
-    } else if let Some(Entry { seq, subject: peer, at, tier, refs, body, .. }) = event.decode::<RecordAdded>()? {
+    } else if let Some(Entry { seq, subject: peer, at, tier, refs, body, .. }) =
+        event.decode::<RecordAdded>()?
+    {
         // A direction is text too, so a private record shows none.
-        let directions = body.filter(|_| tier == Tier::Shared).map(|recorded| recorded.directions).unwrap_or_default();
+        let directions = body
+            .filter(|_| tier == Tier::Shared)
+            .map(|recorded| recorded.directions)
+            .unwrap_or_default();
         let row = Row { seq, peer, kind: refs.kind, at, repository: refs.repository, directions };
         insert(fold, &row, None, refs.wake, true)?;
         if let Some(key) = refs.key {
@@ -54,13 +68,18 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
             fold.execute("INSERT INTO view.pledges VALUES (?1, ?2, ?3, ?4, ?5, NULL)", pledge)?;
         }
     } else if let Some(Entry { seq, at, refs, .. }) = event.decode::<RecordRetired>()? {
-        fold.execute("UPDATE view.pledges SET closed_at = ?2, closed_seq = ?3 WHERE seq = ?1", (refs.record, at, seq))?;
+        fold.execute(
+            "UPDATE view.pledges SET closed_at = ?2, closed_seq = ?3 WHERE seq = ?1",
+            (refs.record, at, seq),
+        )?;
     } else if let Some(Entry { refs, .. }) = event.decode::<DeedSuperseded>()? {
         fold.execute("UPDATE view.records SET superseded = 1 WHERE seq = ?1", [refs.deed])?;
-        let same_commit = "seq = ?1 OR commit_key = (SELECT commit_key FROM view.records WHERE seq = ?1)";
+        let same_commit =
+            "seq = ?1 OR commit_key = (SELECT commit_key FROM view.records WHERE seq = ?1)";
         recount(fold, same_commit, [refs.deed])?;
     } else if event.kind == PeerLinked::NAME || event.kind == PeerUnlinked::NAME {
-        let shared_commits = format!("commit_key IN (SELECT commit_key FROM view.records WHERE peer IN {GROUP})");
+        let shared_commits =
+            format!("commit_key IN (SELECT commit_key FROM view.records WHERE peer IN {GROUP})");
         recount(fold, &shared_commits, [&event.subject])?;
     }
     Ok(())
@@ -77,32 +96,59 @@ pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
 
 /// The repository of a commit that has been credited.
 pub fn repository_of(db: &Db, commit: &str) -> Result<Option<Id>> {
-    Ok(db.value("SELECT repository FROM view.records WHERE commit_key = ?1", [commit_key(db, commit)])?)
+    Ok(db.value(
+        "SELECT repository FROM view.records WHERE commit_key = ?1",
+        [commit_key(db, commit)],
+    )?)
 }
 
-fn insert(fold: &Fold, row: &Row, commit_key: Option<&str>, wake: Option<Seq>, counted: bool) -> Result<()> {
+fn insert(
+    fold: &Fold,
+    row: &Row,
+    commit_key: Option<&str>,
+    wake: Option<Seq>,
+    counted: bool,
+) -> Result<()> {
     let Row { seq, peer, kind, at, repository, directions } = row;
     fold.execute(
         "INSERT INTO view.records VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0, ?9)",
-        (seq, peer, kind, at, repository, serde_json::json!(directions).to_string(), commit_key, wake, counted),
+        (
+            seq,
+            peer,
+            kind,
+            at,
+            repository,
+            serde_json::json!(directions).to_string(),
+            commit_key,
+            wake,
+            counted,
+        ),
     )?;
     peers::was_present(fold, peer, *at)?;
-    repository.iter().try_for_each(|repository| repositories::worked_in(fold, repository, peer, *at))?;
+    repository
+        .iter()
+        .try_for_each(|repository| repositories::worked_in(fold, repository, peer, *at))?;
     if counted { tally::add(fold, row, 1) } else { Ok(()) }
 }
 
 /// Whether an earlier deed on the same card already stands for this commit.
 fn counted_in_group(db: &Db, row: &Row, commit_key: &str) -> Result<bool> {
-    let earlier = format!("SELECT 1 FROM view.records WHERE commit_key = ?2 AND seq < ?3 AND NOT superseded AND +peer IN {GROUP}");
+    let earlier = format!(
+        "SELECT 1 FROM view.records WHERE commit_key = ?2 AND seq < ?3 AND NOT superseded AND +peer IN {GROUP}"
+    );
     Ok(db.exists(&earlier, (&row.peer, commit_key, row.seq))?)
 }
 
 /// Decides again whether each of the selected deeds counts.
 fn recount(fold: &Fold, condition: &str, params: impl rusqlite::Params) -> Result<()> {
-    let deeds = format!("SELECT seq, commit_key, superseded, counted FROM view.records WHERE {condition}");
-    for (seq, commit_key, superseded, was_counted) in fold.rows::<(Seq, Option<String>, bool, bool)>(&deeds, params)? {
+    let deeds =
+        format!("SELECT seq, commit_key, superseded, counted FROM view.records WHERE {condition}");
+    for (seq, commit_key, superseded, was_counted) in
+        fold.rows::<(Seq, Option<String>, bool, bool)>(&deeds, params)?
+    {
         let Some(row) = Row::select(fold, "seq = ?1", [seq])?.pop() else { continue };
-        let counted = !superseded && !commit_key.map_or(Ok(false), |key| counted_in_group(fold, &row, &key))?;
+        let counted = !superseded
+            && !commit_key.map_or(Ok(false), |key| counted_in_group(fold, &row, &key))?;
         if counted != was_counted {
             fold.execute("UPDATE view.records SET counted = ?2 WHERE seq = ?1", (seq, counted))?;
             tally::add(fold, &row, if counted { 1 } else { -1 })?;

@@ -102,16 +102,30 @@ fn motion(mix: &Mix) -> i64 {
 }
 
 /// The figures from `since` up to but not including `until`, or else over the whole record.
-pub fn figures(reader: &Reader, peer: &Id, since: Option<Time>, until: Option<Time>, grain: Option<Grain>) -> Result<Figures> {
-    let last = until.map_or(reader.moment, |until| reader.moment.min(until - Span::millis(1).duration()));
+pub fn figures(
+    reader: &Reader,
+    peer: &Id,
+    since: Option<Time>,
+    until: Option<Time>,
+    grain: Option<Grain>,
+) -> Result<Figures> {
+    let last =
+        until.map_or(reader.moment, |until| reader.moment.min(until - Span::millis(1).duration()));
     let range = (since.unwrap_or(Time::MIN), last);
-    let lapse = leases::stall(reader, peer)?.map(|stall| stall.at).filter(|at| (range.0..=range.1).contains(at));
+    let lapse = leases::stall(reader, peer)?
+        .map(|stall| stall.at)
+        .filter(|at| (range.0..=range.1).contains(at));
     let (first_deed, last_deed) = extent(reader, peer, range)?;
     let shown = (since.or(first_deed).or(lapse), until.or(last_deed.max(lapse)));
-    let grain = grain.unwrap_or(Grain::suiting(shown.0.zip(shown.1).map_or(0, |(start, end)| end.millis() - start.millis())));
+    let grain = grain.unwrap_or(Grain::suiting(
+        shown.0.zip(shown.1).map_or(0, |(start, end)| end.millis() - start.millis()),
+    ));
     let mut cells = deeds::measure(reader, peer, range, grain.length())?;
     if let Some(at) = lapse {
-        cells.entry((deeds::window_of(at, grain.length()), Direction::unattributed())).or_default().1 += WHOLE;
+        cells
+            .entry((deeds::window_of(at, grain.length()), Direction::unattributed()))
+            .or_default()
+            .1 += WHOLE;
     }
 
     let mut totals: BTreeMap<&Direction, Sum> = BTreeMap::new();
@@ -121,14 +135,18 @@ pub fn figures(reader: &Reader, peer: &Id, since: Option<Time>, until: Option<Ti
     }
     let mut totals: Vec<_> = totals.into_iter().collect();
     totals.sort_by_key(|(_, total)| std::cmp::Reverse(*total));
-    let rank: BTreeMap<&Direction, usize> = totals.iter().map(|(direction, _)| *direction).zip(0..).collect();
+    let rank: BTreeMap<&Direction, usize> =
+        totals.iter().map(|(direction, _)| *direction).zip(0..).collect();
     let mut mixes: BTreeMap<i64, Mix> = BTreeMap::new();
     for ((window, direction), sum) in &cells {
         mixes.entry(*window).or_default().insert(rank[direction], *sum);
     }
 
-    let active: Vec<_> = mixes.iter().map(|(start, mix)| (*start, mix)).filter(|(_, mix)| motion(mix) > 0).collect();
-    let describe = |(index, (direction, total)): (usize, &(&Direction, Sum))| describe(reader, direction, index, *total, &active);
+    let active: Vec<_> =
+        mixes.iter().map(|(start, mix)| (*start, mix)).filter(|(_, mix)| motion(mix) > 0).collect();
+    let describe = |(index, (direction, total)): (usize, &(&Direction, Sum))| {
+        describe(reader, direction, index, *total, &active)
+    };
     Ok(Figures {
         grain,
         directions: totals.iter().enumerate().map(describe).collect::<Result<_>>()?,
@@ -136,7 +154,11 @@ pub fn figures(reader: &Reader, peer: &Id, since: Option<Time>, until: Option<Ti
     })
 }
 
-fn extent(reader: &Reader, peer: &Id, (since, until): (Time, Time)) -> Result<(Option<Time>, Option<Time>)> {
+fn extent(
+    reader: &Reader,
+    peer: &Id,
+    (since, until): (Time, Time),
+) -> Result<(Option<Time>, Option<Time>)> {
     let end = |order: &str| {
         let sql = format!(
             "SELECT at FROM view.records WHERE peer IN {GROUP} AND at BETWEEN ?2 AND ?3 AND counted AND +kind IN ('deed', 'stall')
@@ -147,7 +169,13 @@ fn extent(reader: &Reader, peer: &Id, (since, until): (Time, Time)) -> Result<(O
     Ok((end("ASC")?, end("DESC")?))
 }
 
-fn describe(reader: &Reader, direction: &Direction, index: usize, (v, s): Sum, active: &[(i64, &Mix)]) -> Result<DirectionFigures> {
+fn describe(
+    reader: &Reader,
+    direction: &Direction,
+    index: usize,
+    (v, s): Sum,
+    active: &[(i64, &Mix)],
+) -> Result<DirectionFigures> {
     let own = |mix: &Mix| mix.get(&index).map_or(0, |(v, _)| *v);
     let share = |mix: &Mix| own(mix) as f64 / motion(mix) as f64;
     let first = active.iter().position(|(_, mix)| own(mix) > 0);
@@ -163,7 +191,12 @@ fn describe(reader: &Reader, direction: &Direction, index: usize, (v, s): Sum, a
     let start_of = |position: usize| Time::from_millis(active[position].0);
     Ok(DirectionFigures {
         direction: direction.name.clone(),
-        repository: direction.repository.as_ref().map(|id| repositories::name(reader, id)).transpose()?.flatten(),
+        repository: direction
+            .repository
+            .as_ref()
+            .map(|id| repositories::name(reader, id))
+            .transpose()?
+            .flatten(),
         repository_id: direction.repository.clone(),
         v: deeds_in(v),
         s: deeds_in(s),
@@ -184,7 +217,9 @@ fn windows(mixes: &BTreeMap<i64, Mix>, grain: Grain, charted: usize) -> Vec<Wind
             end: Time::from_millis(start + grain.length()),
             v: deeds_in(motion(mix)),
             s: deeds_in(mix.values().map(|(_, s)| s).sum()),
-            parts: (0..charted).map(|index| deeds_in(mix.get(&index).map_or(0, |(v, _)| *v))).collect(),
+            parts: (0..charted)
+                .map(|index| deeds_in(mix.get(&index).map_or(0, |(v, _)| *v)))
+                .collect(),
             evolution: previous.filter(|_| active).map(|previous| distance(previous, mix)),
         });
         previous = if active { Some(mix) } else { previous };
@@ -195,6 +230,8 @@ fn windows(mixes: &BTreeMap<i64, Mix>, grain: Grain, charted: usize) -> Vec<Wind
 /// The total variation distance between two windows' shares.
 fn distance(a: &Mix, b: &Mix) -> f64 {
     let (in_a, in_b) = (motion(a) as f64, motion(b) as f64);
-    let common = a.iter().filter_map(|(index, (v, _))| Some((*v as f64 / in_a).min(b.get(index)?.0 as f64 / in_b)));
+    let common = a
+        .iter()
+        .filter_map(|(index, (v, _))| Some((*v as f64 / in_a).min(b.get(index)?.0 as f64 / in_b)));
     (1.0 - common.sum::<f64>()).max(0.0)
 }

@@ -21,12 +21,15 @@ pub fn sections(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
         [peer],
     )?;
     let horizon = Time::from_millis(deeds::week_of(latest_at - HORIZON.duration()));
-    let mut directions = figures(reader, peer, Some(horizon).filter(|horizon| first < Some(*horizon)), None, None)?.directions;
+    let mut directions =
+        figures(reader, peer, Some(horizon).filter(|horizon| first < Some(*horizon)), None, None)?
+            .directions;
     directions.retain(|figures| figures.v > 0.0 && figures.direction != UNATTRIBUTED);
 
     let count = text::counted(deeds::count(reader, peer)?, "deed");
     let since = first.unwrap_or(latest_at).date();
-    let trajectory = Item::new(format!("{count} since {since}, the latest on {}.", latest_at.date()), latest);
+    let trajectory =
+        Item::new(format!("{count} since {since}, the latest on {}.", latest_at.date()), latest);
     let lanes = lanes(&directions).into_iter().map(|text| Item::new(text, latest));
     Ok(vec![
         Section::whole(Topic::Trajectory, vec![trajectory]),
@@ -37,15 +40,31 @@ pub fn sections(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
 
 fn lanes(directions: &[DirectionFigures]) -> Vec<String> {
     let named = |lane: Option<Lane>| {
-        let chosen = directions.iter().filter(|figures| lane.is_none() || figures.lane == lane).take(LANES_NAMED);
-        Some(chosen.map(|figures| quote(&figures.direction)).collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
+        let chosen = directions
+            .iter()
+            .filter(|figures| lane.is_none() || figures.lane == lane)
+            .take(LANES_NAMED);
+        Some(chosen.map(|figures| quote(&figures.direction)).collect::<Vec<_>>().join(", "))
+            .filter(|list| !list.is_empty())
     };
     let shift = |figures: &&DirectionFigures| figures.r.unwrap_or_default();
-    let toward = directions.iter().filter(|figures| shift(figures) > 0.1).max_by(|a, b| shift(a).total_cmp(&shift(b)));
-    let from = directions.iter().filter(|figures| shift(figures) < -0.1).min_by(|a, b| shift(a).total_cmp(&shift(b)));
+    let toward = directions
+        .iter()
+        .filter(|figures| shift(figures) > 0.1)
+        .max_by(|a, b| shift(a).total_cmp(&shift(b)));
+    let from = directions
+        .iter()
+        .filter(|figures| shift(figures) < -0.1)
+        .min_by(|a, b| shift(a).total_cmp(&shift(b)));
     let lines = [
         named(None).map(|list| format!("Recent work was mostly in {list}.")),
-        from.zip(toward).map(|(from, toward)| format!("It last moved from {} toward {}.", quote(&from.direction), quote(&toward.direction))),
+        from.zip(toward).map(|(from, toward)| {
+            format!(
+                "It last moved from {} toward {}.",
+                quote(&from.direction),
+                quote(&toward.direction)
+            )
+        }),
         named(Some(Lane::New)).map(|list| format!("New lanes: {list}.")),
         named(Some(Lane::Quiet)).map(|list| format!("Lanes gone quiet: {list}.")),
     ];
@@ -62,7 +81,9 @@ fn colleagues(reader: &Reader, peer: &Id, recent: &[Seq], latest_at: Time) -> Re
          WHERE p.id NOT IN {GROUP} AND NOT erased AND other.counted GROUP BY p.root ORDER BY 3 DESC, 2 DESC LIMIT {COLLEAGUES_NAMED}"
     );
     let mut found: Vec<(Id, Seq, String)> = Vec::new();
-    for (colleague, seq, count) in reader.rows::<(Id, Seq, i64)>(&co_authors, (peer, serde_json::json!(recent).to_string()))? {
+    for (colleague, seq, count) in
+        reader.rows::<(Id, Seq, i64)>(&co_authors, (peer, serde_json::json!(recent).to_string()))?
+    {
         found.push((colleague, seq, format!("shared {}", text::counted(count, "recent commit"))));
     }
     let neighbours = format!(
@@ -76,12 +97,23 @@ fn colleagues(reader: &Reader, peer: &Id, recent: &[Seq], latest_at: Time) -> Re
     let its_deed = "SELECT seq FROM view.records WHERE peer = ?1 AND at BETWEEN ?2 AND ?3
                     AND ?4 IN (SELECT value FROM json_each(directions)) ORDER BY at DESC LIMIT 1";
     let week = deeds::week_of(latest_at);
-    for (member, colleague, direction) in reader.rows::<(Id, Id, String)>(&neighbours, (peer, week))? {
-        let deed = reader.value(its_deed, (member, week, reader.moment.millis().min(week + WEEK - 1), &direction))?;
+    for (member, colleague, direction) in
+        reader.rows::<(Id, Id, String)>(&neighbours, (peer, week))?
+    {
+        let deed = reader.value(
+            its_deed,
+            (member, week, reader.moment.millis().min(week + WEEK - 1), &direction),
+        )?;
         if let Some(seq) = deed.filter(|_| found.iter().all(|(known, ..)| *known != colleague)) {
-            found.push((colleague, seq, format!("worked in {} in the same week", quote(&direction))));
+            found.push((
+                colleague,
+                seq,
+                format!("worked in {} in the same week", quote(&direction)),
+            ));
         }
     }
-    let item = |(colleague, seq, how): (Id, Seq, String)| Ok(Item::new(format!("{} {how}.", quote(&peers::who(reader, &colleague)?.name)), seq));
+    let item = |(colleague, seq, how): (Id, Seq, String)| {
+        Ok(Item::new(format!("{} {how}.", quote(&peers::who(reader, &colleague)?.name)), seq))
+    };
     found.into_iter().take(COLLEAGUES_NAMED).map(item).collect()
 }

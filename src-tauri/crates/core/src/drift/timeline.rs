@@ -78,25 +78,40 @@ impl Operation for Drift {
         }
         call.read_as_of(self.as_of, |reader| {
             let peer = peers::resolve(reader, &self.peer)?;
-            let Figures { grain, mut directions, mut windows } = figures(reader, &peer, self.since, self.until, self.grain)?;
+            let Figures { grain, mut directions, mut windows } =
+                figures(reader, &peer, self.since, self.until, self.grain)?;
             let mut markers = lane_markers(&directions, &windows);
             for concept in CONCEPTS {
-                markers.extend(concept.markers(reader, &peer)?.into_iter().filter(|marker| shown.contains(&marker.at)));
+                markers.extend(
+                    concept
+                        .markers(reader, &peer)?
+                        .into_iter()
+                        .filter(|marker| shown.contains(&marker.at)),
+                );
             }
             markers.sort_by_key(|marker| marker.at);
             let mut eras = eras::list(reader, &peer)?;
-            eras.retain(|era| era.since < shown.end && era.until.is_none_or(|until| until > shown.start));
+            eras.retain(|era| {
+                era.since < shown.end && era.until.is_none_or(|until| until > shown.start)
+            });
             let steps: Vec<f64> = windows.iter().filter_map(|window| window.evolution).collect();
             Ok(DriftData {
                 peer: peers::who(reader, &peer)?,
                 grain,
-                evolution_rate: (!steps.is_empty()).then(|| steps.iter().sum::<f64>() / steps.len() as f64),
-                directions_omitted: directions.drain(directions.len().min(DIRECTIONS_LIMIT)..).count(),
+                evolution_rate: (!steps.is_empty())
+                    .then(|| steps.iter().sum::<f64>() / steps.len() as f64),
+                directions_omitted: directions
+                    .drain(directions.len().min(DIRECTIONS_LIMIT)..)
+                    .count(),
                 directions,
-                windows_omitted: windows.drain(..windows.len().saturating_sub(WINDOWS_LIMIT)).count(),
+                windows_omitted: windows
+                    .drain(..windows.len().saturating_sub(WINDOWS_LIMIT))
+                    .count(),
                 windows,
                 eras,
-                markers_omitted: markers.drain(..markers.len().saturating_sub(MARKERS_LIMIT)).count(),
+                markers_omitted: markers
+                    .drain(..markers.len().saturating_sub(MARKERS_LIMIT))
+                    .count(),
                 markers,
             })
         })
@@ -106,10 +121,16 @@ impl Operation for Drift {
 /// Where each charted lane began, unless that was near the start, when everything is new.
 fn lane_markers(directions: &[DirectionFigures], windows: &[Window]) -> Vec<Marker> {
     let Some(settled) = windows.get(windows.len() / 8) else { return Vec::new() };
-    let lanes = directions.iter().take(settled.parts.len()).filter(|figures| figures.lane.is_some());
+    let lanes =
+        directions.iter().take(settled.parts.len()).filter(|figures| figures.lane.is_some());
     let marker = |figures: &DirectionFigures| {
         let at = figures.first_at.filter(|at| *at > settled.start)?;
-        Some(Marker { kind: MarkerKind::Lane, at, label: format!("new lane: {}", figures.direction), seq: None })
+        Some(Marker {
+            kind: MarkerKind::Lane,
+            at,
+            label: format!("new lane: {}", figures.direction),
+            seq: None,
+        })
     };
     lanes.filter_map(marker).collect()
 }

@@ -30,8 +30,15 @@ pub fn engine_name(model: &str) -> Result<Option<String>> {
 /// The same for `Claude Opus 4.6`, `claude-opus-4-6` and `anthropic/claude-opus-4-6-20260205`.
 pub(super) fn key(engine: &str) -> String {
     let words = words(engine);
-    let is_date = |word: &str| word.len() == 8 && word.starts_with("20") && word.bytes().all(|byte| byte.is_ascii_digit());
-    match words.split(' ').filter(|word| *word != "claude" && !is_date(word)).collect::<Vec<_>>().join(" ") {
+    let is_date = |word: &str| {
+        word.len() == 8 && word.starts_with("20") && word.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    match words
+        .split(' ')
+        .filter(|word| *word != "claude" && !is_date(word))
+        .collect::<Vec<_>>()
+        .join(" ")
+    {
         key if key.is_empty() => engine.to_lowercase(),
         key => key,
     }
@@ -43,8 +50,10 @@ pub fn same_engine(a: &str, b: &str) -> bool {
 
 pub fn family(engine: &str) -> String {
     let words = words(engine);
-    let listed = FAMILIES.iter().find(|(_, marks)| words.split(' ').any(|word| marks.contains(&word)));
-    let first = words.split(|character: char| !character.is_alphabetic()).find(|word| !word.is_empty());
+    let listed =
+        FAMILIES.iter().find(|(_, marks)| words.split(' ').any(|word| marks.contains(&word)));
+    let first =
+        words.split(|character: char| !character.is_alphabetic()).find(|word| !word.is_empty());
     listed.map(|(family, _)| *family).or(first).unwrap_or(engine).to_owned()
 }
 

@@ -45,7 +45,10 @@ impl Kind for EraDeclared {
     type Body = Declaration;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("was given an era", format!("{} from {}", entry.text(|declared| &declared.engine), entry.refs.since.date()))
+        Told::new(
+            "was given an era",
+            format!("{} from {}", entry.text(|declared| &declared.engine), entry.refs.since.date()),
+        )
     }
 }
 
@@ -80,15 +83,23 @@ impl Concept for Eras {
             Some(until) => format!("Ran on {engine} from {since} to {}", until.date()),
             None => format!("On {engine} since {since}"),
         };
-        let before = earlier.last().map(|before| format!(", era {}, after {}", eras.len(), quote(&before.engine)));
-        Ok(vec![Section::whole(Topic::Identity, vec![Item::new(format!("{span}{}.", before.unwrap_or_default()), era.seq)])])
+        let before = earlier
+            .last()
+            .map(|before| format!(", era {}, after {}", eras.len(), quote(&before.engine)));
+        Ok(vec![Section::whole(
+            Topic::Identity,
+            vec![Item::new(format!("{span}{}.", before.unwrap_or_default()), era.seq)],
+        )])
     }
 }
 
 /// Records the engine that a wake reports. An empty one opens no era, and the present one adds no event.
 pub fn observe(writer: &Writer, peer: &Id, model: &str) -> Result<()> {
     let Some(engine) = engine_name(model)? else { return Ok(()) };
-    if !list(writer, peer)?.last().is_some_and(|era| era.until.is_none() && same_engine(&era.engine, &engine)) {
+    if !list(writer, peer)?
+        .last()
+        .is_some_and(|era| era.until.is_none() && same_engine(&era.engine, &engine))
+    {
         writer.append(Draft::new(peer, EngineObserved {}, Text { text: engine }))?;
     }
     Ok(())

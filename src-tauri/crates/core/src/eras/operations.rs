@@ -25,7 +25,9 @@ impl Operation for ListEras {
     type Data = EraList;
 
     fn run(self, call: &Call) -> Result<EraList> {
-        call.read_as_of(self.as_of, |reader| Ok(EraList { eras: list(reader, &peers::resolve(reader, &self.peer)?)? }))
+        call.read_as_of(self.as_of, |reader| {
+            Ok(EraList { eras: list(reader, &peers::resolve(reader, &self.peer)?)? })
+        })
     }
 }
 
@@ -56,7 +58,8 @@ pub struct AddEra {
 impl Operation for AddEra {
     const NAME: &str = "era.add";
     const ACCESS: Access = Access::Operator;
-    const EXAMPLE: &str = "era add heron --model gpt-5.2 --since 2026-06-01T00:00:00Z --until 2026-07-01T00:00:00Z";
+    const EXAMPLE: &str =
+        "era add heron --model gpt-5.2 --since 2026-06-01T00:00:00Z --until 2026-07-01T00:00:00Z";
     type Data = EraList;
 
     fn run(self, call: &Call) -> Result<EraList> {
@@ -65,17 +68,27 @@ impl Operation for AddEra {
             return Err(Code::Invalid.because("an era must end after it starts"));
         }
         if since > call.app.now() {
-            return Err(Code::Invalid.because(format!("{since} is in the future, and an era describes what happened")));
+            return Err(Code::Invalid
+                .because(format!("{since} is in the future, and an era describes what happened")));
         }
         let declaration = Declaration {
-            engine: engine_name(&self.model)?.ok_or_else(|| Code::Invalid.because("the model is empty"))?,
+            engine: engine_name(&self.model)?
+                .ok_or_else(|| Code::Invalid.because("the model is empty"))?,
             tier: self.tier.map(|tier| text::label("the tier", &tier)).transpose()?,
-            harness: self.harness.map(|harness| text::label("the harness", &harness)).transpose()?,
-            capabilities: self.capabilities.iter().map(|name| text::label("a capability", name)).collect::<Result<_>>()?,
+            harness: self
+                .harness
+                .map(|harness| text::label("the harness", &harness))
+                .transpose()?,
+            capabilities: self
+                .capabilities
+                .iter()
+                .map(|name| text::label("a capability", name))
+                .collect::<Result<_>>()?,
         };
         call.write(|writer| {
             let peer = peers::resolve_member(writer, &self.peer)?;
-            writer.append(Draft::new(&peer, EraDeclared { since, until }, declaration).at(since))?;
+            writer
+                .append(Draft::new(&peer, EraDeclared { since, until }, declaration).at(since))?;
             Ok(EraList { eras: list(writer, &peer)? })
         })
     }

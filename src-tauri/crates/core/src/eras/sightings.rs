@@ -50,8 +50,12 @@ fn sighted(event: &Event) -> Result<Option<String>> {
         EngineObserved::NAME => event.entry::<EngineObserved>()?.body.map(|engine| engine.text),
         // Most records name no engine, and this spares reading them again.
         _ if !event.body.as_ref().is_some_and(|body| body.contains("\"engine\":")) => None,
-        DeedCommitted::NAME => event.entry::<DeedCommitted>()?.body.and_then(|committed| committed.engine),
-        RecordAdded::NAME if Tier::of(event) == Tier::Shared => event.entry::<RecordAdded>()?.body.and_then(|body| body.engine),
+        DeedCommitted::NAME => {
+            event.entry::<DeedCommitted>()?.body.and_then(|committed| committed.engine)
+        }
+        RecordAdded::NAME if Tier::of(event) == Tier::Shared => {
+            event.entry::<RecordAdded>()?.body.and_then(|body| body.engine)
+        }
         _ => None,
     })
 }
@@ -80,7 +84,11 @@ fn add_to_spell(fold: &Fold, peer: &str, at: Time, seq: Seq, engine: &str) -> Re
 
 pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
     let (peer, day) = (&event.subject, day_of(event.at));
-    if fold.execute("DELETE FROM view.sightings WHERE (peer, at, seq) = (?1, ?2, ?3)", (peer, event.at, event.seq))? > 0 {
+    if fold.execute(
+        "DELETE FROM view.sightings WHERE (peer, at, seq) = (?1, ?2, ?3)",
+        (peer, event.at, event.seq),
+    )? > 0
+    {
         fold.execute("DELETE FROM view.spells WHERE peer = ?1 AND day = ?2", (peer, day))?;
         let rest = "SELECT at, seq, engine FROM view.sightings WHERE peer = ?1 AND at >= ?2 AND at < ?3 ORDER BY seq";
         for (at, seq, engine) in fold.rows::<(Time, Seq, String)>(rest, (peer, day, day + DAY))? {
@@ -91,7 +99,14 @@ pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
 }
 
 fn select(reader: &Reader, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Spell>> {
-    let spell = |(key, engine, count, first_at, first_seq, last_at)| Spell { key, engine, count, first_at, first_seq, last_at };
+    let spell = |(key, engine, count, first_at, first_seq, last_at)| Spell {
+        key,
+        engine,
+        count,
+        first_at,
+        first_seq,
+        last_at,
+    };
     Ok(reader.rows(sql, params)?.into_iter().map(spell).collect())
 }
 
@@ -105,7 +120,8 @@ pub fn daily(reader: &Reader, peer: &Id) -> Result<Vec<Spell>> {
     );
     let mut spells = select(reader, &whole_days, (peer, open_day))?;
     let earlier = spells.len();
-    let rest = format!("{AS_SPELL} WHERE peer IN {GROUP} AND at BETWEEN ?2 AND ?3 ORDER BY at, seq");
+    let rest =
+        format!("{AS_SPELL} WHERE peer IN {GROUP} AND at BETWEEN ?2 AND ?3 ORDER BY at, seq");
     for sighting in select(reader, &rest, (peer, open_day, reader.moment))? {
         match spells[earlier..].iter_mut().find(|spell| spell.key == sighting.key) {
             Some(spell) => spell.extend(&sighting),
@@ -117,12 +133,15 @@ pub fn daily(reader: &Reader, peer: &Id) -> Result<Vec<Spell>> {
 }
 
 pub fn latest(reader: &Reader, peer: &Id) -> Result<Option<Spell>> {
-    let latest = format!("{AS_SPELL} WHERE peer IN {GROUP} AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT 1");
+    let latest =
+        format!("{AS_SPELL} WHERE peer IN {GROUP} AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT 1");
     Ok(select(reader, &latest, (peer, reader.moment))?.pop())
 }
 
 /// The first sighting after `after` of an engine other than `engine`.
 pub fn first_other(reader: &Reader, peer: &Id, engine: &str, after: Time) -> Result<Option<Time>> {
-    let first = format!("SELECT at FROM view.sightings WHERE peer IN {GROUP} AND at >= ?2 AND at <= ?3 AND key != ?4 ORDER BY at LIMIT 1");
+    let first = format!(
+        "SELECT at FROM view.sightings WHERE peer IN {GROUP} AND at >= ?2 AND at <= ?3 AND key != ?4 ORDER BY at LIMIT 1"
+    );
     Ok(reader.value(&first, (peer, after, reader.moment, engine::key(engine)))?)
 }

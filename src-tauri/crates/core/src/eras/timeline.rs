@@ -36,9 +36,25 @@ pub struct Era {
 }
 
 impl Era {
-    fn new(declaration: Declaration, since: Time, until: Option<Time>, basis: Basis, seq: Seq) -> Era {
+    fn new(
+        declaration: Declaration,
+        since: Time,
+        until: Option<Time>,
+        basis: Basis,
+        seq: Seq,
+    ) -> Era {
         let Declaration { engine, tier, harness, capabilities } = declaration;
-        Era { family: family(&engine), engine, since, until, basis, seq, tier, harness, capabilities }
+        Era {
+            family: family(&engine),
+            engine,
+            since,
+            until,
+            basis,
+            seq,
+            tier,
+            harness,
+            capabilities,
+        }
     }
 
     fn end(&self) -> Time {
@@ -56,7 +72,8 @@ pub fn list(reader: &Reader, peer: &Id) -> Result<Vec<Era>> {
     };
     let mut eras: Vec<Era> = runs.iter().zip(ends).map(observed).collect();
     for era in declared(reader, peer)? {
-        eras = eras.into_iter().flat_map(|other| outside(other, &era)).chain([era.clone()]).collect();
+        eras =
+            eras.into_iter().flat_map(|other| outside(other, &era)).chain([era.clone()]).collect();
     }
     eras.retain(|era| era.since <= reader.moment);
     eras.iter_mut().for_each(|era| era.until = era.until.filter(|until| *until <= reader.moment));
@@ -79,7 +96,9 @@ fn runs(daily: Vec<Spell>, latest: Option<Spell>) -> Vec<Spell> {
         let back = runs.iter().rposition(|run| run.key == spell.key).filter(|&index| {
             let between = &runs[index + 1..];
             let brief = between.first().is_none_or(|first| spell.first_at < first.first_at + BRIEF);
-            brief && between.iter().map(|run| run.count).sum::<i64>() <= runs[index].count + spell.count
+            brief
+                && between.iter().map(|run| run.count).sum::<i64>()
+                    <= runs[index].count + spell.count
         });
         match back {
             Some(index) => {
@@ -102,7 +121,11 @@ fn dominant(daily: Vec<Spell>) -> Vec<Spell> {
     for spell in daily {
         match kept.last_mut().filter(|last| spell.first_at < last.last_at) {
             Some(last) if spell.count > last.count => {
-                *last = Spell { first_at: last.first_at, last_at: last.last_at.max(spell.last_at), ..spell };
+                *last = Spell {
+                    first_at: last.first_at,
+                    last_at: last.last_at.max(spell.last_at),
+                    ..spell
+                };
             }
             Some(last) => last.last_at = last.last_at.max(spell.last_at),
             None => kept.push(spell),
@@ -114,14 +137,22 @@ fn dominant(daily: Vec<Spell>) -> Vec<Spell> {
 /// In the order in which they were declared. One with no end lasts until the next declared era,
 /// or until another engine is sighted after it was declared.
 fn declared(reader: &Reader, peer: &Id) -> Result<Vec<Era>> {
-    let seqs = reader.values(&format!("SELECT seq FROM view.declared_eras WHERE peer IN {GROUP} ORDER BY seq"), [peer])?;
-    let mut entries = seqs.into_iter().map(|seq| reader.entry::<EraDeclared>(seq)).collect::<Result<Vec<_>>>()?;
+    let seqs = reader.values(
+        &format!("SELECT seq FROM view.declared_eras WHERE peer IN {GROUP} ORDER BY seq"),
+        [peer],
+    )?;
+    let mut entries =
+        seqs.into_iter().map(|seq| reader.entry::<EraDeclared>(seq)).collect::<Result<Vec<_>>>()?;
     entries.retain(|entry| entry.body.is_some());
     let starts: Vec<Time> = entries.iter().map(|entry| entry.refs.since).collect();
-    let era = |Entry { seq, recorded_at, refs: EraDeclared { since, until }, body, .. }: Entry<EraDeclared>| {
+    let era = |Entry { seq, recorded_at, refs: EraDeclared { since, until }, body, .. }: Entry<
+        EraDeclared,
+    >| {
         let declaration = body.unwrap_or_default();
-        let sighted = sightings::first_other(reader, peer, &declaration.engine, recorded_at.max(since))?;
-        let until = until.or_else(|| starts.iter().copied().filter(|start| *start > since).chain(sighted).min());
+        let sighted =
+            sightings::first_other(reader, peer, &declaration.engine, recorded_at.max(since))?;
+        let until = until
+            .or_else(|| starts.iter().copied().filter(|start| *start > since).chain(sighted).min());
         Ok(Era::new(declaration, since, until, Basis::Declared, seq))
     };
     entries.into_iter().map(era).collect()
@@ -129,7 +160,8 @@ fn declared(reader: &Reader, peer: &Id) -> Result<Vec<Era>> {
 
 /// The parts of `era` before and after `cover`.
 fn outside(era: Era, cover: &Era) -> impl Iterator<Item = Era> + use<> {
-    let before = (era.since < cover.since).then(|| Era { until: Some(era.end().min(cover.since)), ..era.clone() });
+    let before = (era.since < cover.since)
+        .then(|| Era { until: Some(era.end().min(cover.since)), ..era.clone() });
     let after = (era.end() > cover.end()).then(|| Era { since: era.since.max(cover.end()), ..era });
     before.into_iter().chain(after)
 }

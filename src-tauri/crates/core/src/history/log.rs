@@ -46,7 +46,11 @@ impl EventView {
             verb: told.verb.into(),
             text: text::headline(&told.text),
             refs: json(&event.refs),
-            body: if reader.may_read(&event) { event.body.as_deref().map(json).into() } else { REDACTED.into() },
+            body: if reader.may_read(&event) {
+                event.body.as_deref().map(json).into()
+            } else {
+                REDACTED.into()
+            },
             seq: event.seq,
             kind: event.kind,
             at: event.at,
@@ -95,7 +99,10 @@ impl Operation for Log {
             let mut events = self.select(reader, limit + 1)?;
             let more = events.len() > limit;
             events.truncate(limit);
-            let events = events.into_iter().map(|event| EventView::of(reader, event)).collect::<Result<_>>()?;
+            let events = events
+                .into_iter()
+                .map(|event| EventView::of(reader, event))
+                .collect::<Result<_>>()?;
             Ok(LogData { events, more })
         })
     }
@@ -104,9 +111,12 @@ impl Operation for Log {
 impl Log {
     fn select(&self, reader: &Reader, wanted: usize) -> Result<Vec<Event>> {
         let peer = self.peer.as_deref().map(|peer| peers::resolve(reader, peer)).transpose()?;
-        let of_peer = if peer.is_some() { format!("subject IN {GROUP}") } else { "?1 IS NULL".into() };
+        let of_peer =
+            if peer.is_some() { format!("subject IN {GROUP}") } else { "?1 IS NULL".into() };
         let of_kind = if self.kind.is_some() { "kind = ?2" } else { "?2 IS NULL" };
-        let condition = format!("{of_peer} AND {of_kind} AND seq >= ?3 AND seq < ?4 ORDER BY seq DESC LIMIT ?5");
+        let condition = format!(
+            "{of_peer} AND {of_kind} AND seq >= ?3 AND seq < ?4 ORDER BY seq DESC LIMIT ?5"
+        );
         let before = self.before.unwrap_or(Seq::MAX);
         if reader.is_present() {
             return reader.events(&condition, (&peer, &self.kind, 0, before, wanted as i64));
@@ -141,7 +151,9 @@ impl Operation for ShowEvent {
     fn run(self, call: &Call) -> Result<EventView> {
         call.read(|reader| {
             if reader.exists("SELECT 1 FROM events WHERE seq = ?1 AND body IS NULL", [self.seq])? {
-                return Err(Code::Erased.because(format!("the body of event {} was erased", self.seq)).at_seq(self.seq));
+                return Err(Code::Erased
+                    .because(format!("the body of event {} was erased", self.seq))
+                    .at_seq(self.seq));
             }
             EventView::of(reader, reader.event(self.seq)?)
         })

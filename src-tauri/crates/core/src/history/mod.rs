@@ -45,7 +45,8 @@ impl Concept for History {
     }
 
     fn fold_batch(&self, fold: &Fold, events: &[Event]) -> Result<()> {
-        let dated = events.iter().filter(|event| event.kind != HomeCreated::NAME).collect::<Vec<_>>();
+        let dated =
+            events.iter().filter(|event| event.kind != HomeCreated::NAME).collect::<Vec<_>>();
         for block in dated.chunk_by(|a, b| a.seq / BLOCK == b.seq / BLOCK) {
             fold.execute(
                 "INSERT INTO view.blocks VALUES (?1, ?2) ON CONFLICT DO UPDATE SET earliest = ?2 WHERE earliest > ?2",

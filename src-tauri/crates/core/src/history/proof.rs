@@ -44,7 +44,9 @@ fn parse_head(text: &str) -> Result<Head> {
         let hash = hex::decode(hash).ok().filter(|hash| hash.len() == 32)?;
         Some(Head { seq: seq.parse().ok().filter(|seq| *seq > 0)?, hash: hex::encode(hash) })
     });
-    parsed.ok_or_else(|| Code::Invalid.because(format!("{text:?} is not a head: SEQ:HASH, with 64 hex digits")))
+    parsed.ok_or_else(|| {
+        Code::Invalid.because(format!("{text:?} is not a head: SEQ:HASH, with 64 hex digits"))
+    })
 }
 
 /// Drop every view and derive it again from the trail
@@ -71,7 +73,8 @@ impl Operation for Rebuild {
 
     fn run(self, call: &Call) -> Result<Rebuilt> {
         if let Some(asked) = self.fold_version.filter(|asked| *asked != FOLD_VERSION) {
-            return Err(Code::Unavailable.because(format!("this build has fold version {FOLD_VERSION}, not {asked}")));
+            return Err(Code::Unavailable
+                .because(format!("this build has fold version {FOLD_VERSION}, not {asked}")));
         }
         // Sound views must not be replaced by ones drawn from a damaged trail.
         Verify::default().run(call)?;

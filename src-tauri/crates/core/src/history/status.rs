@@ -35,7 +35,8 @@ impl Operation for Status {
             Ok(StatusData {
                 home: call.app.home().to_owned(),
                 events: reader.head().seq,
-                peers: reader.count("SELECT count(*) FROM view.peers WHERE id = root AND NOT erased", [])?,
+                peers: reader
+                    .count("SELECT count(*) FROM view.peers WHERE id = root AND NOT erased", [])?,
                 first_at: reader.value("SELECT min(earliest) FROM view.blocks", [])?,
                 kinds: known_kinds().keys().map(ToString::to_string).collect(),
                 format_version: FORMAT_VERSION,

@@ -42,17 +42,28 @@ impl Operation for ImportGit {
     fn run(self, call: &Call) -> Result<GitImported> {
         let marks = Marks::new(call.setting()?)?;
         let repository = Repository::find(Git::at(self.path))?;
-        let history = repository.git.head()?.map(|tip| repository.history(&tip)).transpose()?.unwrap_or_default();
-        let id = call.write(|writer| repositories::register(writer, &repository, &history, true))?;
+        let history = repository
+            .git
+            .head()?
+            .map(|tip| repository.history(&tip))
+            .transpose()?
+            .unwrap_or_default();
+        let id =
+            call.write(|writer| repositories::register(writer, &repository, &history, true))?;
         let unread = call.read(|reader| unread(reader, history))?;
-        let mut imported = GitImported { commits: 0, deeds: 0, repository: id, name: repository.name() };
+        let mut imported =
+            GitImported { commits: 0, deeds: 0, repository: id, name: repository.name() };
         if unread.is_empty() {
             return Ok(imported);
         }
         std::thread::scope(|scope| {
             let (sender, commits) = sync_channel(READ_AHEAD);
             let (repository, unread, marks) = (&repository, &unread, &marks);
-            scope.spawn(move || read(repository, unread, marks, &sender).or_else(|error| sender.send(Err(error))).is_ok());
+            scope.spawn(move || {
+                if let Err(error) = read(repository, unread, marks, &sender) {
+                    let _writer_stopped_first = sender.send(Err(error));
+                }
+            });
             call.write_each(&commits, unread.len() as u64, |writer, commit| {
                 let deeds = commit.write(writer, &imported.repository)?;
                 imported.commits += deeds.min(1);
@@ -79,7 +90,12 @@ struct Credit {
 }
 
 /// Runs beside the writer, until the history ends or the writer stops listening.
-fn read(repository: &Repository, ids: &[String], marks: &Marks, sender: &SyncSender<Result<Credit>>) -> Result<()> {
+fn read(
+    repository: &Repository,
+    ids: &[String],
+    marks: &Marks,
+    sender: &SyncSender<Result<Credit>>,
+) -> Result<()> {
     let (mut mailmap, mut mapped) = (repository.mailmap()?, HashMap::<Signature, Signature>::new());
     for commit in repository.commits(ids)? {
         let Commit { id, authored_at, author, message, mut paths } = commit?;
@@ -92,14 +108,21 @@ fn read(repository: &Repository, ids: &[String], marks: &Marks, sender: &SyncSen
             message.weigh(evidence);
         }
         signatures.append(&mut message.credited);
-        for signature in signatures[first_unmapped..].iter_mut().filter(|signature| !signature.email.is_empty()) {
+        for signature in
+            signatures[first_unmapped..].iter_mut().filter(|signature| !signature.email.is_empty())
+        {
             if !mapped.contains_key(signature) {
                 mapped.insert(signature.clone(), mailmap.apply(signature)?);
             }
             *signature = mapped[signature].clone();
         }
         paths.truncate(PATHS_LIMIT);
-        let body = Committed { commit: id, message: text::clip(&message.text, text::TEXT_LIMIT), paths, engine: None };
+        let body = Committed {
+            commit: id,
+            message: text::clip(&message.text, text::TEXT_LIMIT),
+            paths,
+            engine: None,
+        };
         let at = Time::from_millis(authored_at.saturating_mul(1000));
         if sender.send(Ok(Credit { at, signatures, evidence: message.evidence, body })).is_err() {
             break;
@@ -122,7 +145,9 @@ impl Credit {
             let engine = if index == 0 { self.engine(writer, &peer)? } else { None };
             let commit = deeds::commit_key(writer, &self.body.commit);
             let deed = DeedCommitted { commit, repository: repository.clone(), wake: None };
-            writer.append(Draft::new(&peer, deed, Committed { engine, ..self.body.clone() }).at(self.at))?;
+            writer.append(
+                Draft::new(&peer, deed, Committed { engine, ..self.body.clone() }).at(self.at),
+            )?;
             credited.push(peer);
         }
         Ok(credited.len() as u64)
@@ -134,7 +159,8 @@ impl Credit {
             Some(Evidence::Model(model)) => eras::engine_name(model).unwrap_or_default(),
             Some(Evidence::Tool(tool)) => {
                 let present = eras::current_engine(&reader.at(self.at), author)?;
-                let is_kin = |engine: String| engine != *tool && eras::family(&engine) == eras::family(tool);
+                let is_kin =
+                    |engine: String| engine != *tool && eras::family(&engine) == eras::family(tool);
                 (!present.is_some_and(is_kin)).then(|| tool.clone())
             }
             None => None,

@@ -61,16 +61,22 @@ impl Operation for ImportJsonl {
         let mut deeds = 0;
         std::thread::scope(|scope| {
             let (sender, checked) = sync_channel(READ_AHEAD);
-            let spooled = serde_json::Deserializer::from_reader(BufReader::new(spool)).into_iter::<Checked>();
-            scope.spawn(move || spooled.map(|line| line.map_err(spool_failed)).all(|line| sender.send(line).is_ok()));
-            call.write_each(&checked, lines, |writer, line| write(writer, line).map(|new| deeds += u64::from(new)))
+            let spooled =
+                serde_json::Deserializer::from_reader(BufReader::new(spool)).into_iter::<Checked>();
+            scope.spawn(move || {
+                spooled.map(|line| line.map_err(spool_failed)).all(|line| sender.send(line).is_ok())
+            });
+            call.write_each(&checked, lines, |writer, line| {
+                write(writer, line).map(|new| deeds += u64::from(new))
+            })
         })?;
         Ok(JsonlImported { deeds, repeated: lines - deeds })
     }
 }
 
 fn spool_failed(cause: impl std::fmt::Display) -> Error {
-    Code::Unavailable.because(format!("the temporary folder could not hold the checked lines: {cause}"))
+    Code::Unavailable
+        .because(format!("the temporary folder could not hold the checked lines: {cause}"))
 }
 
 /// The checked lines in a file that has no name, and how many there are.
@@ -80,13 +86,22 @@ fn spool(reader: &Reader, path: &Path) -> Result<(File, u64)> {
     let (mut checker, mut bytes, mut count) = (Checker::default(), Vec::new(), 0);
     for number in 1.. {
         bytes.clear();
-        if input.by_ref().take(LINE_LIMIT as u64 + 1).read_until(b'\n', &mut bytes).map_err(Error::file(path))? == 0 {
+        if input
+            .by_ref()
+            .take(LINE_LIMIT as u64 + 1)
+            .read_until(b'\n', &mut bytes)
+            .map_err(Error::file(path))?
+            == 0
+        {
             break;
         }
         let placed = |error: Error| {
             let error = error.within(format_args!("{}, line {number}", path.display()));
-            let hint = error.hint.clone().unwrap_or_else(|| "Mend the line, and run it again.".into());
-            error.hint(format!("Nothing was imported. {hint}")).details(serde_json::json!({"line": number}))
+            let hint =
+                error.hint.clone().unwrap_or_else(|| "Mend the line, and run it again.".into());
+            error
+                .hint(format!("Nothing was imported. {hint}"))
+                .details(serde_json::json!({"line": number}))
         };
         if let Some(checked) = checker.check(reader, &bytes).map_err(placed)? {
             serde_json::to_writer(&mut spool, &checked).map_err(spool_failed)?;
@@ -119,33 +134,51 @@ struct Checker {
 impl Checker {
     fn check(&mut self, reader: &Reader, bytes: &[u8]) -> Result<Option<Checked>> {
         if bytes.len() > LINE_LIMIT {
-            return Err(Code::TooLarge.because(format!("the line is over the limit of {LINE_LIMIT} bytes")));
+            return Err(
+                Code::TooLarge.because(format!("the line is over the limit of {LINE_LIMIT} bytes"))
+            );
         }
         let json = text::decode(bytes)?.trim();
         if json.is_empty() {
             return Ok(None);
         }
         // The parser counts lines too, and to it every line is the first.
-        let invalid = |cause: serde_json::Error| Code::Invalid.because(cause.to_string().replace("line 1 column", "column"));
+        let invalid = |cause: serde_json::Error| {
+            Code::Invalid.because(cause.to_string().replace("line 1 column", "column"))
+        };
         let line: Line = serde_json::from_str(json).map_err(invalid)?;
         let handle = peers::valid_handle(&line.peer)?;
-        let recorded = Recorded::new(&line.text, &line.directions.unwrap_or_default(), line.engine.as_deref())?;
+        let recorded = Recorded::new(
+            &line.text,
+            &line.directions.unwrap_or_default(),
+            line.engine.as_deref(),
+        )?;
         let owner = handle.to_ascii_lowercase();
         let content = fingerprint(&(&owner, line.at, &recorded));
         let key = match line.key.map(|key| text::label("the key", &key)).transpose()? {
             Some(key) => {
                 if *self.keyed.entry(fingerprint(&(&owner, &key))).or_insert(content) != content {
-                    return Err(Code::Conflict.because(format!("an earlier line has the key {key:?}, with other content")));
+                    return Err(Code::Conflict.because(format!(
+                        "an earlier line has the key {key:?}, with other content"
+                    )));
                 }
                 reader.keyed("imported key", &[&owner, &key])
             }
             None => {
-                let occurrence = self.unkeyed.entry(content).and_modify(|count| *count += 1).or_default();
+                let occurrence =
+                    self.unkeyed.entry(content).and_modify(|count| *count += 1).or_default();
                 reader.keyed("imported line", &[&hex::encode(content), &occurrence.to_string()])
             }
         };
         if let Some(first) = deeds::first_with_key(reader, &key)? {
-            deeds::expect_same(reader, first, RecordKind::Deed, &recorded, Tier::Shared, Some(line.at))?;
+            deeds::expect_same(
+                reader,
+                first,
+                RecordKind::Deed,
+                &recorded,
+                Tier::Shared,
+                Some(line.at),
+            )?;
         }
         Ok(Some(Checked { handle, at: line.at, key, recorded }))
     }
@@ -157,7 +190,9 @@ fn write(writer: &Writer, Checked { handle, at, key, recorded }: Checked) -> Res
         return Ok(false);
     }
     let known = "SELECT peer FROM view.handles WHERE handle = ?1 UNION ALL SELECT id FROM view.peers WHERE id = ?1 AND NOT erased";
-    let peer = writer.value(known, [&handle])?.map_or_else(|| peers::born(writer, &handle, &handle, Some(at)), Ok)?;
+    let peer = writer
+        .value(known, [&handle])?
+        .map_or_else(|| peers::born(writer, &handle, &handle, Some(at)), Ok)?;
     let refs = RecordAdded { kind: RecordKind::Deed, key: Some(key), wake: None, repository: None };
     writer.append(Draft::new(&peer, refs, recorded).at(at))?;
     Ok(true)

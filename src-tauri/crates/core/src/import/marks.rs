@@ -67,28 +67,41 @@ impl Marks {
         struct BuiltIn {
             marks: Vec<Mark>,
         }
-        let built_in: BuiltIn = toml_edit::de::from_str(include_str!("marks.toml")).expect("the table is tested");
-        let rule = |mark: Mark| Ok(Rule { addresses: globs(&mark.addresses)?, names: globs(&mark.names)?, mark });
+        let built_in: BuiltIn =
+            toml_edit::de::from_str(include_str!("marks.toml")).expect("the table is tested");
+        let rule = |mark: Mark| {
+            Ok(Rule { addresses: globs(&mark.addresses)?, names: globs(&mark.names)?, mark })
+        };
         own.0.into_iter().chain(built_in.marks).map(rule).collect::<Result<_>>().map(Marks)
     }
 
     /// The evidence in a co-author's signature, if it is a mark.
     pub fn in_signature(&self, Signature { name, email }: &Signature) -> Option<Evidence> {
         let matches = |rule: &&Rule| {
-            if email.contains('@') { rule.addresses.is_match(email) } else { rule.names.is_match(name) }
+            if email.contains('@') {
+                rule.addresses.is_match(email)
+            } else {
+                rule.names.is_match(name)
+            }
         };
         let tool = &self.0.iter().find(matches)?.mark.tool;
-        let bracketed = name.strip_prefix(tool.as_str()).and_then(|rest| rest.strip_prefix(" (")?.strip_suffix(')'));
+        let bracketed = name
+            .strip_prefix(tool.as_str())
+            .and_then(|rest| rest.strip_prefix(" (")?.strip_suffix(')'));
         Some(match bracketed {
             Some(model) if !model.ends_with("context") => Evidence::Model(model.to_owned()),
             // A model's name has a version. Anything else names the tool, or an agent that ran in it.
-            None if name.contains(|character: char| character.is_ascii_digit()) => Evidence::Model(name.clone()),
+            None if name.contains(|character: char| character.is_ascii_digit()) => {
+                Evidence::Model(name.clone())
+            }
             _ => Evidence::Tool(tool.clone()),
         })
     }
 
     pub fn in_line(&self, line: &str) -> Option<Evidence> {
-        let leaves = |rule: &&Rule| rule.mark.trailers.iter().any(|trailer| trailer.eq_ignore_ascii_case(line));
+        let leaves = |rule: &&Rule| {
+            rule.mark.trailers.iter().any(|trailer| trailer.eq_ignore_ascii_case(line))
+        };
         self.0.iter().find(leaves).map(|rule| Evidence::Tool(rule.mark.tool.clone()))
     }
 

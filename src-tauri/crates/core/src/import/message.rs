@@ -33,7 +33,9 @@ impl Message {
             self.weigh(evidence);
             return true;
         }
-        let Some((key, value)) = line.split_once(':').filter(|(key, _)| !key.contains(' ')) else { return false };
+        let Some((key, value)) = line.split_once(':').filter(|(key, _)| !key.contains(' ')) else {
+            return false;
+        };
         let (key, value) = (key.to_ascii_lowercase(), value.trim());
         let unaddressed = || Signature { name: value.to_owned(), email: String::new() };
         match (key.as_str(), Signature::parse(value)) {
@@ -44,20 +46,30 @@ impl Message {
                 }
             }
             // A value with spaces is prose about the trailer.
-            ("executed-by", None) if !value.is_empty() && !value.contains(' ') => self.credited.push(unaddressed()),
+            ("executed-by", None) if !value.is_empty() && !value.contains(' ') => {
+                self.credited.push(unaddressed())
+            }
             ("assisted-by", None) => {
-                if let Some(model) = value.split_once(':').and_then(|(_, rest)| rest.split_whitespace().next()) {
+                if let Some(model) =
+                    value.split_once(':').and_then(|(_, rest)| rest.split_whitespace().next())
+                {
                     self.weigh(Evidence::Model(model.to_owned()));
                 }
             }
-            (_, signature) => return key.ends_with("-by") || signature.is_some_and(|named| named.email.contains('@')),
+            (_, signature) => {
+                return key.ends_with("-by")
+                    || signature.is_some_and(|named| named.email.contains('@'));
+            }
         }
         true
     }
 
     /// The first model wins, and else the first tool.
     pub fn weigh(&mut self, evidence: Evidence) {
-        if matches!((&self.evidence, &evidence), (None, _) | (Some(Evidence::Tool(_)), Evidence::Model(_))) {
+        if matches!(
+            (&self.evidence, &evidence),
+            (None, _) | (Some(Evidence::Tool(_)), Evidence::Model(_))
+        ) {
             self.evidence = Some(evidence);
         }
     }
@@ -75,7 +87,8 @@ mod tests {
 
     #[test]
     fn marks_are_evidence_and_credit_no_one() {
-        let (model, tool) = (|name: &str| Evidence::Model(name.into()), |name: &str| Evidence::Tool(name.into()));
+        let (model, tool) =
+            (|name: &str| Evidence::Model(name.into()), |name: &str| Evidence::Tool(name.into()));
         let marks = marks();
         for (trailer, evidence) in [
             ("Co-Authored-By: Claude Opus 4.5 <noreply@anthropic.com>", model("Claude Opus 4.5")),
@@ -84,25 +97,37 @@ mod tests {
             ("Co-Authored-By: Claude", tool("Claude")),
             ("Co-authored-by: Codex <agent>", tool("Codex")),
             ("Co-authored-by: aider (openai/gpt-5) <aider@aider.chat>", model("openai/gpt-5")),
-            ("Co-authored-by: Copilot <175728472+Copilot@users.noreply.github.com>", tool("Copilot")),
+            (
+                "Co-authored-by: Copilot <175728472+Copilot@users.noreply.github.com>",
+                tool("Copilot"),
+            ),
             ("Made-with: Cursor", tool("Cursor")),
             ("Assisted-by: Claude:claude-3-opus coccinelle", model("claude-3-opus")),
         ] {
-            let expected = Message { text: "Fix it".into(), credited: Vec::new(), evidence: Some(evidence) };
-            assert_eq!(Message::parse(&format!("Fix it\r\n\r\n{trailer}\r\n"), &marks), expected, "{trailer}");
+            let expected =
+                Message { text: "Fix it".into(), credited: Vec::new(), evidence: Some(evidence) };
+            assert_eq!(
+                Message::parse(&format!("Fix it\r\n\r\n{trailer}\r\n"), &marks),
+                expected,
+                "{trailer}"
+            );
         }
     }
 
     #[test]
     fn a_person_named_like_an_engine_is_credited() {
-        let message = Message::parse("Fix it\n\nCo-authored-by: Claude <claude@example.com>", &marks());
+        let message =
+            Message::parse("Fix it\n\nCo-authored-by: Claude <claude@example.com>", &marks());
         assert_eq!((message.credited.len(), message.evidence), (1, None));
     }
 
     #[test]
     fn lines_that_name_people_are_not_kept() {
         let whole = "Fix it\n\nNote: stays\nSigned-off-by: A <a@example.com>\nCc: B <b@example.com>\nSee: <https://example.com>";
-        assert_eq!(Message::parse(whole, &marks()).text, "Fix it\n\nNote: stays\nSee: <https://example.com>");
+        assert_eq!(
+            Message::parse(whole, &marks()).text,
+            "Fix it\n\nNote: stays\nSee: <https://example.com>"
+        );
     }
 
     proptest! {

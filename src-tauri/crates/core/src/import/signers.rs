@@ -9,15 +9,23 @@ use crate::peers::{self, PeerBorn, Signature, SignatureAdded};
 const PART_LIMIT: usize = 200;
 
 /// The peer behind a signature, which is born if it is new. An erased one is `None`.
-pub fn peer_of(writer: &Writer, signature: &wakeline_git::Signature, at: Time) -> Result<Option<Id>> {
+pub fn peer_of(
+    writer: &Writer,
+    signature: &wakeline_git::Signature,
+    at: Time,
+) -> Result<Option<Id>> {
     let (name, email) = (tidy(&signature.name), tidy(&signature.email));
-    let name = [&name, &email].into_iter().find(|part| !part.is_empty()).map_or("Unsigned", String::as_str);
+    let name = [&name, &email]
+        .into_iter()
+        .find(|part| !part.is_empty())
+        .map_or("Unsigned", String::as_str);
     let address = email.to_lowercase();
     let key = writer.keyed("signature", &[name, &address]);
     let lasting = is_lasting(&address);
     let identity = if lasting { writer.keyed("address", &[&address]) } else { key.clone() };
 
-    let known = "SELECT peer, erased, key = ?2 AS signed FROM view.signatures JOIN view.peers ON id = peer
+    let known =
+        "SELECT peer, erased, key = ?2 AS signed FROM view.signatures JOIN view.peers ON id = peer
                  WHERE identity = ?1 ORDER BY signed DESC LIMIT 1";
     let (peer, signed) = match writer.row(known, (&identity, &key))? {
         Some((_, true, _)) => return Ok(None),
@@ -28,7 +36,9 @@ pub fn peer_of(writer: &Writer, signature: &wakeline_git::Signature, at: Time) -
         let signature = Signature { name: name.to_owned(), email: email.clone() };
         writer.append(Draft::new(&peer, SignatureAdded { key, identity }, signature).at(at))?;
     }
-    if lasting && last_name_in_git(writer, &peer, at)?.is_some_and(|last| last != mask_secrets(name)) {
+    if lasting
+        && last_name_in_git(writer, &peer, at)?.is_some_and(|last| last != mask_secrets(name))
+    {
         writer.append(Draft::new(&peer, NameObserved {}, Text { text: name.to_owned() }).at(at))?;
     }
     Ok(Some(peer))
@@ -36,13 +46,15 @@ pub fn peer_of(writer: &Writer, signature: &wakeline_git::Signature, at: Time) -
 
 /// Git takes nearly any bytes for a name, and one odd commit must not stop an import.
 fn tidy(part: &str) -> String {
-    text::label("", &text::clip(&part.replace(char::is_control, " "), PART_LIMIT)).unwrap_or_default()
+    text::label("", &text::clip(&part.replace(char::is_control, " "), PART_LIMIT))
+        .unwrap_or_default()
 }
 
 /// `agent-UUID@…` stays with an agent through its renames.
 fn is_lasting(address: &str) -> bool {
     address.strip_prefix("agent-").and_then(|rest| rest.split_once('@')).is_some_and(|(uuid, _)| {
-        uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+        uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+            && uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
     })
 }
 

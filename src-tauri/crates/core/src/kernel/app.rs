@@ -7,8 +7,8 @@ use wakeline_host::Host;
 use wakeline_trail::Trail;
 
 use super::{
-    CONCEPTS, Call, Caller, Code, Error, Head, NotAuthority, Operation, Progress, Receipt, Result, Time, known_operations,
-    schemas,
+    CONCEPTS, Call, Caller, Code, Error, Head, NotAuthority, Operation, Progress, Receipt, Result,
+    Time, known_operations, schemas,
 };
 
 /// How long a write waits for the lock, unless the caller says otherwise.
@@ -64,18 +64,36 @@ impl Wakeline {
         Ok(Revision { by_others: self.trail.data_version()?, head: self.head()? })
     }
 
-    pub fn run<O: Operation>(&self, caller: &Caller, request: O, progress: &Progress) -> Result<Receipt<O::Data>> {
+    pub fn run<O: Operation>(
+        &self,
+        caller: &Caller,
+        request: O,
+        progress: &Progress,
+    ) -> Result<Receipt<O::Data>> {
         let call = Call::begin(self, caller, progress)?;
         call.admit(O::NAME, O::ACCESS)?;
         let data = request.run(&call)?;
         let (as_of, head) = call.finish();
-        Ok(Receipt { schema: schemas::receipt_name(O::NAME), not_authority: NotAuthority, as_of, head, data })
+        Ok(Receipt {
+            schema: schemas::receipt_name(O::NAME),
+            not_authority: NotAuthority,
+            as_of,
+            head,
+            data,
+        })
     }
 
     /// Runs the operation of this name on a JSON request.
-    pub fn dispatch(&self, caller: &Caller, name: &str, request: Value, progress: &Progress) -> Result<Receipt> {
+    pub fn dispatch(
+        &self,
+        caller: &Caller,
+        name: &str,
+        request: Value,
+        progress: &Progress,
+    ) -> Result<Receipt> {
         let operation = known_operations().find(|operation| operation.name == name);
-        let operation = operation.ok_or_else(|| Code::NotFound.because(format!("no operation is named {name:?}")))?;
+        let operation = operation
+            .ok_or_else(|| Code::NotFound.because(format!("no operation is named {name:?}")))?;
         (operation.run)(self, caller, request, progress)
     }
 

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::memo::Memo;
 use super::rebuild::{PAUSE, SLICE, expect_current};
 use super::{
-    Access, CONCEPTS, Code, Config, Db, Head, Id, Progress, Reader, Result, Setting, Time, Wakeline, Writer, app,
+    Access, CONCEPTS, Code, Config, Db, Head, Id, Progress, Reader, Result, Setting, Time,
+    Wakeline, Writer, app,
 };
 use crate::leases;
 
@@ -34,7 +35,10 @@ impl Caller {
 pub enum Identity {
     Operator,
     /// It was granted this fence, which each write checks.
-    Peer { peer: Id, fence: i64 },
+    Peer {
+        peer: Id,
+        fence: i64,
+    },
     Guest,
 }
 
@@ -51,7 +55,11 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn begin(app: &'a Wakeline, caller: &Caller, progress: &'a Progress) -> Result<Call<'a>> {
+    pub(super) fn begin(
+        app: &'a Wakeline,
+        caller: &Caller,
+        progress: &'a Progress,
+    ) -> Result<Call<'a>> {
         let mut call = Call {
             app,
             progress,
@@ -75,17 +83,22 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn admit(&self, operation: &str, access: Access) -> Result<()> {
-        let denied = |who: &str| Code::Denied.because(format!("`{}` is for {who}", operation.replace('.', " ")));
+        let denied = |who: &str| {
+            Code::Denied.because(format!("`{}` is for {who}", operation.replace('.', " ")))
+        };
         match (access, &self.identity) {
-            (Access::Peer, Identity::Operator) => Err(denied("a peer that is awake")
-                .hint("Run `wakeline wake PEER`, and pass its token with --token or WAKELINE_TOKEN.")),
+            (Access::Peer, Identity::Operator) => Err(denied("a peer that is awake").hint(
+                "Run `wakeline wake PEER`, and pass its token with --token or WAKELINE_TOKEN.",
+            )),
             (Access::Operator, Identity::Peer { .. } | Identity::Guest) => {
                 Err(denied("the operator").hint("Run it without a token, outside any agent's run."))
             }
             (Access::Peer | Access::Member, Identity::Guest) => {
                 Err(denied("a run that holds its peer's lease").hint("This run can only read."))
             }
-            (_, Identity::Operator) => CONCEPTS.iter().try_for_each(|concept| concept.follow_config(self)),
+            (_, Identity::Operator) => {
+                CONCEPTS.iter().try_for_each(|concept| concept.follow_config(self))
+            }
             _ => Ok(()),
         }
     }
@@ -150,7 +163,11 @@ impl<'a> Call<'a> {
     }
 
     /// Reads the team as it was at `as_of`, with today's knowledge, or else the present.
-    pub fn read_as_of<T>(&self, as_of: Option<Time>, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+    pub fn read_as_of<T>(
+        &self,
+        as_of: Option<Time>,
+        work: impl FnOnce(&Reader) -> Result<T>,
+    ) -> Result<T> {
         self.as_of.set(as_of);
         self.read(|reader| work(&reader.at(as_of.unwrap_or(Time::MAX))))
     }

@@ -1,10 +1,15 @@
-use super::{Call, Event, Fold, Id, KindInfo, OperationInfo, Reader, Result, SettingInfo, Time, Writer};
+use super::{
+    Call, Event, Fold, Id, KindInfo, OperationInfo, Reader, Result, SettingInfo, Time, Writer,
+};
 use crate::attention::AttentionItem;
 use crate::drift::Marker;
 use crate::self_view::Section;
 
 /// One part of the product, with its events, read models and operations. Every hook is optional.
-#[expect(unused_variables, reason = "the default hooks do nothing, but their parameters document them")]
+#[expect(
+    unused_variables,
+    reason = "the default hooks do nothing, but their parameters document them"
+)]
 pub trait Concept: Sync {
     fn operations(&self) -> Vec<OperationInfo> {
         Vec::new()

@@ -50,7 +50,9 @@ impl Config {
         let values = toml_edit::de::from_str(&text).map_err(|cause| {
             // The parser's own report quotes the line, which may hold a key.
             let line = text[..cause.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-            Code::Invalid.because(cause.message()).within(format_args!("{}, line {line}", path.display()))
+            Code::Invalid
+                .because(cause.message())
+                .within(format_args!("{}, line {line}", path.display()))
         })?;
         Ok(Config { path, text, values })
     }
@@ -70,7 +72,8 @@ impl Config {
 
     /// Checks every setting, and lists the keys that this build does not know.
     pub fn unknown_keys(&self) -> Result<Vec<String>> {
-        let settings: Vec<SettingInfo> = CONCEPTS.iter().flat_map(|concept| concept.settings()).collect();
+        let settings: Vec<SettingInfo> =
+            CONCEPTS.iter().flat_map(|concept| concept.settings()).collect();
         let mut unknown = Vec::new();
         for key in self.values.keys() {
             match settings.iter().find(|setting| setting.key == key) {

@@ -107,16 +107,21 @@ fn storage_failure(cause: &rusqlite::Error) -> Error {
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
             ("the trail is locked by another process", "Nothing was written. Try again.")
         }
-        Some(ErrorCode::DiskFull) => ("the disk that holds the home is full", "Free some space. Nothing recorded is lost."),
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            ("the home is read-only or out of reach", "Check the permissions of the home and of trail.sqlite.")
+        Some(ErrorCode::DiskFull) => {
+            ("the disk that holds the home is full", "Free some space. Nothing recorded is lost.")
         }
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-            ("trail.sqlite is truncated or corrupted", "The file was left as it is. Restore a backup.")
-        }
-        Some(ErrorCode::SystemIoFailure) => {
-            ("the disk failed to read or write the trail", "Check the disk for free space and faults.")
-        }
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => (
+            "the home is read-only or out of reach",
+            "Check the permissions of the home and of trail.sqlite.",
+        ),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => (
+            "trail.sqlite is truncated or corrupted",
+            "The file was left as it is. Restore a backup.",
+        ),
+        Some(ErrorCode::SystemIoFailure) => (
+            "the disk failed to read or write the trail",
+            "Check the disk for free space and faults.",
+        ),
         _ => ("the trail could not be used", "Run `wakeline verify`, then `wakeline rebuild`."),
     };
     Code::Unavailable.because(format!("{what} ({cause})")).hint(hint)
@@ -125,7 +130,8 @@ fn storage_failure(cause: &rusqlite::Error) -> Error {
 impl From<wakeline_git::Error> for Error {
     fn from(error: wakeline_git::Error) -> Error {
         let code = match error {
-            wakeline_git::Error::NotARepository { .. } | wakeline_git::Error::UnknownRevision(_) => Code::NotFound,
+            wakeline_git::Error::NotARepository { .. }
+            | wakeline_git::Error::UnknownRevision(_) => Code::NotFound,
             _ => Code::Unavailable,
         };
         code.because(error.to_string())

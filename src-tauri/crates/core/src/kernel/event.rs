@@ -112,7 +112,8 @@ impl Decode for Event {
         expect_kind(self, K::NAME, K::VERSION)?;
         // Serde's own message would quote the text, which may be private.
         let unreadable = |_| {
-            let error = Code::ChainBroken.because(format!("event {} is not a readable {}", self.seq, self.kind));
+            let error = Code::ChainBroken
+                .because(format!("event {} is not a readable {}", self.seq, self.kind));
             error.at_seq(self.seq).hint("Run `wakeline verify`.")
         };
         Ok(Entry {
@@ -130,10 +131,12 @@ impl Decode for Event {
 
 fn expect_kind(event: &Event, kind: &str, version: u32) -> Result<()> {
     if event.kind != kind {
-        return Err(Code::NotFound.because(format!("event {} is a {}, not a {kind}", event.seq, event.kind)));
+        return Err(Code::NotFound
+            .because(format!("event {} is a {}, not a {kind}", event.seq, event.kind)));
     }
     if event.version > version {
-        let error = Code::Unavailable.because(format!("event {} was written by a newer Wakeline", event.seq));
+        let error = Code::Unavailable
+            .because(format!("event {} was written by a newer Wakeline", event.seq));
         return Err(error.hint("Upgrade Wakeline."));
     }
     Ok(())
@@ -198,7 +201,8 @@ impl KindInfo {
 
 /// Every kind of event, by name.
 pub fn known_kinds() -> &'static BTreeMap<&'static str, KindInfo> {
-    static KINDS: LazyLock<BTreeMap<&str, KindInfo>> =
-        LazyLock::new(|| CONCEPTS.iter().flat_map(|concept| concept.kinds()).map(|kind| (kind.name, kind)).collect());
+    static KINDS: LazyLock<BTreeMap<&str, KindInfo>> = LazyLock::new(|| {
+        CONCEPTS.iter().flat_map(|concept| concept.kinds()).map(|kind| (kind.name, kind)).collect()
+    });
     &KINDS
 }

@@ -30,7 +30,10 @@ impl<'a> Fold<'a> {
     /// An earlier event, with its body whoever owns it.
     pub fn event(&self, seq: Seq) -> Result<Event> {
         self.stored_event(seq)?.ok_or_else(|| {
-            Code::ChainBroken.because(format!("event {seq} is missing")).at_seq(seq).hint("Run `wakeline verify`.")
+            Code::ChainBroken
+                .because(format!("event {seq} is missing"))
+                .at_seq(seq)
+                .hint("Run `wakeline verify`.")
         })
     }
 

@@ -10,7 +10,9 @@ pub(super) struct Memo(RefCell<Vec<Rc<dyn Any>>>);
 
 impl Memo {
     pub fn get_or_make<T: Any>(&self, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
-        if let Some(known) = self.0.borrow().iter().find_map(|value| Rc::clone(value).downcast().ok()) {
+        if let Some(known) =
+            self.0.borrow().iter().find_map(|value| Rc::clone(value).downcast().ok())
+        {
             return Ok(known);
         }
         let made = Rc::new(make()?);

@@ -25,10 +25,14 @@ pub use call::{Call, Caller, Identity};
 pub use concept::Concept;
 pub use config::{Config, Setting, SettingInfo};
 pub use error::{Code, Error, Result};
-pub use event::{Decode, Draft, ERASED, Empty, Entry, Kind, KindInfo, REDACTED, Text, Tier, Told, known_kinds};
+pub use event::{
+    Decode, Draft, ERASED, Empty, Entry, Kind, KindInfo, REDACTED, Text, Tier, Told, known_kinds,
+};
 pub use fold::Fold;
 pub use id::Id;
-pub use operation::{Access, NotAuthority, Operation, OperationInfo, Receipt, known_operations, page_size};
+pub use operation::{
+    Access, NotAuthority, Operation, OperationInfo, Receipt, known_operations, page_size,
+};
 pub use progress::Progress;
 pub use reader::Reader;
 pub use secrets::mask_secrets;

@@ -88,8 +88,10 @@ impl OperationInfo {
             run: |app, caller, request, progress| {
                 let request: O = serde_json::from_value(request)
                     .map_err(|cause| Code::Invalid.because(cause.to_string()).within(O::NAME))?;
-                let Receipt { schema, not_authority, as_of, head, data } = app.run(caller, request, progress)?;
-                let data = serde_json::to_value(data).map_err(|cause| Code::Invalid.because(cause.to_string()))?;
+                let Receipt { schema, not_authority, as_of, head, data } =
+                    app.run(caller, request, progress)?;
+                let data = serde_json::to_value(data)
+                    .map_err(|cause| Code::Invalid.because(cause.to_string()))?;
                 Ok(Receipt { schema, not_authority, as_of, head, data })
             },
         }
@@ -107,6 +109,8 @@ const PAGE_LIMIT: u32 = 1_000_000;
 pub fn page_size(asked: Option<u32>, default: u32) -> Result<usize> {
     match asked.unwrap_or(default) {
         size @ 0..=PAGE_LIMIT => Ok(size as usize),
-        size => Err(Code::TooLarge.because(format!("a limit of {size} is over the most, {PAGE_LIMIT}"))),
+        size => {
+            Err(Code::TooLarge.because(format!("a limit of {size} is over the most, {PAGE_LIMIT}")))
+        }
     }
 }

@@ -14,9 +14,9 @@ impl Progress {
 
     pub fn report(&self, done: u64, total: Option<u64>) -> Result<()> {
         match &self.0 {
-            Some(listener) if !listener(done, total) => {
-                Err(Code::Cancelled.because("cancelled").hint("What was finished is kept. Run it again to go on."))
-            }
+            Some(listener) if !listener(done, total) => Err(Code::Cancelled
+                .because("cancelled")
+                .hint("What was finished is kept. Run it again to go on.")),
             _ => Ok(()),
         }
     }

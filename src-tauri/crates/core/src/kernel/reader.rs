@@ -45,7 +45,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn may_read(&self, event: &Event) -> bool {
-        Tier::of(event) == Tier::Shared || self.viewer().is_some_and(|viewer| viewer.as_str() == event.subject)
+        Tier::of(event) == Tier::Shared
+            || self.viewer().is_some_and(|viewer| viewer.as_str() == event.subject)
     }
 
     /// The events that an SQL condition selects, without the bodies that this caller may not read.
@@ -60,7 +61,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn event(&self, seq: Seq) -> Result<Event> {
-        self.events("seq = ?1", [seq])?.pop().ok_or_else(|| Code::NotFound.because(format!("there is no event {seq}")))
+        self.events("seq = ?1", [seq])?
+            .pop()
+            .ok_or_else(|| Code::NotFound.because(format!("there is no event {seq}")))
     }
 
     pub fn entry<K: Kind>(&self, seq: Seq) -> Result<Entry<K>> {
@@ -68,7 +71,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn next_due(&self) -> Result<Option<Time>> {
-        let due = CONCEPTS.iter().map(|concept| concept.next_due(self)).collect::<Result<Vec<_>>>()?;
+        let due =
+            CONCEPTS.iter().map(|concept| concept.next_due(self)).collect::<Result<Vec<_>>>()?;
         Ok(due.into_iter().flatten().min())
     }
 }

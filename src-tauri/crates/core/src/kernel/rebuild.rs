@@ -20,7 +20,9 @@ pub(super) fn expect_current(db: &Db) -> Result<()> {
     match db.fold_version() {
         FOLD_VERSION => Ok(()),
         other => Err(Code::Unavailable
-            .because(format!("the home's views have fold version {other}, and this build has {FOLD_VERSION}"))
+            .because(format!(
+                "the home's views have fold version {other}, and this build has {FOLD_VERSION}"
+            ))
             .hint("Upgrade Wakeline, and restart any that is still running.")),
     }
 }
@@ -105,7 +107,9 @@ fn fold_until(db: &Db, shadow: &mut Shadow, end: Instant) -> Result<()> {
     let mut folded = Vec::new();
     while shadow.watermark < head && Instant::now() < end {
         let last = head.min(shadow.watermark + EVENTS_PER_STEP);
-        for event in db.stored_events("seq > ?1 AND seq <= ?2 ORDER BY seq", (shadow.watermark, last))? {
+        for event in
+            db.stored_events("seq > ?1 AND seq <= ?2 ORDER BY seq", (shadow.watermark, last))?
+        {
             fold.apply(&event)?;
             folded.push(event);
         }

@@ -14,7 +14,10 @@ fn answers() -> SchemaGenerator {
     SchemaSettings::draft2020_12().for_serialize().into_generator()
 }
 
-fn standalone(mut generator: SchemaGenerator, describe: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Schema {
+fn standalone(
+    mut generator: SchemaGenerator,
+    describe: impl FnOnce(&mut SchemaGenerator) -> Schema,
+) -> Schema {
     let mut schema = describe(&mut generator);
     schema.insert("$schema".into(), json!(generator.settings().meta_schema));
     if !generator.definitions().is_empty() {
@@ -52,9 +55,7 @@ pub fn files() -> Vec<(String, Schema)> {
 
 /// One schema of every operation's `request` and `data`, from which the UI's types are made.
 pub fn bundle() -> Value {
-    let object = |properties: Map<String, Value>| {
-        json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties})
-    };
+    let object = |properties: Map<String, Value>| json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties});
     let (mut requests, mut answers) = (requests(), answers());
     let mut described = Map::new();
     for operation in known_operations() {

@@ -21,7 +21,10 @@ const SHAPES: &[Shape] = &[
         pattern: r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?su:.*?)(-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|\z)",
     },
     Shape { cues: &["sk-"], pattern: r"\bsk-[\w-]{20,}" },
-    Shape { cues: &["k_live_", "k_test_", "whsec_"], pattern: r"\b([sr]k_(live|test)|whsec)_\w{16,}" },
+    Shape {
+        cues: &["k_live_", "k_test_", "whsec_"],
+        pattern: r"\b([sr]k_(live|test)|whsec)_\w{16,}",
+    },
     Shape {
         cues: &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-"],
         pattern: r"\b(gh[pousr]_|github_pat_|glpat-)[\w-]{20,}",
@@ -35,7 +38,10 @@ const SHAPES: &[Shape] = &[
     },
     Shape { cues: &["pypi-ag"], pattern: r"\bpypi-Ag[\w-]{30,}" },
     Shape { cues: &["eyj"], pattern: r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}" },
-    Shape { cues: &["bearer ", "authorization:"], pattern: r"(?i)\b(bearer|authorization: *basic) +(?<secret>[\w.~+/=-]{20,})" },
+    Shape {
+        cues: &["bearer ", "authorization:"],
+        pattern: r"(?i)\b(bearer|authorization: *basic) +(?<secret>[\w.~+/=-]{20,})",
+    },
     Shape { cues: &["://"], pattern: r"://[\w.%+~-]*:(?<secret>(?u:[^\x00- /@])+)@" },
     Shape {
         cues: &["password", "passwd", "secret", "token", "_key", "-key", "apikey"],
@@ -45,7 +51,10 @@ const SHAPES: &[Shape] = &[
 ];
 
 static CUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-    let cues = SHAPES.iter().enumerate().flat_map(|(index, shape)| shape.cues.iter().map(move |cue| (*cue, index)));
+    let cues = SHAPES
+        .iter()
+        .enumerate()
+        .flat_map(|(index, shape)| shape.cues.iter().map(move |cue| (*cue, index)));
     let (cues, shapes): (Vec<&str>, Vec<usize>) = cues.unzip();
     let mut builder = AhoCorasick::builder();
     builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
@@ -61,7 +70,9 @@ pub fn mask_secrets(text: &str) -> String {
         cued[shapes[cue.pattern().as_usize()]] = true;
     }
     (0..SHAPES.len()).filter(|&index| cued[index]).fold(text.to_owned(), |text, index| {
-        let compile = || Regex::new(&format!("(?-u){}", SHAPES[index].pattern)).expect("the patterns are tested");
+        let compile = || {
+            Regex::new(&format!("(?-u){}", SHAPES[index].pattern)).expect("the patterns are tested")
+        };
         PATTERNS[index].get_or_init(compile).replace_all(&text, masked).into_owned()
     })
 }
@@ -70,7 +81,11 @@ fn masked(found: &Captures) -> String {
     let whole = found.get_match();
     let secret = found.name("secret").unwrap_or(whole);
     let text = whole.as_str();
-    format!("{}{MASK}{}", &text[..secret.start() - whole.start()], &text[secret.end() - whole.start()..])
+    format!(
+        "{}{MASK}{}",
+        &text[..secret.start() - whole.start()],
+        &text[secret.end() - whole.start()..]
+    )
 }
 
 /// Masks every string in a JSON text.

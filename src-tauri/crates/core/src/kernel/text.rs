@@ -22,7 +22,8 @@ pub fn prose(what: &str, text: &str) -> Result<String> {
 pub fn label(what: &str, text: &str) -> Result<String> {
     let text = bounded(what, text, LABEL_LIMIT)?;
     if text.contains(char::is_control) {
-        return Err(Code::Invalid.because(format!("{what} holds a line break or another control character")));
+        return Err(Code::Invalid
+            .because(format!("{what} holds a line break or another control character")));
     }
     Ok(text.nfc().collect())
 }
@@ -30,9 +31,8 @@ pub fn label(what: &str, text: &str) -> Result<String> {
 fn bounded<'t>(what: &str, text: &'t str, limit: usize) -> Result<&'t str> {
     match text.trim() {
         "" => Err(Code::Invalid.because(format!("{what} is empty"))),
-        text if text.len() > limit => {
-            Err(Code::TooLarge.because(format!("{what} has {} bytes, and the limit is {limit}", text.len())))
-        }
+        text if text.len() > limit => Err(Code::TooLarge
+            .because(format!("{what} has {} bytes, and the limit is {limit}", text.len()))),
         text => Ok(text),
     }
 }
@@ -43,14 +43,17 @@ pub fn read_file(path: &Path, limit: u64) -> Result<String> {
     let input = wakeline_host::open_input(path).map_err(Error::file(path))?;
     input.take(limit + 1).read_to_end(&mut bytes).map_err(Error::file(path))?;
     if bytes.len() as u64 > limit {
-        return Err(Code::TooLarge.because(format!("the file is over the limit of {limit} bytes")).within(path.display()));
+        return Err(Code::TooLarge
+            .because(format!("the file is over the limit of {limit} bytes"))
+            .within(path.display()));
     }
     decode(&bytes).map(str::to_owned).map_err(|error| error.within(path.display()))
 }
 
 pub fn decode(bytes: &[u8]) -> Result<&str> {
-    let text = std::str::from_utf8(bytes)
-        .map_err(|cause| Code::Invalid.because(format!("not UTF-8 text ({cause})")).hint("Save the file as UTF-8."))?;
+    let text = std::str::from_utf8(bytes).map_err(|cause| {
+        Code::Invalid.because(format!("not UTF-8 text ({cause})")).hint("Save the file as UTF-8.")
+    })?;
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
@@ -59,7 +62,10 @@ pub fn clip(text: &str, limit: usize) -> String {
     if text.len() <= limit {
         return text.to_owned();
     }
-    format!("{}…", text[..text.floor_char_boundary(limit.saturating_sub('…'.len_utf8()))].trim_end())
+    format!(
+        "{}…",
+        text[..text.floor_char_boundary(limit.saturating_sub('…'.len_utf8()))].trim_end()
+    )
 }
 
 /// The first line, short enough for a list.

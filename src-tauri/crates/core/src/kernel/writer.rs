@@ -3,7 +3,10 @@ use std::ops::Deref;
 
 use wakeline_trail::NewEvent;
 
-use super::{CONCEPTS, Call, Db, Draft, Event, Fold, Id, Identity, Reader, Result, Seq, Tier, app, known_kinds, secrets};
+use super::{
+    CONCEPTS, Call, Db, Draft, Event, Fold, Id, Identity, Reader, Result, Seq, Tier, app,
+    known_kinds, secrets,
+};
 use crate::settings;
 
 /// An open write transaction. It reads what it has written.
@@ -36,7 +39,11 @@ impl<'a> Writer<'a> {
 
     /// Appends an event with its secrets masked, and updates the read models.
     pub fn append(&self, draft: Draft) -> Result<Seq> {
-        debug_assert!(known_kinds().contains_key(draft.kind), "no concept lists the kind {}", draft.kind);
+        debug_assert!(
+            known_kinds().contains_key(draft.kind),
+            "no concept lists the kind {}",
+            draft.kind
+        );
         let new = NewEvent {
             kind: draft.kind,
             version: draft.version,

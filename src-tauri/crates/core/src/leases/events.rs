@@ -49,8 +49,12 @@ impl Kind for WakeEnded {
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        let reason = entry.text(|reason| if reason.text.is_empty() { "Lease released" } else { &reason.text });
-        Told::new(if entry.refs.cause == EndCause::Slept { "went dormant" } else { "had its wake ended" }, reason)
+        let reason = entry
+            .text(|reason| if reason.text.is_empty() { "Lease released" } else { &reason.text });
+        Told::new(
+            if entry.refs.cause == EndCause::Slept { "went dormant" } else { "had its wake ended" },
+            reason,
+        )
     }
 }
 

@@ -62,8 +62,14 @@ impl Lease {
 fn select(db: &Db, condition: &str, params: impl Params) -> Result<Vec<Lease>> {
     type Row = (Id, Seq, i64, i64, Time, Option<u32>, Option<String>, bool);
     let rows: Vec<Row> = db.rows(&format!("SELECT * FROM leases WHERE {condition}"), params)?;
-    let lease = |(peer, wake, fence, ttl, expires_at, pid, started, lapsed): Row| {
-        Lease { peer, wake, fence, ttl: Span::millis(ttl.unsigned_abs()), expires_at, process: pid.zip(started), lapsed }
+    let lease = |(peer, wake, fence, ttl, expires_at, pid, started, lapsed): Row| Lease {
+        peer,
+        wake,
+        fence,
+        ttl: Span::millis(ttl.unsigned_abs()),
+        expires_at,
+        process: pid.zip(started),
+        lapsed,
     };
     Ok(rows.into_iter().map(lease).collect())
 }
@@ -84,8 +90,13 @@ pub fn grant(writer: &Writer, peer: &Id, terms: Terms) -> Result<Lease> {
         return Err(held_by(writer, &held)?);
     }
     writer.execute(&format!("DELETE FROM leases WHERE peer IN {GROUP}"), [peer])?;
-    let fence = 1 + writer.count(&format!("SELECT max(fence) FROM view.fences WHERE peer IN {GROUP}"), [peer])?;
-    let wake = writer.append(Draft::new(peer, WakeBegan { fence, repository: terms.repository }, terms.place))?;
+    let fence = 1 + writer
+        .count(&format!("SELECT max(fence) FROM view.fences WHERE peer IN {GROUP}"), [peer])?;
+    let wake = writer.append(Draft::new(
+        peer,
+        WakeBegan { fence, repository: terms.repository },
+        terms.place,
+    ))?;
     let ttl = terms.ttl.unwrap_or(DEFAULT_TTL);
     let expires_at = writer.now() + ttl;
     let process = terms.process.map(|process| (process.pid, process.started));
@@ -109,13 +120,17 @@ fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
 /// Checks a fence inside a write. A lapsed holder with no successor resumes.
 pub fn hold(writer: &Writer, peer: &Id, fence: i64) -> Result<Lease> {
     let lease = Lease::of(writer, peer)?.filter(|lease| lease.fence == fence).ok_or_else(|| {
-        let error = Code::Fenced.because(format!("the wake with fence {fence} is over: it ended, or another took over"));
+        let error = Code::Fenced.because(format!(
+            "the wake with fence {fence} is over: it ended, or another took over"
+        ));
         error.hint("Nothing was written. A new wake gives a new token.")
     })?;
     if !lease.lapsed {
         return Ok(lease);
     }
-    writer.append(Draft::new(peer, LeaseResumed { wake: lease.wake, fence }, Empty {}).by(peer.clone()))?;
+    writer.append(
+        Draft::new(peer, LeaseResumed { wake: lease.wake, fence }, Empty {}).by(peer.clone()),
+    )?;
     renew(writer, Lease { lapsed: false, ..lease })
 }
 
@@ -138,20 +153,31 @@ pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
     for lease in running(writer)? {
         let Some((at, cause)) = lease.overdue(writer) else { continue };
         match cause {
-            LapseCause::Expired => writer.execute("UPDATE leases SET lapsed = 1 WHERE peer = ?1", [&lease.peer])?,
-            LapseCause::ProcessExited => writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?,
+            LapseCause::Expired => {
+                writer.execute("UPDATE leases SET lapsed = 1 WHERE peer = ?1", [&lease.peer])?
+            }
+            LapseCause::ProcessExited => {
+                writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?
+            }
         };
         // After the clock went back, the lapse must still follow the grant.
-        let granted_at = writer.value("SELECT max(at) FROM view.wakes WHERE peer = ?1", [&lease.peer])?;
+        let granted_at =
+            writer.value("SELECT max(at) FROM view.wakes WHERE peer = ?1", [&lease.peer])?;
         let lapsed = LeaseLapsed { wake: lease.wake, fence: lease.fence, cause };
-        writer.append(Draft::new(&lease.peer, lapsed, Empty {}).at(granted_at.max(Some(at))).by(Id::wakeline()))?;
+        writer.append(
+            Draft::new(&lease.peer, lapsed, Empty {})
+                .at(granted_at.max(Some(at)))
+                .by(Id::wakeline()),
+        )?;
     }
     Ok(())
 }
 
 /// After a link, only the live or else the latest holder of the group may go on.
 pub(super) fn keep_one_holder(writer: &Writer, peer: &Id) -> Result<()> {
-    let others = format!("SELECT peer FROM leases WHERE peer IN {GROUP} ORDER BY lapsed, wake DESC LIMIT -1 OFFSET 1");
+    let others = format!(
+        "SELECT peer FROM leases WHERE peer IN {GROUP} ORDER BY lapsed, wake DESC LIMIT -1 OFFSET 1"
+    );
     writer.execute(&format!("DELETE FROM leases WHERE peer IN ({others})"), [peer])?;
     Ok(())
 }

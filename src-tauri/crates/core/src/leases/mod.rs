@@ -8,7 +8,7 @@ mod wakes;
 
 pub use events::{EndCause, LapseCause, LeaseLapsed, LeaseResumed, Place, WakeBegan, WakeEnded};
 pub use lease::{DEFAULT_TTL, Lease, Terms, end, grant, hold, primary, renew};
-pub use operations::{EndWake, Granted, ListWakes, Renew, Renewed, Sleep, WakePeer, WakeList};
+pub use operations::{EndWake, Granted, ListWakes, Renew, Renewed, Sleep, WakeList, WakePeer};
 pub use tokens::{identify, issue_token};
 pub use wakes::{PeerState, Stall, Wake, latest_wake, stall, states, wake};
 
@@ -47,19 +47,25 @@ impl Concept for Leases {
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        let (wake, fence, state) = if let Some(Entry { subject, refs, at, .. }) = event.decode::<WakeBegan>()? {
-            fold.execute("INSERT OR REPLACE INTO view.fences VALUES (?1, ?2)", (&subject, refs.fence))?;
-            refs.repository.iter().try_for_each(|repository| repositories::worked_in(fold, repository, &subject, at))?;
-            (event.seq, refs.fence, PeerState::Awake)
-        } else if let Some(Entry { refs, .. }) = event.decode::<LeaseResumed>()? {
-            (refs.wake, refs.fence, PeerState::Awake)
-        } else if let Some(Entry { refs, .. }) = event.decode::<LeaseLapsed>()? {
-            (refs.wake, refs.fence, PeerState::Lapsed)
-        } else if let Some(Entry { refs, .. }) = event.decode::<WakeEnded>()? {
-            (refs.wake, refs.fence, PeerState::Dormant)
-        } else {
-            return Ok(());
-        };
+        let (wake, fence, state) =
+            if let Some(Entry { subject, refs, at, .. }) = event.decode::<WakeBegan>()? {
+                fold.execute(
+                    "INSERT OR REPLACE INTO view.fences VALUES (?1, ?2)",
+                    (&subject, refs.fence),
+                )?;
+                refs.repository.iter().try_for_each(|repository| {
+                    repositories::worked_in(fold, repository, &subject, at)
+                })?;
+                (event.seq, refs.fence, PeerState::Awake)
+            } else if let Some(Entry { refs, .. }) = event.decode::<LeaseResumed>()? {
+                (refs.wake, refs.fence, PeerState::Awake)
+            } else if let Some(Entry { refs, .. }) = event.decode::<LeaseLapsed>()? {
+                (refs.wake, refs.fence, PeerState::Lapsed)
+            } else if let Some(Entry { refs, .. }) = event.decode::<WakeEnded>()? {
+                (refs.wake, refs.fence, PeerState::Dormant)
+            } else {
+                return Ok(());
+            };
         let row = (&event.subject, event.at, event.seq, wake, fence, state);
         fold.execute("INSERT INTO view.wakes VALUES (?1, ?2, ?3, ?4, ?5, ?6)", row)?;
         Ok(())
@@ -83,14 +89,17 @@ impl Concept for Leases {
 
     fn tend(&self, call: &Call) -> Result<Option<Time>> {
         call.read(|reader| {
-            let tied = reader.exists("SELECT 1 FROM leases WHERE pid NOT NULL AND NOT lapsed", [])?;
+            let tied =
+                reader.exists("SELECT 1 FROM leases WHERE pid NOT NULL AND NOT lapsed", [])?;
             Ok(tied.then(|| reader.now() + PROCESS_POLL))
         })
     }
 
     fn attention(&self, reader: &Reader) -> Result<Vec<AttentionItem>> {
         let mut items = Vec::new();
-        for (peer, _) in states(reader)?.into_iter().filter(|(_, state)| *state == PeerState::Lapsed) {
+        for (peer, _) in
+            states(reader)?.into_iter().filter(|(_, state)| *state == PeerState::Lapsed)
+        {
             let Some(stall) = stall(reader, &peer)? else { continue };
             let more = match stall.open_work.len() - 1 {
                 0 => String::new(),

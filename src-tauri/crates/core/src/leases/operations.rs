@@ -37,14 +37,29 @@ impl Operation for WakePeer {
     type Data = Granted;
 
     fn run(self, call: &Call) -> Result<Granted> {
-        let running = |pid| call.app.host().process(pid).ok_or_else(|| Code::NotFound.because(format!("no process {pid} is running")));
-        let terms = Terms { ttl: self.ttl, process: self.pid.map(running).transpose()?, ..Terms::default() };
+        let running = |pid| {
+            call.app
+                .host()
+                .process(pid)
+                .ok_or_else(|| Code::NotFound.because(format!("no process {pid} is running")))
+        };
+        let terms = Terms {
+            ttl: self.ttl,
+            process: self.pid.map(running).transpose()?,
+            ..Terms::default()
+        };
         call.write(|writer| {
             let peer = peers::resolve_member(writer, &self.peer)?;
             let lease = grant(writer, &peer, terms)?;
             self.model.iter().try_for_each(|model| eras::observe(writer, &peer, model))?;
             let Lease { fence, expires_at, wake, .. } = lease;
-            Ok(Granted { token: issue_token(writer, &lease)?, fence, expires_at, wake, peer: peers::who(writer, &peer)? })
+            Ok(Granted {
+                token: issue_token(writer, &lease)?,
+                fence,
+                expires_at,
+                wake,
+                peer: peers::who(writer, &peer)?,
+            })
         })
     }
 }
@@ -122,7 +137,8 @@ impl Operation for EndWake {
         let reason = text::prose("the reason", &self.reason)?;
         call.write(|writer| {
             let lease = Lease::of_group(writer, &peers::resolve(writer, &self.peer)?)?;
-            let lease = lease.ok_or_else(|| Code::Conflict.because(format!("{:?} holds no lease", self.peer)))?;
+            let lease = lease
+                .ok_or_else(|| Code::Conflict.because(format!("{:?} holds no lease", self.peer)))?;
             end(writer, &lease, EndCause::Ended, &reason)?;
             wake(writer, lease.wake)
         })

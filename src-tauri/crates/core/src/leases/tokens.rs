@@ -13,7 +13,10 @@ fn digest(token: &str) -> [u8; 32] {
 /// A new token under the lease's fence. A holder may have several.
 pub fn issue_token(writer: &Writer, lease: &Lease) -> Result<String> {
     let token = format!("wl_{}", writer.call.random_hex::<24>());
-    writer.execute("INSERT INTO tokens VALUES (?1, ?2, ?3)", (digest(&token), &lease.peer, lease.fence))?;
+    writer.execute(
+        "INSERT INTO tokens VALUES (?1, ?2, ?3)",
+        (digest(&token), &lease.peer, lease.fence),
+    )?;
     Ok(token)
 }
 
@@ -22,9 +25,14 @@ pub fn identify(reader: &Reader, caller: &Caller) -> Result<(Identity, bool)> {
     let Some(token) = &caller.token else {
         return Ok((if caller.guest { Identity::Guest } else { Identity::Operator }, false));
     };
-    let (peer, fence) = reader.row("SELECT peer, fence FROM tokens WHERE digest = ?1", [digest(token)])?.ok_or_else(|| {
-        Code::Denied.because("this home did not issue that token").hint("Check --token, WAKELINE_TOKEN and --home.")
-    })?;
-    let live = Lease::of(reader, &peer)?.is_some_and(|lease| lease.fence == fence && lease.is_live(reader));
+    let (peer, fence) = reader
+        .row("SELECT peer, fence FROM tokens WHERE digest = ?1", [digest(token)])?
+        .ok_or_else(|| {
+            Code::Denied
+                .because("this home did not issue that token")
+                .hint("Check --token, WAKELINE_TOKEN and --home.")
+        })?;
+    let live = Lease::of(reader, &peer)?
+        .is_some_and(|lease| lease.fence == fence && lease.is_live(reader));
     Ok((Identity::Peer { peer, fence }, live))
 }

@@ -42,7 +42,8 @@ pub struct Wake {
 pub fn wake(reader: &Reader, seq: Seq) -> Result<Wake> {
     let began = reader.entry::<WakeBegan>(seq)?;
     let latest = "SELECT state, at, seq FROM view.wakes WHERE wake = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";
-    let (state, at, state_seq) = reader.row(latest, (seq, reader.moment))?.unwrap_or((PeerState::Awake, began.at, seq));
+    let (state, at, state_seq) =
+        reader.row(latest, (seq, reader.moment))?.unwrap_or((PeerState::Awake, began.at, seq));
     let mut wake = Wake {
         seq,
         fence: began.refs.fence,
@@ -57,16 +58,25 @@ pub fn wake(reader: &Reader, seq: Seq) -> Result<Wake> {
         peer: began.subject,
     };
     match state {
-        PeerState::Lapsed => wake.reason = Some(reader.entry::<LeaseLapsed>(state_seq)?.refs.cause.describe().into()),
+        PeerState::Lapsed => {
+            wake.reason = Some(reader.entry::<LeaseLapsed>(state_seq)?.refs.cause.describe().into())
+        }
         PeerState::Dormant => {
             let reason = reader.entry::<WakeEnded>(state_seq)?.body.map(|reason| reason.text);
             wake.reason = reason.filter(|reason| !reason.is_empty());
         }
         PeerState::Awake => {
-            let lease = Lease::of(reader, &wake.peer)?.filter(|lease| lease.wake == seq && !lease.lapsed);
+            let lease =
+                Lease::of(reader, &wake.peer)?.filter(|lease| lease.wake == seq && !lease.lapsed);
             match lease.as_ref().and_then(|lease| unwritten_lapse(reader, lease)) {
-                Some((at, reason)) => (wake.state, wake.ended_at, wake.reason) = (PeerState::Lapsed, Some(at), Some(reason.into())),
-                None => wake.expires_at = lease.filter(|_| reader.is_present()).map(|lease| lease.expires_at),
+                Some((at, reason)) => {
+                    (wake.state, wake.ended_at, wake.reason) =
+                        (PeerState::Lapsed, Some(at), Some(reason.into()))
+                }
+                None => {
+                    wake.expires_at =
+                        lease.filter(|_| reader.is_present()).map(|lease| lease.expires_at)
+                }
             }
         }
     }
@@ -81,7 +91,9 @@ fn unwritten_lapse(reader: &Reader, lease: &Lease) -> Option<(Time, &'static str
 
 /// In SQL, a column of the last row of `view.wakes` for the row `p` of `view.peers`, up to the moment `?2`.
 fn last(column: &str) -> String {
-    format!("(SELECT {column} FROM view.wakes WHERE peer = p.id AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT 1)")
+    format!(
+        "(SELECT {column} FROM view.wakes WHERE peer = p.id AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT 1)"
+    )
 }
 
 /// The wake that decides a card's state: the live one, or else the one that began last.
@@ -106,7 +118,9 @@ pub fn states(reader: &Reader) -> Result<BTreeMap<Id, PeerState>> {
     // Later rows replace earlier ones.
     let mut states = BTreeMap::new();
     states.extend(reader.rows::<(Id, PeerState)>(&latest, (PeerState::Awake, reader.moment))?);
-    for lease in lease::running(reader)?.iter().filter(|lease| unwritten_lapse(reader, lease).is_some()) {
+    for lease in
+        lease::running(reader)?.iter().filter(|lease| unwritten_lapse(reader, lease).is_some())
+    {
         states.insert(peers::root(reader, &lease.peer)?, PeerState::Lapsed);
     }
     Ok(states)
@@ -122,7 +136,10 @@ pub struct Stall {
 }
 
 pub fn stall(reader: &Reader, peer: &Id) -> Result<Option<Stall>> {
-    let Some(Wake { state: PeerState::Lapsed, seq: wake, state_seq: seq, ended_at: Some(at), .. }) = latest_wake(reader, peer)? else {
+    let Some(Wake {
+        state: PeerState::Lapsed, seq: wake, state_seq: seq, ended_at: Some(at), ..
+    }) = latest_wake(reader, peer)?
+    else {
         return Ok(None);
     };
     let mut open_work = Vec::new();

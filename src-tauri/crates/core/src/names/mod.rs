@@ -35,15 +35,24 @@ impl Concept for Names {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         match event.decode::<NameObserved>()? {
-            Some(Entry { subject, seq, at, body: Some(name), .. }) => peers::bear_name(fold, &subject, seq, at, &name.text),
+            Some(Entry { subject, seq, at, body: Some(name), .. }) => {
+                peers::bear_name(fold, &subject, seq, at, &name.text)
+            }
             _ => Ok(()),
         }
     }
 
     fn markers(&self, reader: &Reader, peer: &Id) -> Result<Vec<Marker>> {
-        let renames = "SELECT at, seq, name FROM view.names WHERE peer = ?1 AND at > ?2 AND at <= ?3";
-        let renames: Vec<(Time, Seq, String)> = reader.rows(renames, (peer, Time::MIN, reader.moment))?;
-        let marker = |(at, seq, name)| Marker { kind: MarkerKind::Name, at, seq: Some(seq), label: format!("named {name}") };
+        let renames =
+            "SELECT at, seq, name FROM view.names WHERE peer = ?1 AND at > ?2 AND at <= ?3";
+        let renames: Vec<(Time, Seq, String)> =
+            reader.rows(renames, (peer, Time::MIN, reader.moment))?;
+        let marker = |(at, seq, name)| Marker {
+            kind: MarkerKind::Name,
+            at,
+            seq: Some(seq),
+            label: format!("named {name}"),
+        };
         Ok(renames.into_iter().map(marker).collect())
     }
 

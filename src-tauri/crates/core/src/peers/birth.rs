@@ -8,7 +8,8 @@ const SLUG_LIMIT: usize = 48;
 /// Makes a peer. `at` is when it was first seen, if that was before now.
 pub fn born(writer: &Writer, handle: &str, name: &str, at: Option<Time>) -> Result<Id> {
     let peer = writer.call.new_id('p');
-    let birth = Birth { handle: unclaimed(writer, handle, &peer)?, name: text::label("the name", name)? };
+    let birth =
+        Birth { handle: unclaimed(writer, handle, &peer)?, name: text::label("the name", name)? };
     writer.append(Draft::new(&peer, PeerBorn {}, birth).at(at))?;
     Ok(peer)
 }
@@ -41,7 +42,8 @@ fn unclaimed(reader: &Reader, handle: &str, claimant: &Id) -> Result<String> {
     let is_an_id = reader.value("SELECT id FROM view.peers WHERE id = ?1", [&handle])?;
     match by_handle(reader, &handle)?.or(is_an_id) {
         Some(holder) if holder != *claimant => {
-            Err(Code::Conflict.because(format!("the handle {handle:?} belongs to the peer {holder}")))
+            Err(Code::Conflict
+                .because(format!("the handle {handle:?} belongs to the peer {holder}")))
         }
         _ => Ok(handle),
     }

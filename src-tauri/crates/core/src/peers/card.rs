@@ -68,13 +68,21 @@ pub fn card(reader: &Reader, peer: &Id) -> Result<Card> {
     let handles = format!(
         "SELECT handle FROM view.handles WHERE peer IN {GROUP} GROUP BY handle ORDER BY peer != ?1, max(seq) DESC"
     );
-    let signatures = format!("SELECT name, email FROM view.signatures WHERE peer IN {GROUP} AND name NOT NULL ORDER BY seq");
-    let seen = format!("SELECT min(born_at), max({LAST_ACTIVE}) FROM view.peers p WHERE id IN {GROUP}");
-    let (first_seen_at, last_active_at) = reader.row(&seen, (&id, reader.moment))?.unwrap_or((reader.now(), None));
+    let signatures = format!(
+        "SELECT name, email FROM view.signatures WHERE peer IN {GROUP} AND name NOT NULL ORDER BY seq"
+    );
+    let seen =
+        format!("SELECT min(born_at), max({LAST_ACTIVE}) FROM view.peers p WHERE id IN {GROUP}");
+    let (first_seen_at, last_active_at) =
+        reader.row(&seen, (&id, reader.moment))?.unwrap_or((reader.now(), None));
     Ok(Card {
         name,
         handles: reader.values(&handles, [&id])?,
-        signatures: reader.rows(&signatures, [&id])?.into_iter().map(|(name, email)| Signature { name, email }).collect(),
+        signatures: reader
+            .rows(&signatures, [&id])?
+            .into_iter()
+            .map(|(name, email)| Signature { name, email })
+            .collect(),
         linked: linked(reader, &id)?,
         state,
         wake,
@@ -99,7 +107,10 @@ pub(super) const LAST_ACTIVE: &str = "(SELECT max(at) FROM (
 
 fn linked(reader: &Reader, root: &Id) -> Result<Vec<Who>> {
     let describe = |id: Id| {
-        let handle = reader.value("SELECT handle FROM view.handles WHERE peer = ?1 ORDER BY seq DESC LIMIT 1", [&id])?;
+        let handle = reader.value(
+            "SELECT handle FROM view.handles WHERE peer = ?1 ORDER BY seq DESC LIMIT 1",
+            [&id],
+        )?;
         Ok(Who { name: name(reader, &id)?.map(|name| name.text).unwrap_or_default(), handle, id })
     };
     members(reader, root)?.into_iter().filter(|member| member != root).map(describe).collect()

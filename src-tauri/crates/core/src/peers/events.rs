@@ -52,7 +52,10 @@ impl Kind for SignatureAdded {
     type Body = Signature;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("signs as", entry.text(|signature| format!("{} <{}>", signature.name, signature.email)))
+        Told::new(
+            "signs as",
+            entry.text(|signature| format!("{} <{}>", signature.name, signature.email)),
+        )
     }
 }
 
@@ -67,7 +70,10 @@ impl Kind for PeerLinked {
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
         let own = super::name(reader, &entry.subject)?.map(|name| name.text).unwrap_or_default();
-        Told::new("was linked", format!("{own} is the same peer as {}", who(reader, &entry.refs.into)?.name))
+        Told::new(
+            "was linked",
+            format!("{own} is the same peer as {}", who(reader, &entry.refs.into)?.name),
+        )
     }
 }
 
@@ -81,7 +87,10 @@ impl Kind for PeerUnlinked {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        Told::new("was unlinked", format!("Apart from {} again", who(reader, &entry.refs.from)?.name))
+        Told::new(
+            "was unlinked",
+            format!("Apart from {} again", who(reader, &entry.refs.from)?.name),
+        )
     }
 }
 

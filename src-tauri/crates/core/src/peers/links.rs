@@ -21,17 +21,30 @@ impl Operation for Link {
 
     fn run(self, call: &Call) -> Result<Card> {
         call.write(|writer| {
-            let (peer, into) = (resolve_member(writer, &self.peer)?, resolve_member(writer, &self.into)?);
+            let (peer, into) =
+                (resolve_member(writer, &self.peer)?, resolve_member(writer, &self.into)?);
             if root(writer, &peer)? == root(writer, &into)? {
-                let cycle = format!("{:?} and {:?} are already one peer, so this would make a cycle", self.peer, self.into);
+                let cycle = format!(
+                    "{:?} and {:?} are already one peer, so this would make a cycle",
+                    self.peer, self.into
+                );
                 return Err(Code::Conflict.because(cycle));
             }
             if let Some(parent) = parent(writer, &peer)? {
-                let linked = format!("{:?} is already linked into {:?}", self.peer, who(writer, &parent)?.name);
-                return Err(Code::Conflict.because(linked).hint("Run `wakeline peer unlink` on it first."));
+                let linked = format!(
+                    "{:?} is already linked into {:?}",
+                    self.peer,
+                    who(writer, &parent)?.name
+                );
+                return Err(Code::Conflict
+                    .because(linked)
+                    .hint("Run `wakeline peer unlink` on it first."));
             }
-            if leases::primary(writer, &peer)?.is_some() && leases::primary(writer, &into)?.is_some() {
-                let error = Code::Conflict.because("both peers are awake, and a linked peer has one primary");
+            if leases::primary(writer, &peer)?.is_some()
+                && leases::primary(writer, &into)?.is_some()
+            {
+                let error = Code::Conflict
+                    .because("both peers are awake, and a linked peer has one primary");
                 return Err(error.hint("End one of the two wakes first."));
             }
             writer.append(Draft::new(&peer, PeerLinked { into }, Empty {}))?;
@@ -58,7 +71,8 @@ impl Operation for Unlink {
         call.write(|writer| {
             let peer = resolve_member(writer, &self.peer)?;
             let from = parent(writer, &peer)?.ok_or_else(|| {
-                let error = Code::Conflict.because(format!("{:?} is not linked into another peer", self.peer));
+                let error = Code::Conflict
+                    .because(format!("{:?} is not linked into another peer", self.peer));
                 error.hint("Name the peer that was linked, by its own handle or id.")
             })?;
             writer.append(Draft::new(&peer, PeerUnlinked { from }, Empty {}))?;

@@ -37,9 +37,14 @@ pub fn who(reader: &Reader, id: &Id) -> Result<Who> {
         "wakeline" => (Some("Wakeline".into()), None),
         _ if id.is_peer() => (
             name(reader, &id)?.map(|name| name.text),
-            reader.value("SELECT handle FROM view.handles WHERE peer = ?1 ORDER BY seq DESC LIMIT 1", [&id])?,
+            reader.value(
+                "SELECT handle FROM view.handles WHERE peer = ?1 ORDER BY seq DESC LIMIT 1",
+                [&id],
+            )?,
         ),
-        _ if id.is_operator() => (reader.value("SELECT name FROM view.operators WHERE id = ?1", [&id])?, None),
+        _ if id.is_operator() => {
+            (reader.value("SELECT name FROM view.operators WHERE id = ?1", [&id])?, None)
+        }
         _ => (crate::repositories::name(reader, &id)?, None),
     };
     // The id keeps two erased subjects apart.
@@ -48,12 +53,17 @@ pub fn who(reader: &Reader, id: &Id) -> Result<Who> {
 
 /// The peer whose card shows `peer`: itself, unless it is linked.
 pub fn root(db: &Db, peer: &Id) -> Result<Id> {
-    Ok(db.value("SELECT root FROM view.peers WHERE id = ?1", [peer])?.unwrap_or_else(|| peer.clone()))
+    Ok(db
+        .value("SELECT root FROM view.peers WHERE id = ?1", [peer])?
+        .unwrap_or_else(|| peer.clone()))
 }
 
 /// The peer and all that are linked with it.
 pub fn members(db: &Db, peer: &Id) -> Result<Vec<Id>> {
-    Ok(db.values(&format!("SELECT id FROM view.peers WHERE id IN {GROUP} ORDER BY born_seq"), [peer])?)
+    Ok(db.values(
+        &format!("SELECT id FROM view.peers WHERE id IN {GROUP} ORDER BY born_seq"),
+        [peer],
+    )?)
 }
 
 /// The peer that has or had this handle, in any letter case.
@@ -83,11 +93,14 @@ pub fn resolve_member(reader: &Reader, typed: &str) -> Result<Id> {
 }
 
 fn by_name(reader: &Reader, typed: &str) -> Result<Id> {
-    let names: Vec<(Id, Seq, String)> = reader.rows("SELECT peer, seq, name FROM view.names", [])?;
+    let names: Vec<(Id, Seq, String)> =
+        reader.rows("SELECT peer, seq, name FROM view.names", [])?;
     let lowercase = typed.to_lowercase();
     // Present names come before former ones, and an exact spelling before another letter case.
     let mut bearers = Vec::new();
-    for (peer, seq, borne) in names.into_iter().filter(|(_, _, name)| name.to_lowercase() == lowercase) {
+    for (peer, seq, borne) in
+        names.into_iter().filter(|(_, _, name)| name.to_lowercase() == lowercase)
+    {
         let former = name(reader, &peer)?.is_none_or(|present| present.seq != seq);
         bearers.push(((former, borne != typed), root(reader, &peer)?, peer));
     }
@@ -97,17 +110,22 @@ fn by_name(reader: &Reader, typed: &str) -> Result<Id> {
     bearers.dedup_by(|a, b| a.1 == b.1);
     match bearers.as_slice() {
         [] => by_handle(reader, typed.trim_start_matches('@'))?.ok_or_else(|| {
-            let error = Code::NotFound.because(format!("no peer has the id, handle or name {typed:?}"));
+            let error =
+                Code::NotFound.because(format!("no peer has the id, handle or name {typed:?}"));
             error.hint("See `wakeline roster --all`, or add it with `wakeline peer add`.")
         }),
         [(_, _, peer)] => Ok(peer.clone()),
-        _ => Err(ambiguous(typed, bearers.iter().map(|(_, peer, _)| who(reader, peer)).collect::<Result<_>>()?)),
+        _ => Err(ambiguous(
+            typed,
+            bearers.iter().map(|(_, peer, _)| who(reader, peer)).collect::<Result<_>>()?,
+        )),
     }
 }
 
 fn ambiguous(typed: &str, candidates: Vec<Who>) -> Error {
     let named = candidates.iter().take(CANDIDATES_NAMED);
-    let mut list: Vec<_> = named.map(|who| format!("{} ({})", who.handle.as_deref().unwrap_or("?"), who.id)).collect();
+    let mut list: Vec<_> =
+        named.map(|who| format!("{} ({})", who.handle.as_deref().unwrap_or("?"), who.id)).collect();
     if candidates.len() > CANDIDATES_NAMED {
         list.push("…".into());
     }

@@ -10,16 +10,21 @@ mod view;
 
 pub use birth::{AddPeer, SetHandle, born, free_handle, valid_handle};
 pub use card::{Activity, Card, Presence, ShowPeer, card};
-pub use events::{HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, Signature, SignatureAdded};
+pub use events::{
+    HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, Signature, SignatureAdded,
+};
 pub use links::{Link, Unlink};
-pub use lookup::{Name, Who, by_handle, matching, members, name, resolve, resolve_member, root, who};
+pub use lookup::{
+    Name, Who, by_handle, matching, members, name, resolve, resolve_member, root, who,
+};
 pub use roster::{Roster, RosterData};
 pub use view::{bear_name, was_present};
 
 use crate::kernel::prelude::*;
 
 /// In SQL, the ids of the peer `?1` and of every peer that is linked with it.
-pub const GROUP: &str = "(SELECT id FROM view.peers WHERE root = (SELECT root FROM view.peers WHERE id = ?1))";
+pub const GROUP: &str =
+    "(SELECT id FROM view.peers WHERE root = (SELECT root FROM view.peers WHERE id = ?1))";
 
 pub struct Peers;
 

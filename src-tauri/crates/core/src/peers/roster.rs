@@ -77,7 +77,9 @@ impl Operation for Roster {
             let lines = self.sorted(reader, self.lines(reader)?)?;
             let in_state = |state| lines.iter().filter(|line| line.state == state).count();
             let week_ago = Some(reader.now() - Span::days(7).duration());
-            let active = lines.iter().filter(|line| line.state == PeerState::Awake || line.last_active >= week_ago);
+            let active = lines
+                .iter()
+                .filter(|line| line.state == PeerState::Awake || line.last_active >= week_ago);
             let page = lines.iter().skip(self.offset.unwrap_or_default() as usize).take(limit);
             Ok(RosterData {
                 peers: page.map(|line| card(reader, &line.id)).collect::<Result<_>>()?,
@@ -92,7 +94,11 @@ impl Operation for Roster {
 
 impl Roster {
     fn lines(&self, reader: &Reader) -> Result<Vec<Line>> {
-        let repository = self.repository.as_deref().map(|typed| repositories::resolve(reader, typed)).transpose()?;
+        let repository = self
+            .repository
+            .as_deref()
+            .map(|typed| repositories::resolve(reader, typed))
+            .transpose()?;
         let mut rows: Vec<(Id, Option<Time>, Seq)> = reader.rows(
             &format!(
                 "SELECT root, max({LAST_ACTIVE}), min(born_seq) FROM view.peers p
@@ -104,19 +110,32 @@ impl Roster {
             (repository, reader.moment),
         )?;
         if let Some(query) = &self.query {
-            let found: HashSet<Id> = matching(reader, query)?.into_iter().map(|(peer, _)| peer).collect();
+            let found: HashSet<Id> =
+                matching(reader, query)?.into_iter().map(|(peer, _)| peer).collect();
             rows.retain(|(peer, ..)| found.contains(peer));
         }
         let states = leases::states(reader)?;
         let state = |id: &Id| states.get(id).copied().unwrap_or(PeerState::Dormant);
-        Ok(rows.into_iter().map(|(id, last_active, born_seq)| Line { state: state(&id), id, last_active, born_seq }).collect())
+        Ok(rows
+            .into_iter()
+            .map(|(id, last_active, born_seq)| Line {
+                state: state(&id),
+                id,
+                last_active,
+                born_seq,
+            })
+            .collect())
     }
 
     fn sorted(&self, reader: &Reader, mut lines: Vec<Line>) -> Result<Vec<Line>> {
-        lines.sort_by_key(|line| (line.state != PeerState::Awake, Reverse(line.last_active), line.born_seq));
+        lines.sort_by_key(|line| {
+            (line.state != PeerState::Awake, Reverse(line.last_active), line.born_seq)
+        });
         let mut lines = match self.sort.unwrap_or_default() {
             RosterOrder::Active => lines,
-            RosterOrder::Name => sorted_by(lines, |id| Ok(text::normalised(&who(reader, id)?.name)))?,
+            RosterOrder::Name => {
+                sorted_by(lines, |id| Ok(text::normalised(&who(reader, id)?.name)))?
+            }
             RosterOrder::Deeds => sorted_by(lines, |id| deeds::count(reader, id).map(Reverse))?,
         };
         if self.reverse {
@@ -127,7 +146,8 @@ impl Roster {
 }
 
 fn sorted_by<K: Ord>(lines: Vec<Line>, key: impl Fn(&Id) -> Result<K>) -> Result<Vec<Line>> {
-    let mut keyed = lines.into_iter().map(|line| Ok((key(&line.id)?, line))).collect::<Result<Vec<_>>>()?;
+    let mut keyed =
+        lines.into_iter().map(|line| Ok((key(&line.id)?, line))).collect::<Result<Vec<_>>>()?;
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     Ok(keyed.into_iter().map(|(_, line)| line).collect())
 }

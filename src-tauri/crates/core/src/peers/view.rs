@@ -23,9 +23,15 @@ pub const TABLES: &str = "
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     let (seq, peer) = (event.seq, &Id(event.subject.clone()));
     if let Some(born) = event.decode::<PeerBorn>()? {
-        fold.execute("INSERT INTO view.peers VALUES (?1, ?2, ?3, NULL, ?1, 0)", (peer, born.at, seq))?;
+        fold.execute(
+            "INSERT INTO view.peers VALUES (?1, ?2, ?3, NULL, ?1, 0)",
+            (peer, born.at, seq),
+        )?;
         if let Some(birth) = born.body {
-            fold.execute("INSERT INTO view.handles VALUES (?1, ?2, ?3)", (seq, peer, birth.handle))?;
+            fold.execute(
+                "INSERT INTO view.handles VALUES (?1, ?2, ?3)",
+                (seq, peer, birth.handle),
+            )?;
             // A later import can bring deeds from before the birth, and they bore this name too.
             bear_name(fold, peer, seq, Time::MIN, &birth.name)?;
         }
@@ -48,7 +54,10 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
 pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
     fold.execute("DELETE FROM view.handles WHERE seq = ?1", [event.seq])?;
     fold.execute("DELETE FROM view.names WHERE seq = ?1", [event.seq])?;
-    fold.execute("UPDATE view.signatures SET name = NULL, email = NULL WHERE seq = ?1", [event.seq])?;
+    fold.execute(
+        "UPDATE view.signatures SET name = NULL, email = NULL WHERE seq = ?1",
+        [event.seq],
+    )?;
     Ok(())
 }
 

@@ -39,7 +39,10 @@ impl Kind for RepositoryLocated {
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new(if entry.refs.watched { "is watched at" } else { "is not watched at" }, entry.text(|path| &path.text))
+        Told::new(
+            if entry.refs.watched { "is watched at" } else { "is not watched at" },
+            entry.text(|path| &path.text),
+        )
     }
 }
 
@@ -67,13 +70,24 @@ impl Concept for Repositories {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         if let Some(Entry { subject, seq, body, .. }) = event.decode::<RepositoryAdded>()? {
-            fold.execute("INSERT INTO view.repositories VALUES (?1, ?2, ?3)", (subject, seq, body.map(|name| name.text)))?;
-        } else if let Some(Entry { subject, seq, refs, body, .. }) = event.decode::<RepositoryLocated>()? {
+            fold.execute(
+                "INSERT INTO view.repositories VALUES (?1, ?2, ?3)",
+                (subject, seq, body.map(|name| name.text)),
+            )?;
+        } else if let Some(Entry { subject, seq, refs, body, .. }) =
+            event.decode::<RepositoryLocated>()?
+        {
             for key in &refs.keys {
-                fold.execute("INSERT OR REPLACE INTO view.repository_keys VALUES (?1, ?2)", (key, &subject))?;
+                fold.execute(
+                    "INSERT OR REPLACE INTO view.repository_keys VALUES (?1, ?2)",
+                    (key, &subject),
+                )?;
             }
             if let Some(path) = body {
-                fold.execute("INSERT INTO view.locations VALUES (?1, ?2, ?3, ?4)", (seq, subject, path.text, refs.watched))?;
+                fold.execute(
+                    "INSERT INTO view.locations VALUES (?1, ?2, ?3, ?4)",
+                    (seq, subject, path.text, refs.watched),
+                )?;
             }
         }
         Ok(())
@@ -81,7 +95,10 @@ impl Concept for Repositories {
 
     fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
         if event.kind == RepositoryAdded::NAME {
-            fold.execute("UPDATE view.repositories SET name = NULL WHERE id = ?1", [&event.subject])?;
+            fold.execute(
+                "UPDATE view.repositories SET name = NULL WHERE id = ?1",
+                [&event.subject],
+            )?;
         }
         fold.execute("DELETE FROM view.locations WHERE seq = ?1", [event.seq])?;
         Ok(())
@@ -96,7 +113,9 @@ pub fn worked_in(fold: &Fold, repository: &Id, peer: &Id, at: Time) -> Result<()
 }
 
 pub fn has_worked_in(reader: &Reader, repository: &Id, peer: &Id) -> Result<bool> {
-    let any = format!("SELECT 1 FROM view.workplaces WHERE repository = ?2 AND peer IN {GROUP} AND since <= ?3");
+    let any = format!(
+        "SELECT 1 FROM view.workplaces WHERE repository = ?2 AND peer IN {GROUP} AND since <= ?3"
+    );
     Ok(reader.exists(&any, (peer, repository, reader.moment))?)
 }
 
@@ -105,12 +124,16 @@ pub fn name(db: &Db, repository: &Id) -> Result<Option<String>> {
 }
 
 pub fn resolve(db: &Db, typed: &str) -> Result<Id> {
-    let mut found: Vec<Id> = db.values("SELECT id FROM view.repositories WHERE ?1 IN (id, name)", [typed])?;
+    let mut found: Vec<Id> =
+        db.values("SELECT id FROM view.repositories WHERE ?1 IN (id, name)", [typed])?;
     if found.len() > 1 {
         let ids: Vec<_> = found.iter().map(Id::as_str).collect();
-        return Err(Code::Ambiguous.because(format!("several repositories are called {typed:?}: {}", ids.join(", "))));
+        return Err(Code::Ambiguous
+            .because(format!("several repositories are called {typed:?}: {}", ids.join(", "))));
     }
-    found.pop().ok_or_else(|| Code::NotFound.because(format!("no repository has the id or name {typed:?}")))
+    found.pop().ok_or_else(|| {
+        Code::NotFound.because(format!("no repository has the id or name {typed:?}"))
+    })
 }
 
 /// The id of a repository whose Git folder has been seen before.
@@ -120,7 +143,12 @@ pub fn known(db: &Db, repository: &Repository) -> Result<Option<Id>> {
 
 /// The id of a repository, which is added if it is new. `history` holds its commits, oldest first,
 /// or at least the first. A new location is watched if `watch` says so.
-pub fn register(writer: &Writer, repository: &Repository, history: &[String], watch: bool) -> Result<Id> {
+pub fn register(
+    writer: &Writer,
+    repository: &Repository,
+    history: &[String],
+    watch: bool,
+) -> Result<Id> {
     let mut keys = vec![folder_key(writer, repository)];
     keys.extend(history.first().map(|first| writer.keyed("first commit", &[first])));
     let holders = keys.iter().map(|key| by_key(writer, key)).collect::<Result<Vec<_>>>()?;
@@ -131,7 +159,11 @@ pub fn register(writer: &Writer, repository: &Repository, history: &[String], wa
     let watched = is_watched(writer, repository.root())?;
     if holders.iter().any(|holder| holder.as_ref() != Some(&id)) || (watch && watched.is_none()) {
         let located = RepositoryLocated { keys, watched: watched.unwrap_or(watch) };
-        writer.append(Draft::new(&id, located, Text { text: repository.root().display().to_string() }))?;
+        writer.append(Draft::new(
+            &id,
+            located,
+            Text { text: repository.root().display().to_string() },
+        ))?;
     }
     Ok(id)
 }
@@ -166,5 +198,8 @@ fn is_watched(db: &Db, path: &Path) -> Result<Option<bool>> {
 fn locations(db: &Db) -> Result<Vec<(Id, PathBuf, bool)>> {
     let latest = "SELECT repository, path, watched, max(seq) FROM view.locations GROUP BY path";
     let rows: Vec<(Id, String, bool, Seq)> = db.rows(latest, [])?;
-    Ok(rows.into_iter().map(|(repository, path, watched, _)| (repository, path.into(), watched)).collect())
+    Ok(rows
+        .into_iter()
+        .map(|(repository, path, watched, _)| (repository, path.into(), watched))
+        .collect())
 }

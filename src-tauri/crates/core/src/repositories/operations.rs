@@ -30,8 +30,16 @@ fn list(reader: &Reader) -> Result<RepositoryList> {
     let locations = locations(reader)?;
     let describe = |(id, name): (Id, Option<String>)| {
         let own = locations.iter().filter(|(repository, ..)| *repository == id);
-        let locations = own.map(|(_, path, watched)| Location { path: path.clone(), watched: *watched, missing: !path.exists() });
-        RepositoryView { locations: locations.collect(), name: name.unwrap_or_else(|| ERASED.into()), id }
+        let locations = own.map(|(_, path, watched)| Location {
+            path: path.clone(),
+            watched: *watched,
+            missing: !path.exists(),
+        });
+        RepositoryView {
+            locations: locations.collect(),
+            name: name.unwrap_or_else(|| ERASED.into()),
+            id,
+        }
     };
     let rows = reader.rows("SELECT id, name FROM view.repositories ORDER BY name, seq", [])?;
     Ok(RepositoryList { repositories: rows.into_iter().map(describe).collect() })
@@ -74,14 +82,21 @@ impl Operation for WatchRepository {
         // A folder that is gone can still be named.
         let wanted = self.path.canonicalize().unwrap_or(self.path);
         call.write(|writer| {
-            let (repository, path, watched) =
-                locations(writer)?.into_iter().find(|(_, path, _)| *path == wanted).ok_or_else(|| {
-                    let error = Code::NotFound.because(format!("{} has not been imported", wanted.display()));
+            let (repository, path, watched) = locations(writer)?
+                .into_iter()
+                .find(|(_, path, _)| *path == wanted)
+                .ok_or_else(|| {
+                    let error = Code::NotFound
+                        .because(format!("{} has not been imported", wanted.display()));
                     error.hint("Run `wakeline import git` on it.")
                 })?;
             if watched == self.off {
                 let located = RepositoryLocated { keys: Vec::new(), watched: !self.off };
-                writer.append(Draft::new(&repository, located, Text { text: path.display().to_string() }))?;
+                writer.append(Draft::new(
+                    &repository,
+                    located,
+                    Text { text: path.display().to_string() },
+                ))?;
             }
             list(writer)
         })

@@ -67,8 +67,12 @@ impl Stage {
 
     /// Wakes a peer, which boots from its self-view.
     pub fn wake(&self, peer: &str, model: &str, ttl: &str) -> Result<Actor<'_>> {
-        let granted = self.operator().run("wake", json!({"peer": peer, "model": model, "ttl": ttl}))?;
-        let actor = Actor { app: &self.app, caller: Caller::with_token(granted["token"].as_str().unwrap_or_default()) };
+        let granted =
+            self.operator().run("wake", json!({"peer": peer, "model": model, "ttl": ttl}))?;
+        let actor = Actor {
+            app: &self.app,
+            caller: Caller::with_token(granted["token"].as_str().unwrap_or_default()),
+        };
         actor.run("self", json!({}))?;
         Ok(actor)
     }
@@ -91,8 +95,18 @@ impl Actor<'_> {
         Ok(self.run("record", json!({"kind": kind, "directions": [direction], "text": text}))?["seq"].take())
     }
 
-    pub fn claim(&self, class: &str, source: Option<String>, ttl: &str, text: &str, next: &str) -> Result<Value> {
-        self.run("claim.add", json!({"class": class, "source": source, "ttl": ttl, "text": text, "next": next}))
+    pub fn claim(
+        &self,
+        class: &str,
+        source: Option<String>,
+        ttl: &str,
+        text: &str,
+        next: &str,
+    ) -> Result<Value> {
+        self.run(
+            "claim.add",
+            json!({"class": class, "source": source, "ttl": ttl, "text": text, "next": next}),
+        )
     }
 
     pub fn sleep(self) -> Result<()> {

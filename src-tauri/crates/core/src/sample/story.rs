@@ -62,11 +62,18 @@ fn last_month(stage: &Stage) -> Result<()> {
     let heron = stage.ago(30 * DAY).wake("heron", "claude-opus-4-6", "2h")?;
     let habit = heron.record("habit", "tests", "Runs the whole suite before every commit")?;
     heron.record("habit", "core/queue", "Writes the failing test first")?;
-    heron.record("self-description", "core/queue", "I began in the parser, and have moved on to the queue")?;
+    heron.record(
+        "self-description",
+        "core/queue",
+        "I began in the parser, and have moved on to the queue",
+    )?;
     heron.sleep()?;
 
     let heron = stage.ago(12 * DAY).wake("heron", "claude-opus-4-6", "2h")?;
-    heron.run("retire", json!({"seq": habit, "reason": "The suite takes 20 minutes now, and CI runs it"}))?;
+    heron.run(
+        "retire",
+        json!({"seq": habit, "reason": "The suite takes 20 minutes now, and CI runs it"}),
+    )?;
     heron.record("stall", "ops/deploy", "The staging database refuses new connections")?;
     heron.record("commitment", "core/queue", "Add a soak test for the queue")?;
     heron.sleep()
@@ -82,14 +89,29 @@ fn today(stage: &Stage) -> Result<()> {
     let report = stage.file("chart-tests.txt", "212 passed")?;
     let source = Some(format!("file:{}", report.display()));
     quill.claim("note", source, "1d", "The chart tests pass", "Run them again")?;
-    quill.claim("merge-eligibility", None, "1d", "The legend branch can merge", "Ask for a trial merge")?;
+    quill.claim(
+        "merge-eligibility",
+        None,
+        "1d",
+        "The legend branch can merge",
+        "Ask for a trial merge",
+    )?;
     stage.file("chart-tests.txt", "209 passed, 3 failed")?;
 
     let heron = stage.ago(40).wake("heron", "claude-opus-4-6", "1d")?;
-    heron.run("record", json!({"kind": "note", "private": true, "text": "I am not yet sure of the retry design"}))?;
+    heron.run(
+        "record",
+        json!({"kind": "note", "private": true, "text": "I am not yet sure of the retry design"}),
+    )?;
     stage.ago(9);
     heron.record("deed", "core/queue", "Back off when the queue is full")?;
-    heron.claim("lane-state", Some("lease:heron".into()), "4h", "Working on the queue's retries", "Leave core/queue to heron")?;
+    heron.claim(
+        "lane-state",
+        Some("lease:heron".into()),
+        "4h",
+        "Working on the queue's retries",
+        "Leave core/queue to heron",
+    )?;
     stage.ago(0);
     quill.record("deed", "ui/charts", "Keep the legend inside narrow charts")?;
     // Short, so that whoever tries the sample sees a claim go stale.

@@ -13,7 +13,9 @@ pub struct Searches;
 
 fn words_of(event: &Event) -> Result<Option<String>> {
     let Some(kind) = known_kinds().get(event.kind.as_str()) else { return Ok(None) };
-    Ok((kind.searchable)(event)?.map(|text| text::normalised(&text)).filter(|words| !words.is_empty()))
+    Ok((kind.searchable)(event)?
+        .map(|text| text::normalised(&text))
+        .filter(|words| !words.is_empty()))
 }
 
 impl Concept for Searches {
@@ -28,7 +30,10 @@ impl Concept for Searches {
     fn fold_batch(&self, fold: &Fold, events: &[Event]) -> Result<()> {
         for event in events {
             if let Some(words) = words_of(event)? {
-                fold.execute("INSERT INTO view.search (rowid, words) VALUES (?1, ?2)", (event.seq, words))?;
+                fold.execute(
+                    "INSERT INTO view.search (rowid, words) VALUES (?1, ?2)",
+                    (event.seq, words),
+                )?;
             }
         }
         Ok(())
@@ -37,7 +42,10 @@ impl Concept for Searches {
     /// The words stay in the index's pages until it is optimised.
     fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
         if let Some(words) = words_of(event)? {
-            fold.execute("INSERT INTO view.search (view.search, rowid, words) VALUES ('delete', ?1, ?2)", (event.seq, words))?;
+            fold.execute(
+                "INSERT INTO view.search (view.search, rowid, words) VALUES ('delete', ?1, ?2)",
+                (event.seq, words),
+            )?;
         }
         Ok(())
     }
@@ -94,7 +102,10 @@ impl Operation for Search {
         let words = text::normalised(&query);
         let words: Vec<&str> = words.split_whitespace().collect();
         if words.len() > WORDS_LIMIT {
-            return Err(Code::TooLarge.because(format!("the query has {} words, and the limit is {WORDS_LIMIT}", words.len())));
+            return Err(Code::TooLarge.because(format!(
+                "the query has {} words, and the limit is {WORDS_LIMIT}",
+                words.len()
+            )));
         }
         call.read_as_of(self.as_of, |reader| {
             let peer = self.peer.as_deref().map(|peer| peers::resolve(reader, peer)).transpose()?;
@@ -115,7 +126,12 @@ fn peer_hits(reader: &Reader, query: &str) -> Result<Vec<Hit>> {
     peers::matching(reader, query)?.into_iter().take(PEERS_SHOWN + 1).map(hit).collect()
 }
 
-fn event_hits(reader: &Reader, words: &[&str], peer: Option<&Id>, limit: usize) -> Result<Vec<Hit>> {
+fn event_hits(
+    reader: &Reader,
+    words: &[&str],
+    peer: Option<&Id>,
+    limit: usize,
+) -> Result<Vec<Hit>> {
     if words.is_empty() {
         return Ok(Vec::new());
     }
@@ -132,10 +148,19 @@ fn event_hits(reader: &Reader, words: &[&str], peer: Option<&Id>, limit: usize) 
     let hit = |seq| {
         let event = reader.event(seq)?;
         let whole = (known_kinds()[event.kind.as_str()].searchable)(&event)?.unwrap_or_default();
-        let matches = |line: &&str| text::normalised(line).split(' ').filter(|word| words.iter().any(|wanted| word.starts_with(wanted))).count();
+        let matches = |line: &&str| {
+            text::normalised(line)
+                .split(' ')
+                .filter(|word| words.iter().any(|wanted| word.starts_with(wanted)))
+                .count()
+        };
         let line = whole.lines().rev().max_by_key(matches).unwrap_or_default();
         let EventView { kind, at, subject, verb, .. } = EventView::of(reader, event)?;
         Ok(Hit { kind, seq, at, peer: subject, verb, text: text::headline(line.trim()) })
     };
-    reader.values(&found, (peer, expression, reader.viewer(), moment, limit as i64))?.into_iter().map(hit).collect()
+    reader
+        .values(&found, (peer, expression, reader.viewer(), moment, limit as i64))?
+        .into_iter()
+        .map(hit)
+        .collect()
 }

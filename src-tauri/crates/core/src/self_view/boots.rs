@@ -32,10 +32,17 @@ impl SelfDelivered {
             return Ok(None);
         }
         let cites: Vec<Seq> = view.items.iter().map(|item| item.seq).collect();
-        let private = "SELECT 1 FROM json_each(?1) JOIN events ON seq = value WHERE tier != 'shared'";
-        let tier = Tier::private_if(reader.exists(private, [serde_json::json!(cites).to_string()])?);
+        let private =
+            "SELECT 1 FROM json_each(?1) JOIN events ON seq = value WHERE tier != 'shared'";
+        let tier =
+            Tier::private_if(reader.exists(private, [serde_json::json!(cites).to_string()])?);
         let manifest = &view.input_manifest;
-        let delivered = SelfDelivered { watermark: manifest.watermark, fold_version: manifest.fold_version, tokens: view.tokens, cites };
+        let delivered = SelfDelivered {
+            watermark: manifest.watermark,
+            fold_version: manifest.fold_version,
+            tokens: view.tokens,
+            cites,
+        };
         Ok(Some(Draft::new(viewer, delivered, Text { text: view.text.clone() }).tier(tier)))
     }
 }

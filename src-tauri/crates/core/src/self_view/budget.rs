@@ -38,12 +38,15 @@ pub struct Selection<'a> {
 impl<'a> Selection<'a> {
     /// Identity first, then open commitments, then every topic in turn. `sections` are in order of topic.
     pub fn within(sections: &'a [Section], allowance: usize) -> Selection<'a> {
-        let mut selection = Selection { sections, shown: vec![0; sections.len()], taken: Vec::new(), spent: 0 };
+        let mut selection =
+            Selection { sections, shown: vec![0; sections.len()], taken: Vec::new(), spent: 0 };
         let room = allowance.saturating_sub(CLOSING_RESERVE);
         for (index, section) in sections.iter().enumerate() {
             let limit = match section.topic {
                 Topic::Identity => room,
-                Topic::Commitments => selection.spent + room.saturating_sub(selection.spent) * COMMITMENTS_SHARE / 100,
+                Topic::Commitments => {
+                    selection.spent + room.saturating_sub(selection.spent) * COMMITMENTS_SHARE / 100
+                }
                 _ => continue,
             };
             while selection.take(index, limit) {}
@@ -57,17 +60,24 @@ impl<'a> Selection<'a> {
                 break;
             }
         }
-        while selection.spent + cost(&selection.closing(true)) > allowance && selection.give_back() {}
+        while selection.spent + cost(&selection.closing(true)) > allowance && selection.give_back()
+        {
+        }
         selection
     }
 
     fn next_cost(&self, index: usize) -> Option<usize> {
         let (section, shown) = (&self.sections[index], self.shown[index]);
-        Some(cost(&line(section.items.get(shown)?)) + if shown == 0 { cost(&heading(section.topic)) } else { 0 })
+        Some(
+            cost(&line(section.items.get(shown)?))
+                + if shown == 0 { cost(&heading(section.topic)) } else { 0 },
+        )
     }
 
     fn take(&mut self, index: usize, limit: usize) -> bool {
-        let Some(cost) = self.next_cost(index).filter(|cost| self.spent + cost <= limit) else { return false };
+        let Some(cost) = self.next_cost(index).filter(|cost| self.spent + cost <= limit) else {
+            return false;
+        };
         self.spent += cost;
         self.shown[index] += 1;
         self.taken.push(index);
@@ -76,7 +86,11 @@ impl<'a> Selection<'a> {
 
     /// Makes room for the closing line, but not at the price of what had priority.
     fn give_back(&mut self) -> bool {
-        let Some(index) = self.taken.pop_if(|index| self.sections[*index].topic > Topic::Commitments) else { return false };
+        let Some(index) =
+            self.taken.pop_if(|index| self.sections[*index].topic > Topic::Commitments)
+        else {
+            return false;
+        };
         self.shown[index] -= 1;
         self.spent -= self.next_cost(index).unwrap_or_default();
         true
@@ -84,20 +98,32 @@ impl<'a> Selection<'a> {
 
     pub fn items(&self) -> impl Iterator<Item = (Topic, &'a Item)> {
         let shown = self.sections.iter().zip(&self.shown);
-        shown.flat_map(|(section, shown)| section.items[..*shown].iter().map(|item| (section.topic, item)))
+        shown.flat_map(|(section, shown)| {
+            section.items[..*shown].iter().map(|item| (section.topic, item))
+        })
     }
 
     pub fn omitted(&self) -> impl Iterator<Item = (Topic, usize)> {
-        let left_out = self.sections.iter().zip(&self.shown).map(|(section, shown)| (section.topic, section.total - shown));
+        let left_out = self
+            .sections
+            .iter()
+            .zip(&self.shown)
+            .map(|(section, shown)| (section.topic, section.total - shown));
         left_out.filter(|(_, count)| *count > 0)
     }
 
     fn closing(&self, by_topic: bool) -> String {
-        let counts: Vec<_> = self.omitted().map(|(topic, count)| text::counted(count, topic.noun())).collect();
+        let counts: Vec<_> =
+            self.omitted().map(|(topic, count)| text::counted(count, topic.noun())).collect();
         match (counts.is_empty(), by_topic) {
             (true, _) => String::new(),
-            (false, true) => format!("\nLeft out, and still on the trail: {}.\n", counts.join(", ")),
-            (false, false) => format!("\nLeft out: {}.\n", text::counted(self.omitted().map(|(_, count)| count).sum::<usize>(), "item")),
+            (false, true) => {
+                format!("\nLeft out, and still on the trail: {}.\n", counts.join(", "))
+            }
+            (false, false) => format!(
+                "\nLeft out: {}.\n",
+                text::counted(self.omitted().map(|(_, count)| count).sum::<usize>(), "item")
+            ),
         }
     }
 

@@ -28,7 +28,10 @@ impl Concept for SelfViews {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         if event.kind == SelfDelivered::NAME {
-            fold.execute("INSERT INTO view.boots VALUES (?1, ?2, ?3)", (&event.subject, event.at, event.seq))?;
+            fold.execute(
+                "INSERT INTO view.boots VALUES (?1, ?2, ?3)",
+                (&event.subject, event.at, event.seq),
+            )?;
         }
         Ok(())
     }

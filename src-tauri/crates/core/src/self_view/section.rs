@@ -9,7 +9,9 @@ const QUOTE_LIMIT: usize = 240;
 const ITEMS_LIMIT: usize = 400;
 
 /// In the order in which they are shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Topic {
     Identity,
@@ -93,7 +95,11 @@ impl Section {
     }
 
     /// Draws no more of `items` than a view could show.
-    pub fn lazy(topic: Topic, total: usize, items: impl Iterator<Item = Result<Item>>) -> Result<Section> {
+    pub fn lazy(
+        topic: Topic,
+        total: usize,
+        items: impl Iterator<Item = Result<Item>>,
+    ) -> Result<Section> {
         Ok(Section { topic, total, items: items.take(ITEMS_LIMIT).collect::<Result<_>>()? })
     }
 }

@@ -70,7 +70,9 @@ impl Operation for SetConfig {
             let before = Config::load(call.app.home())?;
             let after = Config::parse(before.path.clone(), self.applied_to(&before.text)?)?;
             let known_before = before.unknown_keys()?;
-            if let Some(key) = after.unknown_keys()?.into_iter().find(|key| !known_before.contains(key)) {
+            if let Some(key) =
+                after.unknown_keys()?.into_iter().find(|key| !known_before.contains(key))
+            {
                 return Err(Code::Invalid.because(format!("the key {key:?} is not known")));
             }
             save(&after).map_err(Error::file(&after.path))?;
@@ -81,7 +83,9 @@ impl Operation for SetConfig {
 
 impl SetConfig {
     fn applied_to(&self, text: &str) -> Result<String> {
-        let invalid = |cause: &dyn std::fmt::Display| Code::Invalid.because(cause.to_string()).within(&self.key);
+        let invalid = |cause: &dyn std::fmt::Display| {
+            Code::Invalid.because(cause.to_string()).within(&self.key)
+        };
         let mut document: DocumentMut = text.parse().map_err(|cause| invalid(&cause))?;
         let mut path = Key::parse(&self.key).map_err(|cause| invalid(&cause.message()))?;
         let last = path.pop().ok_or_else(|| invalid(&"the key is empty"))?;
@@ -95,7 +99,10 @@ impl SetConfig {
         if self.value.is_null() {
             table.remove(&last);
         } else {
-            let value = self.value.serialize(toml_edit::ser::ValueSerializer::new()).map_err(|cause| invalid(&cause))?;
+            let value = self
+                .value
+                .serialize(toml_edit::ser::ValueSerializer::new())
+                .map_err(|cause| invalid(&cause))?;
             *table.entry(&last).or_insert(Item::None) = Item::Value(value);
         }
         Ok(document.to_string())

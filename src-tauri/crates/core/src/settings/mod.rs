@@ -44,7 +44,10 @@ impl Concept for Settings {
     fn follow_config(&self, call: &Call) -> Result<()> {
         let config = call.config()?;
         for key in config.unknown_keys()? {
-            tracing::warn!("{}: the key {key:?} is not known, and has no effect", config.path.display());
+            tracing::warn!(
+                "{}: the key {key:?} is not known, and has no effect",
+                config.path.display()
+            );
         }
         Ok(())
     }

@@ -1,0 +1,1269 @@
+// Generated from the Rust types by `npm run generate`. Do not edit.
+
+export type Tier = "shared" | "private";
+export type RosterOrder = "active" | "name" | "deeds";
+export type PeerState = "awake" | "dormant" | "lapsed";
+export type Activity = "working" | "waiting" | "unknown";
+export type ClaimClass = "note" | "merge-eligibility" | "lane-state" | "lifecycle";
+export type ClaimState = "fresh" | "stale" | "unverified" | "closed";
+export type NameAct = "observed";
+export type RecordKind = "deed" | "note" | "commitment" | "habit" | "stall" | "self-description";
+export type Basis = "observed" | "declared";
+export type Grain = "hour" | "day" | "week";
+/**
+ * A direction with sustained motion.
+ */
+export type Lane = "steady" | "new" | "quiet";
+export type MarkerKind = "name" | "habit" | "lane" | "growth";
+/**
+ * In the order in which they are listed.
+ */
+export type AttentionKind = "lapsed" | "stale";
+/**
+ * In the order in which they are shown.
+ */
+export type Topic =
+  | "identity"
+  | "commitments"
+  | "claims"
+  | "deeds"
+  | "stalls"
+  | "notes"
+  | "habits"
+  | "self-descriptions"
+  | "colleagues"
+  | "trajectory"
+  | "lanes";
+
+export interface Operations {
+  log: {
+    /**
+     * List events, newest first
+     */
+    request: {
+      /**
+       * Only events about this peer
+       */
+      peer?: string | null;
+      /**
+       * Only events of this kind, such as claim.lapsed
+       */
+      kind?: string | null;
+      /**
+       * Only events before this one, to get the next page
+       */
+      before?: number | null;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: LogData;
+  };
+  event: {
+    /**
+     * Show one event in full
+     */
+    request: {
+      seq: number;
+    };
+    data: EventView;
+  };
+  verify: {
+    /**
+     * Check that no event was edited, removed or reordered
+     */
+    request: {
+      /**
+       * A head kept elsewhere. It reveals a cut tail or a full rewrite, which the chain alone cannot
+       */
+      against?: string | null;
+    };
+    data: Verified;
+  };
+  rebuild: {
+    /**
+     * Drop every view and derive it again from the trail
+     */
+    request: {
+      /**
+       * Refuse unless this build has this version of the rules
+       */
+      foldVersion?: number | null;
+    };
+    data: Rebuilt;
+  };
+  status: {
+    /**
+     * Show where the home is and how much it holds
+     */
+    request: {};
+    data: StatusData;
+  };
+  "config.show": {
+    /**
+     * Show the configuration
+     */
+    request: {};
+    data: ConfigData;
+  };
+  "config.set": {
+    /**
+     * Set one key of config.toml, keeping the rest of the file as it is
+     */
+    request: {
+      /**
+       * A dotted TOML key. Quote a part that holds a dot or a space
+       */
+      key: string;
+      /**
+       * JSON, or else plain text. null removes the key
+       */
+      value: {
+        [k: string]: unknown;
+      };
+    };
+    data: ConfigData;
+  };
+  roster: {
+    /**
+     * List the team's cards: who is awake first, then the most recently active
+     */
+    request: {
+      /**
+       * List every peer
+       */
+      all?: boolean;
+      /**
+       * Only peers with these words in a name, former name, handle or address
+       */
+      query?: string | null;
+      /**
+       * Only peers that have worked in this repository, by id or name
+       */
+      repository?: string | null;
+      sort?: RosterOrder | null;
+      /**
+       * Reverse the order
+       */
+      reverse?: boolean;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * How many to skip
+       */
+      offset?: number | null;
+      /**
+       * Show the team as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: RosterData;
+  };
+  "peer.add": {
+    /**
+     * Add a peer. A handle is all that it needs
+     */
+    request: {
+      /**
+       * What you type to mean this peer
+       */
+      handle: string;
+    };
+    data: Card;
+  };
+  "peer.show": {
+    /**
+     * Show one peer's card
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * Show it as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: Card;
+  };
+  "peer.handle": {
+    /**
+     * Give a peer another handle. The old one still resolves
+     */
+    request: {
+      peer: string;
+      handle: string;
+    };
+    data: Card;
+  };
+  "peer.link": {
+    /**
+     * Show two peers as the one that they are
+     */
+    request: {
+      peer: string;
+      /**
+       * The peer whose name and card they share
+       */
+      into: string;
+    };
+    data: Card;
+  };
+  "peer.unlink": {
+    /**
+     * Undo a link
+     */
+    request: {
+      /**
+       * The peer that was linked into another
+       */
+      peer: string;
+    };
+    data: Card;
+  };
+  "name.history": {
+    /**
+     * Show how a peer's names came to be
+     */
+    request: {
+      peer: string;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: NameHistoryData;
+  };
+  "repository.list": {
+    /**
+     * List the repositories that the team works in
+     */
+    request: {};
+    data: RepositoryList;
+  };
+  "repository.watch": {
+    /**
+     * Choose whether the window imports new commits from an imported folder
+     */
+    request: {
+      path: string;
+      /**
+       * Stop watching it
+       */
+      off?: boolean;
+    };
+    data: RepositoryList;
+  };
+  wake: {
+    /**
+     * Take a peer's lease, and get the token that acts as it
+     */
+    request: {
+      peer: string;
+      /**
+       * The engine that it runs on
+       */
+      model?: string | null;
+      /**
+       * How long the lease lasts without a renewal [default: 15m]
+       */
+      ttl?: string | null;
+      /**
+       * Tie the lease to this process: its death frees the lease at once
+       */
+      pid?: number | null;
+    };
+    data: Granted;
+  };
+  renew: {
+    /**
+     * Keep the lease alive
+     */
+    request: {
+      /**
+       * A new TTL, from now on
+       */
+      ttl?: string | null;
+    };
+    data: Renewed;
+  };
+  sleep: {
+    /**
+     * Release the lease, and go dormant
+     */
+    request: {};
+    data: Wake;
+  };
+  "wake.list": {
+    /**
+     * List a peer's wakes, newest first
+     */
+    request: {
+      peer: string;
+      /**
+       * How many to list [default: 20]
+       */
+      limit?: number | null;
+      /**
+       * Show them as they were at this time
+       */
+      asOf?: string | null;
+    };
+    data: WakeList;
+  };
+  "wake.end": {
+    /**
+     * End a peer's wake. Its tokens stop working
+     */
+    request: {
+      peer: string;
+      /**
+       * Why, for the trail
+       */
+      reason: string;
+    };
+    data: Wake;
+  };
+  record: {
+    /**
+     * Put a deed, note, commitment, habit, stall or self-description on the trail
+     */
+    request: {
+      text: string;
+      /**
+       * What it is [default: deed]
+       */
+      kind?: RecordKind | null;
+      /**
+       * An area of work that it served, such as core/queue
+       */
+      directions?: string[];
+      /**
+       * Only this peer may read it
+       */
+      private?: boolean;
+      /**
+       * Makes a retry safe: the same key gives the first result again
+       */
+      key?: string | null;
+    };
+    data: Written;
+  };
+  retire: {
+    /**
+     * Close a commitment or retire a habit
+     */
+    request: {
+      /**
+       * The event that recorded it
+       */
+      seq: number;
+      reason?: string | null;
+    };
+    data: Written;
+  };
+  deeds: {
+    /**
+     * List a peer's deeds, or its records of another kind, newest first
+     */
+    request: {
+      peer: string;
+      /**
+       * Which records [default: deed]
+       */
+      kind?: RecordKind | null;
+      /**
+       * Only those that served this direction
+       */
+      direction?: string | null;
+      /**
+       * Only those in this repository, by id or name
+       */
+      repository?: string | null;
+      /**
+       * Only those at or after this time
+       */
+      since?: string | null;
+      /**
+       * Only those before this time
+       */
+      until?: string | null;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * How many to skip
+       */
+      offset?: number | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: DeedList;
+  };
+  "era.list": {
+    /**
+     * List the engines that a peer has run on
+     */
+    request: {
+      peer: string;
+      /**
+       * Show them as they were at this time
+       */
+      asOf?: string | null;
+    };
+    data: EraList;
+  };
+  "era.add": {
+    /**
+     * Declare an era, in the past if need be. It outranks what was observed
+     */
+    request: {
+      peer: string;
+      model: string;
+      since: string;
+      /**
+       * Without it, the era lasts until the next one
+       */
+      until?: string | null;
+      /**
+       * The model's tier, such as frontier or small
+       */
+      tier?: string | null;
+      /**
+       * The tool that ran it
+       */
+      harness?: string | null;
+      /**
+       * Something that it could do, such as vision
+       */
+      capabilities?: string[];
+    };
+    data: EraList;
+  };
+  drift: {
+    /**
+     * Show how a peer's work has been changing, by direction
+     */
+    request: {
+      peer: string;
+      /**
+       * Only from this time on
+       */
+      since?: string | null;
+      /**
+       * Only before this time
+       */
+      until?: string | null;
+      /**
+       * The length of a window. By default it suits the span
+       */
+      grain?: Grain | null;
+      /**
+       * Show it as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: DriftData;
+  };
+  "claim.add": {
+    /**
+     * State something about the present. It goes stale when its TTL ends or its source changes
+     */
+    request: {
+      text: string;
+      /**
+       * How long it stays fresh, such as 90s, 15m or 2h
+       */
+      ttl: string;
+      /**
+       * Who acts next, or what to do when it is stale
+       */
+      next: string;
+      /**
+       * What kind of statement it is [default: note]
+       */
+      class?: ClaimClass | null;
+      /**
+       * What Wakeline should read: git:REPO#REF, merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER
+       */
+      source?: string | null;
+      /**
+       * Only this peer may read it
+       */
+      private?: boolean;
+    };
+    data: Claim;
+  };
+  "claim.list": {
+    /**
+     * List claims, after a look at their sources
+     */
+    request: {
+      /**
+       * Only this peer's
+       */
+      peer?: string | null;
+      /**
+       * Closed claims too, and those that have been stale for over a week
+       */
+      all?: boolean;
+      /**
+       * How many to list [default: 100]
+       */
+      limit?: number | null;
+      /**
+       * Show them as they were at this time
+       */
+      asOf?: string | null;
+    };
+    data: ClaimList;
+  };
+  "claim.refresh": {
+    /**
+     * Read a claim's source again, or repeat your word, and start its TTL anew
+     */
+    request: {
+      id: string;
+    };
+    data: ClaimList;
+  };
+  "claim.close": {
+    /**
+     * Close a claim that no longer matters. It stays on the record
+     */
+    request: {
+      id: string;
+    };
+    data: ClaimList;
+  };
+  "import.git": {
+    /**
+     * Read the history of a repository's HEAD. Only new commits are added, so it is safe to stop and to repeat
+     */
+    request: {
+      /**
+       * Any folder of the repository
+       */
+      path: string;
+    };
+    data: GitImported;
+  };
+  "import.jsonl": {
+    /**
+     * Take deeds from any other tool. One bad line imports nothing, and a repeat adds nothing
+     */
+    request: {
+      /**
+       * Lines of {"peer", "at", "text", "directions"?, "engine"?, "key"?}, or - for standard input
+       */
+      file: string;
+    };
+    data: JsonlImported;
+  };
+  attention: {
+    /**
+     * List what needs a look
+     */
+    request: {
+      /**
+       * Only for peers that have worked in this repository, by id or name
+       */
+      repository?: string | null;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * Show the list as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: AttentionList;
+  };
+  acknowledge: {
+    /**
+     * Take items off the list of what needs a look. They stay on the record
+     */
+    request: {
+      /**
+       * The items, by their events
+       */
+      seqs?: number[];
+      /**
+       * Every item
+       */
+      all?: boolean;
+      /**
+       * With --all, only the items of this repository
+       */
+      repository?: string | null;
+    };
+    data: Acknowledgement;
+  };
+  self: {
+    /**
+     * Show the record that a peer reads at boot
+     */
+    request: {
+      /**
+       * The default is the calling peer
+       */
+      peer?: string | null;
+      /**
+       * The most that it may take [default: 1500]
+       */
+      budget?: number | null;
+      /**
+       * Show it as it would have been at this time
+       */
+      asOf?: string | null;
+    };
+    data: SelfView;
+  };
+  boots: {
+    /**
+     * List what a peer was shown at its past boots, newest first
+     */
+    request: {
+      peer: string;
+      /**
+       * How many to list [default: 10]
+       */
+      limit?: number | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: BootList;
+  };
+  search: {
+    /**
+     * Find peers, former names, deeds, notes and claims
+     */
+    request: {
+      /**
+       * Plain words, all of which must occur. The last may be the start of a word
+       */
+      query: string;
+      /**
+       * Only this peer's records
+       */
+      peer?: string | null;
+      /**
+       * How many to list [default: 20]
+       */
+      limit?: number | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: Hits;
+  };
+  sample: {
+    /**
+     * Make a sample team in a home of its own. An earlier sample is replaced
+     */
+    request: {};
+    data: Sample;
+  };
+}
+export interface LogData {
+  events: EventView[];
+  /**
+   * Whether older events were left out.
+   */
+  more: boolean;
+}
+/**
+ * One event, as far as the caller may see it.
+ */
+export interface EventView {
+  seq: number;
+  kind: string;
+  at: string;
+  recordedAt: string;
+  subject: Who;
+  /**
+   * The subject's name when it happened, if that was another.
+   */
+  nameThen: string | null;
+  actor: Who;
+  privacyTier: Tier;
+  /**
+   * What happened, to be read after the subject's name.
+   */
+  verb: string;
+  /**
+   * One line about it.
+   */
+  text: string;
+  refs: unknown;
+  /**
+   * An object; the redaction mark for another's private body; null once erased.
+   */
+  body: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * A peer, an operator, a repository or Wakeline itself, as it is displayed.
+ */
+export interface Who {
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  id: string;
+  name: string;
+  /**
+   * Only a peer has one.
+   */
+  handle: string | null;
+}
+export interface Verified {
+  /**
+   * How many events were checked.
+   */
+  events: number;
+  /**
+   * The head to keep, as `--against` takes it.
+   */
+  witness: string;
+}
+export interface Rebuilt {
+  events: number;
+  foldVersion: number;
+}
+export interface StatusData {
+  home: string;
+  events: number;
+  peers: number;
+  /**
+   * When the earliest thing on the record happened.
+   */
+  firstAt: string | null;
+  /**
+   * The kinds of event that this build knows.
+   */
+  kinds: string[];
+  formatVersion: number;
+  foldVersion: number;
+}
+export interface ConfigData {
+  path: string;
+  operator: string;
+  values: {
+    [k: string]: unknown;
+  };
+  /**
+   * Keys that this build does not know. They have no effect.
+   */
+  unknownKeys: string[];
+}
+export interface RosterData {
+  peers: Card[];
+  /**
+   * How many peers match, listed or not.
+   */
+  total: number;
+  awake: number;
+  lapsed: number;
+  /**
+   * How many are awake, or did something in the last seven days.
+   */
+  activeThisWeek: number;
+}
+/**
+ * A peer at a glance.
+ */
+export interface Card {
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  id: string;
+  name: string;
+  /**
+   * The present handle first. The others still resolve.
+   */
+  handles: string[];
+  signatures: Signature[];
+  /**
+   * The peers that were linked into this one, under their own names.
+   */
+  linked: Who[];
+  state: PeerState;
+  /**
+   * The latest wake, if there was one.
+   */
+  wake: Wake | null;
+  worktree?: string | null;
+  branch?: string | null;
+  activity?: Activity;
+  engine: string | null;
+  family: string | null;
+  deeds: number;
+  /**
+   * Deeds a week, oldest first, ending with its last active week.
+   */
+  sparkline: number[];
+  firstSeenAt: string;
+  lastActiveAt: string | null;
+  /**
+   * Its open claims, newest first.
+   */
+  claims: Claim[];
+  claimsOmitted: number;
+}
+/**
+ * A Git name and address.
+ */
+export interface Signature {
+  name: string;
+  email: string;
+}
+/**
+ * One stretch of being a peer's primary.
+ */
+export interface Wake {
+  /**
+   * The event that began it, which is also its id.
+   */
+  seq: number;
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  peer: string;
+  fence: number;
+  state: PeerState;
+  beganAt: string;
+  endedAt: string | null;
+  /**
+   * The event behind its state.
+   */
+  stateSeq: number;
+  /**
+   * Why it lapsed or was ended.
+   */
+  reason: string | null;
+  /**
+   * When a live lease runs out unless it is renewed.
+   */
+  expiresAt: string | null;
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  repository: string | null;
+  harness: string | null;
+  worktree: string | null;
+  branch: string | null;
+}
+export interface Claim {
+  id: string;
+  /**
+   * The event that made it.
+   */
+  seq: number;
+  peer: Who;
+  text: string;
+  class: ClaimClass;
+  state: ClaimState;
+  /**
+   * The event behind its state.
+   */
+  stateSeq: number;
+  /**
+   * Its source, or `peer-word`.
+   */
+  sourceAuthority: string;
+  /**
+   * What Wakeline saw at the source. Null for a claim on the peer's word.
+   */
+  reading: string | null;
+  /**
+   * Why it is stale or unverified.
+   */
+  reason: string | null;
+  observedAt: string;
+  /**
+   * A length of time, such as `90s`, `15m`, `2h` or `7d`.
+   */
+  freshnessTtl: string;
+  expiresAt: string;
+  staleSince: string | null;
+  ownerOrNextAction: string;
+  privacyTier: Tier;
+  notAuthority: true;
+}
+export interface NameHistoryData {
+  /**
+   * Oldest first.
+   */
+  entries: NameEntry[];
+}
+export interface NameEntry {
+  act: NameAct;
+  name: string;
+  by: string | null;
+  at: string;
+  reason: string | null;
+  seq: number;
+}
+export interface RepositoryList {
+  repositories: RepositoryView[];
+}
+export interface RepositoryView {
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  id: string;
+  name: string;
+  locations: Location[];
+}
+/**
+ * A clone or work tree.
+ */
+export interface Location {
+  path: string;
+  /**
+   * Whether the window imports its new commits.
+   */
+  watched: boolean;
+  /**
+   * Whether the folder is gone. What was imported from it stays.
+   */
+  missing: boolean;
+}
+export interface Granted {
+  /**
+   * Shown only this once.
+   */
+  token: string;
+  fence: number;
+  expiresAt: string;
+  wake: number;
+  peer: Who;
+}
+export interface Renewed {
+  fence: number;
+  expiresAt: string;
+}
+export interface WakeList {
+  wakes: Wake[];
+  /**
+   * Whether older ones were left out.
+   */
+  more: boolean;
+}
+export interface Written {
+  seq: number;
+  /**
+   * Whether this was a retry, which wrote nothing.
+   */
+  repeated: boolean;
+}
+export interface DeedList {
+  deeds: Deed[];
+  /**
+   * Whether older ones were left out.
+   */
+  more: boolean;
+}
+export interface Deed {
+  seq: number;
+  at: string;
+  kind: RecordKind;
+  /**
+   * Its first line.
+   */
+  text: string;
+  directions: string[];
+  repository: string | null;
+  commit: string | null;
+  /**
+   * The name that the peer bore then.
+   */
+  nameThen: string | null;
+  /**
+   * For a commitment or habit, the event that retired it.
+   */
+  retiredBy: number | null;
+  privacyTier: Tier;
+}
+export interface EraList {
+  /**
+   * Oldest first. They never overlap.
+   */
+  eras: Era[];
+}
+/**
+ * A span of time on one engine.
+ */
+export interface Era {
+  engine: string;
+  family: string;
+  since: string;
+  /**
+   * Null while it lasts.
+   */
+  until: string | null;
+  basis: Basis;
+  /**
+   * The event that opened it.
+   */
+  seq: number;
+  /**
+   * The model's tier, if declared.
+   */
+  tier: string | null;
+  harness: string | null;
+  capabilities: string[];
+}
+export interface DriftData {
+  peer: Who;
+  grain: Grain;
+  /**
+   * Most motion first.
+   */
+  directions: DirectionFigures[];
+  directionsOmitted: number;
+  /**
+   * Oldest first. Windows in which nothing happened are not listed.
+   */
+  windows: Window[];
+  /**
+   * How many of the oldest windows were left out.
+   */
+  windowsOmitted: number;
+  /**
+   * The mean `evolution` of the windows.
+   */
+  evolutionRate: number | null;
+  eras: Era[];
+  markers: Marker[];
+  /**
+   * How many of the oldest markers were left out.
+   */
+  markersOmitted: number;
+}
+export interface DirectionFigures {
+  direction: string;
+  /**
+   * The name of its repository.
+   */
+  repository: string | null;
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  repositoryId: string | null;
+  /**
+   * Motion: the sum of its deeds' measure.
+   */
+  v: number;
+  /**
+   * Stall: the same over blockers, and wakes that lapsed with work open.
+   */
+  s: number;
+  /**
+   * Shift: its share in the last active window minus its share in the one before.
+   */
+  r: number | null;
+  lane: Lane | null;
+  /**
+   * The starts of its first and last windows with motion.
+   */
+  firstAt: string | null;
+  lastAt: string | null;
+}
+/**
+ * An hour, day or week in which something happened.
+ */
+export interface Window {
+  start: string;
+  end: string;
+  v: number;
+  s: number;
+  /**
+   * The motion of the first few `directions`, in their order. What is missing to `v` went to the others.
+   */
+  parts: number[];
+  /**
+   * The distance from the shares of the active window before: 0 for the same mix, 1 for nothing in common.
+   */
+  evolution: number | null;
+}
+/**
+ * A moment worth pointing at on the timeline.
+ */
+export interface Marker {
+  kind: MarkerKind;
+  at: string;
+  label: string;
+  seq: number | null;
+}
+export interface ClaimList {
+  /**
+   * Newest first.
+   */
+  claims: Claim[];
+  omitted: number;
+}
+export interface GitImported {
+  /**
+   * Non-merge commits that were newly read.
+   */
+  commits: number;
+  deeds: number;
+  /**
+   * The repository's id.
+   */
+  repository: string;
+  name: string;
+}
+export interface JsonlImported {
+  deeds: number;
+  /**
+   * Lines that were on the trail already.
+   */
+  repeated: number;
+}
+export interface AttentionList {
+  items: AttentionItem[];
+  total: number;
+}
+export interface AttentionItem {
+  kind: AttentionKind;
+  /**
+   * The event behind it, by which it is acknowledged.
+   */
+  seq: number;
+  at: string;
+  peer: Who;
+  /**
+   * To be read after the peer's name.
+   */
+  text: string;
+  /**
+   * The id of what it is about.
+   */
+  target: string | null;
+}
+export interface Acknowledgement {
+  acknowledged: number[];
+}
+export interface SelfView {
+  peer: Who;
+  /**
+   * What the peer reads.
+   */
+  text: string;
+  /**
+   * The lines of `text`, in order.
+   */
+  items: SelfItem[];
+  /**
+   * How many items did not fit.
+   */
+  omitted: number;
+  omittedByTopic: Omitted[];
+  /**
+   * An estimate that errs high.
+   */
+  tokens: number;
+  budget: number;
+  inputManifest: InputManifest;
+  /**
+   * The event that journals this delivery. A preview has none.
+   */
+  delivery: number | null;
+}
+export interface SelfItem {
+  topic: Topic;
+  heading: string;
+  text: string;
+  /**
+   * The event that it rests on.
+   */
+  seq: number;
+}
+export interface Omitted {
+  topic: Topic;
+  count: number;
+}
+/**
+ * What kind of input a self-view is, and what it was drawn from.
+ */
+export interface InputManifest {
+  /**
+   * Always `record`: it is not an instruction.
+   */
+  class: string;
+  /**
+   * The last event that it was drawn from.
+   */
+  watermark: number;
+  foldVersion: number;
+  notAuthority: true;
+}
+export interface BootList {
+  boots: Boot[];
+  /**
+   * Whether older ones were left out.
+   */
+  more: boolean;
+}
+export interface Boot {
+  seq: number;
+  at: string;
+  tokens: number;
+  watermark: number;
+  /**
+   * Redacted if it held anything private.
+   */
+  text: string;
+  /**
+   * The events that it cited.
+   */
+  cites: number[];
+}
+export interface Hits {
+  /**
+   * Peers first, then the newest events.
+   */
+  hits: Hit[];
+  /**
+   * Whether more were found.
+   */
+  more: boolean;
+}
+export interface Hit {
+  /**
+   * `peer` for a name, former name, handle or address; otherwise the event's kind.
+   */
+  kind: string;
+  seq: number;
+  at: string;
+  peer: Who;
+  /**
+   * What happened, to be read after the peer's name.
+   */
+  verb: string;
+  /**
+   * The line that matched.
+   */
+  text: string;
+}
+export interface Sample {
+  home: string;
+}
