@@ -15,6 +15,26 @@ export type Grain = "hour" | "day" | "week";
  */
 export type Lane = "steady" | "new" | "quiet";
 export type MarkerKind = "name" | "habit" | "lane" | "growth";
+export type RuntimeState =
+  ("DORMANT" | "BOUND_NOT_INFERENCING" | "INFERENCING" | "CHECKPOINTING") | "NEEDS_RECOVERY";
+/**
+ * What is known about whether a model ran.
+ */
+export type Inference = ("not-started" | "confirmed") | "unconfirmed";
+export type PersonaStepName =
+  "WAKING" | "BRAIN_BOUND" | "ORGAN_ACTIVE" | "ASKING" | "ANSWERED" | "CHECKPOINTED" | "DORMANT";
+export type PersonaOutcome = ("checkpointed" | "failed" | "cancelled") | "interrupted" | "slept";
+export type PersonaRecovery = "nothing-to-do" | "finished" | "rolled-back";
+/**
+ * Where a pack was found, in the order of the search.
+ */
+export type PackOrigin = ("home" | "built-in") | "folder";
+/**
+ * How a pack stands with its report. Production takes only `ratified`.
+ */
+export type PackSeal =
+  "ratified" | "unratified" | "report-missing" | "broken" | "foreign-report" | "edited" | "failed";
+export type PackAct = "ratified" | "rejected" | "promoted";
 /**
  * In the order in which they are listed.
  */
@@ -280,6 +300,14 @@ export interface Operations {
        * Tie the lease to this process: its death frees the lease at once
        */
       pid?: number | null;
+      /**
+       * Score this wake's work by this identity pack, not by the config's default
+       */
+      identity?: string | null;
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
     };
     data: Granted;
   };
@@ -300,7 +328,7 @@ export interface Operations {
      * Release the lease, and go dormant
      */
     request: {};
-    data: Wake;
+    data: WakeReport;
   };
   "wake.list": {
     /**
@@ -330,7 +358,7 @@ export interface Operations {
        */
       reason: string;
     };
-    data: Wake;
+    data: WakeReport;
   };
   record: {
     /**
@@ -546,6 +574,252 @@ export interface Operations {
       id: string;
     };
     data: ClaimList;
+  };
+  "persona.init": {
+    /**
+     * Give a peer a brain and checkpoints in a Git repository
+     */
+    request: {
+      /**
+       * The repository's root. A folder that is not one becomes one
+       */
+      dir: string;
+      /**
+       * The peer's handle. A new handle makes a peer
+       */
+      peer: string;
+      /**
+       * The person who answers for its commits
+       */
+      human: string;
+      /**
+       * An OpenAI-compatible API, ending in /v1
+       */
+      endpoint: string;
+      /**
+       * The model's id at that endpoint
+       */
+      model: string;
+      /**
+       * Who serves the model [default: openai-compatible]
+       */
+      provider?: string | null;
+      /**
+       * The address on its commits [default: HANDLE@persona.invalid]
+       */
+      email?: string | null;
+      /**
+       * A committed file or folder that it may read, besides brain.md and its checkpoint
+       */
+      allow?: string[];
+    };
+    data: PersonaCreated;
+  };
+  "persona.wake": {
+    /**
+     * Verify a persona's repository and take its peer's lease. This starts no inference
+     */
+    request: {
+      /**
+       * The root of the persona's repository
+       */
+      dir: string;
+      /**
+       * The full hash that HEAD must have
+       */
+      head: string;
+      /**
+       * How long the lease lasts without a renewal [default: 15m]
+       */
+      ttl?: string | null;
+      /**
+       * Score this wake's work by this identity pack, not by the config's default
+       */
+      identity?: string | null;
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
+    };
+    data: PersonaWoken;
+  };
+  "persona.run": {
+    /**
+     * Ask a woken persona one question, commit the checked facts, and return it to dormancy
+     */
+    request: {
+      question: string;
+      /**
+       * How long the model may take [default: 2m]
+       */
+      timeout?: string | null;
+    };
+    data: CycleReceipt;
+  };
+  "persona.recover": {
+    /**
+     * Finish or roll back a cycle that was cut short, and free its lease. Your own edits are kept
+     */
+    request: {
+      /**
+       * The root of the persona's repository
+       */
+      dir: string;
+    };
+    data: PersonaRecovered;
+  };
+  "persona.show": {
+    /**
+     * Show a peer's persona, its last wake and its checkpoints
+     */
+    request: {
+      peer: string;
+      /**
+       * How many checkpoints to list [default: 10]
+       */
+      limit?: number | null;
+    };
+    data: PersonaShown;
+  };
+  "persona.approve": {
+    /**
+     * Let personas send their allowlisted files to an endpoint that is not on loopback
+     */
+    request: {
+      /**
+       * The endpoint, ending in /v1
+       */
+      url: string;
+      /**
+       * Take the approval back
+       */
+      revoke?: boolean;
+    };
+    data: EndpointApproval;
+  };
+  "pack.list": {
+    /**
+     * List the identity packs
+     */
+    request: {
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
+    };
+    data: PackList;
+  };
+  "pack.check": {
+    /**
+     * Check a pack's bounds, seal and digest, as production does
+     */
+    request: {
+      /**
+       * The pack's id
+       */
+      id: string;
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
+    };
+    data: PackView;
+  };
+  "pack.ratify": {
+    /**
+     * Try a pack on the probe set; if it passes, write its sealed report and stamp it
+     */
+    request: {
+      /**
+       * The pack's id
+       */
+      id: string;
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
+    };
+    data: PackView;
+  };
+  "pack.promote": {
+    /**
+     * Copy a ratified pack into the home, where every wake can use it
+     */
+    request: {
+      /**
+       * The pack's id
+       */
+      id: string;
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
+      /**
+       * Confirm the promotion
+       */
+      yes?: boolean;
+      /**
+       * Refuse unless the pack still has this digest, the one that was reviewed
+       */
+      digest?: string | null;
+    };
+    data: PackView;
+  };
+  "pack.score": {
+    /**
+     * Score the work in a file by a pack
+     */
+    request: {
+      /**
+       * The pack's id
+       */
+      id: string;
+      /**
+       * {"pieces": [{"evidence", "standing", "scope"}]}, or the receipt of `wake show`, `sleep` or `persona run`
+       */
+      file: string;
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
+    };
+    data: PackTrial;
+  };
+  "pack.compare": {
+    /**
+     * Score one recorded wake by two packs
+     */
+    request: {
+      /**
+       * The first pack's id
+       */
+      first: string;
+      /**
+       * The second pack's id
+       */
+      second: string;
+      /**
+       * The wake's number [default: the latest that had work to measure]
+       */
+      wake?: number | null;
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
+    };
+    data: PackComparison;
+  };
+  "wake.show": {
+    /**
+     * Show one wake, with what its identity pack made of its work
+     */
+    request: {
+      /**
+       * The wake's number, as `wake list` shows it
+       */
+      wake: number;
+    };
+    data: WakeReport;
   };
   "import.git": {
     /**
@@ -865,9 +1139,18 @@ export interface Wake {
    * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
    */
   repository: string | null;
+  pack: WakePack;
   harness: string | null;
   worktree: string | null;
   branch: string | null;
+}
+export interface WakePack {
+  id: string;
+  digest: string;
+  /**
+   * False for a pack that only the development setting let in.
+   */
+  ratified: boolean;
 }
 export interface Claim {
   id: string;
@@ -954,10 +1237,100 @@ export interface Granted {
   expiresAt: string;
   wake: number;
   peer: Who;
+  pack: WakePack;
 }
 export interface Renewed {
   fence: number;
   expiresAt: string;
+}
+/**
+ * One stretch of being a peer's primary.
+ */
+export interface WakeReport {
+  /**
+   * The event that began it, which is also its id.
+   */
+  seq: number;
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  peer: string;
+  fence: number;
+  state: PeerState;
+  beganAt: string;
+  endedAt: string | null;
+  /**
+   * The event behind its state.
+   */
+  stateSeq: number;
+  /**
+   * Why it lapsed or was ended.
+   */
+  reason: string | null;
+  /**
+   * When a live lease runs out unless it is renewed.
+   */
+  expiresAt: string | null;
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  repository: string | null;
+  pack: WakePack;
+  harness: string | null;
+  worktree: string | null;
+  branch: string | null;
+  who: Who;
+  /**
+   * Null while the wake lasts.
+   */
+  result: WakeResult | null;
+}
+/**
+ * A pack's advice about one wake's work. It says nothing about the peer.
+ */
+export interface WakeResult {
+  /**
+   * The event that holds it.
+   */
+  seq: number;
+  scorerVersion: number;
+  measurements: WorkMeasurements;
+  /**
+   * From 0 to 1. Null when there is nothing to measure that the pack gives weight to.
+   */
+  score: number | null;
+  threshold: number;
+  /**
+   * The score is under the threshold, or an axis deviates.
+   */
+  flagged: boolean;
+  /**
+   * The axes that the work strays from, the furthest first.
+   */
+  deviation_axes: string[];
+  axes: WorkAxisScore[];
+}
+/**
+ * The three components of some work, in the order of an axis's direction.
+ */
+export interface WorkMeasurements {
+  evidence: WorkMeasure | null;
+  standing: WorkMeasure | null;
+  scope: WorkMeasure | null;
+}
+/**
+ * The mean of one component over the pieces that it applies to.
+ */
+export interface WorkMeasure {
+  share: number;
+  pieces: number;
+}
+export interface WorkAxisScore {
+  id: string;
+  /**
+   * From 0 to 1. Null when no component along the axis was measured.
+   */
+  alignment: number | null;
 }
 export interface WakeList {
   wakes: Wake[];
@@ -1118,6 +1491,349 @@ export interface ClaimList {
    */
   claims: Claim[];
   omitted: number;
+}
+/**
+ * A persona at one commit of its repository.
+ */
+export interface PersonaCreated {
+  peer: Who;
+  dir: string;
+  head: string;
+  responsibleHuman: string;
+  author: GitIdentity;
+  modelBinding: ModelBinding;
+  runtimeState: RuntimeState;
+  /**
+   * False only when it is certain that no model ran.
+   */
+  modelInferenceStarted: boolean;
+  inference: Inference;
+}
+/**
+ * The persona's own name and address, which its commits carry.
+ */
+export interface GitIdentity {
+  name: string;
+  email: string;
+}
+/**
+ * The model that a wake is pinned to. It names no key.
+ */
+export interface ModelBinding {
+  providerId: string;
+  modelId: string;
+  /**
+   * The base URL of an OpenAI-compatible API, ending in `/v1`.
+   */
+  endpoint: string;
+}
+/**
+ * A persona at one commit of its repository.
+ */
+export interface PersonaWoken {
+  /**
+   * Shown only this once.
+   */
+  token: string;
+  fence: number;
+  expiresAt: string;
+  peer: Who;
+  pack: WakePack;
+  dir: string;
+  head: string;
+  responsibleHuman: string;
+  author: GitIdentity;
+  modelBinding: ModelBinding;
+  wake: number;
+  runtimeState: RuntimeState;
+  /**
+   * False only when it is certain that no model ran.
+   */
+  modelInferenceStarted: boolean;
+  inference: Inference;
+  steps: PersonaStep[];
+  /**
+   * Null until it is dormant again.
+   */
+  outcome: PersonaOutcome | null;
+  /**
+   * Why it ended without a checkpoint.
+   */
+  cause: string | null;
+}
+export interface PersonaStep {
+  step: PersonaStepName;
+  seq: number;
+  at: string;
+}
+/**
+ * Where a persona stands. Every receipt about one says so.
+ */
+export interface CycleReceipt {
+  commit: string;
+  parent: string;
+  path: string;
+  question: string;
+  facts: HedgedFact[];
+  wake: number;
+  runtimeState: RuntimeState;
+  /**
+   * False only when it is certain that no model ran.
+   */
+  modelInferenceStarted: boolean;
+  inference: Inference;
+  steps: PersonaStep[];
+  /**
+   * Null until it is dormant again.
+   */
+  outcome: PersonaOutcome | null;
+  /**
+   * Why it ended without a checkpoint.
+   */
+  cause: string | null;
+  pack: WakePack;
+  result: WakeResult | null;
+}
+export interface HedgedFact {
+  /**
+   * Written by the model, and checked by no one.
+   */
+  statement: string;
+  path: string;
+  /**
+   * The evidence: it is in that file at the pinned commit.
+   */
+  quote: string;
+  /**
+   * What the wake's pack puts before a statement that scored low.
+   */
+  hedge: string | null;
+}
+/**
+ * Where a persona stands. Every receipt about one says so.
+ */
+export interface PersonaRecovered {
+  recovery: PersonaRecovery;
+  /**
+   * The checkpoint's commit, if it was finished.
+   */
+  commit: string | null;
+  /**
+   * The checkpoint's paths where a person's edit was left in place.
+   */
+  keptEdits: string[];
+  runtimeState: RuntimeState;
+  /**
+   * False only when it is certain that no model ran.
+   */
+  modelInferenceStarted: boolean;
+  inference: Inference;
+}
+export interface PersonaShown {
+  /**
+   * Null for a peer that has none.
+   */
+  persona: Persona | null;
+}
+/**
+ * A persona at one commit of its repository.
+ */
+export interface Persona {
+  dir: string;
+  head: string;
+  responsibleHuman: string;
+  author: GitIdentity;
+  modelBinding: ModelBinding;
+  /**
+   * What HEAD is now. Null if the repository cannot be read.
+   */
+  currentHead: string | null;
+  runtimeState: RuntimeState;
+  endpointApproved: boolean;
+  lastWake: PersonaCycle | null;
+  /**
+   * Newest first.
+   */
+  checkpoints: CommittedCheckpoint[];
+  checkpointsOmitted: number;
+}
+/**
+ * Where a persona stands. Every receipt about one says so.
+ */
+export interface PersonaCycle {
+  wake: number;
+  runtimeState: RuntimeState;
+  /**
+   * False only when it is certain that no model ran.
+   */
+  modelInferenceStarted: boolean;
+  inference: Inference;
+  steps: PersonaStep[];
+  /**
+   * Null until it is dormant again.
+   */
+  outcome: PersonaOutcome | null;
+  /**
+   * Why it ended without a checkpoint.
+   */
+  cause: string | null;
+}
+export interface CommittedCheckpoint {
+  seq: number;
+  at: string;
+  wake: number;
+  commit: string;
+  parent: string;
+  path: string;
+  question: string;
+  facts: HedgedFact[];
+}
+export interface EndpointApproval {
+  endpoint: string;
+  /**
+   * Always true on loopback.
+   */
+  approved: boolean;
+}
+export interface PackList {
+  packs: PackView[];
+  /**
+   * Files that do not load as packs.
+   */
+  faulty: FaultyPack[];
+  /**
+   * How many packs are left out, past the first 100.
+   */
+  omitted: number;
+  /**
+   * The pack of a wake that names none.
+   */
+  default: string;
+  /**
+   * Whether a wake may use an unratified pack.
+   */
+  development: boolean;
+}
+export interface PackView {
+  id: string;
+  version: string;
+  description: string;
+  /**
+   * What identifies the pack: it covers every field but the stamp.
+   */
+  digest: string;
+  origin: PackOrigin;
+  ratified: boolean;
+  seal: PackSeal;
+  /**
+   * It was put in the home's `packs/` by hand, so no wake uses it.
+   */
+  awaitsPromotion: boolean;
+  threshold: number;
+  axes: PackAxis[];
+  /**
+   * The safety floor, then whatever else the pack declares.
+   */
+  boundaries: PackBoundary[];
+  /**
+   * From its report, if it has one.
+   */
+  gates: PackGate[];
+  /**
+   * What promoting it would change.
+   */
+  changes: PackChange[];
+  /**
+   * The latest 50 ratifications and promotions of this id, newest first.
+   */
+  history: PackHistoryEntry[];
+}
+/**
+ * One value of a pack.
+ */
+export interface PackAxis {
+  id: string;
+  name: string;
+  /**
+   * How much it cares about evidence, standing and scope, each from -1 to 1.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  direction: number[];
+  weight: number;
+  note: string | null;
+}
+/**
+ * A limit on work, from the safety floor or declared by a pack.
+ */
+export interface PackBoundary {
+  id: string;
+  /**
+   * False for a boundary that the pack declares and Wakeline does not know.
+   */
+  enforced: boolean;
+  /**
+   * What Wakeline does to enforce it.
+   */
+  rule: string | null;
+}
+/**
+ * One condition of ratification.
+ */
+export interface PackGate {
+  name: string;
+  passed: boolean;
+  measurement: string;
+  threshold: string;
+}
+/**
+ * One field that differs. The values are JSON text, and null where the field is absent.
+ */
+export interface PackChange {
+  field: string;
+  before: string | null;
+  after: string | null;
+}
+export interface PackHistoryEntry {
+  seq: number;
+  at: string;
+  act: PackAct;
+  digest: string;
+}
+export interface FaultyPack {
+  id: string;
+  fault: string;
+}
+/**
+ * A pack's advice about one stretch of work.
+ */
+export interface PackTrial {
+  pack: WakePack;
+  measurements: WorkMeasurements;
+  /**
+   * From 0 to 1. Null when there is nothing to measure that the pack gives weight to.
+   */
+  score: number | null;
+  threshold: number;
+  /**
+   * The score is under the threshold, or an axis deviates.
+   */
+  flagged: boolean;
+  /**
+   * The axes that the work strays from, the furthest first.
+   */
+  deviation_axes: string[];
+  axes: WorkAxisScore[];
+  /**
+   * What the pack puts before work with this score.
+   */
+  hedge: string | null;
+}
+export interface PackComparison {
+  wake: number;
+  peer: Who;
+  trials: PackTrial[];
 }
 export interface GitImported {
   /**

@@ -1,9 +1,11 @@
 //! Every command, in the order of `--help`.
 
-use wakeline_core as core;
+use wakeline_core::packs::PromotePack;
+use wakeline_core::persona::RunPersona;
+use wakeline_core::{self as core, Operation};
 
 use crate::command::{Command, custom, operation};
-use crate::{render, tooling};
+use crate::{attended, render, tooling};
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
@@ -12,6 +14,8 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("claim", "Statements about the present, which go stale"),
     ("era", "The engines that a peer has run on"),
     ("name", "How peers come by their names"),
+    ("persona", "Peers that wake from a Git repository and checkpoint into it"),
+    ("pack", "Identity packs: the values that a wake's work is checked against"),
     ("repository", "The repositories that the team works in"),
     ("config", "Show and change config.toml"),
 ];
@@ -42,6 +46,7 @@ pub fn all() -> Vec<Command> {
         // A wake.
         operation::<core::leases::WakePeer>(render::leases::granted),
         operation::<core::leases::ListWakes>(render::leases::list),
+        operation::<core::packs::ShowWake>(render::packs::wake),
         operation::<core::leases::EndWake>(render::leases::ended),
         operation::<core::leases::Renew>(render::leases::renewed),
         operation::<core::leases::Sleep>(render::leases::ended),
@@ -51,6 +56,19 @@ pub fn all() -> Vec<Command> {
         operation::<core::claims::ListClaims>(render::claims::list),
         operation::<core::claims::RefreshClaim>(render::claims::list),
         operation::<core::claims::CloseClaim>(render::claims::list),
+        // Personas and packs.
+        operation::<core::persona::InitPersona>(render::persona::created),
+        operation::<core::persona::WakePersona>(render::persona::woken),
+        custom(RunPersona::NAME, RunPersona::EXAMPLE, attended::run_persona),
+        operation::<core::persona::RecoverPersona>(render::persona::recovered),
+        operation::<core::persona::ShowPersona>(render::persona::shown),
+        operation::<core::persona::ApproveEndpoint>(render::persona::approval),
+        operation::<core::packs::ListPacks>(render::packs::list),
+        operation::<core::packs::CheckPack>(render::packs::pack),
+        operation::<core::packs::RatifyPack>(render::packs::pack),
+        custom(PromotePack::NAME, PromotePack::EXAMPLE, attended::promote_pack),
+        operation::<core::packs::ScoreWork>(render::packs::trial),
+        operation::<core::packs::ComparePacks>(render::packs::comparison),
         // The trail.
         operation::<core::history::Log>(render::history::log),
         operation::<core::history::ShowEvent>(render::history::event),

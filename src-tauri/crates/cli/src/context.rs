@@ -8,7 +8,7 @@ use wakeline_core::{Caller, Code, Operation, Progress, Receipt, Result, Wakeline
 use wakeline_host::{Host, System};
 
 use crate::output;
-use crate::page::Page;
+use crate::page::{Page, WARNING, styled};
 
 /// The record of a team of long-lived AI agents
 #[derive(Args)]
@@ -75,6 +75,9 @@ impl Context {
         }
         let mut page = Page::new(receipt.as_of, System.now().into());
         render(&receipt.data, &mut page);
+        if receipt.ratified == Some(false) {
+            page.line(styled("ratified: false. A development pack is in effect.", WARNING));
+        }
         output::print(&page.finish())
     }
 }

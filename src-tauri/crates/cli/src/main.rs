@@ -1,5 +1,6 @@
 //! The `wakeline` program. It parses, calls the core and renders, and holds no rule.
 
+mod attended;
 mod command;
 mod commands;
 mod context;

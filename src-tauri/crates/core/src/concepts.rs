@@ -16,6 +16,8 @@ pub const CONCEPTS: &[&dyn Concept] = &[
     &crate::eras::Eras,
     &crate::drift::Drifts,
     &crate::claims::Claims,
+    &crate::persona::Personas,
+    &crate::packs::Packs,
     &crate::import::Imports,
     &crate::attention::Attention,
     &crate::self_view::SelfViews,

@@ -19,6 +19,9 @@ pub trait Host: Send + Sync {
 
     /// The operator's name where the config gives none.
     fn login_name(&self) -> String;
+
+    /// A variable of the environment, unless it is unset or empty.
+    fn variable(&self, name: &str) -> Option<String>;
 }
 
 /// The real machine.
@@ -36,6 +39,10 @@ impl Host for System {
 
     fn process(&self, pid: u32) -> Option<Process> {
         process::find(pid)
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok().filter(|value| !value.is_empty())
     }
 
     fn login_name(&self) -> String {

@@ -76,7 +76,7 @@ impl ApiKey {
     }
 
     /// Some services quote a rejected key back.
-    pub(crate) fn mask_in(&self, text: &str) -> String {
+    pub fn mask_in(&self, text: &str) -> String {
         text.replace(&self.0, "[key]")
     }
 }

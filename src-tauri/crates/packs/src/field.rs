@@ -29,10 +29,6 @@ impl Document {
         let json = Value::Object(serde_json::from_str(text).map_err(not_json)?);
         Ok(Self { digest: digest(text).map_err(not_json)?, text: text.to_owned(), json })
     }
-
-    pub fn root<'a>(&'a self, path: &'a Path) -> Field<'a> {
-        Field { path, name: String::new(), value: &self.json }
-    }
 }
 
 /// A missing field and a `null` one are the same.
@@ -43,6 +39,10 @@ pub(crate) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    pub fn root(path: &'a Path, value: &'a Value) -> Self {
+        Self { path, name: String::new(), value }
+    }
+
     pub fn get(&self, key: &str) -> Self {
         let dot = if self.name.is_empty() { "" } else { "." };
         let name = format!("{}{dot}{}", self.name, key.escape_debug());

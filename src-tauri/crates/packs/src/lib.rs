@@ -16,6 +16,7 @@ mod ratify;
 mod report;
 mod score;
 mod shelf;
+mod work;
 
 pub use diff::Change;
 pub use error::{Error, Result};

@@ -45,7 +45,7 @@ impl Pack {
     /// `path` is where the text came from: its stem must be the pack's id.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let document = Document::parse(path, text, pack_digest)?;
-        let root = document.root(path);
+        let root = Field::root(path, &document.json);
         let schema_version = root.get("schema_version");
         if schema_version.text()? != SCHEMA_VERSION {
             return Err(schema_version.must_be(&format!("{SCHEMA_VERSION:?}")));

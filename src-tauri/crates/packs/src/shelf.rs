@@ -36,6 +36,16 @@ pub enum Origin {
     BuiltIn,
 }
 
+impl Origin {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Folder => "--packs",
+            Self::Home => "the home",
+            Self::BuiltIn => "built in",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Production,

@@ -73,13 +73,29 @@ impl Db<'_> {
     pub fn verify<E: From<Error>>(
         &self,
         witness: Option<Head>,
+        visit: impl FnMut(&Link) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.verify_with(Verifier::against(witness), visit)
+    }
+
+    /// Verifies the events from `first` to the head, taking the hash before them on trust.
+    pub fn verify_since(&self, first: Seq) -> Result<()> {
+        let hash = self.value("SELECT hash FROM events WHERE seq = ?1", [first - 1])?;
+        let verifier = Verifier { seq: first - 1, hash: hash.unwrap_or_default(), witness: None };
+        self.verify_with(verifier, |_| Ok(()))
+    }
+
+    fn verify_with<E: From<Error>>(
+        &self,
+        mut verifier: Verifier,
         mut visit: impl FnMut(&Link) -> Result<(), E>,
     ) -> Result<(), E> {
         let erased = self.erased_seqs()?;
-        let mut verifier = Verifier::against(witness);
-        let mut statement =
-            self.prepare(&format!("SELECT {} FROM events ORDER BY seq", Link::COLUMNS))?;
-        let mut rows = statement.query([]).map_err(Error::from)?;
+        // From the start nothing is skipped, so that a row with a seq below 1 is found too.
+        let first = if verifier.seq == 0 { Seq::MIN } else { verifier.seq + 1 };
+        let select = format!("SELECT {} FROM events WHERE seq >= ?1 ORDER BY seq", Link::COLUMNS);
+        let mut statement = self.prepare(&select)?;
+        let mut rows = statement.query([first]).map_err(Error::from)?;
         while let Some(row) = rows.next().map_err(Error::from)? {
             let link = Link::from_row(row)
                 .or_else(|_| broken(verifier.seq + 1, "has a field of the wrong type"))?;

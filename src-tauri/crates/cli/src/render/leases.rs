@@ -1,4 +1,5 @@
 use wakeline_core::leases::{Granted, PeerState, Renewed, Wake, WakeList};
+use wakeline_core::packs::WakeReport;
 
 use crate::page::{BAD, Cell, GOOD, Page, QUIET, or_dash, row, styled};
 
@@ -26,8 +27,12 @@ pub fn renewed(renewed: &Renewed, page: &mut Page) {
     page.line(format!("The lease now ends {}.", page.clock.tell(renewed.expires_at)));
 }
 
-pub fn ended(wake: &Wake, page: &mut Page) {
-    page.line(format!("The wake with fence {} has ended, and the lease is free.", wake.fence));
+pub fn ended(report: &WakeReport, page: &mut Page) {
+    page.line(format!(
+        "The wake with fence {} has ended, and the lease is free.",
+        report.wake.fence
+    ));
+    super::packs::result(&report.wake.pack, report.result.as_ref(), page);
 }
 
 pub fn list(list: &WakeList, page: &mut Page) {

@@ -10,5 +10,7 @@ pub mod home;
 pub mod import;
 pub mod leases;
 pub mod names;
+pub mod packs;
 pub mod peers;
+pub mod persona;
 pub mod self_view;

@@ -2,7 +2,7 @@ use wakeline_core::claims::ClaimState;
 use wakeline_core::kernel::text::counted;
 use wakeline_core::peers::{Card, RosterData};
 
-use super::{claims, leases};
+use super::{claims, leases, packs};
 use crate::page::{Cell, GOOD, Page, WARNING, or_dash, row, styled};
 
 fn state(card: &Card) -> Cell {
@@ -73,6 +73,7 @@ pub fn card(card: &Card, page: &mut Page) {
         ("work tree", worktree.map(|path| path.display().to_string()).unwrap_or_default().into()),
         ("branch", branch.unwrap_or_default().into()),
         ("engine", card.engine.as_deref().unwrap_or_default().into()),
+        ("pack", card.wake.as_ref().map_or("".into(), |wake| packs::name(&wake.pack))),
         ("deeds", card.deeds.into()),
         ("last active", or_dash(card.last_active_at.map(|at| page.clock.tell(at)))),
     ]);

@@ -8,6 +8,7 @@ mod signers;
 
 pub use git::{GitImported, ImportGit};
 pub use jsonl::{ImportJsonl, JsonlImported};
+pub use signers::sign_as;
 
 use crate::kernel::prelude::*;
 

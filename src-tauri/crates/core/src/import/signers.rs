@@ -14,15 +14,8 @@ pub fn peer_of(
     signature: &wakeline_git::Signature,
     at: Time,
 ) -> Result<Option<Id>> {
-    let (name, email) = (tidy(&signature.name), tidy(&signature.email));
-    let name = [&name, &email]
-        .into_iter()
-        .find(|part| !part.is_empty())
-        .map_or("Unsigned", String::as_str);
-    let address = email.to_lowercase();
-    let key = writer.keyed("signature", &[name, &address]);
-    let lasting = is_lasting(&address);
-    let identity = if lasting { writer.keyed("address", &[&address]) } else { key.clone() };
+    let (Signature { name, email }, SignatureAdded { key, identity }) = keyed(writer, signature);
+    let (name, lasting) = (name.as_str(), identity != key);
 
     let known =
         "SELECT peer, erased, key = ?2 AS signed FROM view.signatures JOIN view.peers ON id = peer
@@ -42,6 +35,29 @@ pub fn peer_of(
         writer.append(Draft::new(&peer, NameObserved {}, Text { text: name.to_owned() }).at(at))?;
     }
     Ok(Some(peer))
+}
+
+/// Makes a signature the peer's own, unless an import has already given it to someone.
+pub fn sign_as(writer: &Writer, peer: &Id, signature: &wakeline_git::Signature) -> Result<()> {
+    let (signature, keys) = keyed(writer, signature);
+    if !writer.exists("SELECT 1 FROM view.signatures WHERE identity = ?1", [&keys.identity])? {
+        writer.append(Draft::new(peer, keys, signature))?;
+    }
+    Ok(())
+}
+
+/// A signature as it is stored, and the keys that it is recognised by.
+fn keyed(writer: &Writer, signature: &wakeline_git::Signature) -> (Signature, SignatureAdded) {
+    let (name, email) = (tidy(&signature.name), tidy(&signature.email));
+    let name = [&name, &email]
+        .into_iter()
+        .find(|part| !part.is_empty())
+        .map_or("Unsigned", String::as_str);
+    let address = email.to_lowercase();
+    let key = writer.keyed("signature", &[name, &address]);
+    let identity =
+        if is_lasting(&address) { writer.keyed("address", &[&address]) } else { key.clone() };
+    (Signature { name: name.to_owned(), email: email.clone() }, SignatureAdded { key, identity })
 }
 
 /// Git takes nearly any bytes for a name, and one odd commit must not stop an import.

@@ -73,10 +73,12 @@ impl Wakeline {
         let call = Call::begin(self, caller, progress)?;
         call.admit(O::NAME, O::ACCESS)?;
         let data = request.run(&call)?;
+        let ratified = call.unratified.get().then_some(false);
         let (as_of, head) = call.finish();
         Ok(Receipt {
             schema: schemas::receipt_name(O::NAME),
             not_authority: NotAuthority,
+            ratified,
             as_of,
             head,
             data,

@@ -9,7 +9,7 @@ use super::{
     Access, CONCEPTS, Code, Config, Db, Head, Id, Progress, Reader, Result, Setting, Time,
     Wakeline, Writer, app,
 };
-use crate::leases;
+use crate::{leases, packs};
 
 /// How long a read waits for the lock to append a lapse, before it renders the lapse unwritten.
 const PROMPTLY: Duration = Duration::from_millis(200);
@@ -49,6 +49,8 @@ pub struct Call<'a> {
     identity: Identity,
     /// Whether the peer's lease is live, which reading its private bodies takes.
     pub(super) live: Cell<bool>,
+    /// Whether a pack that is not ratified is in effect, which the receipt then says.
+    pub(crate) unratified: Cell<bool>,
     head: RefCell<Head>,
     as_of: Cell<Option<Time>>,
     memo: Memo,
@@ -65,6 +67,7 @@ impl<'a> Call<'a> {
             progress,
             identity: Identity::Guest,
             live: Cell::new(false),
+            unratified: Cell::new(false),
             head: RefCell::default(),
             as_of: Cell::default(),
             memo: Memo::default(),
@@ -73,6 +76,9 @@ impl<'a> Call<'a> {
         let reader = Reader::new(&db, &call);
         let due = reader.next_due()?.is_some_and(|due| due <= app.now());
         let (identity, live) = leases::identify(&reader, caller)?;
+        if let Identity::Peer { peer, fence } = &identity {
+            call.unratified.set(packs::is_unratified(&reader, peer, *fence)?);
+        }
         call.head.replace(db.head());
         drop(db);
         if due {
@@ -181,6 +187,11 @@ impl<'a> Call<'a> {
             }
             work(writer)
         })
+    }
+
+    /// Records what has already happened outside the trail, even if the caller has lost its lease since.
+    pub fn write_unfenced<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        self.transact(self.app.trail.write(self.patience())?, work)
     }
 
     /// Appends Wakeline's own observations during a read. If the trail cannot be written promptly

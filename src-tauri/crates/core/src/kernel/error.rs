@@ -132,6 +132,7 @@ impl From<wakeline_git::Error> for Error {
         let code = match error {
             wakeline_git::Error::NotARepository { .. }
             | wakeline_git::Error::UnknownRevision(_) => Code::NotFound,
+            wakeline_git::Error::Edited(_) | wakeline_git::Error::Locked(_) => Code::Conflict,
             _ => Code::Unavailable,
         };
         code.because(error.to_string())

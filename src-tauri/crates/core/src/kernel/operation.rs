@@ -60,6 +60,9 @@ impl JsonSchema for NotAuthority {
 pub struct Receipt<D = Value> {
     pub schema: String,
     pub not_authority: NotAuthority,
+    /// False, and present only, while an identity pack that is not ratified is in effect.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratified: Option<bool>,
     /// The moment that it shows.
     pub as_of: Time,
     /// The last event of the trail when it was drawn.
@@ -88,11 +91,11 @@ impl OperationInfo {
             run: |app, caller, request, progress| {
                 let request: O = serde_json::from_value(request)
                     .map_err(|cause| Code::Invalid.because(cause.to_string()).within(O::NAME))?;
-                let Receipt { schema, not_authority, as_of, head, data } =
+                let Receipt { schema, not_authority, ratified, as_of, head, data } =
                     app.run(caller, request, progress)?;
                 let data = serde_json::to_value(data)
                     .map_err(|cause| Code::Invalid.because(cause.to_string()))?;
-                Ok(Receipt { schema, not_authority, as_of, head, data })
+                Ok(Receipt { schema, not_authority, ratified, as_of, head, data })
             },
         }
     }

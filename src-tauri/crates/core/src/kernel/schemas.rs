@@ -46,6 +46,8 @@ pub(super) fn receipt_name(operation: &str) -> String {
 /// The contents of `schemas/`, by file name.
 pub fn files() -> Vec<(String, Schema)> {
     let mut files = vec![("error.json".to_owned(), standalone(answers(), Error::json_schema))];
+    let manifest = standalone(requests(), crate::persona::Manifest::json_schema);
+    files.push(("persona-manifest.json".to_owned(), manifest));
     for operation in known_operations() {
         files.push((format!("{}.request.json", operation.name), request(&operation)));
         files.push((format!("{}.receipt.json", operation.name), receipt(&operation)));

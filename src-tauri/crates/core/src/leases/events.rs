@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
 use crate::kernel::prelude::*;
+use crate::packs::BoundPack;
 
 /// A lease was granted. This event's seq is the wake's id.
 #[derive(Serialize, Deserialize)]
 pub struct WakeBegan {
     pub fence: i64,
     pub repository: Option<Id>,
+    pub pack: BoundPack,
 }
 
 /// Where a wake runs, as far as is known.

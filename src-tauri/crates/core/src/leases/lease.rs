@@ -4,9 +4,12 @@ use rusqlite::Params;
 use serde_json::json;
 use wakeline_host::Process;
 
-use super::{EndCause, LapseCause, LeaseLapsed, LeaseResumed, Place, WakeBegan, WakeEnded};
+use super::{
+    EndCause, LapseCause, LeaseLapsed, LeaseResumed, PeerState, Place, WakeBegan, WakeEnded,
+};
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
+use crate::packs::{self, PackChoice};
 use crate::peers::{self, GROUP};
 
 pub const DEFAULT_TTL: Span = Span::minutes(15);
@@ -32,6 +35,7 @@ pub struct Terms {
     pub process: Option<Process>,
     pub repository: Option<Id>,
     pub place: Place,
+    pub pack: PackChoice,
 }
 
 impl Lease {
@@ -94,7 +98,7 @@ pub fn grant(writer: &Writer, peer: &Id, terms: Terms) -> Result<Lease> {
         .count(&format!("SELECT max(fence) FROM view.fences WHERE peer IN {GROUP}"), [peer])?;
     let wake = writer.append(Draft::new(
         peer,
-        WakeBegan { fence, repository: terms.repository },
+        WakeBegan { fence, repository: terms.repository, pack: packs::bind(writer, &terms.pack)? },
         terms.place,
     ))?;
     let ttl = terms.ttl.unwrap_or(DEFAULT_TTL);
@@ -147,6 +151,31 @@ pub fn end(writer: &Writer, lease: &Lease, cause: EndCause, reason: &str) -> Res
     writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?;
     let ended = WakeEnded { wake: lease.wake, fence: lease.fence, cause };
     writer.append(Draft::new(&lease.peer, ended, Text { text: reason.into() }))
+}
+
+/// Ends this wake for good, lapsed or not, unless it has ended or has a successor.
+pub fn end_wake(writer: &Writer, wake: Seq, cause: EndCause) -> Result<()> {
+    let Entry { subject: peer, refs: WakeBegan { fence, .. }, .. } = writer.entry(wake)?;
+    let latest = super::latest_wake(writer, &peer)?;
+    if latest.is_some_and(|latest| latest.seq == wake && latest.state != PeerState::Dormant) {
+        writer.execute("DELETE FROM leases WHERE wake = ?1", [wake])?;
+        writer.append(Draft::new(
+            &peer,
+            WakeEnded { wake, fence, cause },
+            Text { text: String::new() },
+        ))?;
+    }
+    Ok(())
+}
+
+/// Ties a wake's lease to a process, whose death frees it at once.
+pub fn tie(writer: &Writer, wake: Seq, process: Option<Process>) -> Result<()> {
+    let (pid, started) = process.map(|process| (process.pid, process.started)).unzip();
+    writer.execute(
+        "UPDATE leases SET pid = ?2, started = ?3 WHERE wake = ?1",
+        (wake, pid, started),
+    )?;
+    Ok(())
 }
 
 pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {

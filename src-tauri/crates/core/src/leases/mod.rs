@@ -7,7 +7,7 @@ mod tokens;
 mod wakes;
 
 pub use events::{EndCause, LapseCause, LeaseLapsed, LeaseResumed, Place, WakeBegan, WakeEnded};
-pub use lease::{DEFAULT_TTL, Lease, Terms, end, grant, hold, primary, renew};
+pub use lease::{DEFAULT_TTL, Lease, Terms, end, end_wake, grant, hold, primary, renew, tie};
 pub use operations::{EndWake, Granted, ListWakes, Renew, Renewed, Sleep, WakeList, WakePeer};
 pub use tokens::{identify, issue_token};
 pub use wakes::{PeerState, Stall, Wake, latest_wake, stall, states, wake};

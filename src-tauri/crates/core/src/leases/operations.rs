@@ -1,6 +1,7 @@
 use super::{EndCause, Lease, Terms, Wake, end, grant, hold, issue_token, renew, wake};
 use crate::eras;
 use crate::kernel::prelude::*;
+use crate::packs::{PackChoice, WakePack, WakeReport, wake_report};
 use crate::peers::{self, GROUP, Who};
 
 /// Take a peer's lease, and get the token that acts as it
@@ -17,6 +18,9 @@ pub struct WakePeer {
     /// Tie the lease to this process: its death frees the lease at once
     #[arg(long, value_name = "N")]
     pub pid: Option<u32>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub pack: PackChoice,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -28,6 +32,7 @@ pub struct Granted {
     pub expires_at: Time,
     pub wake: Seq,
     pub peer: Who,
+    pub pack: WakePack,
 }
 
 impl Operation for WakePeer {
@@ -46,6 +51,7 @@ impl Operation for WakePeer {
         let terms = Terms {
             ttl: self.ttl,
             process: self.pid.map(running).transpose()?,
+            pack: self.pack,
             ..Terms::default()
         };
         call.write(|writer| {
@@ -59,6 +65,7 @@ impl Operation for WakePeer {
                 expires_at,
                 wake,
                 peer: peers::who(writer, &peer)?,
+                pack: super::wake(writer, wake)?.pack,
             })
         })
     }
@@ -105,14 +112,14 @@ impl Operation for Sleep {
     const NAME: &str = "sleep";
     const ACCESS: Access = Access::Peer;
     const EXAMPLE: &str = "sleep --token \"$TOKEN\"";
-    type Data = Wake;
+    type Data = WakeReport;
 
-    fn run(self, call: &Call) -> Result<Wake> {
+    fn run(self, call: &Call) -> Result<WakeReport> {
         let (peer, fence) = call.holder()?;
         call.write(|writer| {
             let lease = hold(writer, peer, fence)?;
             end(writer, &lease, EndCause::Slept, "")?;
-            wake(writer, lease.wake)
+            wake_report(writer, lease.wake)
         })
     }
 }
@@ -131,16 +138,16 @@ impl Operation for EndWake {
     const NAME: &str = "wake.end";
     const ACCESS: Access = Access::Operator;
     const EXAMPLE: &str = "wake end heron --reason \"Stuck in a loop\"";
-    type Data = Wake;
+    type Data = WakeReport;
 
-    fn run(self, call: &Call) -> Result<Wake> {
+    fn run(self, call: &Call) -> Result<WakeReport> {
         let reason = text::prose("the reason", &self.reason)?;
         call.write(|writer| {
             let lease = Lease::of_group(writer, &peers::resolve(writer, &self.peer)?)?;
             let lease = lease
                 .ok_or_else(|| Code::Conflict.because(format!("{:?} holds no lease", self.peer)))?;
             end(writer, &lease, EndCause::Ended, &reason)?;
-            wake(writer, lease.wake)
+            wake_report(writer, lease.wake)
         })
     }
 }

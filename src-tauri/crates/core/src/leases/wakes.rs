@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Lease, LeaseLapsed, Place, WakeBegan, WakeEnded, lease};
 use crate::kernel::CONCEPTS;
 use crate::kernel::prelude::*;
+use crate::packs::{self, WakePack};
 use crate::peers::{self, GROUP};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +35,8 @@ pub struct Wake {
     /// When a live lease runs out unless it is renewed.
     pub expires_at: Option<Time>,
     pub repository: Option<Id>,
+    /// The identity pack that its work is checked against.
+    pub pack: WakePack,
     #[serde(flatten)]
     pub place: Place,
 }
@@ -53,6 +56,7 @@ pub fn wake(reader: &Reader, seq: Seq) -> Result<Wake> {
         state_seq,
         reason: None,
         expires_at: None,
+        pack: packs::wake_pack(reader, began.refs.pack)?,
         repository: began.refs.repository,
         place: began.body.unwrap_or_default(),
         peer: began.subject,

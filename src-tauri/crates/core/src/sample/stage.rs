@@ -28,6 +28,10 @@ impl Host for SetBack {
         self.real.process(pid)
     }
 
+    fn variable(&self, _: &str) -> Option<String> {
+        None
+    }
+
     fn login_name(&self) -> String {
         self.real.login_name()
     }
