@@ -37,7 +37,7 @@ for (const path of drifted) {
 async function operationTypes() {
   // Imported late, because a fresh checkout has no packages until `ensureNodeModules` has run.
   const { compile } = await import("json-schema-to-typescript");
-  const bundle = JSON.parse(output(binary("wakeline"), ["schemas", "--bundle"]), withBareRefs);
+  const bundle = JSON.parse(output(binary("wakeline"), ["schemas", "--bundle"]), forTypeScript);
   return compile(bundle, "Operations", {
     additionalProperties: false,
     bannerComment: "// Generated from the Rust types by `npm run generate`. Do not edit.",
@@ -46,8 +46,14 @@ async function operationTypes() {
   });
 }
 
-/** A `$ref` with a description or default beside it would become a numbered copy of its type. */
-function withBareRefs(_key, value) {
+/**
+ * A `$ref` with a description or default beside it would become a numbered copy of its type, and
+ * a schema that allows any JSON would become an object.
+ */
+function forTypeScript(_key, value) {
+  if (typeof value?.description === "string" && Object.keys(value).length === 1) {
+    return { ...value, tsType: "unknown" };
+  }
   return value?.$ref && !value.properties ? { $ref: value.$ref } : value;
 }
 

@@ -3,7 +3,7 @@ use std::{error::Error, path::Path, process::Command};
 use tauri_build::{AppManifest, Attributes};
 
 /// Naming the commands puts them under `capabilities/`; otherwise any page could call them.
-const COMMANDS: &[&str] = &["call", "cancel"];
+const COMMANDS: &[&str] = &["call", "cancel", "notify", "sample", "take_launch"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../ui/dist");

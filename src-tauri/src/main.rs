@@ -2,28 +2,77 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod assets;
+mod cockpit;
+mod commands;
+mod instance;
+mod keeper;
+mod repositories;
+mod team;
+mod watcher;
 
-use std::path::PathBuf;
+use std::error::Error;
+use std::path::{self, PathBuf};
+use std::process::ExitCode;
 
 use clap::Parser;
+use tauri::Manager;
+
+use cockpit::Cockpit;
+use instance::{Instance, Launch};
 
 /// The Wakeline cockpit
 #[derive(Parser)]
 #[command(version)]
 struct Args {
+    /// A Git repository to import and watch
+    repository: Option<PathBuf>,
+
+    /// The folder that holds the team [default: the platform's data folder]
+    #[arg(long, env = "WAKELINE_HOME", value_name = "DIR")]
+    home: Option<PathBuf>,
+
     /// Serve the UI from this folder, not from the copy inside the program
     #[arg(long, env = "WAKELINE_UI", value_name = "DIR", hide = true)]
     ui: Option<PathBuf>,
 }
 
-fn main() -> tauri::Result<()> {
-    let args = Args::parse();
+fn main() -> ExitCode {
+    tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).init();
+    let outcome = run(Args::parse()).inspect_err(|cause| tracing::error!("{cause}"));
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run(args: Args) -> Result<(), Box<dyn Error>> {
+    let home = args
+        .home
+        .or_else(wakeline_host::default_home)
+        .ok_or("this user has no data folder: pass --home")?;
+    let home = path::absolute(home)?;
+    let launch = Launch { repository: args.repository.map(path::absolute).transpose()? };
+    let claimed =
+        Instance::claim(&home, &launch).map_err(|cause| format!("{}: {cause}", home.display()))?;
+    let Some(instance) = claimed else {
+        tracing::info!("the cockpit is already open on {}", home.display());
+        return Ok(());
+    };
+
     let mut context = tauri::generate_context!();
     if let Some(folder) = args.ui {
         context.set_assets(Box::new(assets::UiFolder(folder)));
     }
-    tauri::Builder::default()
+    let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())
-        .run(context)
+        .invoke_handler(tauri::generate_handler![
+            commands::call,
+            commands::cancel,
+            commands::notify,
+            commands::sample,
+            commands::take_launch,
+        ])
+        .build(context)?;
+    app.manage(Cockpit::new(app.handle().clone(), home)?);
+    app.manage(instance.listen(app.handle().clone())?);
+    app.run(|_, _| {});
+    Ok(())
 }

@@ -1,6 +1,8 @@
-// What the UI asks of the desktop itself: native dialogs and the clipboard.
+// What the UI asks of the desktop itself: native dialogs, the clipboard and notifications.
+import { invoke } from "@tauri-apps/api/core";
 import { open, save } from "@tauri-apps/plugin-dialog";
 import { asFailure } from "./api";
+import { harmless } from "./format";
 import { toast } from "./toasts.svelte";
 
 /** Each chooser resolves to a path, or to null if the user backs out. */
@@ -21,4 +23,8 @@ export function copy(text: string) {
     () => toast("Copied"),
     (thrown) => toast(asFailure(thrown)),
   );
+}
+
+export function notify(text: string) {
+  invoke("notify", { text: harmless(text) }).catch((thrown) => toast(asFailure(thrown)));
 }

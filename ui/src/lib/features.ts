@@ -16,6 +16,7 @@ import type { Data } from "./api";
 type NoProps = Record<string, never>;
 
 export type Card = Data<"peer.show">;
+export type AttentionItem = Data<"attention">["items"][number];
 
 /** One component in one place. A lower `order` comes first, unless `arrangement` says otherwise. */
 export interface Slot<Props extends object = NoProps> {
@@ -37,11 +38,15 @@ export interface Screen {
 export interface Feature {
   screens?: Screen[];
   topBar?: Slot[];
+  /** Above every screen, for what concerns the whole window. */
+  banners?: Slot[];
   sidebarFoot?: Slot[];
   /** Mounted for as long as the window is open, for dialogs and listeners. */
   overlays?: Slot[];
   /** `title` stands in for a panel while it is collapsed. */
   overviewPanels?: (Slot & Column & { title: string })[];
+  /** Buttons on a row of "Needs a look". Each renders nothing for kinds that are not its own. */
+  attentionActions?: Slot<{ item: AttentionItem }>[];
   /** Lines under the heading of a peer's card. */
   cardDetails?: Slot<{ peer: Card }>[];
   peerActions?: Slot<{ peer: Card }>[];
@@ -49,6 +54,10 @@ export interface Feature {
   /** Buttons under a peer's self-view. */
   selfViewActions?: Slot<{ peer: Card }>[];
   settings?: Slot[];
+  /** Buttons beside each imported folder in Settings. */
+  repositoryActions?: Slot<{ path: string }>[];
+  /** Shown in place of the Overview until the home holds a peer. */
+  firstRun?: Slot[];
 }
 
 let features: Feature[] = [];

@@ -10,6 +10,7 @@
 <div class="app">
   <Sidebar />
   <header class="row"><Slots slots={contributions("topBar")} props={{}} /></header>
+  <section aria-label="Notices"><Slots slots={contributions("banners")} props={{}} /></section>
   {#key router.path}<Outlet />{/key}
 </div>
 <Slots slots={contributions("overlays")} props={{}} />
@@ -18,7 +19,7 @@
 <style>
   .app {
     display: grid;
-    grid-template: 52px minmax(0, 1fr) / clamp(164px, 14vw, 196px) minmax(0, 1fr);
+    grid-template: 52px auto minmax(0, 1fr) / clamp(164px, 14vw, 196px) minmax(0, 1fr);
     height: 100vh;
   }
 

@@ -40,7 +40,7 @@
 
 <style>
   aside {
-    grid-row: span 2;
+    grid-row: span 3;
     padding: 13px 12px 20px;
     overflow-y: auto;
     border-right: 1px solid var(--line);

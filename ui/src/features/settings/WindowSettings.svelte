@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Panel } from "$kit";
-  import { theme } from "./choices";
+  import { notifications, theme } from "./choices";
 </script>
 
 <Panel title="This window" note="kept on this computer, not on the trail">
@@ -10,6 +10,13 @@
       <option value="system">Follow the system</option>
       <option value="light">Light</option>
       <option value="dark">Dark</option>
+    </select>
+  </label>
+  <label class="row">
+    <span class="grow">Desktop notifications for a lapsed lease or a loss</span>
+    <select bind:value={notifications.value}>
+      <option value="off">Off</option>
+      <option value="on">On</option>
     </select>
   </label>
 </Panel>

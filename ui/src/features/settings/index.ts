@@ -1,4 +1,7 @@
 import type { Feature } from "$lib/features";
+import Checks from "./Checks.svelte";
+import Directions from "./Directions.svelte";
+import HomeSettings from "./HomeSettings.svelte";
 import SettingsScreen from "./SettingsScreen.svelte";
 import Theme from "./Theme.svelte";
 import WindowSettings from "./WindowSettings.svelte";
@@ -12,5 +15,10 @@ export default {
     },
   ],
   overlays: [{ id: "theme", order: 0, component: Theme }],
-  settings: [{ id: "window", order: 40, component: WindowSettings }],
+  settings: [
+    { id: "directions", order: 20, component: Directions },
+    { id: "checks", order: 30, component: Checks },
+    { id: "window", order: 40, component: WindowSettings },
+    { id: "home", order: 45, component: HomeSettings },
+  ],
 } satisfies Feature;

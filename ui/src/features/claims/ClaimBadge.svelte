@@ -1,0 +1,52 @@
+<!-- @component A claim with its state, source, observation, TTL, next action and tier. -->
+<script lang="ts">
+  import { Text, Time } from "$kit";
+  import { harmless } from "$lib/format";
+  import { isOwnWord, isRedacted, shortSource, type Claim } from "./claim";
+  import ClaimDialog from "./ClaimDialog.svelte";
+  import Freshness from "./Freshness.svelte";
+
+  let { claim }: { claim: Claim } = $props();
+
+  let open = $state(false);
+  const finding = $derived(isRedacted(claim) ? null : (claim.reason ?? claim.reading));
+</script>
+
+<div class="badge" data-claim={claim.id} data-state={claim.state}>
+  <div class="row">
+    <button class="plain" title="Show this claim in full" onclick={() => (open = true)}>
+      <span class="clamp"><Text value={isRedacted(claim) ? "Private claim" : claim.text} /></span>
+    </button>
+    <Freshness {claim} />
+  </div>
+  <div class="muted small">
+    <p class="clip" title={harmless(`${claim.sourceAuthority}\n${finding ?? ""}`)}>
+      <Text value={shortSource(claim)} />{#if finding && !isOwnWord(claim)}: <Text
+          value={finding}
+        />{/if}
+    </p>
+    <p class="clip">
+      {claim.reading ? "read" : "said"}
+      <Time at={claim.observedAt} /> · TTL {claim.freshnessTtl} · {claim.privacyTier}
+    </p>
+    <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>
+  </div>
+</div>
+{#if open}<ClaimDialog {claim} onclose={() => (open = false)} />{/if}
+
+<style>
+  .row {
+    align-items: start;
+    justify-content: space-between;
+    margin-bottom: 2px;
+  }
+
+  button.plain {
+    white-space: normal;
+  }
+
+  [data-state="stale"] .clamp,
+  [data-state="closed"] .clamp {
+    color: var(--muted);
+  }
+</style>

@@ -1,0 +1,53 @@
+<script lang="ts">
+  import { Dialog, Seq, TaskStatus, Text } from "$kit";
+  import { exactTime, sentence } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
+  import { task } from "$lib/task.svelte";
+  import { isOwnWord, type Claim } from "./claim";
+  import Freshness from "./Freshness.svelte";
+
+  let { claim, onclose }: { claim: Claim; onclose: () => void } = $props();
+
+  const reading = task("claim.refresh");
+  const closing = task("claim.close");
+
+  const facts = $derived({
+    Class: sentence(claim.class),
+    Source: isOwnWord(claim) ? "None: it is only the peer's word" : claim.sourceAuthority,
+    "Wakeline saw": claim.reading,
+    "Not fresh because": claim.reason,
+    Observed: exactTime(claim.observedAt),
+    TTL: `${claim.freshnessTtl}, until ${exactTime(claim.expiresAt)}`,
+    "Next action": claim.ownerOrNextAction,
+    Tier: sentence(claim.privacyTier),
+  });
+</script>
+
+<Dialog title="Claim {claim.id}" {onclose}>
+  <blockquote><Text value={claim.text} /></blockquote>
+  <dl class="facts">
+    <dt>State</dt>
+    <dd class="row"><Freshness {claim} /> <Seq seq={claim.stateSeq} /></dd>
+    {#each Object.entries(facts) as [name, value] (name)}
+      {#if value}
+        <dt>{name}</dt>
+        <dd><Text {value} /></dd>
+      {/if}
+    {/each}
+  </dl>
+  <p class="muted small">A claim is no authority. Check its source before you act on it.</p>
+  <TaskStatus task={reading} label="Reading" />
+  <TaskStatus task={closing} />
+  {#if moment.live && claim.state !== "closed"}
+    <div class="row">
+      {#if !isOwnWord(claim)}
+        <button class="primary" onclick={() => reading.run({ id: claim.id })}>
+          Read source again
+        </button>
+      {/if}
+      <button onclick={async () => (await closing.run({ id: claim.id })) && onclose()}>
+        Close the claim
+      </button>
+    </div>
+  {/if}
+</Dialog>

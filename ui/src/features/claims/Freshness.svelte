@@ -1,0 +1,22 @@
+<script lang="ts">
+  import { Pill } from "$kit";
+  import { duration } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
+  import type { Claim } from "./claim";
+
+  let { claim }: { claim: Claim } = $props();
+</script>
+
+{#if claim.state === "fresh"}
+  <Pill tone="good" title="How long it stays fresh, unless its source changes">
+    Fresh {duration(Date.parse(claim.expiresAt) - moment.now)}
+  </Pill>
+{:else if claim.state === "stale"}
+  <Pill tone="warn" icon="clock" title="How long it has been stale">
+    Stale {duration(moment.now - Date.parse(claim.staleSince ?? claim.expiresAt))}
+  </Pill>
+{:else if claim.state === "unverified"}
+  <Pill tone="unsure" title="No read of a source backs it">Unverified</Pill>
+{:else}
+  <Pill>Closed</Pill>
+{/if}

@@ -1,0 +1,14 @@
+import type { Card } from "$lib/features";
+
+export type Claim = Card["claims"][number];
+
+export const isRedacted = (claim: Claim) => claim.text === "private-study:redacted";
+
+export const isOwnWord = (claim: Claim) => claim.sourceAuthority === "peer-word";
+
+/** The source in a few words. A path keeps only its last part. */
+export function shortSource(claim: Claim) {
+  if (isRedacted(claim)) return "source withheld";
+  if (isOwnWord(claim)) return "only its own word";
+  return claim.sourceAuthority.replace(/^(\w+):([^#]*[\\/])?/, "$1 ");
+}

@@ -1,0 +1,8 @@
+import type { Feature } from "$lib/features";
+import ClaimsPanel from "./ClaimsPanel.svelte";
+import StaleAction from "./StaleAction.svelte";
+
+export default {
+  peerPanels: [{ id: "claims", column: "main", order: 20, component: ClaimsPanel }],
+  attentionActions: [{ id: "stale", order: 10, component: StaleAction }],
+} satisfies Feature;

@@ -1,0 +1,89 @@
+<!-- @component Motion, stall and shift by direction. Each figure opens the records behind it. -->
+<script lang="ts">
+  import { Pager, Pill, Text } from "$kit";
+  import type { Data } from "$lib/api";
+  import { number, utcDay } from "$lib/format";
+  import type { Selection } from "./DeedsDialog.svelte";
+  import { directionColour, directionLabel, type Direction } from "./drawing";
+  import Swatch from "./Swatch.svelte";
+
+  let { drift, onselect }: { drift: Data<"drift">; onselect: (chosen: Selection) => void } =
+    $props();
+
+  const PAGE = 7;
+
+  let offset = $state(0);
+  $effect(() => {
+    if (offset >= drift.directions.length) offset = 0;
+  });
+
+  function points(shift: number) {
+    const rounded = Math.round(shift * 100);
+    return rounded === 0 ? "0" : `${rounded > 0 ? "+" : "−"}${Math.abs(rounded)} pts`;
+  }
+
+  function open(row: Direction, kind: Selection["kind"]) {
+    const { direction, repositoryId: repository } = row;
+    onselect({ title: directionLabel(drift, row), direction, repository, kind });
+  }
+</script>
+
+<table aria-label="Directions">
+  <colgroup>
+    <col /><col width="70" /><col width="64" /><col width="80" /><col width="156" />
+  </colgroup>
+  <thead>
+    <tr>
+      <th>Direction</th>
+      <th class="number" title="Deeds, each split equally over the directions it served">Motion</th>
+      <th class="number" title="Recorded blockers, and wakes that lapsed with work open">Stalls</th>
+      <th class="number" title="Its share in the last active {drift.grain}, less the one before">
+        Shift
+      </th>
+      <th class="number" title="A direction with sustained motion">Lane</th>
+    </tr>
+  </thead>
+  <tbody>
+    {#each drift.directions.slice(offset, offset + PAGE) as row, index (offset + index)}
+      <tr>
+        <th scope="row">
+          <div class="row">
+            <Swatch colour={directionColour(drift, offset + index)} />
+            <button class="plain" onclick={() => open(row, "deed")}>
+              <span class="clip"><Text value={directionLabel(drift, row)} /></span>
+            </button>
+          </div>
+        </th>
+        <td class="number">
+          <button class="plain" onclick={() => open(row, "deed")}>{number(row.v)}</button>
+        </td>
+        <td class="number">
+          {#if row.s > 0}
+            <button class="plain" onclick={() => open(row, "stall")}>{number(row.s)}</button>
+          {:else}0{/if}
+        </td>
+        <td class="number">{row.r == null ? "–" : points(row.r)}</td>
+        <td class="number">
+          {#if row.lane === "new"}
+            <Pill tone="info">new lane</Pill>
+          {:else if row.lane === "quiet" && row.lastAt}
+            <Pill>quiet since {utcDay(Date.parse(row.lastAt))}</Pill>
+          {:else if row.lane}
+            <span class="muted small">steady</span>
+          {/if}
+        </td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+<Pager bind:offset size={PAGE} total={drift.directions.length} />
+
+<style>
+  table {
+    table-layout: fixed;
+  }
+
+  tbody :is(th, td) {
+    padding-block: 5px;
+  }
+</style>

@@ -1,0 +1,55 @@
+<script lang="ts">
+  import { Avatar, Columns, Loaded, Slots, Text } from "$kit";
+  import { contributions, type Card } from "$lib/features";
+  import { count, day } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import StatePill from "./StatePill.svelte";
+
+  let { peer: id }: { peer: string } = $props();
+
+  const card = query("peer.show", () => ({ peer: id, asOf: moment.asOf }));
+
+  const panels = (column: "main" | "side") =>
+    contributions("peerPanels").filter((panel) => panel.column === column);
+
+  const facts = ({ handles, deeds, firstSeenAt, engine }: Card) => [
+    ...handles.slice(0, 1).map((handle) => `@${handle}`),
+    `${count(deeds, "deed")} since ${day(firstSeenAt)}`,
+    engine ? `on ${engine}` : "engine not observed",
+  ];
+</script>
+
+<Loaded query={card}>
+  {#snippet children(peer)}
+    <header class="row wrap">
+      <div class="row who">
+        <Avatar {peer} size={44} />
+        <div class="grow">
+          <div class="row">
+            <h1 class="clip"><Text value={peer.name} /></h1>
+            <StatePill {peer} />
+          </div>
+          <p class="muted clamp">
+            {#each facts(peer) as fact, index (index)}{index ? " · " : ""}<Text
+                value={fact}
+              />{/each}
+          </p>
+          <Slots slots={contributions("cardDetails")} props={{ peer }} />
+        </div>
+      </div>
+      <div class="row wrap"><Slots slots={contributions("peerActions")} props={{ peer }} /></div>
+    </header>
+    <Columns>
+      <Slots slots={panels("main")} props={{ peer }} />
+      {#snippet side()}<Slots slots={panels("side")} props={{ peer }} />{/snippet}
+    </Columns>
+  {/snippet}
+</Loaded>
+
+<style>
+  .who {
+    flex: 1 1 380px;
+    gap: 12px;
+  }
+</style>

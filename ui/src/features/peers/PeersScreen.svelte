@@ -1,0 +1,101 @@
+<script lang="ts">
+  import { Empty, Icon, Loaded, Page, Pager } from "$kit";
+  import type { Request } from "$lib/api";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import AddPeer from "./AddPeer.svelte";
+  import PeerRow from "./PeerRow.svelte";
+
+  type Order = NonNullable<Request<"roster">["sort"]>;
+
+  const PAGE = 40;
+
+  let words = $state("");
+  let sort = $state<Order>("active");
+  let reverse = $state(false);
+  let offset = $state(0);
+
+  const roster = query("roster", () => ({
+    query: words.trim() || undefined,
+    sort,
+    reverse,
+    offset,
+    limit: PAGE,
+    asOf: moment.asOf,
+  }));
+
+  function sortBy(order: Order) {
+    reverse = sort === order && !reverse;
+    sort = order;
+    offset = 0;
+  }
+</script>
+
+{#snippet sortable(order: Order, label: string)}
+  {const ascending = $derived((order === "name") !== reverse)}
+  <th
+    class={{ number: order !== "name" }}
+    aria-sort={sort !== order ? undefined : ascending ? "ascending" : "descending"}
+  >
+    <button class="plain" onclick={() => sortBy(order)}>
+      {label}
+      {#if sort === order}<Icon name={ascending ? "up" : "down"} />{/if}
+    </button>
+  </th>
+{/snippet}
+
+<Page title="Peers">
+  {#snippet actions()}
+    <input
+      type="search"
+      aria-label="Find a peer"
+      placeholder="Name, former name, handle or address"
+      size="34"
+      bind:value={words}
+      oninput={() => (offset = 0)}
+    />
+    <AddPeer />
+  {/snippet}
+  <Loaded query={roster}>
+    {#snippet children({ peers, total })}
+      <div class="surface">
+        {#if total === 0}
+          <Empty title={words ? "No peer goes by that" : "No peers yet"}>
+            {words ? "Try fewer letters." : "Add one, or import a repository from the Overview."}
+          </Empty>
+        {:else}
+          <table aria-label="Peers">
+            <colgroup>
+              <col /><col width="104" /><col width="18%" /><col width="16%" />
+              <col width="76" /><col width="110" />
+            </colgroup>
+            <thead>
+              <tr>
+                {@render sortable("name", "Name")}
+                <th>State</th>
+                <th>Engine</th>
+                <th>Deeds a week</th>
+                {@render sortable("deeds", "Deeds")}
+                {@render sortable("active", "Last active")}
+              </tr>
+            </thead>
+            <tbody>
+              {#each peers as peer (peer.id)}<PeerRow {peer} />{/each}
+            </tbody>
+          </table>
+        {/if}
+      </div>
+      <Pager bind:offset size={PAGE} {total} />
+    {/snippet}
+  </Loaded>
+</Page>
+
+<style>
+  .surface {
+    padding: 4px 16px;
+  }
+
+  table {
+    table-layout: fixed;
+  }
+</style>

@@ -1,0 +1,19 @@
+import type { Feature } from "$lib/features";
+import About from "./About.svelte";
+import PeerCount from "./PeerCount.svelte";
+import PeerScreen from "./PeerScreen.svelte";
+import PeersScreen from "./PeersScreen.svelte";
+import Team from "./Team.svelte";
+
+export default {
+  screens: [
+    {
+      route: "/peers",
+      component: PeersScreen,
+      nav: { id: "peers", label: "Peers", order: 20, badge: PeerCount },
+    },
+    { route: "/peers/:peer", component: PeerScreen },
+  ],
+  overviewPanels: [{ id: "cards", title: "Team", column: "main", order: 20, component: Team }],
+  peerPanels: [{ id: "about", column: "side", order: 50, component: About }],
+} satisfies Feature;

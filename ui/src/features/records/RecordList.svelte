@@ -1,0 +1,69 @@
+<!-- @component A peer's deeds, or its records of another kind, a page at a time. -->
+<script lang="ts">
+  import { Loaded, Pill, Seq, Text, Time } from "$kit";
+  import type { Request } from "$lib/api";
+  import type { Card } from "$lib/features";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import Retire from "./Retire.svelte";
+
+  interface Props {
+    peer: Card;
+    filter: Omit<Request<"deeds">, "peer">;
+    size: number;
+  }
+
+  let { peer, filter, size }: Props = $props();
+
+  let offset = $state(0);
+  const list = query("deeds", () => ({
+    peer: peer.id,
+    ...filter,
+    offset,
+    limit: size,
+    asOf: moment.asOf,
+  }));
+</script>
+
+<Loaded query={list}>
+  {#snippet children({ deeds, more })}
+    <ul class="rows">
+      {#each deeds as deed (deed.seq)}
+        {const borne = $derived(deed.nameThen !== peer.name && deed.nameThen)}
+        {const details = $derived([
+          deed.commit?.slice(0, 7),
+          borne && `as ${borne}`,
+          ...deed.directions,
+        ])}
+        <li class="row">
+          <span class="mono muted"><Time at={deed.at} form="dayAndTime" /></span>
+          <div class="grow">
+            <p class="clamp"><Text value={deed.text} /></p>
+            <p class="clip mono muted"><Text value={details.filter(Boolean).join(" · ")} /></p>
+          </div>
+          {#if deed.retiredBy}
+            <Pill>{deed.kind === "habit" ? "Retired" : "Closed"}</Pill>
+          {:else if moment.live && (deed.kind === "commitment" || deed.kind === "habit")}
+            <Retire seq={deed.seq} kind={deed.kind} />
+          {/if}
+          <Seq seq={deed.seq} />
+        </li>
+      {:else}
+        <li class="muted">It has recorded none.</li>
+      {/each}
+    </ul>
+    {#if more || offset > 0}
+      <div class="row">
+        <button disabled={offset === 0} onclick={() => (offset -= size)}>Newer</button>
+        <button disabled={!more} onclick={() => (offset += size)}>Older</button>
+      </div>
+    {/if}
+  {/snippet}
+</Loaded>
+
+<style>
+  li {
+    align-items: baseline;
+    gap: 12px;
+  }
+</style>

@@ -1,0 +1,55 @@
+<script lang="ts">
+  import { Loaded, Panel, Pill, Slots, Text } from "$kit";
+  import { contributions } from "$lib/features";
+  import { query } from "$lib/query.svelte";
+  import { act } from "$lib/task.svelte";
+  import { chooseDeeds, chooseRepository, gitImport, linesImport } from "./importing";
+  import SampleButton from "./SampleButton.svelte";
+
+  const list = query("repository.list", () => ({}));
+</script>
+
+<Panel title="Repositories" note="new commits in a watched folder are imported as they are made">
+  <Loaded query={list}>
+    {#snippet children({ repositories })}
+      <ul class="rows">
+        {#each repositories as { id, name, locations } (id)}
+          <li>
+            <h3 class="clip"><Text value={name} /></h3>
+            {#each locations as { path, watched, missing } (path)}
+              <div class="row">
+                <p class="grow mono muted"><Text value={path} /></p>
+                {#if missing}
+                  <Pill tone="warn" title="What was imported from it stays">Folder is gone</Pill>
+                {:else}
+                  <Slots slots={contributions("repositoryActions")} props={{ path }} />
+                {/if}
+                <label class="row">
+                  <input
+                    type="checkbox"
+                    checked={watched}
+                    onchange={() => act("repository.watch", { path, off: watched })}
+                  />
+                  Watch
+                </label>
+              </div>
+            {/each}
+          </li>
+        {:else}
+          <li class="muted">None has been imported yet.</li>
+        {/each}
+      </ul>
+    {/snippet}
+  </Loaded>
+  <div class="row wrap">
+    <button disabled={gitImport.busy} onclick={chooseRepository}>Import a repository</button>
+    <button disabled={linesImport.busy} onclick={chooseDeeds}>Import deeds from JSON Lines</button>
+    <SampleButton />
+  </div>
+</Panel>
+
+<style>
+  label {
+    flex: none;
+  }
+</style>

@@ -1,0 +1,35 @@
+// Imports outlive the screen that started them.
+import { invoke } from "@tauri-apps/api/core";
+import { chooseFile, chooseFolder } from "$lib/desktop";
+import { count } from "$lib/format";
+import { task } from "$lib/task.svelte";
+import { toast } from "$lib/toasts.svelte";
+
+export const gitImport = task("import.git");
+export const linesImport = task("import.jsonl");
+
+export async function importRepository(path: string) {
+  const imported = await gitImport.run({ path });
+  if (!imported) return;
+  const { commits } = imported;
+  toast(commits > 0 ? `Imported ${count(commits, "commit")}` : "It holds no new commit");
+}
+
+export async function chooseRepository() {
+  const folder = await chooseFolder("Choose a Git repository");
+  if (folder) await importRepository(folder);
+}
+
+export async function chooseDeeds() {
+  const file = await chooseFile("Choose a JSON Lines file of deeds");
+  const imported = file && (await linesImport.run({ file }));
+  if (imported) toast(`Imported ${count(imported.deeds, "deed")}`);
+}
+
+/** Imports the repository that this launch, or a later one, named on its command line. */
+export async function importLaunched() {
+  // A real repository never goes into the sample team, so it waits until that is left.
+  if (await invoke("sample")) return;
+  const launch = await invoke<{ repository: string | null } | null>("take_launch");
+  if (launch?.repository) await importRepository(launch.repository);
+}

@@ -1,0 +1,14 @@
+<script lang="ts">
+  import { Page } from "$kit";
+  import { router } from "$lib/router.svelte";
+  import Events from "./Events.svelte";
+  import Proof from "./Proof.svelte";
+
+  const peer = $derived(router.param("peer"));
+  const kind = $derived(router.param("kind"));
+</script>
+
+<Page title="Trail" note="Everything else in this window is drawn from these events.">
+  <Proof />
+  <Events {peer} {kind} />
+</Page>

@@ -1,0 +1,32 @@
+<script lang="ts">
+  import { Icon } from "$kit";
+  import { count, number } from "$lib/format";
+  import { query } from "$lib/query.svelte";
+  import { href } from "$lib/router.svelte";
+  import { verification } from "./verification";
+
+  const status = query("status", () => ({}));
+</script>
+
+{#if status.data}
+  <a href={href("trail")}>
+    {#if verification.error?.code === "chain_broken"}
+      <p class="bad"><Icon name="alert" /> Trail is broken</p>
+    {:else if verification.data}
+      <p class="good"><Icon name="check" /> Verified to #{number(verification.data.events)}</p>
+    {:else}
+      <p>{verification.busy ? "Verifying…" : "Verify the trail"}</p>
+    {/if}
+    <p class="mono muted">{count(status.data.events, "event")}</p>
+  </a>
+{/if}
+
+<style>
+  .good {
+    color: var(--good);
+  }
+
+  .bad {
+    color: var(--bad);
+  }
+</style>

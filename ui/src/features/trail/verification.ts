@@ -1,0 +1,4 @@
+import { task } from "$lib/task.svelte";
+
+/** It outlives the Trail screen, so the sidebar can tell how it is going. */
+export const verification = task("verify");

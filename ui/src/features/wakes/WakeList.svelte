@@ -1,0 +1,39 @@
+<script lang="ts">
+  import { Loaded, Seq, Text, Time } from "$kit";
+  import { duration } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import { href } from "$lib/router.svelte";
+  import StatePill from "../peers/StatePill.svelte";
+
+  let { peer }: { peer: string } = $props();
+
+  const list = query("wake.list", () => ({ peer, limit: 5, asOf: moment.asOf }));
+</script>
+
+<Loaded query={list}>
+  {#snippet children({ wakes, more })}
+    <ul class="rows">
+      {#each wakes as wake (wake.seq)}
+        {const end = $derived(wake.endedAt ? Date.parse(wake.endedAt) : moment.now)}
+        {const details = $derived([wake.harness, wake.branch, wake.reason].filter(Boolean))}
+        <li class="row">
+          <span class="mono muted"><Time at={wake.beganAt} form="dayAndTime" /></span>
+          <StatePill peer={wake} />
+          <p class="grow clamp">
+            {duration(end - Date.parse(wake.beganAt))}
+            <span class="muted">
+              · <Text value={[`fence ${wake.fence}`, ...details].join(" · ")} />
+            </span>
+          </p>
+          <Seq seq={wake.stateSeq} />
+        </li>
+      {/each}
+    </ul>
+    {#if more}
+      <a class="link muted small" href="{href('trail')}?peer={peer}&kind=wake.began">
+        Earlier wakes are on the trail
+      </a>
+    {/if}
+  {/snippet}
+</Loaded>

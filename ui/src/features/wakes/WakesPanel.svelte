@@ -1,0 +1,11 @@
+<script lang="ts">
+  import { Panel } from "$kit";
+  import type { Card } from "$lib/features";
+  import WakeList from "./WakeList.svelte";
+
+  let { peer }: { peer: Card } = $props();
+</script>
+
+{#if peer.wake}
+  <Panel title="Wakes" note="each time that it held its lease"><WakeList peer={peer.id} /></Panel>
+{/if}

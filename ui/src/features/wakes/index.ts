@@ -1,0 +1,10 @@
+import type { Feature } from "$lib/features";
+import EndWake from "./EndWake.svelte";
+import LapsedAction from "./LapsedAction.svelte";
+import WakesPanel from "./WakesPanel.svelte";
+
+export default {
+  peerActions: [{ id: "end-wake", order: 5, component: EndWake }],
+  peerPanels: [{ id: "wakes", column: "main", order: 60, component: WakesPanel }],
+  attentionActions: [{ id: "lapsed", order: 10, component: LapsedAction }],
+} satisfies Feature;
