@@ -1,0 +1,114 @@
+// What holds for every command.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { awake, importDeeds, manyDeeds } from "../support/deeds.ts";
+import { expect, test } from "../support/index.ts";
+
+const ESCAPE = "\x1b";
+
+test("--json prints one object, with the status that the outcome has", async ({ home }) => {
+  const outcome = async (...args) => {
+    const { status, stdout } = await home.run([...args, "--json"]);
+    return [status, JSON.parse(stdout)];
+  };
+  expect(await outcome("roster")).toMatchObject([
+    0,
+    { schema: "wakeline.roster/v1", notAuthority: true, head: { seq: 1 }, data: { total: 0 } },
+  ]);
+  const failure = (code) => ({ schema: "wakeline.error/v1", error: { code } });
+  expect(await outcome("peer", "show", "nobody")).toMatchObject([1, failure("not_found")]);
+  expect(await outcome("roster", "--token", "")).toMatchObject([1, failure("denied")]);
+  expect(await outcome("wake", "heron", "--ttl", "soon")).toMatchObject([2, failure("invalid")]);
+  expect(await home.run(["dance"])).toMatchObject({ status: 2, stdout: "" });
+});
+
+test("the home is --home, else WAKELINE_HOME, else the data folder", async ({ home }) => {
+  const where = async (args, env) => (await home.ok(["status", ...args], { env })).home;
+  const named = join(home.root, "a home/with ü");
+  expect(await where(["--home", named], {})).toBe(named);
+  expect(existsSync(home.path)).toBe(false);
+  expect(await where([], {})).toBe(home.path);
+  expect(await where([], { WAKELINE_HOME: "" })).toBe(join(home.env.HOME, ".local/share/wakeline"));
+});
+
+test("escapes and bidirectional controls stay harmless in a terminal", async ({ home }) => {
+  const [name, hostile] = ["her\u202eon", `a${ESCAPE}]0;owned\x07${ESCAPE}[2J\u009b2J\u202eb\rc`];
+  const peer = await awake(home, name);
+  const { seq } = await home.ok(["record", hostile], peer);
+  await home.ok(["claim", "add", hostile, "--ttl", "1h", "--next", hostile], peer);
+  const commands = [
+    ...[["roster"], ["log"], ["event", `${seq}`], ["claim", "list"], ["search", "owned"]],
+    ...[["peer", "show"], ["self"], ["deeds"], ["drift"], ["wake"]].map((words) => [...words, name]),
+    ...[["log", "--json"], ["import", "git", hostile], [hostile]],
+  ];
+  for (const command of commands) {
+    const { stdout, stderr } = await home.run(command, { env: { CLICOLOR_FORCE: "1" } });
+    const uncoloured = (stdout + stderr).replaceAll(new RegExp(`${ESCAPE}\\[[0-9;]*m`, "g"), "");
+    expect(uncoloured.replaceAll("\n", ""), command[0]).toMatch(/^[^\p{Cc}\u202e]+$/u);
+  }
+  expect((await home.ok(["event", `${seq}`])).body.text).toBe(hostile);
+});
+
+test("a table has relative times, and no colour in a pipe", async ({ home }) => {
+  const at = new Date(Date.now() - 3 * 86_400_000).toISOString();
+  await importDeeds(home, [{ peer: "heron", at, text: "Tune it", engine: "gpt-5.2" }]);
+  expect((await home.run(["roster"])).stdout).toMatchInlineSnapshot();
+});
+
+test("a closed pipe is silent", async ({ home }) => {
+  await importDeeds(home, manyDeeds("heron", 10));
+  for (const command of [["log"], ["log", "--json"], ["completions", "bash"], ["--help"]]) {
+    const child = home.spawn(command);
+    child.stdout!.destroy();
+    expect(await Promise.all([text(child.stderr!), once(child, "exit")])).toEqual(["", [0, null]]);
+  }
+});
+
+test("the completions are a script that knows the commands", async ({ home }) => {
+  const { stdout } = await home.run(["completions", "bash"]);
+  const ask = 'COMP_WORDS=(wakeline ros) COMP_CWORD=1; _wakeline wakeline ros; echo "$COMPREPLY"';
+  expect(execFileSync("bash", { input: `${stdout}\n${ask}` }).toString()).toBe("roster\n");
+});
+
+test("a config as people save it is read, and what is wrong in it is named", async ({ home }) => {
+  home.file("home/config.toml", '\ufeff# Mine\r\n\r\noperator = "Ada"\r\nopreator = "x"');
+  expect(await home.ok(["config", "show"])).toMatchObject({
+    operator: "Ada",
+    unknownKeys: ["opreator"],
+  });
+  expect((await home.run(["roster"])).stderr).toContain("opreator");
+  await home.ok(["config", "set", "operator", "Bo"]);
+  expect(readFileSync(join(home.path, "config.toml"), "utf8")).toMatch(/# Mine[^]*"Bo"/);
+  expect((await home.refused(["config", "set", "colour", "red"])).message).toContain("colour");
+  home.file("home/config.toml", '\noperator = "Ada');
+  expect((await home.refused(["roster"])).message).toContain("config.toml, line 2");
+});
+
+test("no schema gives a peer a role, a type or a trait", async ({ home }) => {
+  const folder = join(home.root, "schemas");
+  await home.run(["schemas", folder]);
+  const fields = new Set<string>();
+  for (const file of readdirSync(folder)) {
+    JSON.parse(readFileSync(join(folder, file), "utf8"), (key, value) => {
+      if (key === "properties") Object.keys(value).forEach((field) => fields.add(field));
+      return value;
+    });
+  }
+  expect(fields).toContain("handles");
+  const prescribing = /^roles?$|[a-z]Roles?$|personaType|archetype|personality|trait|^rank/i;
+  expect([...fields].filter((field) => prescribing.test(field))).toEqual([]);
+  const card = JSON.parse(readFileSync(join(folder, "peer.show.receipt.json"), "utf8")).$defs.Card;
+  expect(Object.keys(card.properties).filter((field) => /score|type/i.test(field))).toEqual([]);
+});
+
+test("the sample team is a sound home of its own", async ({ home }) => {
+  await home.ok(["sample"]);
+  const sample = ["--home", (await home.ok(["sample"])).home];
+  const { peers } = await home.ok(["roster", ...sample]);
+  expect(new Set(peers.map((card) => card.state))).toEqual(new Set(["awake", "lapsed", "dormant"]));
+  await home.ok(["verify", ...sample]);
+  expect((await home.ok(["roster"])).total).toBe(0);
+});
