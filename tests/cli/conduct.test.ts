@@ -55,7 +55,11 @@ test("escapes and bidirectional controls stay harmless in a terminal", async ({ 
 test("a table has relative times, and no colour in a pipe", async ({ home }) => {
   const at = new Date(Date.now() - 3 * 86_400_000).toISOString();
   await importDeeds(home, [{ peer: "heron", at, text: "Tune it", engine: "gpt-5.2" }]);
-  expect((await home.run(["roster"])).stdout).toMatchInlineSnapshot();
+  expect((await home.run(["roster"])).stdout).toMatchInlineSnapshot(`
+    "NAME   HANDLE  STATE    ENGINE   DEEDS  ACTIVE  CLAIMS
+    heron  heron   dormant  gpt-5.2  1      3d ago  -
+    "
+  `);
 });
 
 test("a closed pipe is silent", async ({ home }) => {

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { setTimeout as pause } from "node:timers/promises";
 import { awake } from "../support/deeds.ts";
-import { expect, test } from "../support/index.ts";
+import { CLI, expect, test } from "../support/index.ts";
 
 const WRITERS = 30;
-const KILLS = Number(process.env.WAKELINE_TEST_KILLS ?? 60);
+const KILLS = Number(process.env.WAKELINE_TEST_KILLS ?? 200);
+/** Exit statuses of `timeout`. */
+const [TIMED_OUT, KILLED] = [124, 137];
 
 /** Numbers in [0, 1) that depend on the seed alone. */
 function seeded(seed: number) {
@@ -18,33 +19,29 @@ test("every acknowledged write survives random kills, once", { timeout: 3_600_00
   const peers = await Promise.all(
     Array.from({ length: WRITERS }, (_, index) => awake(home, `peer-${index}`, "--ttl", "2h")),
   );
-  const running = new Set<ReturnType<typeof home.spawn>>();
   const acknowledged = new Map<string, number>();
   let kills = 0;
 
-  /** Retries a killed write under the same key, as a careful caller would. */
-  async function write(peer, key: string) {
-    const child = home.spawn(["record", key, "--key", key, "--json"], peer);
-    running.add(child);
-    const [stdout, [, signal]] = await Promise.all([text(child.stdout!), once(child, "exit")]);
-    running.delete(child);
-    if (signal) kills++;
-    if (!stdout.endsWith("\n")) return write(peer, key);
-    const { data, error } = JSON.parse(stdout);
-    expect(error).toBeUndefined();
-    acknowledged.set(key, data.seq);
-  }
-
-  const writers = peers.map(async (peer, index) => {
-    for (let turn = 0; kills < KILLS; turn++) await write(peer, `${index}-${turn}`);
-  });
-  const killer = async (random = seeded(2026)) => {
-    while (kills < KILLS) {
-      await pause(random() * 40);
-      [...running][Math.floor(random() * running.size)]?.kill("SIGKILL");
+  async function writer({ token }, index: number) {
+    const random = seeded(2026 + index);
+    // Follows how long a write takes on this machine, so that kills land all through one.
+    let seconds = 0.05;
+    for (let turn = 0; kills < KILLS || turn < 2; turn++) {
+      const key = `${index}-${turn}`;
+      // A killed write is retried under the same key, as a careful caller would.
+      while (!acknowledged.has(key)) {
+        const limit = ["--foreground", "--signal=KILL", (0.001 + random() * seconds).toFixed(4)];
+        const record = [CLI, "record", key, "--key", key, "--token", token, "--json"];
+        const child = home.start("timeout", [...limit, ...record]);
+        const [stdout, [status]] = await Promise.all([text(child.stdout!), once(child, "exit")]);
+        expect([0, TIMED_OUT, KILLED], stdout).toContain(status);
+        if (status === KILLED) kills++;
+        if (stdout.endsWith("\n")) acknowledged.set(key, JSON.parse(stdout).data.seq);
+        seconds *= status === KILLED ? 1.4 : 0.7;
+      }
     }
-  };
-  await Promise.all([killer(), ...writers]);
+  }
+  await Promise.all(peers.map(writer));
 
   const stored = home.sql("SELECT body ->> 'text' AS key, seq FROM events WHERE kind = 'record.added'");
   expect(stored).toHaveLength(acknowledged.size);
