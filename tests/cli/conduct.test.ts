@@ -41,7 +41,10 @@ test("escapes and bidirectional controls stay harmless in a terminal", async ({ 
   await home.ok(["claim", "add", hostile, "--ttl", "1h", "--next", hostile], peer);
   const commands = [
     ...[["roster"], ["log"], ["event", `${seq}`], ["claim", "list"], ["search", "owned"]],
-    ...[["peer", "show"], ["self"], ["deeds"], ["drift"], ["wake"]].map((words) => [...words, name]),
+    ...[["peer", "show"], ["self"], ["deeds"], ["drift"], ["wake"]].map((words) => [
+      ...words,
+      name,
+    ]),
     ...[["log", "--json"], ["import", "git", hostile], [hostile]],
   ];
   for (const command of commands) {

@@ -64,7 +64,11 @@ test("engine marks make eras of one peer, wherever they stand in the message", a
 test("models that alternate within a day stay readable", async ({ home }) => {
   const repository = home.repository();
   for (const [hour, version] of ["4.5", "4.6", "4.5", "4.6", "4.5", "4.6", "4.5"].entries()) {
-    repository.commit({ author: HERON, at: `2026-02-05T1${hour}:00:00Z`, trailers: [opus(version)] });
+    repository.commit({
+      author: HERON,
+      at: `2026-02-05T1${hour}:00:00Z`,
+      trailers: [opus(version)],
+    });
   }
   repository.commit({ author: HERON, at: "2026-02-09T10:00:00Z", trailers: [opus("4.6")] });
   await home.ok(["import", "git", repository.path]);
@@ -142,7 +146,8 @@ test("odd names and messages do not stop an import", async ({ home }) => {
 test("a killed import goes on where it stopped, even in two processes", async ({ home }) => {
   const repository = home.repository();
   fastImport(repository, Array(4000).fill({ name: "heron", message: "Step" }));
-  const stored = () => home.sql("SELECT count(*) AS n FROM events WHERE kind = 'deed.committed'")[0].n;
+  const stored = () =>
+    home.sql("SELECT count(*) AS n FROM events WHERE kind = 'deed.committed'")[0].n;
   await home.ok(["status"]);
   const first = home.spawn(["import", "git", repository.path]);
   const exited = once(first, "exit");

@@ -42,13 +42,16 @@ test.for([
   ["bytes that are not UTF-8", Buffer.from(line({ text: "Café" }), "latin1"), "invalid", "UTF-8"],
   ["deep nesting", `{"directions": ${"[".repeat(100_000)}`, "invalid", "sequence"],
   ["a line past the limit", line({ text: "x".repeat(2_000_000) }), "too_large", "limit"],
-] as const)("%s is reported by line, and imports nothing", async ([, bad, code, cause], { home }) => {
-  const input = Buffer.concat([Buffer.from(`${line({ key: "a" })}\n\n`), Buffer.from(bad)]);
-  const error = await home.refused(["import", "jsonl", "-"], { input });
-  expect(error.code).toBe(code);
-  expect(error.message).toMatch(new RegExp(`line 3: .*${cause}`));
-  expect((await home.ok(["status"])).events).toBe(1);
-});
+] as const)(
+  "%s is reported by line, and imports nothing",
+  async ([, bad, code, cause], { home }) => {
+    const input = Buffer.concat([Buffer.from(`${line({ key: "a" })}\n\n`), Buffer.from(bad)]);
+    const error = await home.refused(["import", "jsonl", "-"], { input });
+    expect(error.code).toBe(code);
+    expect(error.message).toMatch(new RegExp(`line 3: .*${cause}`));
+    expect((await home.ok(["status"])).events).toBe(1);
+  },
+);
 
 test("a key that the trail has with other content imports nothing", async ({ home }) => {
   await importDeeds(home, [{ ...DEED, key: "a" }]);

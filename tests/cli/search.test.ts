@@ -11,7 +11,8 @@ test("search covers deeds, notes, claims and former names", async ({ home }) => 
   await home.ok(["record", "The Queue needs 队列 docs", "--kind", "note"], heron);
   await home.ok(["claim", "add", "The queue is empty", "--ttl", "1h", "--next", "Look"], heron);
 
-  const found = async (...query) => (await home.ok(["search", ...query])).hits.map((hit) => hit.text);
+  const found = async (...query) =>
+    (await home.ok(["search", ...query])).hits.map((hit) => hit.text);
   expect(await found("queue")).toEqual([
     "The queue is empty",
     "The Queue needs 队列 docs",

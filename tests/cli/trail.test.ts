@@ -60,7 +60,9 @@ test.for([
   expect(await home.refused(["rebuild"])).toMatchObject({ code: "chain_broken", seq });
 });
 
-test("a kept head reveals a cut tail and a rewrite, which verify alone cannot", async ({ home }) => {
+test("a kept head reveals a cut tail and a rewrite, which verify alone cannot", async ({
+  home,
+}) => {
   await importDeeds(home, manyDeeds("heron", 2));
   const older = ["--home", join(home.root, "older")];
   cpSync(home.path, older[1], { recursive: true });
@@ -70,9 +72,15 @@ test("a kept head reveals a cut tail and a rewrite, which verify alone cannot", 
   await home.ok(against);
 
   await home.ok(["verify", ...older]);
-  expect(await home.refused([...against, ...older])).toMatchObject({ code: "chain_broken", seq: 6 });
+  expect(await home.refused([...against, ...older])).toMatchObject({
+    code: "chain_broken",
+    seq: 6,
+  });
   await home.ok(["peer", "add", "impostor", ...older]);
-  expect(await home.refused([...against, ...older])).toMatchObject({ code: "chain_broken", seq: 6 });
+  expect(await home.refused([...against, ...older])).toMatchObject({
+    code: "chain_broken",
+    seq: 6,
+  });
   expect((await home.refused(["verify", "--against", "6:beef"])).code).toBe("invalid");
 });
 
@@ -82,12 +90,17 @@ test("a newer format is refused untouched", async ({ home }) => {
   const before = readFileSync(join(home.path, "trail.sqlite"));
   for (const command of [["roster"], ["peer", "add", "quill"], ["rebuild"]]) {
     const error = await home.refused(command);
-    expect(error).toMatchObject({ code: "unavailable", message: expect.stringContaining("format 99") });
+    expect(error).toMatchObject({
+      code: "unavailable",
+      message: expect.stringContaining("format 99"),
+    });
   }
   expect(readFileSync(join(home.path, "trail.sqlite")).equals(before)).toBe(true);
 });
 
-test("views of an older version are rebuilt, and those of a newer one refused", async ({ home }) => {
+test("views of an older version are rebuilt, and those of a newer one refused", async ({
+  home,
+}) => {
   await importDeeds(home, manyDeeds("heron", 3));
   const roster = await home.ok(["roster"]);
   home.sql("UPDATE state SET fold_version = 0");

@@ -74,7 +74,9 @@ test("a vanished repository is named, and its deeds stay", async ({ home }) => {
   await home.ok(claim, await awake(home, "heron"));
   fs.rmSync(repository.path, { recursive: true });
 
-  expect((await home.refused(["import", "git", repository.path])).message).toContain(repository.path);
+  expect((await home.refused(["import", "git", repository.path])).message).toContain(
+    repository.path,
+  );
   expect((await home.ok(["claim", "list"])).claims).toMatchObject([{ state: "stale" }]);
   expect((await home.ok(["peer", "show", "ada"])).deeds).toBe(1);
   const { repositories } = await home.ok(["repository", "list"]);
@@ -95,7 +97,13 @@ test("reads with nothing due write nothing", async ({ home }) => {
       .map((path) => (fs.existsSync(path) ? fs.readFileSync(path, "base64") : ""))
       .join();
   const before = stored();
-  for (const command of [["roster"], ["self", "heron"], ["claim", "list"], ["attention"], ["log"]]) {
+  for (const command of [
+    ["roster"],
+    ["self", "heron"],
+    ["claim", "list"],
+    ["attention"],
+    ["log"],
+  ]) {
     await home.ok(command);
   }
   expect(stored() === before).toBe(true);

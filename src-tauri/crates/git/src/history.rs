@@ -19,6 +19,8 @@ pub struct Commit {
     pub authored_at: i64,
     /// After `.mailmap`.
     pub author: Signature,
+    /// The author's name before `.mailmap`, which may bear a tool's mark.
+    pub written_name: String,
     pub message: String,
     /// Empty at the edge of a shallow clone, where Git cannot tell what changed.
     pub paths: Vec<String>,
@@ -39,7 +41,7 @@ impl Repository {
         wanted.rewind()?;
         // Every option that a user's Git config could change is spelled out.
         let options = "log --no-walk=unsorted --stdin -z --name-only --no-renames --root --no-relative --no-color \
-                       --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%at%x00%aN%x00%aE%x00%B";
+                       --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%at%x00%aN%x00%aE%x00%an%x00%B";
         let stderr = tempfile::tempfile()?;
         let mut command = self.git.command(options.split_whitespace());
         let mut child =
@@ -86,7 +88,7 @@ impl Commits {
         // Git prints nothing for a date that it cannot parse.
         let authored_at = next()?.parse().unwrap_or_default();
         let author = Signature { name: next()?, email: next()? };
-        let message = next()?;
+        let (written_name, message) = (next()?, next()?);
         let mut paths = Vec::new();
         while let Some(path) = self.field()?.filter(|path| !path.is_empty()) {
             paths.push(if paths.is_empty() {
@@ -98,7 +100,7 @@ impl Commits {
         if self.shallow_edge.contains(&id) {
             paths.clear();
         }
-        Ok(Some(Commit { id, authored_at, author, message, paths }))
+        Ok(Some(Commit { id, authored_at, author, written_name, message, paths }))
     }
 }
 

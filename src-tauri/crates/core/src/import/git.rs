@@ -49,35 +49,46 @@ impl Operation for ImportGit {
             .transpose()?
             .unwrap_or_default();
         let id =
-            call.write(|writer| repositories::register(writer, &repository, &history, true))?;
-        let unread = call.read(|reader| unread(reader, history))?;
+            call.write(|writer| repositories::register(writer, &repository, &history, false))?;
+        let unread = call.read(|reader| unread(reader, &history))?;
         let mut imported =
             GitImported { commits: 0, deeds: 0, repository: id, name: repository.name() };
-        if unread.is_empty() {
-            return Ok(imported);
+        if !unread.is_empty() {
+            stream(call, &repository, &unread, &marks, &mut imported)?;
         }
-        std::thread::scope(|scope| {
-            let (sender, commits) = sync_channel(READ_AHEAD);
-            let (repository, unread, marks) = (&repository, &unread, &marks);
-            scope.spawn(move || {
-                if let Err(error) = read(repository, unread, marks, &sender) {
-                    let _writer_stopped_first = sender.send(Err(error));
-                }
-            });
-            call.write_each(&commits, unread.len() as u64, |writer, commit| {
-                let deeds = commit.write(writer, &imported.repository)?;
-                imported.commits += deeds.min(1);
-                imported.deeds += deeds;
-                Ok(())
-            })
-        })?;
+        // Only now, or an open window would take up an import that is running or was cancelled.
+        call.write(|writer| repositories::register(writer, &repository, &history, true))?;
         Ok(imported)
     }
 }
 
-fn unread(reader: &Reader, history: Vec<String>) -> Result<Vec<String>> {
-    let if_unread = |id: String| Ok(deeds::repository_of(reader, &id)?.is_none().then_some(id));
-    history.into_iter().map(if_unread).filter_map(Result::transpose).collect()
+fn stream(
+    call: &Call,
+    repository: &Repository,
+    unread: &[String],
+    marks: &Marks,
+    imported: &mut GitImported,
+) -> Result<()> {
+    std::thread::scope(|scope| {
+        let (sender, commits) = sync_channel(READ_AHEAD);
+        scope.spawn(move || {
+            if let Err(error) = read(repository, unread, marks, &sender) {
+                let _writer_stopped_first = sender.send(Err(error));
+            }
+        });
+        call.write_each(&commits, unread.len() as u64, |writer, commit| {
+            let deeds = commit.write(writer, &imported.repository)?;
+            imported.commits += deeds.min(1);
+            imported.deeds += deeds;
+            Ok(())
+        })
+    })
+}
+
+fn unread(reader: &Reader, history: &[String]) -> Result<Vec<String>> {
+    let if_unread =
+        |id: &String| Ok(deeds::repository_of(reader, id)?.is_none().then(|| id.clone()));
+    history.iter().map(if_unread).filter_map(Result::transpose).collect()
 }
 
 /// A commit, ready to be written.
@@ -98,14 +109,14 @@ fn read(
 ) -> Result<()> {
     let (mut mailmap, mut mapped) = (repository.mailmap()?, HashMap::<Signature, Signature>::new());
     for commit in repository.commits(ids)? {
-        let Commit { id, authored_at, author, message, mut paths } = commit?;
+        let Commit { id, authored_at, author, written_name, message, mut paths } = commit?;
         let mut message = Message::parse(&message, marks);
+        marks.in_author(&written_name).into_iter().for_each(|(_, tool)| message.weigh(tool));
         let mut signatures = vec![author];
         // Git has mapped the author already, unless a tool's suffix hid the name from it.
         let mut first_unmapped = 1;
-        if let Some((bare, evidence)) = marks.in_author(&signatures[0].name) {
+        if let Some((bare, _)) = marks.in_author(&signatures[0].name) {
             (signatures[0].name, first_unmapped) = (bare.to_owned(), 0);
-            message.weigh(evidence);
         }
         signatures.append(&mut message.credited);
         for signature in

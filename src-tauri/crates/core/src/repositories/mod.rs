@@ -30,8 +30,8 @@ impl Kind for RepositoryAdded {
 pub struct RepositoryLocated {
     /// HMACs of its Git folder and first commit, by which it is recognised elsewhere.
     pub keys: Vec<String>,
-    /// Whether the window imports new commits from this folder.
-    pub watched: bool,
+    /// Whether the window imports new commits from this folder, if that has been decided.
+    pub watched: Option<bool>,
 }
 
 impl Kind for RepositoryLocated {
@@ -40,7 +40,11 @@ impl Kind for RepositoryLocated {
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
         Told::new(
-            if entry.refs.watched { "is watched at" } else { "is not watched at" },
+            match entry.refs.watched {
+                Some(true) => "is watched at",
+                Some(false) => "is no longer watched at",
+                None => "was found at",
+            },
             entry.text(|path| &path.text),
         )
     }
@@ -61,7 +65,7 @@ impl Concept for Repositories {
         "CREATE TABLE view.repositories (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, name TEXT) WITHOUT ROWID;
          CREATE TABLE view.repository_keys (key TEXT PRIMARY KEY, repository TEXT NOT NULL) WITHOUT ROWID;
          CREATE TABLE view.locations (
-             seq INTEGER PRIMARY KEY, repository TEXT NOT NULL, path TEXT NOT NULL, watched INTEGER NOT NULL
+             seq INTEGER PRIMARY KEY, repository TEXT NOT NULL, path TEXT NOT NULL, watched INTEGER
          );
          CREATE TABLE view.workplaces (
              repository TEXT, peer TEXT, since INTEGER NOT NULL, PRIMARY KEY (repository, peer)
@@ -142,7 +146,7 @@ pub fn known(db: &Db, repository: &Repository) -> Result<Option<Id>> {
 }
 
 /// The id of a repository, which is added if it is new. `history` holds its commits, oldest first,
-/// or at least the first. A new location is watched if `watch` says so.
+/// or at least the first. `watch` has the folder watched, unless the operator turned that off.
 pub fn register(
     writer: &Writer,
     repository: &Repository,
@@ -158,7 +162,7 @@ pub fn register(
     };
     let watched = is_watched(writer, repository.root())?;
     if holders.iter().any(|holder| holder.as_ref() != Some(&id)) || (watch && watched.is_none()) {
-        let located = RepositoryLocated { keys, watched: watched.unwrap_or(watch) };
+        let located = RepositoryLocated { keys, watched: watched.or(watch.then_some(true)) };
         writer.append(Draft::new(
             &id,
             located,
@@ -196,7 +200,8 @@ fn is_watched(db: &Db, path: &Path) -> Result<Option<bool>> {
 
 /// Each known folder, with its repository and whether it is watched.
 fn locations(db: &Db) -> Result<Vec<(Id, PathBuf, bool)>> {
-    let latest = "SELECT repository, path, watched, max(seq) FROM view.locations GROUP BY path";
+    let latest =
+        "SELECT repository, path, watched IS 1, max(seq) FROM view.locations GROUP BY path";
     let rows: Vec<(Id, String, bool, Seq)> = db.rows(latest, [])?;
     Ok(rows
         .into_iter()

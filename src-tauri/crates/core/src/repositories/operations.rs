@@ -90,8 +90,8 @@ impl Operation for WatchRepository {
                         .because(format!("{} has not been imported", wanted.display()));
                     error.hint("Run `wakeline import git` on it.")
                 })?;
-            if watched == self.off {
-                let located = RepositoryLocated { keys: Vec::new(), watched: !self.off };
+            if self.off || !watched {
+                let located = RepositoryLocated { keys: Vec::new(), watched: Some(!self.off) };
                 writer.append(Draft::new(
                     &repository,
                     located,
