@@ -29,8 +29,6 @@ export async function startDriver(home: Home, args: string[], extraEnv: NodeJS.P
     ...home.env,
     DISPLAY: `:${String(display).trim()}`,
     NO_AT_BRIDGE: "1",
-    // Xvfb has no GPU, and emulating one is far slower than plain painting.
-    WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     WAKELINE_UI: process.env.WAKELINE_UI && resolve(process.env.WAKELINE_UI),
     ...extraEnv,
   };
