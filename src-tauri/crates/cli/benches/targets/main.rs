@@ -1,0 +1,67 @@
+//! Measures the release build against its targets, each as a ratio within this run. `npm run bench` starts it.
+
+#![expect(
+    clippy::unwrap_used,
+    clippy::print_stdout,
+    reason = "a benchmark stops at a fault, and prints its figures"
+)]
+
+mod bulk;
+mod reads;
+mod report;
+mod rivals;
+mod seed;
+mod stopwatch;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Git,
+    Bulk,
+    Reads,
+    Verify,
+    Mcp,
+    Processes,
+    Erasure,
+}
+
+#[derive(Parser)]
+struct Options {
+    /// The default is all of them
+    parts: Vec<Part>,
+    /// Where the seeded homes are, and the programs to compare with
+    #[arg(long)]
+    dir: PathBuf,
+    /// A repository to import
+    #[arg(long = "repository")]
+    repositories: Vec<PathBuf>,
+    /// The size of the large trail
+    #[arg(long, default_value_t = 1_000_000)]
+    events: u64,
+    /// Cargo passes it
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() {
+    let Options { parts, dir, repositories, events, .. } = Options::parse();
+    report::header();
+    for part in
+        Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part))
+    {
+        match part {
+            Part::Git => {
+                repositories.iter().for_each(|repository| bulk::import_git(&dir, repository))
+            }
+            Part::Bulk => bulk::linear_work(&dir, events),
+            Part::Reads => reads::at_two_sizes(&dir, events),
+            Part::Verify => reads::verify(&dir, events),
+            Part::Mcp => rivals::over_mcp(&dir),
+            Part::Processes => rivals::as_processes(&dir),
+            Part::Erasure => bulk::erasure(&dir, events),
+        }
+    }
+}
