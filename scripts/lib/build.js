@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join, relative, resolve } from "node:path";
 import { npm, packageScript, root, run, say } from "./run.js";
 
-export function binary(name, profile = "debug") {
+export function binary(name, profile = process.env.WAKELINE_PROFILE ?? "debug") {
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
   return join(target, profile, process.platform === "win32" ? `${name}.exe` : name);
 }

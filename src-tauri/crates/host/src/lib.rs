@@ -2,10 +2,12 @@
 
 mod files;
 mod process;
+mod set_back;
 mod shell;
 
 pub use files::{create_private_dir, default_home, open_input};
 pub use process::Process;
+pub use set_back::SetBack;
 pub use shell::{ShellOutcome, run_shell};
 
 /// What the rules are handed in place of global state, so that tests can stand in for it.

@@ -19,6 +19,8 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
+    /// Only makes the homes, for the window's part
+    Seed,
     Git,
     Bulk,
     Reads,
@@ -48,11 +50,16 @@ struct Options {
 
 fn main() {
     let Options { parts, dir, repositories, events, .. } = Options::parse();
-    report::header();
+    if parts != [Part::Seed] {
+        report::header();
+    }
     for part in
         Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part))
     {
         match part {
+            Part::Seed => {
+                drop([reads::SMALL, events].map(|size| seed::home(&dir, size, seed::PEERS)))
+            }
             Part::Git => {
                 repositories.iter().for_each(|repository| bulk::import_git(&dir, repository))
             }

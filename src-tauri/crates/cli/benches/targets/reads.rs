@@ -11,7 +11,7 @@ use crate::report::{Target, ratio};
 use crate::seed::{self, PEERS, RARE_WORD, Team};
 use crate::stopwatch::{run, side_by_side, wakeline};
 
-const SMALL: u64 = 10_000;
+pub const SMALL: u64 = 10_000;
 
 pub fn at_two_sizes(dir: &Path, events: u64) {
     let homes = [events, SMALL].map(|events| {

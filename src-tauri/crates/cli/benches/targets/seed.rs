@@ -3,11 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use serde_json::{Value, json};
 use wakeline_core::{Caller, Progress, Time, Wakeline};
-use wakeline_host::{Host, Process, System};
+use wakeline_host::{Host, SetBack, System};
 
 pub const PEERS: u64 = 200;
 /// Occurs in ten deeds of any trail.
@@ -22,27 +21,6 @@ const AREAS: [&str; 8] =
     ["queue", "parser", "storage", "forms", "charts", "deploy", "alerts", "docs"];
 const VERBS: [&str; 6] = ["Fix", "Simplify", "Speed up", "Test", "Document", "Split"];
 
-#[derive(Default)]
-struct SetBack(AtomicI64);
-
-impl Host for SetBack {
-    fn now(&self) -> jiff::Timestamp {
-        System.now() - jiff::SignedDuration::from_millis(self.0.load(Relaxed))
-    }
-    fn fill_random(&self, bytes: &mut [u8]) {
-        System.fill_random(bytes);
-    }
-    fn process(&self, pid: u32) -> Option<Process> {
-        System.process(pid)
-    }
-    fn login_name(&self) -> String {
-        "operator".into()
-    }
-    fn variable(&self, _: &str) -> Option<String> {
-        None
-    }
-}
-
 pub struct Team {
     app: Wakeline,
     clock: Arc<SetBack>,
@@ -50,7 +28,7 @@ pub struct Team {
 
 impl Team {
     pub fn open(home: &Path) -> Team {
-        let clock = Arc::new(SetBack::default());
+        let clock = SetBack::new(Arc::new(System));
         Team { app: Wakeline::open(home, clock.clone()).unwrap(), clock }
     }
 
@@ -124,16 +102,16 @@ pub fn home(dir: &Path, events: u64, peers: u64) -> PathBuf {
     }
     remove(&making);
     let team = Team::open(&making);
-    team.clock.0.store(HISTORY_MS, Relaxed);
+    team.clock.by(HISTORY_MS);
     for peer in 0..peers {
         team.run(None, "peer.add", json!({"handle": format!("peer-{peer}")}));
     }
     let wakes = events / 50 / EVENTS_PER_WAKE;
     for wake in 0..wakes {
-        team.clock.0.store(HISTORY_MS - HISTORY_MS / wakes as i64 * wake as i64, Relaxed);
+        team.clock.by(HISTORY_MS - HISTORY_MS / wakes as i64 * wake as i64);
         team.work(wake % peers, true);
     }
-    team.clock.0.store(0, Relaxed);
+    team.clock.by(0);
     (0..AWAKE).for_each(|peer| team.work(peer, false));
     let file = dir.join("deeds.jsonl");
     deeds(&file, events - team.app.head().unwrap().seq as u64, peers);

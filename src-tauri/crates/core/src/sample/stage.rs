@@ -2,40 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering};
 
-use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
-use wakeline_host::{Host, Process};
+use wakeline_host::{Host, SetBack};
 
 use crate::kernel::{Caller, Error, Progress, Result, Time, Wakeline};
-
-struct SetBack {
-    real: Arc<dyn Host>,
-    minutes: AtomicI64,
-}
-
-impl Host for SetBack {
-    fn now(&self) -> Timestamp {
-        self.real.now() - SignedDuration::from_mins(self.minutes.load(Ordering::Relaxed))
-    }
-
-    fn fill_random(&self, bytes: &mut [u8]) {
-        self.real.fill_random(bytes);
-    }
-
-    fn process(&self, pid: u32) -> Option<Process> {
-        self.real.process(pid)
-    }
-
-    fn variable(&self, _: &str) -> Option<String> {
-        None
-    }
-
-    fn login_name(&self) -> String {
-        self.real.login_name()
-    }
-}
 
 pub struct Stage {
     app: Wakeline,
@@ -50,7 +21,7 @@ pub struct Actor<'s> {
 
 impl Stage {
     pub fn new(home: &Path, real: Arc<dyn Host>) -> Result<Stage> {
-        let clock = Arc::new(SetBack { real, minutes: AtomicI64::default() });
+        let clock = SetBack::new(real);
         Ok(Stage { app: Wakeline::open(home, clock.clone())?, clock })
     }
 
@@ -61,7 +32,7 @@ impl Stage {
 
     /// What follows happens this many minutes ago.
     pub fn ago(&self, minutes: i64) -> &Stage {
-        self.clock.minutes.store(minutes, Ordering::Relaxed);
+        self.clock.by(minutes * 60_000);
         self
     }
 

@@ -33,6 +33,10 @@ impl Host for Machine {
     fn login_name(&self) -> String {
         "operator".into()
     }
+
+    fn variable(&self, _: &str) -> Option<String> {
+        None
+    }
 }
 
 pub struct World {

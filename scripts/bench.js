@@ -1,0 +1,51 @@
+// `npm run bench -- [PART]… [--repository PATH]… [--events N] [--keep]`. docs/benchmarks.md has the method.
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { binary, buildAll } from "./lib/build.js";
+import { npm, root, run, say } from "./lib/run.js";
+import { ensureSystem, toTest } from "./lib/system.js";
+
+const MEMORY_SERVER = "@modelcontextprotocol/server-memory@2026.8.31";
+const HCOM = "hcom==0.7.31";
+
+const { values, positionals: parts } = parseArgs({
+  allowPositionals: true,
+  options: {
+    repository: { type: "string", multiple: true, default: [] },
+    events: { type: "string", default: "1000000" },
+    keep: { type: "boolean" },
+  },
+});
+const wanted = (part) => parts.length === 0 || parts.includes(part);
+const dir = join(dirname(binary("wakeline", "release")), "bench");
+const rivals = join(dir, "rivals");
+
+ensureSystem(toTest);
+buildAll("release");
+if (!values.keep) rmSync(join(dir, "homes"), { recursive: true, force: true });
+if (!existsSync(join(rivals, "venv/bin/hcom"))) {
+  say(`installing ${MEMORY_SERVER} and ${HCOM} into ${rivals}`);
+  npm(["install", "--silent", "--prefix", rivals, MEMORY_SERVER]);
+  run("python3", ["-m", "venv", join(rivals, "venv")]);
+  run(join(rivals, "venv/bin/pip"), ["install", "--quiet", HCOM]);
+}
+
+const bench = ["bench", "--quiet", "--workspace", "--bench", "targets"];
+const repositories = values.repository.flatMap((path) => [
+  "--repository",
+  resolve(process.env.INIT_CWD ?? ".", path),
+]);
+const asked = parts.filter((part) => part !== "window");
+const options = ["--dir", dir, "--events", values.events, ...repositories];
+run("cargo", [...bench, "--no-run"]);
+// In a network namespace of its own, so that the other programs reach no network.
+const measure = (...args) => run("unshare", ["-rn", "cargo", ...bench, "--", ...options, ...args]);
+if (parts.length === 0 || asked.length > 0) measure(...asked);
+if (wanted("window")) {
+  measure("seed");
+  process.env.WAKELINE_PROFILE = "release";
+  const { runnerImport } = await import("vite");
+  const { module } = await runnerImport(join(root, "tests/bench/window.ts"));
+  await module.measure(join(dir, "homes"), Number(values.events));
+}
