@@ -15,7 +15,8 @@ use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use tauri::Manager;
+use tauri::{Manager, Window, WindowEvent};
+use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
 use cockpit::Cockpit;
 use instance::{Instance, Launch};
@@ -63,6 +64,7 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())
+        .on_window_event(remember_size)
         .invoke_handler(tauri::generate_handler![
             commands::call,
             commands::cancel,
@@ -75,4 +77,16 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
     app.manage(instance.listen(app.handle().clone())?);
     app.run(|_, _| {});
     Ok(())
+}
+
+/// The plugin itself saves only at a clean exit, which Ctrl+C or a logout is not.
+fn remember_size(window: &Window, event: &WindowEvent) {
+    let WindowEvent::Resized(_) = event else { return };
+    let (window, app) = (window.clone(), window.app_handle().clone());
+    let save = move || {
+        let saved = app.save_window_state(StateFlags::all());
+        saved.unwrap_or_else(|cause| tracing::debug!("the window's size was not kept: {cause}"));
+    };
+    // Queued, because the plugin may hold its lock while this event is handled.
+    tauri::async_runtime::spawn(async move { window.run_on_main_thread(save) });
 }

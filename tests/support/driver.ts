@@ -11,9 +11,9 @@ import { until } from "./until.ts";
 export const DESKTOP = binary("wakeline-desktop");
 
 // With no service folders, the bus starts no portal or other daemon of the machine.
-const BUS = `<busconfig>
+const busConfig = (address: string) => `<busconfig>
   <type>session</type>
-  <listen>unix:tmpdir=/tmp</listen>
+  <listen>${address}</listen>
   <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
 </busconfig>`;
 
@@ -34,7 +34,8 @@ export async function startDriver(home: Home, args: string[], extraEnv: NodeJS.P
   };
 
   const port = await freePort();
-  const bus = `--config-file=${home.file("bus.conf", BUS)}`;
+  const busAddress = `unix:path=${home.root}/bus-${port}`;
+  const bus = `--config-file=${home.file("bus.conf", busConfig(busAddress))}`;
   const server = home.start(
     "dbus-run-session",
     [bus, "--", "WebKitWebDriver", "--host=127.0.0.1", `--port=${port}`],
@@ -62,6 +63,7 @@ export async function startDriver(home: Home, args: string[], extraEnv: NodeJS.P
 
   return {
     env,
+    busAddress,
     get: (path: string) => request("GET", `/session/${sessionId}${path}`),
     post: (path: string, body = {}) => request("POST", `/session/${sessionId}${path}`, body),
     /** Acts on the display from outside the page, as for native dialogs. */

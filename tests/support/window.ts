@@ -152,7 +152,12 @@ export class Window {
     const { xdotool } = this.driver;
     const find = () => xdotool("search", "--onlyvisible", "--name", title).catch(() => "");
     const dialog = await until(`the dialog "${title}"`, find);
-    await xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "key", "ctrl+a", "type", path);
+    // GTK accepts no path in its Recent view. It completes a path as it is typed, which garbles
+    // it, unless the cursor is before another letter.
+    await xdotool("windowfocus", "--sync", dialog, "key", "alt+Home", "sleep", "0.5");
+    await xdotool("key", "ctrl+l", "sleep", "0.5", "key", "ctrl+a", "question", "Home");
+    await xdotool("type", path);
+    await xdotool("key", "Delete");
     await until("the dialog to close", async () => {
       if (!(await find())) return true;
       await xdotool("key", "Return", "sleep", "0.5");

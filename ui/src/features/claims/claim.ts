@@ -10,5 +10,6 @@ export const isOwnWord = (claim: Claim) => claim.sourceAuthority === "peer-word"
 export function shortSource(claim: Claim) {
   if (isRedacted(claim)) return "source withheld";
   if (isOwnWord(claim)) return "only its own word";
+  if (claim.sourceAuthority.startsWith("lease:")) return "lease";
   return claim.sourceAuthority.replace(/^(\w+):([^#]*[\\/])?/, "$1 ");
 }

@@ -8,7 +8,7 @@
   import { scope } from "$lib/scope.svelte";
   import PeerCard from "./PeerCard.svelte";
 
-  const FEWEST = 9;
+  const FEWEST = 12;
   const MOST = 18;
   const NOBODY = { awake: 0, lapsed: 0, total: 0, activeThisWeek: 0 };
 

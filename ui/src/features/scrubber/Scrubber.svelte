@@ -1,6 +1,6 @@
 <!-- @component Takes every screen back to a moment of the record. -->
 <script lang="ts">
-  import { Icon, Pill } from "$kit";
+  import { Pill } from "$kit";
   import { day, dayAndTime } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
@@ -40,21 +40,11 @@
   <div class="row state">
     <button class="plain" title="Go to an exact time" onclick={() => (typing = true)}>
       {#if moment.asOf}
-        <Pill tone="warn" icon="clock">{dayAndTime(moment.asOf)}</Pill>
+        <Pill tone="warn" icon="clock">Past</Pill>
       {:else}
         <Pill tone="good" icon="dot">Live</Pill>
       {/if}
     </button>
-    {#if !moment.live}
-      <button
-        class="quiet icon"
-        aria-label="Back to live"
-        title="Back to live"
-        onclick={() => (moment.asOf = undefined)}
-      >
-        <Icon name="cross" />
-      </button>
-    {/if}
   </div>
 {/if}
 {#if typing}<MomentDialog onclose={() => (typing = false)} />{/if}
@@ -66,7 +56,7 @@
   }
 
   .state {
-    flex: 0 0 176px;
-    gap: 2px;
+    flex: 0 0 58px;
+    justify-content: end;
   }
 </style>

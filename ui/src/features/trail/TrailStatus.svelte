@@ -1,11 +1,20 @@
 <script lang="ts">
+  import { untrack } from "svelte";
   import { Icon } from "$kit";
   import { count, number } from "$lib/format";
   import { query } from "$lib/query.svelte";
   import { href } from "$lib/router.svelte";
   import { verification } from "./verification";
 
+  /** A trail this short costs so little to verify that it is done unasked. */
+  const SHORT = 50_000;
+
   const status = query("status", () => ({}));
+  const isShort = $derived(!!status.data?.peers && status.data.events <= SHORT);
+
+  $effect(() => {
+    if (isShort) untrack(() => verification.run({}));
+  });
 </script>
 
 {#if status.data}

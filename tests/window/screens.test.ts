@@ -1,0 +1,101 @@
+import { expect, test, type Window } from "../support/index.ts";
+
+/** Each screen in the sidebar, and one peer's page. */
+async function* everyScreen(window: Window, peer: string) {
+  const routes = await window.script(
+    `return [...document.querySelectorAll("nav a")].map((a) => a.hash)`,
+  );
+  for (const route of [...routes, `#/peers/${peer}`]) {
+    await window.go(route);
+    await window.settle();
+    yield route;
+  }
+}
+
+const SIDEWAYS = `return [...document.querySelectorAll("html, header, main, .surface")]
+  .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.innerText.slice(0, 60))`;
+
+for (const [theme, width] of [
+  ["light", 1440],
+  ["dark", 900],
+] as const) {
+  test(`the sample team is accessible and fits, ${theme} at ${width} pixels`, async ({ home }) => {
+    const window = await home.openWindow({ theme, width });
+    await window.waitForText("Choose a repository");
+    expect(await window.accessibilityViolations()).toEqual([]);
+    await window.click("Try a sample team");
+    await window.waitFor(".card");
+
+    for await (const route of everyScreen(window, "heron")) {
+      expect(await window.texts("[role=alert]"), route).toEqual([]);
+      expect(await window.script(SIDEWAYS), route).toEqual([]);
+      expect(await window.accessibilityViolations(), route).toEqual([]);
+    }
+
+    await window.click("Leave the sample");
+    await window.waitForText("Choose a repository");
+    expect((await home.ok(["roster"])).total).toBe(0);
+  });
+}
+
+test("long, right-to-left and hostile names and messages stay text", async ({ home }) => {
+  const MARKUP = `<img src=x onerror="window.ran=true"> & <b>bold</b>`;
+  const repository = home.repository("W".repeat(120));
+  for (const [index, name] of [
+    "W".repeat(150),
+    "مهندس البرمجيات الأول",
+    "evil\u202Egnp.exe",
+  ].entries()) {
+    repository.commit({
+      author: `${name} <${index}@example.com>`,
+      message: `${MARKUP} \u001b[31m\u202E ${"x".repeat(400)}`,
+      files: { [`${"d".repeat(200)}/${index}.txt`]: "" },
+    });
+  }
+  await home.ok(["import", "git", repository.path]);
+  const { peers } = await home.ok(["roster", "--query", "WWW"]);
+  const window = await home.openWindow({ width: 900 });
+  await window.waitForText(MARKUP, ".feed");
+  await window.waitForText("مهندس البرمجيات الأول", ".card");
+
+  for await (const route of everyScreen(window, peers[0].id)) {
+    expect(await window.script(SIDEWAYS), route).toEqual([]);
+    expect(await window.texts("main img, main b"), route).toEqual([]);
+    const text = await window.text();
+    expect(
+      ["\u001b", "\u202E"].filter((control) => text.includes(control)),
+      route,
+    ).toEqual([]);
+  }
+});
+
+test("ten times the history draws no more, and browsing writes nothing", async ({ home }) => {
+  const window = await home.openWindow();
+  async function sizesWith(peers: number) {
+    const deeds = Array.from({ length: peers * 20 }, (_, index) => {
+      const peer = index % 2 ? `peer-${(index >> 1) % peers}` : "heron";
+      const at = new Date(Date.UTC(2024, 0, 1 + (index % 140)));
+      return JSON.stringify({ peer, at, text: `Step ${index}`, directions: [`area/${index % 9}`] });
+    });
+    await home.ok(["import", "jsonl", "-"], { input: deeds.join("\n") });
+    await window.waitForText(`Peers ${peers + 1}`, "nav");
+    const sizes: Record<string, number> = {};
+    for await (const route of everyScreen(window, "heron")) {
+      sizes[route] = await window.script(`return document.querySelectorAll("*").length`);
+    }
+    return sizes;
+  }
+  const few = await sizesWith(70);
+  for (const [route, size] of Object.entries(await sizesWith(700))) {
+    expect(size, route).toBeLessThan(few[route] * 1.1);
+  }
+
+  await window.go("/peers");
+  const { head } = await home.receipt(["status"]);
+  await window.type("Find a peer", "peer-699");
+  await expect.poll(() => window.texts("tbody th strong")).toEqual(["peer-699"]);
+  await window.type("Find a peer", "e");
+  await window.click("Deeds", "thead");
+  await window.waitForText(/^heron/, "tbody tr:first-child strong");
+  expect((await home.receipt(["status"])).head).toEqual(head);
+});

@@ -1,0 +1,65 @@
+import { expect, Keys, test, until } from "../support/index.ts";
+
+test("Settings manages direction mappings, checks and watched folders", async ({ home }) => {
+  const repository = home.repository();
+  repository.commit({ files: { "docs/guide.md": "", "README.md": "" } });
+  await home.ok(["import", "git", repository.path]);
+  const window = await home.openWindow();
+  await window.click("Settings");
+
+  await window.click("Add a direction");
+  await window.type("Name", "docs v1.0");
+  await window.type("Globs", "docs/[");
+  await window.click("Save");
+  await window.waitForText("docs/[", "dialog [role=alert]");
+  await window.type("Globs", `docs/**${Keys.Enter}${Keys.Enter} *.md `);
+  await window.click("Save");
+  await window.waitForText("docs v1.0 docs/**, *.md");
+  expect((await home.ok(["drift", "ada"])).directions).toMatchObject([
+    { direction: "docs v1.0", v: 1 },
+  ]);
+  await window.click("Remove", "[aria-label='Direction mappings']");
+  await expect.poll(async () => (await home.ok(["drift", "ada"])).directions).toHaveLength(2);
+
+  await window.click("Add a check");
+  await window.type("Name", "unit");
+  await window.type("Command", "true");
+  await window.click("Save");
+  await window.click("Edit", "[aria-label=Checks]");
+  await window.type("Time limit", "90s");
+  await window.click("Save");
+  await expect
+    .poll(async () => (await home.ok(["config", "show"])).values.checks)
+    .toEqual({ unit: { command: "true", timeout: "90s" } });
+
+  await window.click("Watch");
+  await expect
+    .poll(async () => (await home.ok(["repository", "list"])).repositories[0].locations)
+    .toMatchObject([{ watched: false }]);
+});
+
+test("a lapse reaches the desktop only after the operator opted in", async ({ home }) => {
+  async function lapse(peer: string) {
+    const agent = home.start("sleep", ["600"]);
+    await home.ok(["peer", "add", peer]);
+    const { token } = await home.ok(["wake", peer, "--pid", String(agent.pid)]);
+    await home.ok(["record", "Migrate billing", "--kind", "commitment"], { token });
+    await home.stop(agent);
+    await window.waitForText(peer, "[data-kind=lapsed]");
+  }
+  const window = await home.openWindow();
+  let heard = "";
+  const monitor = home.start("dbus-monitor", ["--address", window.driver.busAddress]);
+  monitor.stdout!.on("data", (chunk) => (heard += chunk));
+  await until("the bus monitor", () => heard);
+
+  await lapse("heron");
+  await window.click("Settings");
+  await window.choose("Desktop notifications", "on");
+  await window.click("Overview");
+  await window.waitFor(".card");
+  await lapse("quill");
+
+  await expect.poll(() => heard).toContain("quill stopped");
+  expect(heard).not.toContain("heron");
+});

@@ -1,0 +1,36 @@
+<script lang="ts">
+  import { Field, FormDialog } from "$kit";
+  import type { Card } from "$lib/features";
+  import { moment } from "$lib/moment.svelte";
+  import { task } from "$lib/task.svelte";
+  import { held } from "./held.svelte";
+
+  let { peer }: { peer: Card } = $props();
+
+  const waking = task("wake");
+  let open = $state(false);
+  let ttl = $state("1h");
+
+  const wake = async () => (held.lease = await waking.run({ peer: peer.id, ttl }));
+</script>
+
+{#if moment.live && peer.state !== "awake" && !held.lease}
+  <button onclick={() => (open = true)}>Act as this peer</button>
+{/if}
+{#if open}
+  <FormDialog
+    title="Act as this peer"
+    submit="Wake"
+    task={waking}
+    onsubmit={wake}
+    onclose={() => (open = false)}
+  >
+    <p class="muted">
+      This window takes the peer's lease, and can record and claim in its name. No agent can wake as
+      it meanwhile.
+    </p>
+    <Field label="Lease" hint="How long it lasts without a renewal, such as 15m or 2h.">
+      <input required bind:value={ttl} />
+    </Field>
+  </FormDialog>
+{/if}
