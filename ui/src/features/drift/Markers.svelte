@@ -5,7 +5,15 @@
   import { inspector } from "$lib/inspector.svelte";
   import type { Marker, Place } from "./chart";
 
-  let { markers, place, width }: { markers: Marker[]; place: Place; width: number } = $props();
+  interface Props {
+    markers: Marker[];
+    place: Place;
+    width: number;
+    /** For a marker that rests on the deeds of its time, and on no single event. */
+    onselect: (at: number) => void;
+  }
+
+  let { markers, place, width, onselect }: Props = $props();
 
   const DIAMOND_PX = 12;
   const LEGIBLE_PX = 56;
@@ -34,8 +42,7 @@
       style:left="{x}px"
       style:max-width="{Math.max(room - 2, DIAMOND_PX)}px"
       {title}
-      aria-label={title}
-      onclick={() => (inspector.seq = first.seq ?? undefined)}
+      onclick={() => (first.seq ? (inspector.seq = first.seq) : onselect(first.at))}
     >
       <span class="diamond"></span>
       {#if room > LEGIBLE_PX}

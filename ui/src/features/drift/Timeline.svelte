@@ -27,6 +27,11 @@
   const ticks = $derived(place.ticks(Math.max(2, Math.floor(width / 110))));
   const peak = $derived(Math.max(1, ...bars.map((bar) => bar.total)));
 
+  function selectAt(at: number) {
+    const bar = bars.find(({ end }) => at < end);
+    if (bar) onselect(bar);
+  }
+
   function tickLabel(tick: Date) {
     const timeZone = hourly ? undefined : "UTC";
     const show = (options: Intl.DateTimeFormatOptions) =>
@@ -41,7 +46,7 @@
 
 <figure class="timeline small" bind:clientWidth={width}>
   <div class="plot">
-    <Markers {markers} {place} {width} />
+    <Markers {markers} {place} {width} onselect={selectAt} />
     <Bars {bars} {place} top={peak * HEADROOM} {onselect} {onzoom} />
   </div>
   <Eras {eras} {span} {place} />
