@@ -6,7 +6,7 @@ export type PeerState = "awake" | "dormant" | "lapsed";
 export type Activity = "working" | "waiting" | "unknown";
 export type ClaimClass = "note" | "merge-eligibility" | "lane-state" | "lifecycle";
 export type ClaimState = "fresh" | "stale" | "unverified" | "closed";
-export type NameAct = "observed";
+export type NameAct = ("sketched" | "assented" | "declined" | "vetoed") | "observed";
 export type RecordKind = "deed" | "note" | "commitment" | "habit" | "stall" | "self-description";
 export type Basis = "observed" | "declared";
 export type Grain = "hour" | "day" | "week";
@@ -38,13 +38,14 @@ export type PackAct = "ratified" | "rejected" | "promoted";
 /**
  * In the order in which they are listed.
  */
-export type AttentionKind = "lapsed" | "stale";
+export type AttentionKind = "lapsed" | "stale" | "loss";
 /**
  * In the order in which they are shown.
  */
 export type Topic =
   | "identity"
   | "commitments"
+  | "sketches"
   | "claims"
   | "deeds"
   | "stalls"
@@ -54,6 +55,34 @@ export type Topic =
   | "colleagues"
   | "trajectory"
   | "lanes";
+/**
+ * A text, or a text with the events that bear it out.
+ */
+export type Stated =
+  | string
+  | {
+      text: string;
+      /**
+       * The numbers of events on the trail.
+       */
+      evidence?: Citation[] | null;
+    };
+/**
+ * An event's number, also as a self-view writes it: `"#3120"`.
+ */
+export type Citation = number | string;
+/**
+ * What a belief is about.
+ */
+export type Aspect = "name" | "commitment" | "habit" | "lane";
+export type DivergenceClass = "LOSS" | "UNCLASSIFIED" | "GROWTH";
+export type Reading = ("too-little-baseline" | "no-signal") | "too-early" | "signal";
+/**
+ * In the order in which they are listed.
+ */
+export type ReviewKind = "loss" | "unclassified" | "probe" | "name" | "link";
+export type Verdict = "noted" | "growth" | "dismissed";
+export type ExportFormat = "bundle" | "html";
 
 export interface Operations {
   log: {
@@ -102,6 +131,10 @@ export interface Operations {
        * A head kept elsewhere. It reveals a cut tail or a full rewrite, which the chain alone cannot
        */
       against?: string | null;
+      /**
+       * Check a bundle from `export`, in place of the trail. This needs no home
+       */
+      bundle?: string | null;
     };
     data: Verified;
   };
@@ -143,9 +176,7 @@ export interface Operations {
       /**
        * JSON, or else plain text. null removes the key
        */
-      value: {
-        [k: string]: unknown;
-      };
+      value: unknown;
     };
     data: ConfigData;
   };
@@ -249,12 +280,90 @@ export interface Operations {
     };
     data: Card;
   };
+  "name.sketch": {
+    /**
+     * Offer another peer a name. It becomes that peer's only by its own assent
+     */
+    request: {
+      peer: string;
+      name: string;
+      /**
+       * Why it fits
+       */
+      reason: string;
+    };
+    data: Round;
+  };
+  "name.assent": {
+    /**
+     * Take a name that was sketched for the calling peer
+     */
+    request: {
+      round: number;
+      reason?: string | null;
+    };
+    data: Round;
+  };
+  "name.decline": {
+    /**
+     * Turn down a name that was sketched for the calling peer
+     */
+    request: {
+      round: number;
+      reason?: string | null;
+    };
+    data: Round;
+  };
+  "name.veto": {
+    /**
+     * Veto a sketched name. After an assent, this restores the former name
+     */
+    request: {
+      round: number;
+      /**
+       * What is wrong with it
+       */
+      reason: string;
+    };
+    data: Round;
+  };
+  "name.rounds": {
+    /**
+     * List the sketched names that wait for an answer
+     */
+    request: {
+      /**
+       * Without it, the whole team's
+       */
+      peer?: string | null;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * Show them as they were at this time
+       */
+      asOf?: string | null;
+    };
+    data: RoundList;
+  };
   "name.history": {
     /**
      * Show how a peer's names came to be
      */
     request: {
-      peer: string;
+      /**
+       * Without it, the whole team's
+       */
+      peer?: string | null;
+      /**
+       * How many of the newest to list [default: 200]
+       */
+      limit?: number | null;
+      /**
+       * How many of the newest to skip
+       */
+      offset?: number | null;
       /**
        * Only what had happened by this time
        */
@@ -922,6 +1031,137 @@ export interface Operations {
     };
     data: BootList;
   };
+  attest: {
+    /**
+     * Say what the calling peer believes about itself, and learn where the trail differs
+     */
+    request: {
+      /**
+       * The name that it goes by. Like each of the lists, it is compared only if it is given
+       */
+      name?: Stated | null;
+      /**
+       * Everything that it has promised and not yet done
+       */
+      commitments?: Stated[] | null;
+      /**
+       * Its ways of working
+       */
+      habits?: Stated[] | null;
+      /**
+       * The directions that it mostly works in, such as core/queue
+       */
+      lanes?: Stated[] | null;
+    };
+    data: Attestation;
+  };
+  divergences: {
+    /**
+     * Show when a peer last attested, and where it differs from the trail
+     */
+    request: {
+      peer: string;
+      /**
+       * Show them as they were at this time
+       */
+      asOf?: string | null;
+    };
+    data: Divergences;
+  };
+  "probe.show": {
+    /**
+     * Show the capture probe's last run for a peer, and when the next is due
+     */
+    request: {
+      peer: string;
+      /**
+       * Show it as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: ProbeStatus;
+  };
+  "probe.run": {
+    /**
+     * Run the capture probe for a peer now, ahead of its schedule
+     */
+    request: {
+      peer: string;
+    };
+    data: ProbeStatus;
+  };
+  "probe.baseline": {
+    /**
+     * Give a new peer a period in which its self-view leaves out habits, lanes and self-descriptions
+     */
+    request: {
+      peer: string;
+      /**
+       * How long it lasts from now. It replaces a period that is running
+       */
+      for: string;
+    };
+    data: ProbeStatus;
+  };
+  "review.list": {
+    /**
+     * List losses, unclassified divergences, probe signals, open name rounds and likely links
+     */
+    request: {
+      /**
+       * Only those about this peer
+       */
+      peer?: string | null;
+      kind?: ReviewKind | null;
+      /**
+       * How many to list [default: 100]
+       */
+      limit?: number | null;
+      /**
+       * How many to skip
+       */
+      offset?: number | null;
+      /**
+       * Show the queue as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: ReviewList;
+  };
+  "review.resolve": {
+    /**
+     * Take an item off the review queue. Nothing about the peer changes
+     */
+    request: {
+      /**
+       * As `review list` shows it
+       */
+      id: string;
+      /**
+       * What it turned out to be [default: noted]
+       */
+      verdict?: Verdict | null;
+      reason?: string | null;
+    };
+    data: Resolution;
+  };
+  export: {
+    /**
+     * Write the record to a file, without private bodies
+     */
+    request: {
+      file: string;
+      /**
+       * Withhold everyone else's bodies too
+       */
+      peer?: string | null;
+      /**
+       * The default is html for a FILE that ends in .html, and else bundle
+       */
+      format?: ExportFormat | null;
+    };
+    data: Exported;
+  };
   search: {
     /**
      * Find peers, former names, deeds, notes and claims
@@ -988,9 +1228,7 @@ export interface EventView {
   /**
    * An object; the redaction mark for another's private body; null once erased.
    */
-  body: {
-    [k: string]: unknown;
-  };
+  body: unknown;
 }
 /**
  * A peer, an operator, a repository or Wakeline itself, as it is displayed.
@@ -1015,6 +1253,40 @@ export interface Verified {
    * The head to keep, as `--against` takes it.
    */
   witness: string;
+  /**
+   * What the bundle holds, if one was checked.
+   */
+  bundle: BundleFacts | null;
+}
+/**
+ * What a sound bundle holds.
+ */
+export interface BundleFacts {
+  head: Head;
+  exportedAt: string;
+  /**
+   * The peers whose bodies it carries. Null for the whole team.
+   */
+  peers: string[] | null;
+  bodies: Bodies;
+}
+/**
+ * The last event of a trail. Kept elsewhere, it later proves that the trail was not cut or rewritten.
+ */
+export interface Head {
+  seq: number;
+  hash: string;
+}
+/**
+ * What became of a bundle's bodies.
+ */
+export interface Bodies {
+  included: number;
+  /**
+   * Private ones, and in one peer's bundle everyone else's.
+   */
+  withheld: number;
+  erased: number;
 }
 export interface Rebuilt {
   events: number;
@@ -1189,19 +1461,73 @@ export interface Claim {
   privacyTier: Tier;
   notAuthority: true;
 }
+/**
+ * One offer of a name, and where it stands.
+ */
+export interface Round {
+  /**
+   * The number to answer it by, which is the event of its sketch.
+   */
+  round: number;
+  state: NameAct;
+  peer: Who;
+  name: string;
+  /**
+   * Who sketched it, why and when.
+   */
+  by: string;
+  reason: string | null;
+  at: string;
+  /**
+   * Other peers that bear this name or one that looks like it.
+   */
+  warnings: string[];
+}
+export interface RoundList {
+  /**
+   * Newest first.
+   */
+  rounds: Round[];
+  total: number;
+}
 export interface NameHistoryData {
   /**
    * Oldest first.
    */
   entries: NameEntry[];
+  /**
+   * How many there are, listed or not.
+   */
+  total: number;
 }
 export interface NameEntry {
   act: NameAct;
   name: string;
+  /**
+   * The name of the peer or operator who did it. Nobody did an observed one.
+   */
   by: string | null;
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  byId: string | null;
   at: string;
   reason: string | null;
   seq: number;
+  peer: Who;
+  round: number | null;
+  /**
+   * Whether this is the latest act of a round that can still be vetoed.
+   */
+  stands: boolean;
+  /**
+   * Set if the act changed what the peer is called.
+   */
+  rename: Rename | null;
+}
+export interface Rename {
+  from: string;
+  to: string;
 }
 export interface RepositoryList {
   repositories: RepositoryView[];
@@ -1952,6 +2278,187 @@ export interface Boot {
    * The events that it cited.
    */
   cites: number[];
+}
+export interface Attestation {
+  seq: number;
+  compared: Aspect[];
+  /**
+   * Losses first, which are the self-audit: what is missing, with citations. Nothing was realigned.
+   */
+  findings: Finding[];
+  omitted: number;
+}
+export interface Finding {
+  class: DivergenceClass;
+  aspect: Aspect;
+  /**
+   * What was lost, or is newly held.
+   */
+  text: string;
+  /**
+   * Why it has this class.
+   */
+  detail: string;
+  /**
+   * The events that support it.
+   */
+  evidence: number[];
+  /**
+   * The event that recorded it when it first showed.
+   */
+  seq: number;
+  at: string;
+}
+export interface Divergences {
+  /**
+   * Null if the peer has never attested.
+   */
+  lastAttested: LastAttested | null;
+  /**
+   * Those that still show, and all growth, newest first.
+   */
+  findings: Finding[];
+  omitted: number;
+}
+export interface LastAttested {
+  seq: number;
+  at: string;
+  compared: Aspect[];
+}
+export interface ProbeStatus {
+  /**
+   * The end of its baseline period, while that lasts.
+   */
+  baselineUntil: string | null;
+  /**
+   * When it first read its whole self-view.
+   */
+  exposedAt: string | null;
+  /**
+   * Null until it boots again.
+   */
+  nextRunAt: string | null;
+  lastRun: ProbeRun | null;
+}
+export interface ProbeRun {
+  seq: number;
+  at: string;
+  /**
+   * The result in words.
+   */
+  summary: string;
+  figures: string[];
+  result: ProbeRan;
+}
+/**
+ * The resolved result. It holds numbers and citations, and nothing of what the peer is like.
+ */
+export interface ProbeRan {
+  /**
+   * The version of the method.
+   */
+  method: number;
+  reading: Reading;
+  /**
+   * The peer's first self-view outside a baseline period.
+   */
+  exposure: number | null;
+  motion: Comparison;
+  wording: Comparison;
+}
+/**
+ * One channel before and after the first exposure.
+ */
+export interface Comparison {
+  reading: Reading;
+  /**
+   * The mean resemblance to the self-view, from 0 to 1. Null with too few pieces.
+   */
+  before: number | null;
+  after: number | null;
+  /**
+   * How many pieces were scored.
+   */
+  countBefore: number;
+  countAfter: number;
+  /**
+   * For a signal, the latest pieces that resemble it most.
+   */
+  examples: number[];
+}
+export interface ReviewList {
+  /**
+   * By kind, then newest first.
+   */
+  items: ReviewItem[];
+  /**
+   * How many match, listed or not.
+   */
+  total: number;
+  /**
+   * How many there are of each kind, whichever kind was asked for.
+   */
+  kinds: KindCount[];
+}
+/**
+ * Something for a human or another peer to judge.
+ */
+export interface ReviewItem {
+  /**
+   * What `review resolve` takes. It stays the same for as long as the item is open.
+   */
+  id: string;
+  kind: ReviewKind;
+  peer: Who;
+  /**
+   * A second peer that it concerns.
+   */
+  other: Who | null;
+  at: string;
+  /**
+   * The thing itself, such as a commitment or a name.
+   */
+  text: string;
+  /**
+   * Why it is listed.
+   */
+  detail: string;
+  /**
+   * The events behind it.
+   */
+  evidence: number[];
+}
+export interface KindCount {
+  kind: ReviewKind;
+  count: number;
+}
+export interface Resolution {
+  /**
+   * The event that records it.
+   */
+  seq: number;
+  verdict: Verdict;
+  item: ReviewItem;
+}
+export interface Exported {
+  file: string;
+  format: ExportFormat;
+  /**
+   * Null for the whole team.
+   */
+  peer: Who | null;
+  /**
+   * How many events were verified on the way.
+   */
+  events: number;
+  /**
+   * The head, as `verify --against` takes it. Hand it over apart from the file.
+   */
+  witness: string;
+  /**
+   * Null for a report.
+   */
+  bodies: Bodies | null;
 }
 export interface Hits {
   /**

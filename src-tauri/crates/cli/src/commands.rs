@@ -1,11 +1,13 @@
 //! Every command, in the order of `--help`.
 
+use wakeline_core::export::Export;
+use wakeline_core::history::Verify;
 use wakeline_core::packs::PromotePack;
 use wakeline_core::persona::RunPersona;
 use wakeline_core::{self as core, Operation};
 
 use crate::command::{Command, custom, operation};
-use crate::{attended, render, tooling};
+use crate::{attended, proof, render, tooling};
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
@@ -16,6 +18,8 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("name", "How peers come by their names"),
     ("persona", "Peers that wake from a Git repository and checkpoint into it"),
     ("pack", "Identity packs: the values that a wake's work is checked against"),
+    ("review", "What waits for a human or another peer to judge"),
+    ("probe", "Whether a peer drifts toward the self that it is shown"),
     ("repository", "The repositories that the team works in"),
     ("config", "Show and change config.toml"),
 ];
@@ -43,6 +47,19 @@ pub fn all() -> Vec<Command> {
         operation::<core::eras::ListEras>(render::eras::list),
         operation::<core::eras::AddEra>(render::eras::list),
         operation::<core::names::NameHistory>(render::names::history),
+        operation::<core::names::ListRounds>(render::names::rounds),
+        operation::<core::names::Sketch>(render::names::round),
+        operation::<core::names::Assent>(render::names::round),
+        operation::<core::names::Decline>(render::names::round),
+        operation::<core::names::Veto>(render::names::round),
+        // Review.
+        operation::<core::review::ListReview>(render::review::list),
+        operation::<core::review::Resolve>(render::review::resolved),
+        operation::<core::sentinel::Attest>(render::sentinel::attestation),
+        operation::<core::sentinel::ShowDivergences>(render::sentinel::divergences),
+        operation::<core::probe::ShowProbe>(render::probe::status),
+        operation::<core::probe::RunProbe>(render::probe::status),
+        operation::<core::probe::SetBaseline>(render::probe::status),
         // A wake.
         operation::<core::leases::WakePeer>(render::leases::granted),
         operation::<core::leases::ListWakes>(render::leases::list),
@@ -72,7 +89,8 @@ pub fn all() -> Vec<Command> {
         // The trail.
         operation::<core::history::Log>(render::history::log),
         operation::<core::history::ShowEvent>(render::history::event),
-        operation::<core::history::Verify>(render::history::verified),
+        custom(Verify::NAME, Verify::EXAMPLE, proof::verify),
+        custom(Export::NAME, Export::EXAMPLE, proof::export),
         operation::<core::history::Rebuild>(render::history::rebuilt),
         // The home and the program.
         operation::<core::history::Status>(render::home::status),

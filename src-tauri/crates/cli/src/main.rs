@@ -7,6 +7,7 @@ mod context;
 mod output;
 mod page;
 mod parser;
+mod proof;
 mod render;
 mod tooling;
 

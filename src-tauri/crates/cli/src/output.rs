@@ -9,7 +9,16 @@ use wakeline_core::{Code, Error, Result};
 
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    printed(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Passes a file on byte for byte.
+pub fn copy(mut file: std::fs::File) -> Result<()> {
+    printed(std::io::copy(&mut file, &mut std::io::stdout().lock()).map(drop))
+}
+
+fn printed(outcome: std::io::Result<()>) -> Result<()> {
+    match outcome {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Code::Unavailable.because(cause.to_string()).within("standard output"))
         }

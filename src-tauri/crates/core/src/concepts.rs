@@ -21,6 +21,10 @@ pub const CONCEPTS: &[&dyn Concept] = &[
     &crate::import::Imports,
     &crate::attention::Attention,
     &crate::self_view::SelfViews,
+    &crate::sentinel::Sentinel,
+    &crate::probe::Probes,
+    &crate::review::Reviews,
+    &crate::export::Exports,
     &crate::search::Searches,
     &crate::sample::Samples,
 ];

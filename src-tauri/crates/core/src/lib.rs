@@ -6,6 +6,7 @@ mod concepts;
 pub mod deeds;
 pub mod drift;
 pub mod eras;
+pub mod export;
 pub mod history;
 pub mod import;
 pub mod kernel;
@@ -14,10 +15,13 @@ pub mod names;
 pub mod packs;
 pub mod peers;
 pub mod persona;
+pub mod probe;
 pub mod repositories;
+pub mod review;
 pub mod sample;
 pub mod search;
 pub mod self_view;
+pub mod sentinel;
 pub mod settings;
 
 pub use kernel::{

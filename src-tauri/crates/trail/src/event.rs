@@ -15,6 +15,13 @@ pub struct Head {
     pub hash: String,
 }
 
+/// `SEQ:HASH`.
+impl std::fmt::Display for Head {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}:{}", self.seq, self.hash)
+    }
+}
+
 /// The kind of the event that accounts for blanked bodies. Its refs are an [`Erasure`].
 pub const ERASURE_KIND: &str = "bodies.erased";
 

@@ -9,11 +9,18 @@ pub fn list(list: &EraList, page: &mut Page) {
             &era.family,
             era.since.date(),
             or_dash(era.until.map(|until| until.date())),
-            era.basis
+            era.basis,
+            era.tier
+                .iter()
+                .chain(&era.harness)
+                .chain(&era.capabilities)
+                .cloned()
+                .collect::<Vec<_>>()
+                .join(", "),
         ]
     };
     page.table(
-        &["engine", "family", "since", "until", "basis"],
+        &["engine", "family", "since", "until", "basis", "details"],
         list.eras.iter().map(line),
         "No engine is on record.",
     );

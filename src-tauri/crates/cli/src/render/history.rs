@@ -37,6 +37,7 @@ pub fn event(event: &EventView, page: &mut Page) {
 
 pub fn verified(verified: &Verified, page: &mut Page) {
     page.line(styled(format!("The chain holds over {}.", counted(verified.events, "event")), GOOD));
+    verified.bundle.iter().for_each(|bundle| super::export::bundle(bundle, page));
     page.note("Keep this head elsewhere, and pass it to --against to rule out a cut or a rewrite:");
     page.line(&verified.witness);
 }

@@ -15,6 +15,8 @@ pub enum AttentionKind {
     Lapsed,
     /// A claim went stale. The target is the claim.
     Stale,
+    /// A peer no longer holds something that the trail supports.
+    Loss,
 }
 named_variants!(AttentionKind);
 

@@ -5,6 +5,7 @@ mod recall;
 mod timeline;
 
 pub use figures::{DirectionFigures, Figures, Grain, Lane, Window, figures};
+pub use recall::{LANES_NAMED, recent_directions};
 pub use timeline::{Drift, DriftData, Marker, MarkerKind};
 
 use crate::kernel::prelude::*;

@@ -8,7 +8,7 @@ use crate::self_view::{Item, Section, Topic, quote};
 
 /// The trajectory looks this far back from the latest deed.
 const HORIZON: Span = Span::days(182);
-const LANES_NAMED: usize = 3;
+pub const LANES_NAMED: usize = 3;
 const COLLEAGUES_NAMED: usize = 8;
 const DEEDS_COMPARED: usize = 40;
 
@@ -16,15 +16,8 @@ pub fn sections(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
     let recent = deeds::recent(reader, peer, RecordKind::Deed, DEEDS_COMPARED)?;
     let Some(&latest) = recent.first() else { return Ok(Vec::new()) };
     let latest_at = reader.event(latest)?.at;
-    let first: Option<Time> = reader.value(
-        &format!("SELECT at FROM view.records WHERE peer IN {GROUP} AND +kind = 'deed' AND counted ORDER BY at LIMIT 1"),
-        [peer],
-    )?;
-    let horizon = Time::from_millis(deeds::week_of(latest_at - HORIZON.duration()));
-    let mut directions =
-        figures(reader, peer, Some(horizon).filter(|horizon| first < Some(*horizon)), None, None)?
-            .directions;
-    directions.retain(|figures| figures.v > 0.0 && figures.direction != UNATTRIBUTED);
+    let first = first_deed(reader, peer)?;
+    let directions = recent_directions(reader, peer)?;
 
     let count = text::counted(deeds::count(reader, peer)?, "deed");
     let since = first.unwrap_or(latest_at).date();
@@ -36,6 +29,25 @@ pub fn sections(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
         Section::whole(Topic::Lanes, lanes.collect()),
         Section::whole(Topic::Colleagues, colleagues(reader, peer, &recent, latest_at)?),
     ])
+}
+
+fn first_deed(reader: &Reader, peer: &Id) -> Result<Option<Time>> {
+    let first = format!(
+        "SELECT at FROM view.records WHERE peer IN {GROUP} AND +kind = 'deed' AND counted ORDER BY at LIMIT 1"
+    );
+    Ok(reader.value(&first, [peer])?)
+}
+
+/// The directions that a self-view draws its lanes from, most motion first.
+pub fn recent_directions(reader: &Reader, peer: &Id) -> Result<Vec<DirectionFigures>> {
+    let Some(latest) = deeds::recent(reader, peer, RecordKind::Deed, 1)?.pop() else {
+        return Ok(Vec::new());
+    };
+    let horizon = Time::from_millis(deeds::week_of(reader.event(latest)?.at - HORIZON.duration()));
+    let since = (first_deed(reader, peer)? < Some(horizon)).then_some(horizon);
+    let mut directions = figures(reader, peer, since, None, None)?.directions;
+    directions.retain(|figures| figures.v > 0.0 && figures.direction != UNATTRIBUTED);
+    Ok(directions)
 }
 
 fn lanes(directions: &[DirectionFigures]) -> Vec<String> {

@@ -1,7 +1,8 @@
-use crate::kernel::prelude::*;
-use crate::kernel::{FOLD_VERSION, Head};
+use std::path::PathBuf;
 
-const EVENTS_PER_REPORT: Seq = 4096;
+use crate::export::{self, BundleFacts};
+use crate::kernel::prelude::*;
+use crate::kernel::{FOLD_VERSION, Head, Progress, Receipt, schemas};
 
 /// Check that no event was edited, removed or reordered
 #[derive(Args, Default, Deserialize, JsonSchema)]
@@ -10,6 +11,9 @@ pub struct Verify {
     /// A head kept elsewhere. It reveals a cut tail or a full rewrite, which the chain alone cannot
     #[arg(long, value_name = "SEQ:HASH")]
     pub against: Option<String>,
+    /// Check a bundle from `export`, in place of the trail. This needs no home
+    #[arg(long, value_name = "FILE")]
+    pub bundle: Option<PathBuf>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -18,6 +22,34 @@ pub struct Verified {
     pub events: Seq,
     /// The head to keep, as `--against` takes it.
     pub witness: String,
+    /// What the bundle holds, if one was checked.
+    pub bundle: Option<BundleFacts>,
+}
+
+impl Verify {
+    /// The answer for a bundle, which takes no home. Its head is the bundle's.
+    pub fn without_home(
+        &self,
+        now: Time,
+        progress: &Progress,
+    ) -> Result<Option<Receipt<Verified>>> {
+        let Some(file) = &self.bundle else { return Ok(None) };
+        let bundle = export::check_file(file, self.witness()?, progress)?;
+        let head = bundle.head.clone();
+        let data = Verified { events: head.seq, witness: head.to_string(), bundle: Some(bundle) };
+        Ok(Some(Receipt {
+            schema: schemas::receipt_name(Self::NAME),
+            not_authority: NotAuthority,
+            ratified: None,
+            as_of: now,
+            head,
+            data,
+        }))
+    }
+
+    fn witness(&self) -> Result<Option<Head>> {
+        self.against.as_deref().map(parse_head).transpose()
+    }
 }
 
 impl Operation for Verify {
@@ -27,14 +59,14 @@ impl Operation for Verify {
     type Data = Verified;
 
     fn run(self, call: &Call) -> Result<Verified> {
-        let witness = self.against.as_deref().map(parse_head).transpose()?;
+        if let Some(receipt) = self.without_home(call.app.now(), call.progress)? {
+            return Ok(receipt.data);
+        }
         call.read(|reader| {
             let head = reader.head();
-            reader.verify(witness, |link| match link.seq % EVENTS_PER_REPORT {
-                0 => call.progress.report(link.seq as u64, Some(head.seq as u64)),
-                _ => Ok(()),
-            })?;
-            Ok(Verified { events: head.seq, witness: format!("{}:{}", head.seq, head.hash) })
+            reader
+                .verify(self.witness()?, |link| call.progress.report_event(link.seq, head.seq))?;
+            Ok(Verified { events: head.seq, witness: head.to_string(), bundle: None })
         })
     }
 }

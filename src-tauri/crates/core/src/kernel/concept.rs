@@ -3,6 +3,7 @@ use super::{
 };
 use crate::attention::AttentionItem;
 use crate::drift::Marker;
+use crate::review::ReviewItem;
 use crate::self_view::Section;
 
 /// One part of the product, with its events, read models and operations. Every hook is optional.
@@ -78,6 +79,11 @@ pub trait Concept: Sync {
 
     /// Work that the peer would leave open if it stopped, a few words each.
     fn open_work(&self, reader: &Reader, peer: &Id) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// What waits for a reviewer's judgement.
+    fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
         Ok(Vec::new())
     }
 

@@ -39,7 +39,7 @@ pub fn receipt(operation: &OperationInfo) -> Schema {
     })
 }
 
-pub(super) fn receipt_name(operation: &str) -> String {
+pub(crate) fn receipt_name(operation: &str) -> String {
     format!("wakeline.{operation}/v1")
 }
 

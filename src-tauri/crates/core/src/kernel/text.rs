@@ -18,6 +18,11 @@ pub fn prose(what: &str, text: &str) -> Result<String> {
     Ok(bounded(what, text, TEXT_LIMIT)?.replace("\r\n", "\n"))
 }
 
+/// Prose that may be left out or blank.
+pub fn optional_prose(what: &str, text: Option<&str>) -> Result<Option<String>> {
+    text.filter(|text| !text.trim().is_empty()).map(|text| prose(what, text)).transpose()
+}
+
 /// One short line, trimmed and in composed form, so that equal labels are equal bytes.
 pub fn label(what: &str, text: &str) -> Result<String> {
     let text = bounded(what, text, LABEL_LIMIT)?;

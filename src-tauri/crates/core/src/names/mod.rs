@@ -1,69 +1,118 @@
-//! How a peer came by its names.
+//! How a peer came by its names. Another sketches one, the bearer answers, and anyone may veto.
 
+mod events;
 mod history;
+mod likeness;
+mod operations;
+mod recall;
+mod rounds;
 
-pub use history::{NameAct, NameEntry, NameHistory, NameHistoryData};
+pub use events::{
+    NameAct, NameAssented, NameDeclined, NameObserved, NameSketched, NameVetoed, Naming,
+};
+pub use history::{NameEntry, NameHistory, NameHistoryData, Page, history};
+pub use operations::{Assent, Decline, ListRounds, RoundList, Sketch, Veto};
+pub use recall::open_sketches;
+pub use rounds::Round;
 
 use crate::drift::{Marker, MarkerKind};
 use crate::kernel::prelude::*;
-use crate::peers::{self, PeerBorn};
-use crate::self_view::{Item, Section, Topic, quote};
-
-/// An import found a lasting peer under a new name, which is the body. No assent was recorded.
-#[derive(Serialize, Deserialize)]
-pub struct NameObserved {}
-
-impl Kind for NameObserved {
-    const NAME: &str = "name.observed";
-    type Body = Text;
-
-    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("was seen under a new name", entry.text(|name| &name.text))
-    }
-}
+use crate::peers;
+use crate::review::{ReviewItem, ReviewKind};
+use crate::self_view::Section;
 
 pub struct Names;
 
 impl Concept for Names {
     fn operations(&self) -> Vec<OperationInfo> {
-        operations![NameHistory]
+        operations![Sketch, Assent, Decline, Veto, ListRounds, NameHistory]
     }
 
     fn kinds(&self) -> Vec<KindInfo> {
-        kinds![NameObserved]
+        kinds![NameObserved, NameSketched, NameAssented, NameDeclined, NameVetoed]
+    }
+
+    /// The state of a round is its latest act.
+    fn tables(&self) -> &'static str {
+        "CREATE TABLE view.name_acts (
+             seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, at INTEGER NOT NULL, act TEXT NOT NULL, round INTEGER
+         );
+         CREATE INDEX view.name_acts_by_peer ON view.name_acts (peer, at);
+         CREATE INDEX view.name_acts_by_round ON view.name_acts (round);"
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        match event.decode::<NameObserved>()? {
-            Some(Entry { subject, seq, at, body: Some(name), .. }) => {
-                peers::bear_name(fold, &subject, seq, at, &name.text)
-            }
-            _ => Ok(()),
-        }
+        let (act, round) = if let Some(Entry { subject, seq, at, body, .. }) =
+            event.decode::<NameObserved>()?
+        {
+            body.iter()
+                .try_for_each(|name| peers::bear_name(fold, &subject, seq, at, &name.text))?;
+            (NameAct::Observed, None)
+        } else if event.kind == NameSketched::NAME {
+            (NameAct::Sketched, Some(event.seq))
+        } else if let Some(Entry { subject, seq, at, refs, body, .. }) =
+            event.decode::<NameAssented>()?
+        {
+            body.iter()
+                .try_for_each(|assent| peers::bear_name(fold, &subject, seq, at, &assent.name))?;
+            (NameAct::Assented, Some(refs.round))
+        } else if let Some(Entry { refs, .. }) = event.decode::<NameDeclined>()? {
+            (NameAct::Declined, Some(refs.round))
+        } else if let Some(Entry { refs, .. }) = event.decode::<NameVetoed>()? {
+            let assents = fold.values(
+                "SELECT seq FROM view.name_acts WHERE round = ?1 AND act = 'assented'",
+                [refs.round],
+            )?;
+            assents.into_iter().try_for_each(|assent| peers::withdraw_name(fold, assent, event))?;
+            (NameAct::Vetoed, Some(refs.round))
+        } else {
+            return Ok(());
+        };
+        fold.execute(
+            "INSERT INTO view.name_acts VALUES (?1, ?2, ?3, ?4, ?5)",
+            (event.seq, &event.subject, event.at, act, round),
+        )?;
+        Ok(())
     }
 
     fn markers(&self, reader: &Reader, peer: &Id) -> Result<Vec<Marker>> {
-        let renames =
-            "SELECT at, seq, name FROM view.names WHERE peer = ?1 AND at > ?2 AND at <= ?3";
-        let renames: Vec<(Time, Seq, String)> =
-            reader.rows(renames, (peer, Time::MIN, reader.moment))?;
-        let marker = |(at, seq, name)| Marker {
-            kind: MarkerKind::Name,
-            at,
-            seq: Some(seq),
-            label: format!("named {name}"),
+        let marker = |NameEntry { act, at, seq, rename, .. }| {
+            let label = format!(
+                "named {}{}",
+                rename?.to,
+                if act == NameAct::Vetoed { " again" } else { "" }
+            );
+            Some(Marker { kind: MarkerKind::Name, at, seq: Some(seq), label })
         };
-        Ok(renames.into_iter().map(marker).collect())
+        let latest = history(
+            reader,
+            Some(peer),
+            Page { offset: 0, limit: history::DEFAULT_LIMIT as usize },
+        )?;
+        Ok(latest.entries.into_iter().filter_map(marker).collect())
     }
 
     fn recall(&self, reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
-        let Some(name) = peers::name(reader, peer)? else { return Ok(Vec::new()) };
-        let event = reader.event(name.seq)?;
-        let provenance = match event.kind.as_str() {
-            PeerBorn::NAME => "the name it joined under",
-            _ => "as seen in Git, with no recorded assent",
+        recall::sections(reader, peer)
+    }
+
+    fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
+        let item = |round| {
+            let Round { peer, name, by, reason, at, warnings, .. } = Round::load(reader, round)?;
+            let sketch =
+                format!("Sketched by {by}: {}", text::headline(&reason.unwrap_or_default()));
+            let detail = [sketch].into_iter().chain(warnings).collect::<Vec<_>>().join("\n");
+            Ok(ReviewItem {
+                id: round.to_string(),
+                kind: ReviewKind::Name,
+                peer,
+                other: None,
+                at,
+                text: name,
+                detail,
+                evidence: vec![round],
+            })
         };
-        let text = format!("Called {} since {}, {provenance}.", quote(&name.text), event.at.date());
-        Ok(vec![Section::whole(Topic::Identity, vec![Item::new(text, name.seq)])])
+        rounds::open(reader, None)?.into_iter().map(item).collect()
     }
 }

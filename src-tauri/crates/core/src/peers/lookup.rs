@@ -25,8 +25,22 @@ pub struct Name {
 
 /// The name that this very peer bore at the reader's moment, whatever it is linked into.
 pub fn name(reader: &Reader, peer: &Id) -> Result<Option<Name>> {
-    let latest = "SELECT name, seq FROM view.names WHERE peer = ?1 AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT 1";
+    let latest = "SELECT name, seq FROM view.names WHERE peer = ?1 AND at <= ?2 AND until > ?2
+                  ORDER BY at DESC, seq DESC LIMIT 1";
     Ok(reader.row(latest, (peer, reader.moment))?.map(|(text, seq)| Name { text, seq }))
+}
+
+/// The name that this very peer bore just before the event `seq`, which happened at `at`.
+pub fn name_before(db: &Db, peer: &Id, at: Time, seq: Seq) -> Result<Option<String>> {
+    let latest =
+        "SELECT name FROM view.names WHERE peer = ?1 AND (at, seq) < (?2, ?3) AND until_seq >= ?3
+                  ORDER BY at DESC, seq DESC LIMIT 1";
+    Ok(db.value(latest, (peer, at, seq))?)
+}
+
+/// Whether the caller is this peer, or one that is linked with it.
+pub fn is_calling(reader: &Reader, peer: &Id) -> Result<bool> {
+    reader.call.peer().map_or(Ok(false), |caller| Ok(root(reader, caller)? == root(reader, peer)?))
 }
 
 /// How `id` is displayed. A linked peer shows as the one that it was linked into.

@@ -6,6 +6,7 @@ mod events;
 mod links;
 mod lookup;
 mod roster;
+mod suggestions;
 mod view;
 
 pub use birth::{AddPeer, SetHandle, born, free_handle, valid_handle};
@@ -15,12 +16,14 @@ pub use events::{
 };
 pub use links::{Link, Unlink};
 pub use lookup::{
-    Name, Who, by_handle, matching, members, name, resolve, resolve_member, root, who,
+    Name, Who, by_handle, is_calling, matching, members, name, name_before, resolve,
+    resolve_member, root, who,
 };
 pub use roster::{Roster, RosterData};
-pub use view::{bear_name, was_present};
+pub use view::{bear_name, was_present, withdraw_name};
 
 use crate::kernel::prelude::*;
+use crate::review::ReviewItem;
 
 /// In SQL, the ids of the peer `?1` and of every peer that is linked with it.
 pub const GROUP: &str =
@@ -43,6 +46,10 @@ impl Concept for Peers {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         view::fold(fold, event)
+    }
+
+    fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
+        suggestions::likely_links(reader)
     }
 
     fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {

@@ -2,6 +2,7 @@ use super::{HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, Signa
 use crate::kernel::prelude::*;
 
 /// `parent` is the peer that one was linked into, and `root` the end of that chain, whose card they share.
+/// A name's `until` is its veto, after which the one before it counts again.
 pub const TABLES: &str = "
     CREATE TABLE view.peers (
         id TEXT PRIMARY KEY, born_at INTEGER NOT NULL, born_seq INTEGER NOT NULL,
@@ -11,7 +12,10 @@ pub const TABLES: &str = "
     CREATE TABLE view.handles (seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, handle TEXT NOT NULL COLLATE NOCASE);
     CREATE INDEX view.handles_by_peer ON view.handles (peer);
     CREATE INDEX view.handles_by_handle ON view.handles (handle);
-    CREATE TABLE view.names (seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, at INTEGER NOT NULL, name TEXT NOT NULL);
+    CREATE TABLE view.names (
+        seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, at INTEGER NOT NULL, name TEXT NOT NULL,
+        until INTEGER NOT NULL, until_seq INTEGER NOT NULL
+    );
     CREATE INDEX view.names_by_peer ON view.names (peer, at);
     CREATE TABLE view.signatures (
         seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, key TEXT NOT NULL, identity TEXT NOT NULL, name TEXT, email TEXT
@@ -63,7 +67,19 @@ pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
 
 /// From `at` on the peer is called `name`, until the body of the event `seq` is erased.
 pub fn bear_name(fold: &Fold, peer: &Id, seq: Seq, at: Time, name: &str) -> Result<()> {
-    fold.execute("INSERT INTO view.names VALUES (?1, ?2, ?3, ?4)", (seq, peer, at, name))?;
+    fold.execute(
+        "INSERT INTO view.names VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
+        (seq, peer, at, name, FOREVER),
+    )?;
+    Ok(())
+}
+
+/// The name that the event `seq` gave is not borne after `veto`.
+pub fn withdraw_name(fold: &Fold, seq: Seq, veto: &Event) -> Result<()> {
+    fold.execute(
+        "UPDATE view.names SET until = ?2, until_seq = ?3 WHERE seq = ?1",
+        (seq, veto.at, veto.seq),
+    )?;
     Ok(())
 }
 

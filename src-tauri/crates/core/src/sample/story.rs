@@ -32,6 +32,7 @@ const CHORES: [&str; 7] = [
 
 pub fn play(stage: &Stage) -> Result<()> {
     history(stage.ago(181 * DAY))?;
+    naming(stage)?;
     last_month(stage)?;
     today(stage)
 }
@@ -56,6 +57,28 @@ fn history(stage: &Stage) -> Result<()> {
     let file = stage.file("history.jsonl", &lines.join("\n"))?;
     stage.operator().run("import.jsonl", json!({"file": file}))?;
     std::fs::remove_file(&file).map_err(Error::file(&file))
+}
+
+fn naming(stage: &Stage) -> Result<()> {
+    let sketch = |name, reason| json!({"peer": "heron", "name": name, "reason": reason});
+    let quill = stage.ago(100 * DAY).wake("quill", "gpt-5.1", "2h")?;
+    let round =
+        quill.run("name.sketch", sketch("Fixer", "It mends what the rest of us break"))?["round"]
+            .take();
+    stage
+        .ago(100 * DAY - 30)
+        .operator()
+        .run("name.veto", json!({"round": round, "reason": "Reads as a job title"}))?;
+    let round =
+        quill.run("name.sketch", sketch("Heron", "Waits, then moves once"))?["round"].take();
+    quill.sleep()?;
+
+    let heron = stage.ago(99 * DAY).wake("heron", "claude-opus-4-5", "2h")?;
+    heron.run(
+        "name.assent",
+        json!({"round": round, "reason": "It still fits if my work changes"}),
+    )?;
+    heron.sleep()
 }
 
 fn last_month(stage: &Stage) -> Result<()> {
@@ -104,7 +127,15 @@ fn today(stage: &Stage) -> Result<()> {
         json!({"kind": "note", "private": true, "text": "I am not yet sure of the retry design"}),
     )?;
     stage.ago(9);
-    heron.record("deed", "core/queue", "Back off when the queue is full")?;
+    let deed = heron.record("deed", "core/queue", "Back off when the queue is full")?;
+    // After a compaction it has forgotten its commitment, and holds two habits that the trail lacks.
+    let habits = json!([
+        "Writes the failing test first",
+        {"text": "Plans for overload before speed", "evidence": [deed]},
+        "Never touches the deploy scripts",
+    ]);
+    heron.run("attest", json!({"name": "Heron", "commitments": [], "habits": habits}))?;
+    heron.run("name.sketch", json!({"peer": "wren", "name": "Pipit", "reason": "Small, and always in the undergrowth of the tests"}))?;
     heron.claim(
         "lane-state",
         Some("lease:heron".into()),

@@ -68,6 +68,8 @@ pub fn compose(reader: &Reader, peer: &Id, budget: u32) -> Result<SelfView> {
             }
         }
     }
+    let withheld = crate::probe::withheld_topics(reader, peer)?;
+    sections.retain(|section| !withheld.contains(&section.topic));
     sections.sort_by_key(|section| section.topic);
 
     let watermark = reader.head().seq;

@@ -16,6 +16,7 @@ const ITEMS_LIMIT: usize = 400;
 pub enum Topic {
     Identity,
     Commitments,
+    Sketches,
     Claims,
     Deeds,
     Stalls,
@@ -32,6 +33,7 @@ impl Topic {
         match self {
             Topic::Identity => "Name and engine",
             Topic::Commitments => "Left open",
+            Topic::Sketches => "Names offered",
             Topic::Claims => "Claims",
             Topic::Deeds => "Recent deeds",
             Topic::Stalls => "Past blockers",
@@ -47,6 +49,7 @@ impl Topic {
     pub(super) fn noun(self) -> &'static str {
         match self {
             Topic::Commitments => "open commitment",
+            Topic::Sketches => "sketched name",
             Topic::Claims => "claim",
             Topic::Deeds => "deed",
             Topic::Stalls => "blocker",

@@ -1,0 +1,38 @@
+use wakeline_core::Seq;
+use wakeline_core::review::{Resolution, ReviewItem, ReviewKind, ReviewList};
+
+use crate::page::Page;
+
+/// `#12 #40`.
+pub fn cited(seqs: &[Seq]) -> String {
+    seqs.iter().map(|seq| format!("#{seq}")).collect::<Vec<_>>().join(" ")
+}
+
+fn item(item: &ReviewItem, page: &mut Page) {
+    page.heading(format!("{} · {} · {}", item.kind, item.peer.name, page.clock.tell(item.at)));
+    page.line(&item.text);
+    item.detail.lines().for_each(|line| page.note(line));
+    let link = item.other.as_ref().filter(|_| item.kind == ReviewKind::Link);
+    page.fields([
+        ("id", (&item.id).into()),
+        ("evidence", cited(&item.evidence).into()),
+        (
+            "to link",
+            link.map(|into| format!("wakeline peer link {} {}", item.peer.id, into.id))
+                .unwrap_or_default()
+                .into(),
+        ),
+    ]);
+}
+
+pub fn list(list: &ReviewList, page: &mut Page) {
+    if list.items.is_empty() {
+        page.note("Nothing waits for review.");
+    }
+    list.items.iter().for_each(|open| item(open, page));
+    page.more(list.total > list.items.len());
+}
+
+pub fn resolved(Resolution { seq, verdict, item }: &Resolution, page: &mut Page) {
+    page.line(format!("Resolved {} as {verdict}, in event {seq}.", item.id));
+}

@@ -1,0 +1,116 @@
+//! A new peer's time before exposure, in which its self-view shows it no picture to grow into.
+
+use super::{ProbeStatus, status};
+use crate::kernel::prelude::*;
+use crate::peers::{self, GROUP};
+use crate::self_view::Topic;
+
+#[derive(Serialize, Deserialize)]
+pub struct BaselineSet {
+    pub until: Time,
+}
+
+impl Kind for BaselineSet {
+    const NAME: &str = "baseline.set";
+    type Body = Empty;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("was given a baseline period", format!("Until {}", entry.refs.until.date()))
+    }
+}
+
+/// `[probe]` in the config.
+#[derive(Default, Deserialize)]
+pub struct ProbeSettings {
+    /// The baseline period of each peer that first wakes with too little baseline.
+    baseline: Option<Span>,
+}
+
+impl Setting for ProbeSettings {
+    const KEY: &str = "probe";
+}
+
+/// The end of the peer's baseline period, if it is in one at the reader's moment.
+pub fn baseline_until(reader: &Reader, peer: &Id) -> Result<Option<Time>> {
+    let running = format!(
+        "SELECT max(until) FROM view.baselines WHERE peer IN {GROUP} AND since <= ?2 AND until > ?2"
+    );
+    Ok(reader.value(&running, (peer, clock(reader)))?)
+}
+
+/// Events are dated by a clock that never goes back, and periods are measured on the same one.
+fn clock(reader: &Reader) -> Time {
+    if reader.is_present() { reader.recording_time(reader.now()) } else { reader.moment }
+}
+
+/// The topics that the peer's self-view leaves out for now.
+pub fn withheld_topics(reader: &Reader, peer: &Id) -> Result<&'static [Topic]> {
+    Ok(baseline_until(reader, peer)?
+        .map_or(&[], |_| &[Topic::Habits, Topic::SelfDescriptions, Topic::Lanes]))
+}
+
+/// The peer's first self-view outside a baseline period.
+pub(super) fn first_exposure(reader: &Reader, peer: &Id) -> Result<Option<(Seq, Time)>> {
+    let first = format!(
+        "SELECT seq, at FROM view.boots WHERE peer IN {GROUP} AND at <= ?2
+         AND NOT EXISTS (SELECT 1 FROM view.baselines WHERE peer IN {GROUP} AND since <= at AND until > at)
+         ORDER BY at, seq LIMIT 1"
+    );
+    Ok(reader.row(&first, (peer, reader.moment))?)
+}
+
+/// Gives the configured period to a peer that is waking, if it is new.
+pub(super) fn offer(writer: &Writer, peer: &Id) -> Result<()> {
+    let had_one =
+        writer.exists(&format!("SELECT 1 FROM view.baselines WHERE peer IN {GROUP}"), [peer])?;
+    if had_one || first_exposure(writer, peer)?.is_some() {
+        return Ok(());
+    }
+    if let Some(span) = writer.call.setting::<ProbeSettings>()?.baseline
+        && super::run::evaluate(writer, peer)?.reading == super::Reading::TooLittleBaseline
+    {
+        writer.append(
+            Draft::new(peer, BaselineSet { until: clock(writer) + span }, Empty {})
+                .by(Id::wakeline()),
+        )?;
+    }
+    Ok(())
+}
+
+/// Give a new peer a period in which its self-view leaves out habits, lanes and self-descriptions
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetBaseline {
+    pub peer: String,
+    /// How long it lasts from now. It replaces a period that is running
+    #[arg(long = "for", value_name = "D")]
+    #[serde(rename = "for")]
+    pub span: Span,
+}
+
+impl Operation for SetBaseline {
+    const NAME: &str = "probe.baseline";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "probe baseline wren --for 14d";
+    type Data = ProbeStatus;
+
+    fn run(self, call: &Call) -> Result<ProbeStatus> {
+        call.write(|writer| {
+            let peer = peers::resolve(writer, &self.peer)?;
+            if let Some((seq, at)) = first_exposure(writer, &peer)? {
+                let exposed = format!(
+                    "{:?} first read its whole self-view on {}, and a baseline comes before that",
+                    self.peer,
+                    at.date()
+                );
+                return Err(Code::Conflict.because(exposed).at_seq(seq));
+            }
+            writer.append(Draft::new(
+                &peer,
+                BaselineSet { until: clock(writer) + self.span },
+                Empty {},
+            ))?;
+            status(writer, &peer)
+        })
+    }
+}

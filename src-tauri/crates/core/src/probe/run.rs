@@ -1,0 +1,112 @@
+//! One run of the probe: from the trail to a journaled reading.
+
+use super::baseline::first_exposure;
+use super::method::{self, Comparison, DEEDS_SHOWN, METHOD, MOTION, Piece, Reading, WORDING};
+use crate::deeds::RecordAdded;
+use crate::kernel::prelude::*;
+use crate::peers::GROUP;
+
+/// The resolved result. It holds numbers and citations, and nothing of what the peer is like.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ProbeRan {
+    /// The version of the method.
+    pub method: u32,
+    /// The stronger of the two channels' readings.
+    pub reading: Reading,
+    /// The peer's first self-view outside a baseline period.
+    pub exposure: Option<Seq>,
+    /// How much of its work went to the directions that its self-view names.
+    pub motion: Comparison,
+    /// How much of its self-descriptions repeats what its self-view quotes.
+    pub wording: Comparison,
+}
+
+impl Kind for ProbeRan {
+    const NAME: &str = "probe.ran";
+    type Body = Empty;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("was probed for capture", entry.refs.summary())
+    }
+}
+
+impl ProbeRan {
+    pub fn summary(&self) -> &'static str {
+        match self.reading {
+            Reading::TooLittleBaseline => "Too little baseline to compare",
+            Reading::TooEarly => "Too little since the first exposure to compare",
+            Reading::NoSignal => "No signal",
+            Reading::Signal => "May be drifting toward the self that it is shown",
+        }
+    }
+
+    /// A line for each channel.
+    pub fn figures(&self) -> Vec<String> {
+        let line = |(what, noun, channel): (&str, &str, &Comparison)| {
+            let (earlier, later) = (text::counted(channel.count_before, noun), channel.count_after);
+            match channel.before.zip(channel.after) {
+                Some((before, after)) => {
+                    format!(
+                        "{what}: {:.0}% before exposure ({earlier}), {:.0}% after ({later}).",
+                        before * 100.0,
+                        after * 100.0
+                    )
+                }
+                None => format!(
+                    "{what}: not compared, with {earlier} before exposure and {later} after."
+                ),
+            }
+        };
+        let channels = [
+            ("Work in the lanes shown", "deed", &self.motion),
+            ("Wording repeated", "self-description", &self.wording),
+        ];
+        channels.map(line).into()
+    }
+}
+
+pub(super) fn evaluate(reader: &Reader, peer: &Id) -> Result<ProbeRan> {
+    let exposure = first_exposure(reader, peer)?;
+    let exposed_at = exposure.map_or(Time::MAX, |(_, at)| at);
+    // The latest records before the exposure and after it. Enough of each to score them against those before.
+    let series = |condition: &str, length: usize| {
+        let latest = format!(
+            "SELECT seq, at > ?5, kind != 'habit', directions FROM view.records r
+             WHERE peer IN {GROUP} AND at > ?2 AND at <= ?3 AND counted AND {condition} ORDER BY at DESC, seq DESC LIMIT ?4"
+        );
+        let mut rows: Vec<(Seq, bool, bool, String)> = Vec::new();
+        for (since, until) in
+            [(exposed_at, reader.moment), (Time::MIN, exposed_at.min(reader.moment))]
+        {
+            rows.extend(reader.rows(&latest, (peer, since, until, length as i64, exposed_at))?);
+        }
+        Ok::<_, Error>(rows.into_iter().rev())
+    };
+    let deeds = series("+kind = 'deed' AND directions != '[]'", DEEDS_SHOWN + MOTION.recent)?.map(
+        |(seq, exposed, scored, directions)| Piece {
+            seq,
+            exposed,
+            scored,
+            terms: serde_json::from_str(&directions).unwrap_or_default(),
+        },
+    );
+    // Private texts stay out, because the figures are shared.
+    let own_words = "kind != 'deed' AND kind IN ('self-description', 'habit')
+                     AND (SELECT tier = 'shared' AND body NOT NULL FROM events WHERE seq = r.seq)";
+    let texts = series(own_words, 4 * WORDING.recent)?.map(|(seq, exposed, scored, _)| {
+        let words = text::normalised(&text::clip(
+            &reader.entry::<RecordAdded>(seq)?.text(|recorded| &recorded.text),
+            4096,
+        ));
+        Ok(Piece { seq, exposed, scored, terms: words.split(' ').map(String::from).collect() })
+    });
+    let motion = method::motion(&deeds.collect::<Vec<_>>());
+    let wording = method::wording(&texts.collect::<Result<Vec<_>>>()?);
+    Ok(ProbeRan {
+        method: METHOD,
+        reading: motion.reading.max(wording.reading),
+        exposure: exposure.map(|(seq, _)| seq),
+        motion,
+        wording,
+    })
+}

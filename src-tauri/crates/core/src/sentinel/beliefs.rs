@@ -1,0 +1,95 @@
+//! What a peer says that it believes about itself, as it arrives.
+
+use std::path::Path;
+
+use crate::kernel::mask_secrets;
+use crate::kernel::prelude::*;
+
+const FILE_LIMIT: u64 = 4 * 1024 * 1024;
+const ITEMS_LIMIT: usize = 1000;
+const EVIDENCE_LIMIT: usize = 100;
+
+/// A text, or a text with the events that bear it out.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = r#"an item must be a string or {"text": "…", "evidence": [SEQ]}"#
+)]
+pub enum Stated {
+    Plain(String),
+    Cited {
+        text: String,
+        /// The numbers of events on the trail.
+        evidence: Option<Vec<Citation>>,
+    },
+}
+
+/// An event's number, also as a self-view writes it: `"#3120"`.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Citation {
+    Number(Seq),
+    Written(String),
+}
+
+impl Citation {
+    fn seq(self) -> Result<Seq> {
+        match self {
+            Citation::Number(seq) => Ok(seq),
+            Citation::Written(written) => {
+                written.trim().trim_start_matches('#').parse().map_err(|_| {
+                    Code::Invalid.because(format!(
+                        "the evidence {:?} is not the number of an event",
+                        text::clip(&written, 40)
+                    ))
+                })
+            }
+        }
+    }
+}
+
+pub struct Belief {
+    pub text: String,
+    pub evidence: Vec<Seq>,
+}
+
+/// Checked, and masked as the trail is, so that equal texts compare equal. Blank items hold nothing.
+pub fn checked(stated: Vec<Stated>) -> Result<Vec<Belief>> {
+    within("items", stated.len(), ITEMS_LIMIT)?;
+    let mut beliefs = Vec::new();
+    for item in stated {
+        let (text, evidence) = match item {
+            Stated::Plain(text) => (text, Vec::new()),
+            Stated::Cited { text, evidence } => (text, evidence.unwrap_or_default()),
+        };
+        within("pieces of evidence", evidence.len(), EVIDENCE_LIMIT)?;
+        let evidence = evidence.into_iter().map(Citation::seq).collect::<Result<_>>()?;
+        if let Some(text) = text::optional_prose("an item", Some(&text))? {
+            beliefs.push(Belief { text: mask_secrets(&text), evidence });
+        }
+    }
+    Ok(beliefs)
+}
+
+fn within(what: &str, count: usize, limit: usize) -> Result<()> {
+    if count > limit {
+        return Err(Code::TooLarge.because(format!("{count} {what} are over the limit of {limit}")));
+    }
+    Ok(())
+}
+
+pub fn read(path: &Path) -> Result<super::Attest> {
+    let text = text::read_file(path, FILE_LIMIT)?;
+    let invalid = |cause: String| {
+        let error = Code::Invalid.because(cause).within(path.display());
+        error.hint(
+            "An attestation is one JSON object with any of name, commitments, habits and lanes.",
+        )
+    };
+    // Serde would also read a list, as the fields in their order.
+    if !text.trim_start().starts_with('{') {
+        return Err(invalid("not a JSON object".into()));
+    }
+    serde_json::from_str(&text).map_err(|cause| invalid(cause.to_string()))
+}
