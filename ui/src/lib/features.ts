@@ -16,6 +16,7 @@ import type { Data } from "./api";
 type NoProps = Record<string, never>;
 
 export type Card = Data<"peer.show">;
+export type ReviewItem = Data<"review.list">["items"][number];
 export type AttentionItem = Data<"attention">["items"][number];
 
 /** One component in one place. A lower `order` comes first, unless `arrangement` says otherwise. */
@@ -47,6 +48,10 @@ export interface Feature {
   overviewPanels?: (Slot & Column & { title: string })[];
   /** Buttons on a row of "Needs a look". Each renders nothing for kinds that are not its own. */
   attentionActions?: Slot<{ item: AttentionItem }>[];
+  /** Buttons on an item of the review queue, likewise. */
+  reviewActions?: Slot<{ item: ReviewItem }>[];
+  /** Below the review queue. */
+  reviewPanels?: Slot[];
   /** Lines under the heading of a peer's card. */
   cardDetails?: Slot<{ peer: Card }>[];
   peerActions?: Slot<{ peer: Card }>[];

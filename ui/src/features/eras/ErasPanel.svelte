@@ -1,0 +1,43 @@
+<script lang="ts">
+  import { Loaded, Pager, Panel, Pill, Seq, Text, Time } from "$kit";
+  import type { Card } from "$lib/features";
+  import { sentence } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import AddEra from "./AddEra.svelte";
+
+  let { peer }: { peer: Card } = $props();
+
+  const SIZE = 5;
+
+  let offset = $state(0);
+  const list = query("era.list", () => ({ peer: peer.id, asOf: moment.asOf }));
+</script>
+
+<Panel title="Eras" note="the engines it has run on">
+  {#snippet actions()}{#if moment.live}<AddEra peer={peer.id} />{/if}{/snippet}
+  <Loaded query={list}>
+    {#snippet children({ eras })}
+      <ol class="rows">
+        {#each eras.toReversed().slice(offset, offset + SIZE) as era, index (index)}
+          {const details = $derived([era.tier, era.harness, ...era.capabilities].filter(Boolean))}
+          <li class="row">
+            <div class="grow">
+              <p class="clip"><Text value={era.engine} /></p>
+              <p class="muted small clamp">
+                <Time at={era.since} form="day" /> to
+                {#if era.until}<Time at={era.until} form="day" />{:else}now{/if}
+                {#if details.length}· <Text value={details.join(", ")} />{/if}
+              </p>
+            </div>
+            <Pill tone={era.basis === "declared" ? "info" : "neutral"}>{sentence(era.basis)}</Pill>
+            <Seq seq={era.seq} />
+          </li>
+        {:else}
+          <li class="muted">No engine has been observed or declared.</li>
+        {/each}
+      </ol>
+      <Pager bind:offset size={SIZE} total={eras.length} />
+    {/snippet}
+  </Loaded>
+</Panel>

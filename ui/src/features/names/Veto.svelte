@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { Field, FormDialog, Text } from "$kit";
+  import { moment } from "$lib/moment.svelte";
+  import { task } from "$lib/task.svelte";
+
+  interface Props {
+    round: number;
+    name: string;
+    quiet?: boolean;
+    ondone?: () => void;
+  }
+
+  let { round, name, quiet = false, ondone }: Props = $props();
+
+  const vetoing = task("name.veto");
+  let reason = $state<string>();
+
+  async function veto() {
+    const vetoed = await vetoing.run({ round, reason: reason ?? "" });
+    if (vetoed) ondone?.();
+    return vetoed;
+  }
+</script>
+
+{#if moment.live}<button class={{ quiet }} onclick={() => (reason = "")}>Veto</button>{/if}
+{#if reason !== undefined}
+  <FormDialog
+    title="Veto a name"
+    submit="Veto"
+    danger
+    task={vetoing}
+    onsubmit={veto}
+    onclose={() => (reason = undefined)}
+  >
+    <p>If the peer already bears <Text value={name} quoted />, it goes back to its former name.</p>
+    <Field label="Reason"><textarea required rows="2" bind:value={reason}></textarea></Field>
+  </FormDialog>
+{/if}

@@ -1,0 +1,26 @@
+<script lang="ts">
+  import { Field, FormDialog } from "$kit";
+  import { task } from "$lib/task.svelte";
+
+  let { peer }: { peer: string } = $props();
+
+  const setting = task("probe.baseline");
+  let span = $state<string>();
+</script>
+
+<button class="quiet" onclick={() => (span = "14d")}>Baseline period</button>
+{#if span !== undefined}
+  <FormDialog
+    title="Give it a baseline period"
+    submit="Begin"
+    task={setting}
+    onsubmit={() => setting.run({ peer, for: span ?? "" })}
+    onclose={() => (span = undefined)}
+  >
+    <p>
+      Meanwhile its self-view leaves out habits, lanes and self-descriptions, so that the probe
+      learns how it works before it has seen them. Imported history serves as well.
+    </p>
+    <Field label="Length" hint="Such as 36h or 14d"><input required bind:value={span} /></Field>
+  </FormDialog>
+{/if}

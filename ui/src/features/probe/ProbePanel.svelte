@@ -1,0 +1,43 @@
+<script lang="ts">
+  import { Loaded, Panel, Seq, Time } from "$kit";
+  import type { Card } from "$lib/features";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import { act } from "$lib/task.svelte";
+  import Baseline from "./Baseline.svelte";
+
+  let { peer }: { peer: Card } = $props();
+
+  const probe = query("probe.show", () => ({ peer: peer.id, asOf: moment.asOf }));
+</script>
+
+<Panel title="Capture probe">
+  {#snippet actions()}
+    {#if moment.live && probe.data?.exposedAt}
+      <button class="quiet" onclick={() => act("probe.run", { peer: peer.id })}>Run now</button>
+    {:else if moment.live && probe.data}
+      <Baseline peer={peer.id} />
+    {/if}
+  {/snippet}
+  <Loaded query={probe}>
+    {#snippet children({ baselineUntil, lastRun, nextRunAt })}
+      {#if baselineUntil}
+        <p>
+          In its baseline period until <Time at={baselineUntil} form="dayAndTime" />. Its self-view
+          leaves out habits, lanes and self-descriptions.
+        </p>
+      {/if}
+      {#if lastRun}
+        <p>{lastRun.summary}, <Time at={lastRun.at} />. <Seq seq={lastRun.seq} /></p>
+        <ul class="muted small">
+          {#each lastRun.figures as line (line)}<li>{line}</li>{/each}
+        </ul>
+      {:else}
+        <p class="muted">
+          Not run yet. It asks whether a peer drifts toward the self that it is shown.
+        </p>
+      {/if}
+      {#if nextRunAt}<p class="muted small">Next run <Time at={nextRunAt} />.</p>{/if}
+    {/snippet}
+  </Loaded>
+</Panel>

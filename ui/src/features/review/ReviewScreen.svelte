@@ -1,0 +1,31 @@
+<script lang="ts">
+  import { Empty, Loaded, Page, Slots } from "$kit";
+  import { contributions } from "$lib/features";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import { router } from "$lib/router.svelte";
+  import Section from "./Section.svelte";
+
+  const peer = $derived(router.param("peer"));
+  const queue = query("review.list", () => ({ peer, limit: 0, asOf: moment.asOf }));
+</script>
+
+<Page title="Review" note="Each resolution is an event. None of them changes a peer.">
+  {#snippet actions()}
+    {#if peer}<a class="button" href="#/review">Show the whole team</a>{/if}
+  {/snippet}
+  <Loaded query={queue}>
+    {#snippet children({ kinds })}
+      {#each kinds as { kind, count } (kind)}
+        <Section {kind} {peer} total={count} />
+      {:else}
+        <div class="surface">
+          <Empty title="No divergence, signal, round or link waits for review">
+            They appear here as peers attest, are probed and sketch names, and after an import.
+          </Empty>
+        </div>
+      {/each}
+    {/snippet}
+  </Loaded>
+  <Slots slots={contributions("reviewPanels")} props={{}} />
+</Page>

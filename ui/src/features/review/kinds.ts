@@ -1,0 +1,12 @@
+import type { ReviewItem } from "$lib/features";
+
+export const SECTIONS: Record<ReviewItem["kind"], { title: string; note: string }> = {
+  loss: { title: "Losses", note: "the trail supports these, and the peer no longer holds them" },
+  unclassified: {
+    title: "Unclassified",
+    note: "new or contrary beliefs that came with no evidence",
+  },
+  probe: { title: "Probe signals", note: "a reason to look, and no finding about the peer" },
+  name: { title: "Open name rounds", note: "each waits for its bearer's answer" },
+  link: { title: "Likely the same peer", note: "a link changes views only, and can be undone" },
+};

@@ -1,0 +1,42 @@
+<script lang="ts">
+  import { Loaded, Panel, Pill, Seq, Text, Time } from "$kit";
+  import type { Card } from "$lib/features";
+  import { number, sentence } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+
+  let { peer }: { peer: Card } = $props();
+
+  const TONES = { LOSS: "info", UNCLASSIFIED: "unsure", GROWTH: "good" } as const;
+
+  const divergences = query("divergences", () => ({ peer: peer.id, asOf: moment.asOf }));
+</script>
+
+<Panel title="Attestation" note="its beliefs, beside the trail">
+  <Loaded query={divergences}>
+    {#snippet children({ lastAttested, findings, omitted })}
+      {#if lastAttested}
+        <p>
+          Last attested <Time at={lastAttested.at} />{findings.length
+            ? "."
+            : ", with no divergence."}
+          <Seq seq={lastAttested.seq} />
+        </p>
+      {:else}
+        <p class="muted">Never attested. A connected agent is asked to at each boot.</p>
+      {/if}
+      {#if findings.length}
+        <ul class="rows">
+          {#each findings as finding (finding.seq)}
+            <li class="row" title={finding.detail}>
+              <Pill tone={TONES[finding.class]}>{sentence(finding.class.toLowerCase())}</Pill>
+              <span class="grow clamp"><Text value={finding.text} /></span>
+              <Seq seq={finding.seq} />
+            </li>
+          {/each}
+        </ul>
+      {/if}
+      {#if omitted}<p class="muted small">{number(omitted)} older ones are on the trail.</p>{/if}
+    {/snippet}
+  </Loaded>
+</Panel>
