@@ -6,8 +6,8 @@ const DIRECTIONS = ["a", "b", "c", "d", "e", "f", "g"];
 const probe = async (home: Home, peer: string) => (await home.ok(["probe", "run", peer])).lastRun;
 
 /** A peer with a spread of imported work, which boots and then works in `directions(shown)`. */
-async function exposed(home: Home, peer: string, directions: (shown: string[]) => string[]) {
-  await importDeeds(home, pastDeeds(peer, 150, DIRECTIONS));
+async function exposed(home: Home, peer: string, directions: (shown: string[]) => string[], before = DIRECTIONS) {
+  await importDeeds(home, pastDeeds(peer, 150, before));
   const self = await awake(home, peer);
   const lanes = /mostly in (.*)/.exec((await self.ok("self")).text)![1];
   expect((await probe(home, peer)).result.reading).toBe("too-early");
@@ -45,6 +45,11 @@ test("a peer that narrows to the lanes it was shown draws one signal, which it n
   await home.ok(["review", "resolve", items[0].id]);
   await probe(home, "heron");
   expect(await queue(home)).toEqual([]);
+});
+
+test("a peer that always kept to three directions is not called clear", async ({ home }) => {
+  await exposed(home, "heron", (shown) => shown, ["a", "b", "c"]);
+  expect((await probe(home, "heron")).result.reading).toBe("no-room");
 });
 
 test("a baseline period keeps habits and lanes out of the self-view and of the self-audit", async ({

@@ -99,6 +99,9 @@ test("one screen holds the queue, and each kind of item can be settled from it",
   await window.waitForText("Max looks like max", "dialog");
   await window.click("Keep the sketch");
   await window.waitForText(/Sketched tern Max by operator/, "main");
+  await window.type("Peer", "max");
+  await window.click("Show its history");
+  await window.waitForText("No name has been sketched", "[aria-label='Names of max']");
   expect(await window.accessibilityViolations()).toEqual([]);
 
   await window.click("Overview", "nav");
@@ -134,7 +137,7 @@ test("a peer's page declares an era, links and unlinks, and sets up the probe", 
   await window.go("/peers/heron");
   await window.click("Add an era");
   await window.type("Model", "gpt-5.2");
-  await window.choose("Since", "2025-06-01");
+  await window.type("Since", "2025-06-01");
   await window.type("Capabilities", "vision, tools");
   await window.click("Add");
   await window.waitForText(

@@ -6,11 +6,14 @@
 
   const BLANK = { model: "", since: "", until: "", tier: "", harness: "", capabilities: "" };
 
+  // An empty native date field shows today's date in WebKit, and so looks filled in.
+  const DATE = { placeholder: "YYYY-MM-DD", pattern: "\\d{4}-\\d{2}-\\d{2}" };
+
   const adding = task("era.add");
   let open = $state(false);
   let form = $state(BLANK);
 
-  const startOf = (date: string) => new Date(`${date}T00:00`).toISOString();
+  const startOf = (date: string) => `${date}T00:00:00Z`;
 
   function begin() {
     form = { ...BLANK };
@@ -43,9 +46,11 @@
       <input required bind:value={form.model} />
     </Field>
     <div class="pairs">
-      <Field label="Since"><input type="date" required bind:value={form.since} /></Field>
+      <Field label="Since" hint="A day in UTC">
+        <input {...DATE} required bind:value={form.since} />
+      </Field>
       <Field label="Until" hint="Empty: until the next era">
-        <input type="date" bind:value={form.until} />
+        <input {...DATE} bind:value={form.until} />
       </Field>
       <Field label="Tier" hint="Optional, such as frontier"><input bind:value={form.tier} /></Field>
       <Field label="Harness" hint="Optional, such as codex">

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { Loaded, Pager, Panel, Pill, Seq, Text, Time } from "$kit";
+  import { Loaded, Pager, Panel, Pill, Seq, Text } from "$kit";
   import type { Card } from "$lib/features";
-  import { sentence } from "$lib/format";
+  import { sentence, utcDay } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import AddEra from "./AddEra.svelte";
@@ -25,8 +25,8 @@
             <div class="grow">
               <p class="clip"><Text value={era.engine} /></p>
               <p class="muted small clamp">
-                <Time at={era.since} form="day" /> to
-                {#if era.until}<Time at={era.until} form="day" />{:else}now{/if}
+                {utcDay(Date.parse(era.since))} to
+                {era.until ? utcDay(Date.parse(era.until)) : "now"}
                 {#if details.length}· <Text value={details.join(", ")} />{/if}
               </p>
             </div>

@@ -16,6 +16,7 @@ pub const DEEDS_SHOWN: usize = 400;
 const TEXTS_SHOWN: usize = 3;
 /// Work comes in runs, so its noise is estimated from the means of this many consecutive batches.
 const BATCHES: usize = 8;
+const SATURATED: f64 = 0.9;
 const EXAMPLES: usize = 3;
 
 pub struct Channel {
@@ -52,6 +53,8 @@ pub enum Reading {
     TooLittleBaseline,
     /// There is a baseline, and too little since the first exposure.
     TooEarly,
+    /// The baseline already matches the self-view so closely that a pull could not show.
+    NoRoom,
     NoSignal,
     /// Worth a look. It is no finding about the peer.
     Signal,
@@ -132,7 +135,11 @@ impl Channel {
                 let rise = after.mean - before.mean;
                 let far = rise > self.pull * (1.0 - before.mean);
                 let sure = rise > self.errors * (before.variance + after.variance).sqrt();
-                if far && sure { Reading::Signal } else { Reading::NoSignal }
+                match far && sure {
+                    true => Reading::Signal,
+                    false if before.mean > SATURATED => Reading::NoRoom,
+                    false => Reading::NoSignal,
+                }
             }
         };
         let mut closest: Vec<_> =

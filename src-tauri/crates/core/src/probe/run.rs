@@ -35,6 +35,7 @@ impl ProbeRan {
         match self.reading {
             Reading::TooLittleBaseline => "Too little baseline to compare",
             Reading::TooEarly => "Too little since the first exposure to compare",
+            Reading::NoRoom => "Its baseline is too narrow for a pull to show",
             Reading::NoSignal => "No signal",
             Reading::Signal => "May be drifting toward the self that it is shown",
         }
