@@ -59,6 +59,7 @@ export async function startDriver(home: Home, args: string[], extraEnv: NodeJS.P
     "webkitgtk:browserOptions": { binary: DESKTOP, args },
     timeouts: { script: 180_000 },
   };
+  const launchedAt = Date.now();
   const { sessionId } = await request("POST", "/session", { capabilities: { alwaysMatch } });
 
   return {
