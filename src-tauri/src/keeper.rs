@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use notify::RecursiveMode;
 use tauri::{AppHandle, Emitter};
@@ -39,7 +39,8 @@ struct Keeper {
     followed: Followed,
     /// Its own, because a revision means something only to the connection that gave it.
     connection: Option<Wakeline>,
-    seen: Option<Revision>,
+    /// With the time at which the configuration was last saved.
+    seen: Option<(Revision, Option<SystemTime>)>,
     due: Option<Time>,
 }
 
@@ -66,7 +67,9 @@ impl Keeper {
             Some(connection) => connection,
             None => self.connection.insert(self.team.connect()?),
         };
-        let revision = Some(connection.revision()?);
+        let saved =
+            self.team.home().join("config.toml").metadata().and_then(|file| file.modified());
+        let revision = Some((connection.revision()?, saved.ok()));
         let changed = revision != self.seen;
         if changed {
             self.seen = revision;

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use wakeline_core::{Result, Wakeline};
 use wakeline_host::System;
 
-const MAX_IDLE_CONNECTIONS: usize = 4;
+/// A screen makes about this many reads at once.
+const MAX_IDLE_CONNECTIONS: usize = 12;
 
 pub struct Team {
     home: PathBuf,

@@ -32,6 +32,9 @@ test("Settings manages direction mappings, checks and watched folders", async ({
     .poll(async () => (await home.ok(["config", "show"])).values.checks)
     .toEqual({ unit: { command: "true", timeout: "90s" } });
 
+  await home.ok(["config", "set", "checks.unit.command", "make test"]);
+  await window.waitForText("make test", "[aria-label=Checks]");
+
   await window.click("Watch");
   await expect
     .poll(async () => (await home.ok(["repository", "list"])).repositories[0].locations)

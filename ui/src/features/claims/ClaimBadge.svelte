@@ -19,7 +19,7 @@
     </button>
     <Freshness {claim} />
   </div>
-  <div class="muted small">
+  <div class="muted small provenance">
     <p class="clip" title={harmless(`${claim.sourceAuthority}\n${finding ?? ""}`)}>
       <Text value={shortSource(claim)} />{#if finding && !isOwnWord(claim)}: <Text
           value={finding}
@@ -39,6 +39,12 @@
     align-items: start;
     justify-content: space-between;
     margin-bottom: 2px;
+  }
+
+  .provenance {
+    display: flex;
+    flex-wrap: wrap;
+    column-gap: 20px;
   }
 
   button.plain {

@@ -1,7 +1,8 @@
 <!-- @component One tab stop. Arrows move, Enter or a click selects, and a drag zooms. -->
 <script lang="ts">
   import { scaleLinear } from "d3-scale";
-  import { count } from "$lib/format";
+  import { Icon } from "$kit";
+  import { count, number } from "$lib/format";
   import BarTip from "./BarTip.svelte";
   import { barLabel, type Bar, type Place, type Span } from "./chart";
 
@@ -67,7 +68,7 @@
 >
   {#each levels as level (level)}
     <span class="level muted" aria-hidden="true" style:bottom="{(100 * level) / top}%">
-      {level}
+      <b>{number(level)}</b>
     </span>
   {/each}
   <div>
@@ -86,6 +87,7 @@
         {#each bar.parts as part (part.colour)}
           <span style:height="{(100 * part.value) / top}%" style:background={part.colour}></span>
         {/each}
+        {#if bar.stalls > 0}<Icon name="alert" />{/if}
       </button>
     {/each}
   </div>
@@ -113,6 +115,14 @@
     font-size: 10.5px;
   }
 
+  b {
+    position: absolute;
+    right: calc(100% + 5px);
+    font-weight: inherit;
+    white-space: nowrap;
+    translate: 0 -50%;
+  }
+
   .bar {
     position: absolute;
     inset-block: 0;
@@ -122,6 +132,8 @@
     padding: 0;
     border: 0;
     border-radius: 3px 3px 0 0;
+    color: var(--warn);
+    font-size: 11px;
   }
 
   .bar span {
@@ -131,7 +143,7 @@
     box-shadow: inset 0 -1px color-mix(in srgb, var(--panel) 70%, transparent);
   }
 
-  .bar span:last-child {
+  .bar span:last-of-type {
     border-radius: 2px 2px 0 0;
   }
 

@@ -62,6 +62,7 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 6px;
+    margin-left: 28px;
   }
 
   .plot {

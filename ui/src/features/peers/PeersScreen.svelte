@@ -49,8 +49,8 @@
     <input
       type="search"
       aria-label="Find a peer"
-      placeholder="Name, former name, handle or address"
-      size="34"
+      placeholder="Name, handle or address"
+      size="24"
       bind:value={words}
       oninput={() => (offset = 0)}
     />
@@ -66,7 +66,7 @@
         {:else}
           <table aria-label="Peers">
             <colgroup>
-              <col /><col width="104" /><col width="18%" /><col width="16%" />
+              <col /><col width="104" /><col width="22%" /><col width="15%" />
               <col width="76" /><col width="110" />
             </colgroup>
             <thead>

@@ -4,6 +4,7 @@
   import { query } from "$lib/query.svelte";
   import { act } from "$lib/task.svelte";
   import { chooseDeeds, chooseRepository, gitImport, linesImport } from "./importing";
+  import { showsSample } from "./sample";
   import SampleButton from "./SampleButton.svelte";
 
   const list = query("repository.list", () => ({}));
@@ -41,11 +42,16 @@
       </ul>
     {/snippet}
   </Loaded>
-  <div class="row wrap">
-    <button disabled={gitImport.busy} onclick={chooseRepository}>Import a repository</button>
-    <button disabled={linesImport.busy} onclick={chooseDeeds}>Import deeds from JSON Lines</button>
-    <SampleButton />
-  </div>
+  {#await showsSample() then isSample}{#if isSample}<p class="muted">
+        Leave the sample to import work of your own.
+      </p>{:else}
+      <div class="row wrap">
+        <button disabled={gitImport.busy} onclick={chooseRepository}>Import a repository</button>
+        <button disabled={linesImport.busy} onclick={chooseDeeds}>
+          Import deeds from JSON Lines
+        </button>
+        <SampleButton />
+      </div>{/if}{/await}
 </Panel>
 
 <style>

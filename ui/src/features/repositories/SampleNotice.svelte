@@ -1,9 +1,8 @@
 <script lang="ts">
-  import { invoke } from "@tauri-apps/api/core";
-  import { showSample } from "./sample";
+  import { showSample, showsSample } from "./sample";
 </script>
 
-{#await invoke<boolean>("sample") then shown}
+{#await showsSample() then shown}
   {#if shown}
     <div class="banner row">
       <p class="grow">

@@ -4,6 +4,7 @@ import { chooseFile, chooseFolder } from "$lib/desktop";
 import { count } from "$lib/format";
 import { task } from "$lib/task.svelte";
 import { toast } from "$lib/toasts.svelte";
+import { showsSample } from "./sample";
 
 export const gitImport = task("import.git");
 export const linesImport = task("import.jsonl");
@@ -29,7 +30,7 @@ export async function chooseDeeds() {
 /** Imports the repository that this launch, or a later one, named on its command line. */
 export async function importLaunched() {
   // A real repository never goes into the sample team, so it waits until that is left.
-  if (await invoke("sample")) return;
+  if (await showsSample()) return;
   const launch = await invoke<{ repository: string | null } | null>("take_launch");
   if (launch?.repository) await importRepository(launch.repository);
 }

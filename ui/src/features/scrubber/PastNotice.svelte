@@ -7,7 +7,7 @@
   <div class="banner row">
     <p class="grow">
       <strong>As it was on {exactTime(moment.asOf)}.</strong>
-      <span class="muted">Nothing can be changed here.</span>
+      <span class="muted">Go back to live to act.</span>
     </p>
     <button onclick={() => (moment.asOf = undefined)}>Back to live</button>
   </div>

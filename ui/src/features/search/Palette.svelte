@@ -20,7 +20,9 @@
   let position = $state(0);
 
   const words = $derived(typed.trim());
-  const found = query("search", () => (words ? { query: words, asOf: moment.asOf } : null));
+  const found = query("search", () =>
+    words ? { query: words, limit: 14, asOf: moment.asOf } : null,
+  );
 
   const screens = $derived(
     contributions("screens")

@@ -55,7 +55,7 @@
         <Empty title="No such events">Widen the filter, or go back to live.</Empty>
       {:else}
         <table aria-label="Events">
-          <colgroup><col width="76" /><col width="150" /><col /><col width="150" /></colgroup>
+          <colgroup><col width="70" /><col width="150" /><col /><col width="16%" /></colgroup>
           <thead><tr><th>Event</th><th>When</th><th>What happened</th><th>Kind</th></tr></thead>
           <tbody>
             {#each events as event (event.seq)}
