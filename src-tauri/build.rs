@@ -3,7 +3,15 @@ use std::{error::Error, path::Path, process::Command};
 use tauri_build::{AppManifest, Attributes};
 
 /// Naming the commands puts them under `capabilities/`; otherwise any page could call them.
-const COMMANDS: &[&str] = &["call", "cancel", "notify", "sample", "take_launch"];
+const COMMANDS: &[&str] = &[
+    "call",
+    "cancel",
+    "notify",
+    "prepare_persona_code_channel_wake",
+    "run_persona_code_channel_fact_task",
+    "sample",
+    "take_launch",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../ui/dist");

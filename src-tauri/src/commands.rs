@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 use tauri::ipc::JavaScriptChannelId;
 use tauri::{AppHandle, Manager, State, Webview};
-use wakeline_core::{Caller, Code, Progress, Receipt, Result};
+use wakeline_core::persona::{RunPersona, WakePersona};
+use wakeline_core::{Caller, Code, Operation, Progress, Receipt, Result};
 
 use crate::cockpit::Cockpit;
 use crate::instance::{Instance, Launch};
@@ -40,6 +41,23 @@ pub async fn call(
         })
     })
     .await
+}
+
+/// `persona.wake`: verifies the repository and takes the lease. It starts no inference.
+#[tauri::command]
+pub async fn prepare_persona_code_channel_wake(page: Webview, request: Value) -> Result<Receipt> {
+    call(page, WakePersona::NAME.into(), request, None, None).await
+}
+
+/// `persona.run`: one fact cycle, under the token of that wake.
+#[tauri::command]
+pub async fn run_persona_code_channel_fact_task(
+    page: Webview,
+    request: Value,
+    token: String,
+    progress: Option<JavaScriptChannelId>,
+) -> Result<Receipt> {
+    call(page, RunPersona::NAME.into(), request, Some(token), progress).await
 }
 
 /// Stops the call whose progress goes to the channel `id`.

@@ -69,6 +69,8 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
             commands::call,
             commands::cancel,
             commands::notify,
+            commands::prepare_persona_code_channel_wake,
+            commands::run_persona_code_channel_fact_task,
             commands::sample,
             commands::take_launch,
         ])

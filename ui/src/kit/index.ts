@@ -4,6 +4,7 @@ export { default as Dialog } from "./Dialog.svelte";
 export { default as Empty } from "./Empty.svelte";
 export { default as ErrorNote } from "./ErrorNote.svelte";
 export { default as Field } from "./Field.svelte";
+export { default as FolderField } from "./FolderField.svelte";
 export { default as FormDialog } from "./FormDialog.svelte";
 export { default as Icon } from "./Icon.svelte";
 export { default as Loaded } from "./Loaded.svelte";

@@ -33,13 +33,19 @@ export interface CallOptions {
   progress?: Channel<Progress>;
 }
 
+/** The operations that have a Tauri command of their own. */
+const COMMANDS: Partial<Record<Operation, string>> = {
+  "persona.wake": "prepare_persona_code_channel_wake",
+  "persona.run": "run_persona_code_channel_fact_task",
+};
+
 /** Runs an operation. It rejects with a `Failure`. */
 export function call<N extends Operation>(
   operation: N,
   request: Request<N>,
   options: CallOptions = {},
 ): Promise<Receipt<N>> {
-  return invoke("call", { operation, request, ...options });
+  return invoke(COMMANDS[operation] ?? "call", { operation, request, ...options });
 }
 
 /** Tauri's own refusals arrive as bare strings. */

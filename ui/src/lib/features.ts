@@ -54,6 +54,8 @@ export interface Feature {
   reviewPanels?: Slot[];
   /** Lines under the heading of a peer's card. */
   cardDetails?: Slot<{ peer: Card }>[];
+  /** Buttons in the heading of the Peers screen. */
+  rosterActions?: Slot[];
   peerActions?: Slot<{ peer: Card }>[];
   peerPanels?: (Slot<{ peer: Card }> & Column)[];
   /** Buttons under a peer's self-view. */

@@ -1,6 +1,7 @@
 <script lang="ts">
-  import { Empty, Icon, Loaded, Page, Pager } from "$kit";
+  import { Empty, Icon, Loaded, Page, Pager, Slots } from "$kit";
   import type { Request } from "$lib/api";
+  import { contributions } from "$lib/features";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import AddPeer from "./AddPeer.svelte";
@@ -55,6 +56,7 @@
       oninput={() => (offset = 0)}
     />
     <AddPeer />
+    <Slots slots={contributions("rosterActions")} props={{}} />
   {/snippet}
   <Loaded query={roster}>
     {#snippet children({ peers, total })}

@@ -18,7 +18,9 @@
         {const end = $derived(wake.endedAt ? Date.parse(wake.endedAt) : moment.now)}
         {const details = $derived([wake.harness, wake.branch, wake.reason].filter(Boolean))}
         <li class="row">
-          <span class="mono muted"><Time at={wake.beganAt} form="dayAndTime" /></span>
+          <a class="link mono muted" href={href("wakes", wake.seq)} title="Open this wake">
+            <Time at={wake.beganAt} form="dayAndTime" />
+          </a>
           <StatePill peer={wake} />
           <p class="grow clamp">
             {duration(end - Date.parse(wake.beganAt))}

@@ -1,5 +1,5 @@
 use wakeline_core::packs::{
-    Measurements, PackComparison, PackList, PackView, Score, Trial, WakePack, WakeReport,
+    Measurements, Origin, PackComparison, PackList, PackView, Score, Trial, WakePack, WakeReport,
     WakeResult,
 };
 
@@ -15,7 +15,7 @@ pub fn name(pack: &WakePack) -> Cell {
 }
 
 fn standing(pack: &PackView) -> Cell {
-    if pack.awaits_promotion {
+    if pack.origin == Origin::Home && !pack.promoted {
         return styled("awaits promotion", WARNING);
     }
     styled(pack.seal.explanation(), if pack.ratified { GOOD } else { WARNING })

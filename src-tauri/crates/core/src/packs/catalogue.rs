@@ -20,8 +20,8 @@ pub struct PackView {
     pub origin: Origin,
     pub ratified: bool,
     pub seal: Seal,
-    /// It was put in the home's `packs/` by hand, so no wake uses it.
-    pub awaits_promotion: bool,
+    /// This very version is the one last promoted. No wake uses any other from the home's `packs/`.
+    pub promoted: bool,
     pub threshold: f64,
     pub axes: Vec<Axis>,
     /// The safety floor, then whatever else the pack declares.
@@ -45,7 +45,7 @@ impl PackView {
             origin: entry.origin,
             ratified: entry.is_ratified(),
             seal: entry.seal,
-            awaits_promotion: choice::awaits_promotion(reader, entry)?,
+            promoted: journal::is_promoted(reader, pack)?,
             threshold: pack.threshold,
             axes: pack.axes.clone(),
             boundaries: pack.boundaries(),

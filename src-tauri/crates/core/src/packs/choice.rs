@@ -67,7 +67,7 @@ impl PackChoice {
         let PackSettings { default, development } = reader.call.setting()?;
         let entry = self.folder.find(reader.call, self.identity.as_deref().unwrap_or(&default))?;
         entry.admit(if development { Mode::Development } else { Mode::Production })?;
-        if awaits_promotion(reader, &entry)? {
+        if entry.origin == Origin::Home && !journal::is_promoted(reader, &entry.pack)? {
             let id = &entry.pack.id;
             let error = Code::Denied.because(format!(
                 "pack {id} is in the home's packs/, but was not promoted as it is now"
@@ -78,10 +78,6 @@ impl PackChoice {
         }
         Ok(entry)
     }
-}
-
-pub(super) fn awaits_promotion(reader: &Reader, entry: &Entry) -> Result<bool> {
-    Ok(entry.origin == Origin::Home && !journal::is_promoted(reader, &entry.pack)?)
 }
 
 /// What a promotion of this id would replace: the last one promoted, or else the built-in pack.

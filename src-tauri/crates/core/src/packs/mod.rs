@@ -16,7 +16,7 @@ pub use report::{ShowWake, WakeReport, WakeResult, result_of, wake_report};
 pub use review::{PromotePack, RatifyPack};
 pub use trial::{ComparePacks, PackComparison, ScoreWork, Trial};
 
-pub use wakeline_packs::{Measurements, Score};
+pub use wakeline_packs::{Measurements, Origin, Score};
 
 use crate::kernel::prelude::*;
 

@@ -15,7 +15,7 @@ pub const STATEMENT_CHARS: usize = 400;
 const ACCEPTED_FACTS: usize = 100;
 const ANSWER_BYTES: usize = 32 * 1024;
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "PersonaFact")]
 pub struct Fact {
     /// Written by the model, and checked by no one.
@@ -56,6 +56,8 @@ impl Answer {
             );
             return Err(Code::TooLarge.because(limits));
         }
+        // Small models repeat themselves.
+        answer.facts.dedup();
         Ok(answer)
     }
 

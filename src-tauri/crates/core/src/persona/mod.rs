@@ -15,6 +15,8 @@ mod prompt;
 mod recover;
 mod run;
 mod show;
+#[cfg(test)]
+mod tests;
 mod wake;
 
 pub use checkpoint::Checkpoint;
