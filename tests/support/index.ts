@@ -2,7 +2,10 @@ import { afterAll, test as base } from "vitest";
 import { Home } from "./home.ts";
 
 export { expect } from "vitest";
+export { Agent, HARNESSES } from "./agent.ts";
 export { CLI, Home } from "./home.ts";
+export { lockTrail } from "./lock.ts";
+export { Mcp } from "./mcp.ts";
 export { Repository } from "./repository.ts";
 export { until } from "./until.ts";
 export { Keys, Window } from "./window.ts";

@@ -7,7 +7,7 @@ use wakeline_core::persona::RunPersona;
 use wakeline_core::{self as core, Operation};
 
 use crate::command::{Command, custom, operation};
-use crate::{attended, proof, render, tooling};
+use crate::{attended, hook, mcp, proof, render, tooling};
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
@@ -21,6 +21,7 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("review", "What waits for a human or another peer to judge"),
     ("probe", "Whether a peer drifts toward the self that it is shown"),
     ("repository", "The repositories that the team works in"),
+    ("worktree", "A repository's work trees, each with a peer of its own"),
     ("config", "Show and change config.toml"),
 ];
 
@@ -29,6 +30,15 @@ pub fn all() -> Vec<Command> {
         operation::<core::import::ImportGit>(render::import::git),
         operation::<core::import::ImportJsonl>(render::import::jsonl),
         operation::<core::sample::MakeSample>(render::import::sample),
+        // Coding agents.
+        operation::<core::connections::Connect>(render::agents::connected),
+        operation::<core::connections::Doctor>(render::agents::diagnosis),
+        operation::<core::connections::ListWorktrees>(render::agents::worktrees),
+        operation::<core::connections::ConnectWorktree>(render::agents::connected),
+        operation::<core::agents::AdoptPeer>(render::agents::adopted),
+        custom("mcp", "mcp --peer heron", mcp::serve),
+        custom("hook", "hook claude-code < payload.json", hook::answer),
+        custom("follow-up", "follow-up JSON", hook::follow_up),
         // The team.
         operation::<core::peers::Roster>(render::peers::roster),
         operation::<core::attention::ListAttention>(render::attention::list),

@@ -42,7 +42,12 @@ impl Context {
             token.or_else(|| Some(variable("WAKELINE_TOKEN")?.to_string_lossy().into_owned()));
         Context {
             named_home: home.or_else(|| variable("WAKELINE_HOME").map(PathBuf::from)),
-            caller: Caller { token, pid: Some(std::process::id()), guest: false },
+            caller: Caller {
+                token,
+                pid: Some(std::process::id()),
+                dir: std::env::current_dir().ok(),
+                guest: false,
+            },
             json,
         }
     }

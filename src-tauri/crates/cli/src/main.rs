@@ -4,6 +4,9 @@ mod attended;
 mod command;
 mod commands;
 mod context;
+mod harness;
+mod hook;
+mod mcp;
 mod output;
 mod page;
 mod parser;
@@ -14,6 +17,8 @@ mod tooling;
 use std::process::ExitCode;
 
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 use wakeline_core::Code;
 
 use crate::context::Context;
@@ -21,15 +26,16 @@ use crate::context::Context;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
-    let level = std::env::var("WAKELINE_LOG")
-        .ok()
-        .and_then(|level| level.parse().ok())
-        .unwrap_or(Level::WARN);
+    let level = std::env::var("WAKELINE_LOG").ok().and_then(|level| level.parse().ok());
+    // Libraries log whole requests, which may be private.
+    let own = Targets::new().with_target("wakeline", level.unwrap_or(Level::WARN));
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
-        .with_max_level(level)
+        .with_max_level(Level::TRACE)
         .without_time()
         .with_target(false)
+        .finish()
+        .with(own)
         .init();
 
     let commands = commands::all();

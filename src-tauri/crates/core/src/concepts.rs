@@ -14,6 +14,8 @@ pub const CONCEPTS: &[&dyn Concept] = &[
     &crate::leases::Leases,
     &crate::deeds::Deeds,
     &crate::eras::Eras,
+    &crate::agents::Agents,
+    &crate::connections::Connections,
     &crate::drift::Drifts,
     &crate::claims::Claims,
     &crate::persona::Personas,

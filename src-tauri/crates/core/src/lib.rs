@@ -1,8 +1,10 @@
 //! Wakeline's rules: one module per concept, on a small kernel. `docs/architecture.md` is the map.
 
+pub mod agents;
 pub mod attention;
 pub mod claims;
 mod concepts;
+pub mod connections;
 pub mod deeds;
 pub mod drift;
 pub mod eras;

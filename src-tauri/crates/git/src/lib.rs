@@ -7,6 +7,7 @@ mod mailmap;
 mod program;
 mod repository;
 mod tree;
+mod worktrees;
 
 pub use compose::Draft;
 pub use history::{Commit, Commits, Signature};
@@ -15,6 +16,7 @@ pub use mailmap::Mailmap;
 pub use program::{Git, Output};
 pub use repository::{Merge, Repository};
 pub use tree::{EntryKind, Tree, TreeEntry};
+pub use worktrees::Worktree;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -153,6 +153,11 @@ impl Harness {
         self.spec().first_run
     }
 
+    /// The file of instructions that the harness gives its agent.
+    pub fn note_file(self) -> &'static str {
+        self.spec().note_file
+    }
+
     /// The events that Wakeline listens to, under the harness's own names.
     pub fn events(self) -> impl Iterator<Item = &'static str> {
         self.spec().hooks.iter().map(|hook| hook.event)

@@ -12,4 +12,4 @@ pub use catalogue::Harness;
 pub use error::{Error, Result};
 pub use launch::Launch;
 pub use payload::{MAX_PAYLOAD_BYTES, Moment, Payload};
-pub use settings::{Change, Edit, Installed, Plan};
+pub use settings::{Change, Edit, Installed, NOTE, Plan};

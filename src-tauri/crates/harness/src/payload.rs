@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{Error, Harness, Result};
@@ -13,7 +13,7 @@ use crate::{Error, Harness, Result};
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
 
 /// What a hook says about the run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Moment {
     /// The agent has a blank or restored context: a start, a resume or a clear.
     Started,

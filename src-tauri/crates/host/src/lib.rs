@@ -1,12 +1,16 @@
 //! The machine as the rules see it: clock, randomness, processes and paths. All platform code is here.
 
 mod files;
+mod lineage;
 mod process;
+mod programs;
 mod set_back;
 mod shell;
 
 pub use files::{create_private_dir, default_home, open_input};
-pub use process::Process;
+pub use lineage::{ancestors, starter};
+pub use process::{Process, is_out_of_sight};
+pub use programs::{cli_program, find_program, spawn_detached};
 pub use set_back::SetBack;
 pub use shell::{ShellOutcome, run_shell};
 

@@ -85,6 +85,15 @@ impl Wakeline {
         })
     }
 
+    /// A call with no request and no receipt, for what a hook or a server does to keep its lease.
+    pub(crate) fn call<T>(
+        &self,
+        caller: &Caller,
+        work: impl FnOnce(&Call) -> Result<T>,
+    ) -> Result<T> {
+        work(&Call::begin(self, caller, &Progress::default())?)
+    }
+
     /// Runs the operation of this name on a JSON request.
     pub fn dispatch(
         &self,

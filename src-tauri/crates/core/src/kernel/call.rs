@@ -1,4 +1,5 @@
 use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -21,6 +22,8 @@ pub struct Caller {
     pub token: Option<String>,
     /// Without a token, a process inside a connected harness acts as that harness's peer.
     pub pid: Option<u32>,
+    /// That process's folder.
+    pub dir: Option<PathBuf>,
     /// Without a token, this caller is an agent's run that holds no lease, and not the operator.
     pub guest: bool,
 }

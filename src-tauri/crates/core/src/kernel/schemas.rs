@@ -1,6 +1,7 @@
 //! JSON Schemas of the operations, generated from their Rust types.
 
 use schemars::generate::SchemaSettings;
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
@@ -28,6 +29,53 @@ fn standalone(
 
 pub fn request(operation: &OperationInfo) -> Schema {
     standalone(requests(), operation.request_schema)
+}
+
+/// A request for a model to fill in. Some models' APIs take neither references nor unions, so
+/// everything is inlined, an optional field is simply not required, and choices are one `enum`.
+pub fn plain_request(operation: &OperationInfo) -> Schema {
+    let settings = SchemaSettings::draft2020_12().for_deserialize();
+    let mut generator =
+        settings.with(|settings| settings.inline_subschemas = true).into_generator();
+    let mut schema = (operation.request_schema)(&mut generator);
+    RecursiveTransform(flatten_union).transform(&mut schema);
+    schema.ensure_object().entry("properties").or_insert(json!({}));
+    schema
+}
+
+fn flatten_union(schema: &mut Schema) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    schema.retain(|key, value| key != "format" && !value.is_null());
+    if let Some(Value::Array(types)) = schema.get("type")
+        && let [only, null] = types.as_slice()
+        && null == "null"
+    {
+        schema["type"] = only.clone();
+    }
+    if let Some(Value::Array(options)) = schema.get("anyOf").cloned()
+        && let [Value::Object(only), null] = options.as_slice()
+        && null["type"] == "null"
+    {
+        schema.shift_remove("anyOf");
+        for (key, value) in only {
+            schema.entry(key).or_insert(value.clone());
+        }
+    }
+    if let Some(Value::Array(choices)) = schema.get("oneOf").cloned()
+        && choices.iter().all(|choice| choice["type"] == "string")
+    {
+        let names = |choice: &Value| {
+            choice["enum"].as_array().cloned().unwrap_or_else(|| vec![choice["const"].clone()])
+        };
+        schema.shift_remove("oneOf");
+        schema.extend([
+            ("type".into(), json!("string")),
+            ("enum".into(), choices.iter().flat_map(names).collect()),
+        ]);
+    }
+    if let Some(Value::Array(names)) = schema.get_mut("enum") {
+        names.retain(|name| !name.is_null());
+    }
 }
 
 pub fn receipt(operation: &OperationInfo) -> Schema {

@@ -2,10 +2,9 @@
 
 use rusqlite::Params;
 use serde_json::json;
-use wakeline_host::Process;
 
 use super::{
-    EndCause, LapseCause, LeaseLapsed, LeaseResumed, PeerState, Place, WakeBegan, WakeEnded,
+    EndCause, LapseCause, LeaseLapsed, LeaseResumed, PeerState, Place, Tie, WakeBegan, WakeEnded,
 };
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
@@ -21,8 +20,12 @@ pub struct Lease {
     pub fence: i64,
     pub ttl: Span,
     pub expires_at: Time,
-    /// The id and start of the process that it is tied to.
-    pub process: Option<(u32, String)>,
+    /// The process whose death frees it.
+    pub process: Option<Tie>,
+    /// So does this one's: the MCP server of a run that sends no hooks.
+    pub server: Option<Tie>,
+    /// The holder has begun to shut down, so its exit is a sleep and no lapse.
+    pub leaving: bool,
     /// Its lapse is on the trail, and its holder may still resume.
     pub lapsed: bool,
 }
@@ -32,7 +35,7 @@ pub struct Lease {
 pub struct Terms {
     pub ttl: Option<Span>,
     /// Its death frees the lease at once.
-    pub process: Option<Process>,
+    pub process: Option<Tie>,
     pub repository: Option<Id>,
     pub place: Place,
     pub pack: PackChoice,
@@ -41,19 +44,20 @@ pub struct Terms {
 impl Lease {
     /// When and why it stopped holding, if it has.
     pub fn overdue(&self, reader: &Reader) -> Option<(Time, LapseCause)> {
-        let (app, now) = (reader.call.app, reader.call.app.now());
-        let exited = self.process.as_ref().is_some_and(|(pid, started)| {
-            app.host().process(*pid).is_none_or(|process| process.started != *started)
-        });
+        let (exited, now) = (self.has_exited(reader), reader.call.app.now());
         let cause = if exited { LapseCause::ProcessExited } else { LapseCause::Expired };
         (exited || self.expires_at <= now).then_some((self.expires_at.min(now), cause))
+    }
+
+    fn has_exited(&self, reader: &Reader) -> bool {
+        self.process.iter().chain(&self.server).any(|process| process.has_exited(reader.call))
     }
 
     pub fn is_live(&self, reader: &Reader) -> bool {
         !self.lapsed && self.overdue(reader).is_none()
     }
 
-    pub(super) fn of(db: &Db, peer: &Id) -> Result<Option<Lease>> {
+    pub fn of(db: &Db, peer: &Id) -> Result<Option<Lease>> {
         Ok(select(db, "peer = ?1", [peer])?.pop())
     }
 
@@ -64,18 +68,64 @@ impl Lease {
 }
 
 fn select(db: &Db, condition: &str, params: impl Params) -> Result<Vec<Lease>> {
-    type Row = (Id, Seq, i64, i64, Time, Option<u32>, Option<String>, bool);
+    type Row = (
+        Id,
+        Seq,
+        i64,
+        i64,
+        Time,
+        Option<u32>,
+        Option<String>,
+        Option<u32>,
+        Option<String>,
+        bool,
+        bool,
+    );
     let rows: Vec<Row> = db.rows(&format!("SELECT * FROM leases WHERE {condition}"), params)?;
-    let lease = |(peer, wake, fence, ttl, expires_at, pid, started, lapsed): Row| Lease {
+    let tie =
+        |pid: Option<u32>, started: Option<String>| Some(Tie { pid: pid?, started: started? });
+    let lease = |row: Row| {
+        let (
+            peer,
+            wake,
+            fence,
+            ttl,
+            expires_at,
+            pid,
+            started,
+            server_pid,
+            server_started,
+            leaving,
+            lapsed,
+        ) = row;
+        let (process, server) = (tie(pid, started), tie(server_pid, server_started));
+        let ttl = Span::millis(ttl.unsigned_abs());
+        Lease { peer, wake, fence, ttl, expires_at, process, server, leaving, lapsed }
+    };
+    Ok(rows.into_iter().map(lease).collect())
+}
+
+/// Saves a lease's runtime state.
+pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
+    let Lease { peer, wake, fence, ttl, expires_at, process, server, leaving, lapsed } = lease;
+    let columns = |tie: &Option<Tie>| tie.clone().map(|tie| (tie.pid, tie.started)).unzip();
+    let ((pid, started), (server_pid, server_started)) = (columns(process), columns(server));
+    let row = (
         peer,
         wake,
         fence,
-        ttl: Span::millis(ttl.unsigned_abs()),
+        ttl.as_millis(),
         expires_at,
-        process: pid.zip(started),
+        pid,
+        started,
+        server_pid,
+        server_started,
+        leaving,
         lapsed,
-    };
-    Ok(rows.into_iter().map(lease).collect())
+    );
+    writer
+        .execute("INSERT OR REPLACE INTO leases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+    Ok(())
 }
 
 /// The leases whose lapse is not on the trail.
@@ -102,18 +152,26 @@ pub fn grant(writer: &Writer, peer: &Id, terms: Terms) -> Result<Lease> {
         terms.place,
     ))?;
     let ttl = terms.ttl.unwrap_or(DEFAULT_TTL);
-    let expires_at = writer.now() + ttl;
-    let process = terms.process.map(|process| (process.pid, process.started));
-    let (pid, started) = process.clone().unzip();
-    let row = (peer, wake, fence, ttl.as_millis(), expires_at, pid, started);
-    writer.execute("INSERT INTO leases VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 0)", row)?;
-    Ok(Lease { peer: peer.clone(), wake, fence, ttl, expires_at, process, lapsed: false })
+    let (peer, expires_at, process) = (peer.clone(), writer.now() + ttl, terms.process);
+    let lease = Lease {
+        peer,
+        wake,
+        fence,
+        ttl,
+        expires_at,
+        process,
+        server: None,
+        leaving: false,
+        lapsed: false,
+    };
+    store(writer, &lease).map(|()| lease)
 }
 
-fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
+/// The refusal that a second copy gets.
+pub fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
     let Lease { wake, fence, expires_at, .. } = lease;
     let (name, since) = (peers::who(reader, &lease.peer)?.name, reader.event(*wake)?.at);
-    let pid = lease.process.as_ref().map(|(pid, _)| *pid);
+    let pid = lease.process.as_ref().map(|process| process.pid);
     let process = pid.map(|pid| format!(" in process {pid}")).unwrap_or_default();
     Ok(Code::LeaseHeld
         .because(format!("{name:?} has been awake since {since}{process}, under fence {fence}, until {expires_at}"))
@@ -121,14 +179,17 @@ fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
         .details(json!({"wake": wake, "fence": fence, "since": since, "expiresAt": expires_at, "pid": pid})))
 }
 
-/// Checks a fence inside a write. A lapsed holder with no successor resumes.
+pub fn fenced(fence: i64) -> Error {
+    Code::Fenced
+        .because(format!("the wake with fence {fence} is over: it ended, or another took over"))
+        .hint("Nothing was written. A new wake gives a new token.")
+}
+
+/// Checks a fence inside a write. A lapsed holder with no successor resumes, unless its process died.
 pub fn hold(writer: &Writer, peer: &Id, fence: i64) -> Result<Lease> {
-    let lease = Lease::of(writer, peer)?.filter(|lease| lease.fence == fence).ok_or_else(|| {
-        let error = Code::Fenced.because(format!(
-            "the wake with fence {fence} is over: it ended, or another took over"
-        ));
-        error.hint("Nothing was written. A new wake gives a new token.")
-    })?;
+    let is_held =
+        |lease: &Lease| lease.fence == fence && !(lease.lapsed && lease.has_exited(writer));
+    let lease = Lease::of(writer, peer)?.filter(is_held).ok_or_else(|| fenced(fence))?;
     if !lease.lapsed {
         return Ok(lease);
     }
@@ -140,17 +201,16 @@ pub fn hold(writer: &Writer, peer: &Id, fence: i64) -> Result<Lease> {
 
 /// Starts the TTL of a held lease again. This is no event.
 pub fn renew(writer: &Writer, lease: Lease) -> Result<Lease> {
-    let expires_at = writer.now() + lease.ttl;
-    let update = "UPDATE leases SET expires_at = ?2, ttl = ?3, lapsed = 0 WHERE peer = ?1";
-    writer.execute(update, (&lease.peer, expires_at, lease.ttl.as_millis()))?;
-    Ok(Lease { expires_at, ..lease })
+    let lease = Lease { expires_at: writer.now() + lease.ttl, ..lease };
+    store(writer, &lease).map(|()| lease)
 }
 
 /// Ends a wake for good.
 pub fn end(writer: &Writer, lease: &Lease, cause: EndCause, reason: &str) -> Result<Seq> {
     writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?;
     let ended = WakeEnded { wake: lease.wake, fence: lease.fence, cause };
-    writer.append(Draft::new(&lease.peer, ended, Text { text: reason.into() }))
+    let draft = Draft::new(&lease.peer, ended, Text { text: reason.into() });
+    writer.append(if cause == EndCause::Slept { draft.by(lease.peer.clone()) } else { draft })
 }
 
 /// Ends this wake for good, lapsed or not, unless it has ended or has a successor.
@@ -168,20 +228,14 @@ pub fn end_wake(writer: &Writer, wake: Seq, cause: EndCause) -> Result<()> {
     Ok(())
 }
 
-/// Ties a wake's lease to a process, whose death frees it at once.
-pub fn tie(writer: &Writer, wake: Seq, process: Option<Process>) -> Result<()> {
-    let (pid, started) = process.map(|process| (process.pid, process.started)).unzip();
-    writer.execute(
-        "UPDATE leases SET pid = ?2, started = ?3 WHERE wake = ?1",
-        (wake, pid, started),
-    )?;
-    Ok(())
-}
-
 pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
     for lease in running(writer)? {
         let Some((at, cause)) = lease.overdue(writer) else { continue };
         match cause {
+            LapseCause::ProcessExited if lease.leaving => {
+                end(writer, &lease, EndCause::Slept, "")?;
+                continue;
+            }
             LapseCause::Expired => {
                 writer.execute("UPDATE leases SET lapsed = 1 WHERE peer = ?1", [&lease.peer])?
             }

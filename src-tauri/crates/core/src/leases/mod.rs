@@ -3,12 +3,16 @@
 mod events;
 mod lease;
 mod operations;
+mod tie;
 mod tokens;
 mod wakes;
 
 pub use events::{EndCause, LapseCause, LeaseLapsed, LeaseResumed, Place, WakeBegan, WakeEnded};
-pub use lease::{DEFAULT_TTL, Lease, Terms, end, end_wake, grant, hold, primary, renew, tie};
+pub use lease::{
+    DEFAULT_TTL, Lease, Terms, end, end_wake, fenced, grant, held_by, hold, primary, renew, store,
+};
 pub use operations::{EndWake, Granted, ListWakes, Renew, Renewed, Sleep, WakeList, WakePeer};
+pub use tie::{Tie, tie};
 pub use tokens::{identify, issue_token};
 pub use wakes::{PeerState, Stall, Wake, latest_wake, stall, states, wake};
 
@@ -35,7 +39,8 @@ impl Concept for Leases {
     fn tables(&self) -> &'static str {
         "CREATE TABLE IF NOT EXISTS leases (
              peer TEXT PRIMARY KEY, wake INTEGER NOT NULL, fence INTEGER NOT NULL, ttl INTEGER NOT NULL,
-             expires_at INTEGER NOT NULL, pid INTEGER, started TEXT, lapsed INTEGER NOT NULL
+             expires_at INTEGER NOT NULL, pid INTEGER, started TEXT, server_pid INTEGER, server_started TEXT,
+             leaving INTEGER NOT NULL, lapsed INTEGER NOT NULL
          ) WITHOUT ROWID;
          CREATE TABLE IF NOT EXISTS tokens (digest BLOB PRIMARY KEY, peer TEXT NOT NULL, fence INTEGER NOT NULL) WITHOUT ROWID;
          CREATE TABLE view.wakes (

@@ -46,6 +46,7 @@ impl Operation for WakePeer {
             call.app
                 .host()
                 .process(pid)
+                .map(Into::into)
                 .ok_or_else(|| Code::NotFound.because(format!("no process {pid} is running")))
         };
         let terms = Terms {

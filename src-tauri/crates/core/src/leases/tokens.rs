@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::Lease;
+use crate::agents;
 use crate::kernel::prelude::*;
 use crate::kernel::{Caller, Identity};
 
@@ -22,17 +23,26 @@ pub fn issue_token(writer: &Writer, lease: &Lease) -> Result<String> {
 
 /// Who is calling, and whether that is a peer whose lease is live.
 pub fn identify(reader: &Reader, caller: &Caller) -> Result<(Identity, bool)> {
-    let Some(token) = &caller.token else {
-        return Ok((if caller.guest { Identity::Guest } else { Identity::Operator }, false));
+    let identity = match (&caller.token, caller.pid) {
+        (Some(token), _) => bearer(reader, token)?,
+        (None, _) if caller.guest => Identity::Guest,
+        (None, Some(pid)) => {
+            agents::identify(reader, pid, caller.dir.as_deref())?.unwrap_or(Identity::Operator)
+        }
+        (None, None) => Identity::Operator,
     };
-    let (peer, fence) = reader
-        .row("SELECT peer, fence FROM tokens WHERE digest = ?1", [digest(token)])?
-        .ok_or_else(|| {
-            Code::Denied
-                .because("this home did not issue that token")
-                .hint("Check --token, WAKELINE_TOKEN and --home.")
-        })?;
-    let live = Lease::of(reader, &peer)?
-        .is_some_and(|lease| lease.fence == fence && lease.is_live(reader));
-    Ok((Identity::Peer { peer, fence }, live))
+    let Identity::Peer { peer, fence } = &identity else { return Ok((identity, false)) };
+    let live = Lease::of(reader, peer)?
+        .is_some_and(|lease| lease.fence == *fence && lease.is_live(reader));
+    Ok((identity, live))
+}
+
+fn bearer(reader: &Reader, token: &str) -> Result<Identity> {
+    let granted =
+        reader.row("SELECT peer, fence FROM tokens WHERE digest = ?1", [digest(token)])?;
+    granted.map(|(peer, fence)| Identity::Peer { peer, fence }).ok_or_else(|| {
+        Code::Denied
+            .because("this home did not issue that token")
+            .hint("Check --token, WAKELINE_TOKEN and --home.")
+    })
 }

@@ -1,6 +1,5 @@
-use std::path::PathBuf;
-
 use super::{GROUP, Signature, Who, members, name, resolve, who};
+use crate::agents::{self, Presence};
 use crate::claims::{self, Claim};
 use crate::kernel::prelude::*;
 use crate::leases::{self, PeerState, Wake};
@@ -36,33 +35,12 @@ pub struct Card {
     pub claims_omitted: usize,
 }
 
-/// Where an awake peer is, and what it is doing.
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Presence {
-    pub worktree: Option<PathBuf>,
-    pub branch: Option<String>,
-    pub activity: Activity,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Activity {
-    Working,
-    Waiting,
-    Unknown,
-}
-named_variants!(Activity);
-
 pub fn card(reader: &Reader, peer: &Id) -> Result<Card> {
     let Who { id, name, .. } = who(reader, peer)?;
     let wake = leases::latest_wake(reader, &id)?;
     let state = wake.as_ref().map_or(PeerState::Dormant, |wake| wake.state);
-    let presence = wake.as_ref().filter(|_| state == PeerState::Awake).map(|wake| Presence {
-        worktree: wake.place.worktree.clone(),
-        branch: wake.place.branch.clone(),
-        activity: Activity::Unknown,
-    });
+    let awake = wake.as_ref().filter(|_| state == PeerState::Awake);
+    let presence = awake.map(|wake| agents::presence(reader, wake)).transpose()?;
     let engine = eras::current_engine(reader, &id)?;
     let (claims, claims_omitted) = claims::open(reader, Some(&id), CLAIMS_SHOWN)?;
     let handles = format!(

@@ -10,7 +10,7 @@ mod suggestions;
 mod view;
 
 pub use birth::{AddPeer, SetHandle, born, free_handle, valid_handle};
-pub use card::{Activity, Card, Presence, ShowPeer, card};
+pub use card::{Card, ShowPeer, card};
 pub use events::{
     HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, Signature, SignatureAdded,
 };

@@ -5,9 +5,9 @@ use super::card::LAST_ACTIVE;
 use super::{Card, card, matching, who};
 use crate::kernel::prelude::*;
 use crate::leases::{self, PeerState};
-use crate::{claims, deeds, repositories};
+use crate::{agents, claims, deeds, repositories};
 
-/// List the team's cards: who is awake first, then the most recently active
+/// List the team's cards: who is waiting first, then who is awake, then the most recently active
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct Roster {
@@ -128,8 +128,13 @@ impl Roster {
     }
 
     fn sorted(&self, reader: &Reader, mut lines: Vec<Line>) -> Result<Vec<Line>> {
+        let mut waiting = HashSet::new();
+        for line in lines.iter().filter(|line| line.state == PeerState::Awake) {
+            waiting.extend(agents::is_waiting(reader, &line.id)?.then(|| line.id.clone()));
+        }
         lines.sort_by_key(|line| {
-            (line.state != PeerState::Awake, Reverse(line.last_active), line.born_seq)
+            let standing = (!waiting.contains(&line.id), line.state != PeerState::Awake);
+            (standing, Reverse(line.last_active), line.born_seq)
         });
         let mut lines = match self.sort.unwrap_or_default() {
             RosterOrder::Active => lines,

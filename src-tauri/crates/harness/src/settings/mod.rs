@@ -13,7 +13,7 @@ mod server;
 
 pub use edit::{Change, Edit};
 pub use installed::Installed;
-pub use plan::Plan;
+pub use plan::{NOTE, Plan};
 
 /// The error says why a file cannot be edited; the caller adds which file.
 type Parsed<T> = Result<T, String>;

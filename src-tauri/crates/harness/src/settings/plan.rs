@@ -7,7 +7,8 @@ use super::block::Block;
 use super::{Change, Edit, Installed, hooks, server};
 use crate::{Error, Harness, Launch, Result};
 
-const NOTE: &str = include_str!("note.md");
+/// A few lines on the MCP tools, for an instructions file.
+pub const NOTE: &str = include_str!("note.md");
 
 const CHECKOUT_HOOK: &str = "hooks/post-checkout";
 const CHECKOUT_HOOK_HEAD: &str = "\
@@ -67,7 +68,7 @@ impl Plan {
     /// Answers false, and plans nothing, when another program has the `post-checkout` hook.
     pub fn connect_new_trees(&mut self, git_dir: &Path, launch: &Launch) -> Result<bool> {
         let id = self.harness.id();
-        let command = launch.shell_command(&["connect", id, "--new-tree"])?;
+        let command = launch.shell_command(&["worktree", "connect", id])?;
         let Some(hook) = self.checkout_hook(git_dir) else { return Ok(false) };
         hook.mode = 0o777;
         hook.rewrite(|text| {

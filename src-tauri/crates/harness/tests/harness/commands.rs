@@ -64,7 +64,7 @@ fn the_checkout_hook_connects_new_trees_only_and_is_undone() {
     assert!(shell(&project, ".git/hooks/post-checkout 0a10 0b20 1").status.success());
     assert!(!project.path("calls").exists());
     assert!(shell(&project, ".git/hooks/post-checkout 0000 0b20 1").status.success());
-    assert_eq!(project.text("calls"), "connect|codex|--new-tree|connect|cursor|--new-tree|");
+    assert_eq!(project.text("calls"), "worktree|connect|codex|worktree|connect|cursor|");
 
     for harness in [Codex, Cursor] {
         let mut plan = project.plan(harness);

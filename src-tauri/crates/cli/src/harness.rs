@@ -1,0 +1,43 @@
+//! What `hook` and `mcp` share: how they learn which run started them.
+
+use clap::Args;
+use wakeline_core::agents::Arrival;
+use wakeline_core::{Code, Result, Span};
+use wakeline_host::{Host, System};
+
+use crate::context::Context;
+
+#[derive(Args)]
+pub struct RunOptions {
+    /// The peer to wake. WAKELINE_PEER overrides it, and without either the work tree decides
+    #[arg(long)]
+    peer: Option<String>,
+    /// How long the lease lasts after the last sign of life [default: 1d with hooks, else 15m]
+    #[arg(long, value_name = "D")]
+    ttl: Option<Span>,
+    /// The harness's process [default: the nearest ancestor that is no shell or launcher]
+    #[arg(long, value_name = "N")]
+    pid: Option<u32>,
+}
+
+impl RunOptions {
+    pub fn arrival(self, context: &Context) -> Result<Arrival> {
+        let process = match self.pid {
+            Some(pid) => System.process(pid),
+            None => wakeline_host::starter(&System, std::process::id()),
+        };
+        let process = process
+            .ok_or_else(|| Code::NotFound.because("the harness's process is not running"))?;
+        let for_this_run =
+            std::env::var("WAKELINE_PEER").ok().filter(|peer| !peer.trim().is_empty());
+        Ok(Arrival {
+            harness: None,
+            process: process.into(),
+            dir: context.caller.dir.clone().unwrap_or_default(),
+            session: None,
+            peer: for_this_run.or(self.peer),
+            ttl: self.ttl,
+            token: context.caller.token.clone(),
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! The door for a harness's hooks. Whatever goes wrong, it answers at once and succeeds.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+use wakeline_core::agents::{Arrival, FollowUp, Hook};
+use wakeline_core::{Code, Result, Wakeline};
+use wakeline_harness::{Harness, Payload};
+use wakeline_host::{Host, System};
+
+use crate::context::Context;
+use crate::harness::RunOptions;
+use crate::output;
+
+/// The longest wait for the trail's lock. After it, a follow-up does the writing.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// Answer a harness's hook, whose JSON is on standard input
+#[derive(Args)]
+pub struct AnswerHook {
+    /// claude-code, codex, gemini or cursor
+    harness: Harness,
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
+    let answer = match Payload::read(request.harness, std::io::stdin().lock()) {
+        Ok(payload) => {
+            let told = hear(&payload, request.run, context).unwrap_or_else(|error| {
+                output::diagnostic(&format!("wakeline: {error}"));
+                Hook::excuse(payload.moment, &error)
+            });
+            payload.answer(told.as_deref())
+        }
+        Err(error) => {
+            output::diagnostic(&format!("wakeline: {error}"));
+            json!({})
+        }
+    };
+    let _harness_has_gone = output::json(&answer);
+    Ok(())
+}
+
+fn hear(payload: &Payload, options: RunOptions, context: &Context) -> Result<Option<String>> {
+    let arrival = options.arrival(context)?;
+    let dir = arrival.dir.join(payload.dir.as_deref().unwrap_or(Path::new("")));
+    let hook = Hook {
+        arrival: Arrival {
+            harness: Some(payload.harness),
+            session: payload.session.clone(),
+            dir,
+            ..arrival
+        },
+        event: payload.event.map(str::to_owned),
+        moment: payload.moment,
+        injects: payload.injects,
+        model: payload.model.clone(),
+        fired_at: System.now().into(),
+    };
+    let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
+    let heard = hook.hear(&app)?;
+    if let Some(Err(cause)) = heard.follow_up.map(|work| hand_over(&work, app.home(), context)) {
+        tracing::warn!("the hook's follow-up did not start: {cause}");
+    }
+    Ok(heard.context)
+}
+
+fn hand_over(work: &FollowUp, home: &Path, context: &Context) -> std::io::Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg("follow-up").arg(serde_json::to_string(work)?).arg("--home").arg(home);
+    command.envs(context.caller.token.iter().map(|token| ("WAKELINE_TOKEN", token)));
+    // Not in the work tree, which may be removed when the run ends.
+    wakeline_host::spawn_detached(command.current_dir(home))
+}
+
+/// Do the work that a hook left, so that its agent did not have to wait
+#[derive(Args)]
+#[command(hide = true)]
+pub struct DoFollowUp {
+    /// As the hook wrote it
+    work: String,
+}
+
+pub fn follow_up(request: DoFollowUp, context: &Context) -> Result<()> {
+    let work: FollowUp = serde_json::from_str(&request.work)
+        .map_err(|cause| Code::Invalid.because(cause.to_string()))?;
+    let home = context.home()?;
+    // A home that was removed meanwhile must not come back.
+    home.read_dir().map_err(wakeline_core::Error::file(&home))?;
+    work.run(&context.open()?, context.caller.token.clone())
+}

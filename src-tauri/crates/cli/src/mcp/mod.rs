@@ -1,0 +1,85 @@
+//! The door for MCP clients. Each tool is an operation, run as the peer that this server keeps awake.
+
+mod handler;
+mod tools;
+mod upkeep;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use wakeline_core::agents::Server;
+use wakeline_core::{Code, Error, Result, Wakeline};
+use wakeline_host::{Host, System};
+
+use self::handler::Handler;
+use crate::context::Context;
+use crate::harness::RunOptions;
+
+/// Codex gives a server ten seconds to start.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+/// Serve MCP on standard input and output, and hold a peer's lease meanwhile
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+pub fn serve(request: Serve, context: &Context) -> Result<()> {
+    let arrival = request.run.arrival(context)?;
+    let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
+    let own = System
+        .process(std::process::id())
+        .ok_or_else(|| failure("its own process cannot be read"))?;
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failure)?;
+    let outcome = runtime.block_on(async {
+        // Listening before the lease is taken, so that no signal finds it unattended.
+        let stopped = stop_signal().map_err(failure)?;
+        let handler = Handler::new(Server::start(app, arrival, own.into()));
+        let served = tokio::select! {
+            served = converse(handler.clone()) => served,
+            () = stopped => Ok(()),
+        };
+        served.and(handler.with(|server| server.leave()).await)
+    });
+    // A read of standard input cannot be cancelled, and must not keep the process alive.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn converse(handler: Handler) -> Result<()> {
+    let service = match handler.clone().serve(rmcp::transport::io::stdio_pipes()).await {
+        Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
+        // The library's own message would quote the request.
+        started => started.map_err(|_| failure("the client did not open an MCP session"))?,
+    };
+    let client = service.peer().clone();
+    tokio::select! {
+        ended = service.waiting() => ended.map(drop).map_err(failure),
+        () = upkeep::until_orphaned(&handler, &client) => Ok(()),
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hang_up = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! { _ = terminate.recv() => {} _ = interrupt.recv() => {} _ = hang_up.recv() => {} }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { tokio::signal::ctrl_c().await.unwrap_or_default() })
+}
+
+fn failure(cause: impl ToString) -> Error {
+    Code::Unavailable.because(cause.to_string()).within("the MCP server")
+}

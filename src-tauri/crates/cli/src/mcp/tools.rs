@@ -1,0 +1,85 @@
+//! The operations that a peer needs, as tools. The set stays small: each costs context at every boot.
+
+use std::sync::Arc;
+
+use rmcp::model::{JsonObject, ToolAnnotations};
+use serde_json::Value;
+use wakeline_core::kernel::{Access, OperationInfo, schemas};
+use wakeline_core::{self as core, Operation};
+
+pub fn all() -> Vec<Tool> {
+    vec![
+        tool::<core::self_view::ShowSelf>(
+            "self_view",
+            "Read your own record: name, engine, open commitments, claims, recent deeds and habits. \
+             It needs no arguments. Each item ends in #SEQ, the event that it rests on.",
+        ),
+        tool::<core::deeds::Record>(
+            "record",
+            "Add to your lasting record what a later run should know: a deed that you did (the \
+             default), a commitment that stays open until you retire it, a stall, a habit, a note \
+             or a self-description. Commits are recorded without it. Secrets are masked.",
+        ),
+        tool::<core::deeds::Retire>(
+            "retire",
+            "Close one of your commitments, or retire a habit, by the #SEQ that your self-view cites.",
+        ),
+        tool::<core::claims::AddClaim>(
+            "claim_add",
+            "State something that can go stale, such as \"tests pass\" or \"ready to merge\". With a \
+             source, Wakeline reads it itself, and the claim lapses as soon as the source changes.",
+        ),
+        tool::<core::claims::ListClaims>(
+            "claim_list",
+            "List the team's claims or one peer's. Rely only on those whose state is fresh.",
+        ),
+        tool::<core::claims::RefreshClaim>(
+            "claim_refresh",
+            "Have the source of one of your claims read again, which starts its TTL anew.",
+        ),
+        tool::<core::claims::CloseClaim>(
+            "claim_close",
+            "Close one of your claims that no longer matters.",
+        ),
+        tool::<core::search::Search>(
+            "search",
+            "Find earlier deeds, notes, claims and former names, yours or the team's, by plain words.",
+        ),
+        tool::<core::history::ShowEvent>(
+            "event",
+            "Read one event in full, by the #SEQ that cites it.",
+        ),
+        tool::<core::peers::Roster>(
+            "roster",
+            "See the team: who is awake, in which work tree and branch, and what each claims.",
+        ),
+    ]
+}
+
+pub struct Tool {
+    pub name: &'static str,
+    description: &'static str,
+    pub operation: OperationInfo,
+}
+
+fn tool<O: Operation>(name: &'static str, description: &'static str) -> Tool {
+    Tool { name, description, operation: OperationInfo::of::<O>() }
+}
+
+impl Tool {
+    pub fn describe(&self) -> rmcp::model::Tool {
+        // Nothing is ever removed from the trail, and nothing outside it is changed.
+        let annotations = ToolAnnotations::new()
+            .read_only(self.operation.access == Access::Read)
+            .destructive(false)
+            .open_world(false);
+        let input = object(schemas::plain_request(&self.operation).into());
+        rmcp::model::Tool::new(self.name, self.description, input)
+            .with_raw_output_schema(object(schemas::receipt(&self.operation).into()))
+            .with_annotations(annotations)
+    }
+}
+
+fn object(schema: Value) -> Arc<JsonObject> {
+    Arc::new(rmcp::model::object(schema))
+}

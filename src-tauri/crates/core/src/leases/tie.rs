@@ -1,0 +1,38 @@
+use wakeline_host::{Host, Process};
+
+use crate::kernel::prelude::*;
+
+/// A process, told apart by its start from a later one with the same id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tie {
+    pub pid: u32,
+    pub started: String,
+}
+
+impl From<Process> for Tie {
+    fn from(Process { pid, started, .. }: Process) -> Tie {
+        Tie { pid, started }
+    }
+}
+
+impl Tie {
+    /// From a sandbox or a container it cannot be seen, and counts as running until its TTL ends.
+    pub fn is_running(&self, host: &dyn Host) -> bool {
+        host.process(self.pid).is_some_and(|process| process.started == self.started)
+            || wakeline_host::is_out_of_sight(&self.started)
+    }
+
+    pub fn has_exited(&self, call: &Call) -> bool {
+        !self.is_running(&**call.app.host())
+    }
+}
+
+/// Ties a wake's lease to a process, whose death frees it at once.
+pub fn tie(writer: &Writer, wake: Seq, process: Option<Process>) -> Result<()> {
+    let (pid, started) = process.map(|process| (process.pid, process.started)).unzip();
+    writer.execute(
+        "UPDATE leases SET pid = ?2, started = ?3 WHERE wake = ?1",
+        (wake, pid, started),
+    )?;
+    Ok(())
+}

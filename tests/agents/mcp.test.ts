@@ -1,0 +1,153 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Agent, expect, type Home, lockTrail, Mcp, test, until } from "../support/index.ts";
+
+const AS_HERON = ["--peer", "heron"];
+const card = (home: Home) => home.ok(["peer", "show", "heron"]);
+const state = async (home: Home) => (await card(home)).state;
+const kinds = (home: Home) => home.sql("SELECT kind FROM events").map((event) => event.kind);
+const expiry = (home: Home) => home.sql("SELECT expires_at FROM leases")[0].expires_at;
+const start = (home: Home, ...args: string[]) =>
+  Agent.start(home, { cwd: home.root, args: [...AS_HERON, ...args] });
+
+test("the tools are described, typed, and plain enough for any model's API", async ({ home }) => {
+  const { tools } = await (await Mcp.start(home, AS_HERON)).client.listTools();
+  for (const { description, inputSchema, outputSchema } of tools) {
+    expect(description!.length).toBeGreaterThan(40);
+    expect(JSON.stringify(inputSchema)).not.toMatch(/"\$ref"|"anyOf"|"oneOf"|"type":\[/);
+    expect(outputSchema!.required).toContain("notAuthority");
+  }
+  expect(tools.find((tool) => tool.name === "self_view")!.inputSchema.required).toBeUndefined();
+  expect(tools.find((tool) => tool.name === "record")!.inputSchema).toMatchObject({
+    required: ["text"],
+    properties: { kind: { type: "string", enum: expect.arrayContaining(["commitment", "note"]) } },
+  });
+});
+
+test("a peer works through the tools, and goes dormant when its client leaves", async ({
+  home,
+}) => {
+  const mcp = await Mcp.start(home, AS_HERON);
+  const { seq } = await mcp.ok("record", { text: "Add a soak test", kind: "commitment" });
+  expect((await mcp.call("self_view")).content[0].text).toContain(`“Add a soak test” #${seq}`);
+  expect((await mcp.ok("search", { query: "soak" })).hits[0].seq).toBe(seq);
+  expect(JSON.stringify(await mcp.ok("event", { seq }))).toContain("Add a soak test");
+  await mcp.ok("retire", { seq });
+
+  const source = `file:${home.file("plan.md", "one")}`;
+  const { id } = await mcp.ok("claim_add", { text: "Planned", ttl: "1h", next: "Build", source });
+  home.file("plan.md", "two, and longer");
+  expect((await mcp.ok("claim_list")).claims).toMatchObject([{ id, state: "stale" }]);
+  await mcp.ok("claim_refresh", { id });
+  expect((await mcp.ok("roster")).peers[0].claims).toMatchObject([{ id, state: "fresh" }]);
+  await mcp.ok("claim_close", { id });
+
+  await mcp.close();
+  expect(await state(home)).toBe("dormant");
+  expect(kinds(home)).not.toContain("lease.lapsed");
+});
+
+test("bad input gets an error that names the cause, and the server goes on", async ({ home }) => {
+  const mcp = await Mcp.start(home, AS_HERON);
+  expect((await mcp.refused("record", {})).message).toContain("missing field `text`");
+  expect((await mcp.refused("record", { text: "A", kinds: "note" })).message).toContain("`kinds`");
+  expect((await mcp.refused("record", { text: "x".repeat(300_000) })).code).toBe("too_large");
+  await expect(mcp.call("peer.erase", { peer: "heron" })).rejects.toThrow("no tool is named");
+  await mcp.ok("record", { text: "Fine" });
+});
+
+test("a second run's server only reads, and says who holds the lease", async ({ home }) => {
+  const holder = await (await start(home)).mcp();
+  const second = await (await start(home)).mcp();
+  expect(second.client.getInstructions()).toContain("this run is read-only");
+  const [view, notice] = (await second.call("self_view")).content;
+  expect([view.text, notice.text]).toEqual([
+    expect.stringContaining("Called “heron”"),
+    expect.stringContaining("this run is read-only"),
+  ]);
+  expect(await second.refused("record", { text: "No" })).toMatchObject({
+    code: "lease_held",
+    details: { fence: 1 },
+  });
+  await holder.ok("record", { text: "Unharmed" });
+  await holder.close();
+  await second.ok("record", { text: "My turn" });
+});
+
+test("the server renews its lease with no call and no event", async ({ home }) => {
+  await (await start(home, "--ttl", "3s")).mcp();
+  const first = expiry(home);
+  await until("renewals past the first TTL", () => expiry(home) > first + 3000);
+  expect(kinds(home).filter((kind) => kind.startsWith("wake."))).toEqual(["wake.began"]);
+});
+
+test("a server that was paused past its TTL and overtaken is fenced", async ({ home }) => {
+  const mcp = await (await start(home, "--ttl", "2s")).mcp();
+  // Under the write lock, so that it is not stopped while it holds that lock itself.
+  const unlock = await lockTrail(home);
+  process.kill(mcp.pid, "SIGSTOP");
+  await unlock();
+  await expect.poll(() => state(home)).toBe("lapsed");
+  const { fence } = await home.ok(["wake", "heron"]);
+  process.kill(mcp.pid, "SIGCONT");
+  expect((await mcp.refused("record", { text: "Late" })).code).toBe("fenced");
+  await mcp.close();
+  expect(await card(home)).toMatchObject({ state: "awake", deeds: 0, wake: { fence } });
+});
+
+test("a killed server, or a killed client, frees the lease at once as a lapse", async ({
+  home,
+}) => {
+  const agent = await start(home);
+  process.kill((await agent.mcp()).pid, "SIGKILL");
+  await expect.poll(() => state(home)).toBe("lapsed");
+
+  await (await agent.mcp()).ok("record", { text: "Again" });
+  await agent.crash();
+  expect(await card(home)).toMatchObject({ state: "lapsed", wake: { fence: 2 } });
+});
+
+test("a server that is told to stop releases the lease", async ({ home }) => {
+  const server = home.spawn(["mcp", ...AS_HERON]);
+  await until("the wake", async () => (await state(home)) === "awake");
+  server.kill("SIGTERM");
+  expect(await once(server, "exit")).toEqual([0, null]);
+  expect(await state(home)).toBe("dormant");
+});
+
+test("a replacement server takes over the wake, and the old one has no say", async ({ home }) => {
+  const agent = await start(home);
+  const [oldest, old] = [await agent.mcp(), await agent.mcp()];
+  const replacement = await agent.mcp();
+  await oldest.close();
+  await replacement.ok("record", { text: "Reconnected" });
+  expect(await card(home)).toMatchObject({ state: "awake", wake: { fence: 1 } });
+  await replacement.close();
+  expect(await state(home)).toBe("dormant");
+  await old.close();
+});
+
+test("a server whose client no longer answers stops renewing", async ({ home }) => {
+  const server = home.spawn(["mcp", ...AS_HERON, "--ttl", "1s"]);
+  const clientInfo = { name: "gone", version: "1" };
+  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo };
+  const send = (message: object) =>
+    server.stdin!.write(JSON.stringify({ jsonrpc: "2.0", ...message }) + "\n");
+  send({ id: 1, method: "initialize", params });
+  send({ method: "notifications/initialized" });
+  await until("the lapse", async () => (await state(home)) === "lapsed");
+  await sleep(1000);
+  expect([server.exitCode, await state(home)]).toEqual([null, "lapsed"]);
+});
+
+test("with hooks, a closed server keeps the wake, and the exit after it is no crash", async ({
+  home,
+}) => {
+  const agent = await start(home);
+  await agent.boot();
+  await (await agent.mcp()).close();
+  expect(await card(home)).toMatchObject({ state: "awake", wake: { fence: 1 } });
+  await agent.exit();
+  expect(await state(home)).toBe("dormant");
+  expect(kinds(home)).not.toContain("lease.lapsed");
+});

@@ -1,0 +1,160 @@
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { CLI, type Home } from "./home.ts";
+import { Mcp } from "./mcp.ts";
+
+const CLAUDE = {
+  start: "SessionStart",
+  prompt: "UserPromptSubmit",
+  stop: "Stop",
+  end: "SessionEnd",
+};
+
+/** Each harness's hooks file and event names, from its documentation. */
+export const HARNESSES = {
+  "claude-code": { ...CLAUDE, file: ".claude/settings.json" },
+  codex: { ...CLAUDE, file: ".codex/hooks.json" },
+  gemini: { ...CLAUDE, prompt: "BeforeAgent", stop: "AfterAgent", file: ".gemini/settings.json" },
+  cursor: {
+    start: "sessionStart",
+    prompt: "beforeSubmitPrompt",
+    stop: "stop",
+    end: "sessionEnd",
+    file: ".cursor/hooks.json",
+  },
+};
+
+export interface AgentOptions {
+  cwd: string;
+  harness?: keyof typeof HARNESSES;
+  /** Added to `hook` and `mcp`, such as `["--peer", "heron"]`. */
+  args?: string[];
+  /** Runs the hook commands that `connect` wrote, through a shell as a harness does. */
+  connected?: boolean;
+  env?: Record<string, string | undefined>;
+}
+
+type Listener = (message: any) => void;
+
+/** A coding agent's run, played by a real process that sends documented payloads. */
+export class Agent {
+  session = crypto.randomUUID();
+  private readonly options: AgentOptions;
+  private readonly harness: keyof typeof HARNESSES;
+  private readonly process: ChildProcess;
+  private readonly listeners: Listener[] = [];
+
+  private constructor(home: Home, options: AgentOptions) {
+    this.options = options;
+    this.harness = options.harness ?? "claude-code";
+    this.process = home.start(process.execPath, [join(import.meta.dirname, "harness.js")], {
+      cwd: options.cwd,
+      env: options.env,
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    this.process.on("message", (message: any) => this.listeners[message.id](message));
+  }
+
+  static async start(home: Home, options: AgentOptions) {
+    const agent = new Agent(home, options);
+    await once(agent.process, "spawn");
+    return agent;
+  }
+
+  get pid() {
+    return this.process.pid!;
+  }
+
+  /** Each of these fires one hook, and returns what it adds to the agent's context. */
+  boot = (fields = {}) =>
+    this.hook(HARNESSES[this.harness].start, { source: "startup", ...fields });
+  prompt = (fields = {}) =>
+    this.hook(HARNESSES[this.harness].prompt, { prompt: "Go on", ...fields });
+  stop = (fields = {}) => this.hook(HARNESSES[this.harness].stop, fields);
+  end = (fields = {}) => this.hook(HARNESSES[this.harness].end, { reason: "other", ...fields });
+
+  async hook(event: string, fields = {}): Promise<string | undefined> {
+    const { cwd, args = [], connected } = this.options;
+    const place =
+      this.harness === "cursor"
+        ? { conversation_id: this.session, workspace_roots: [cwd] }
+        : { session_id: this.session, cwd };
+    const input = JSON.stringify({ hook_event_name: event, ...place, ...fields });
+    const { status, stdout, stderr } = connected
+      ? await this.exec("sh", ["-c", this.commandFor(event)], { input })
+      : await this.run(["hook", this.harness, ...args], { input });
+    if (status !== 0) throw new Error(`The hook ${event} exited with ${status}\n${stderr}`);
+    const answer = JSON.parse(stdout);
+    return answer.additional_context ?? answer.hookSpecificOutput?.additionalContext;
+  }
+
+  /** Runs the CLI inside this run, with no token. */
+  run(args: string[], options: { input?: string; cwd?: string } = {}) {
+    return this.exec(CLI, args, options);
+  }
+
+  /** The receipt of a command inside this run: `data` or `error`. */
+  async json(args: string[], options: { cwd?: string } = {}) {
+    return JSON.parse((await this.run(["--json", ...args], options)).stdout);
+  }
+
+  exec(program: string, args: string[], { input, cwd }: { input?: string; cwd?: string } = {}) {
+    const result = { status: null as number | null, stdout: "", stderr: "" };
+    return new Promise<typeof result>((resolve) => {
+      const id = this.launch({ program, args, cwd }, ({ stream, text, closed, status }) => {
+        if (stream) result[stream as "stdout" | "stderr"] += text;
+        if (closed) resolve({ ...result, status });
+      });
+      this.process.send({ id, input, end: true });
+    });
+  }
+
+  /** Starts an MCP server in this run, and connects the official client to it. */
+  mcp({ command = CLI, args = ["mcp", ...(this.options.args ?? [])] } = {}) {
+    const [mcp, buffer] = [new Mcp(), new ReadBuffer()];
+    const id = this.launch({ program: command, args }, ({ pid, stream, text, closed }) => {
+      if (pid) mcp.pid = pid;
+      if (stream === "stderr") mcp.stderr += text;
+      if (stream === "stdout") buffer.append(Buffer.from(text));
+      for (let message; (message = buffer.readMessage());) transport.onmessage?.(message);
+      if (closed) this.process.emit(`closed ${id}`);
+    });
+    const transport: Transport = {
+      start: async () => {},
+      send: async (message) => void this.process.send({ id, input: serializeMessage(message) }),
+      close: async () => {
+        this.process.send({ id, end: true });
+        await once(this.process, `closed ${id}`);
+      },
+    };
+    return mcp.connect(transport);
+  }
+
+  /** Kills the harness alone, with no warning to anything that it started. */
+  async crash() {
+    this.process.kill("SIGKILL");
+    await once(this.process, "exit");
+  }
+
+  /** Has the harness exit by itself. */
+  async exit() {
+    this.process.disconnect();
+    await once(this.process, "exit");
+  }
+
+  private launch(start: object, listener: Listener) {
+    const id = this.listeners.push(listener) - 1;
+    this.process.send({ id, start });
+    return id;
+  }
+
+  private commandFor(event: string): string {
+    const settings = readFileSync(join(this.options.cwd, HARNESSES[this.harness].file), "utf8");
+    const entry = JSON.parse(settings).hooks[event].at(-1);
+    return entry.command ?? entry.hooks[0].command;
+  }
+}
