@@ -75,7 +75,7 @@ impl Tool {
             .open_world(false);
         let input = object(schemas::plain_request(&self.operation).into());
         rmcp::model::Tool::new(self.name, self.description, input)
-            .with_raw_output_schema(object(schemas::receipt(&self.operation).into()))
+            .with_raw_output_schema(object(schemas::plain_receipt(&self.operation).into()))
             .with_annotations(annotations)
     }
 }

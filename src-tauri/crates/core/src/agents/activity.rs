@@ -148,7 +148,7 @@ pub(super) fn observe(
             since,
             ttl_ms: ttl.as_millis().unsigned_abs(),
         };
-        writer.append(Draft::new(&lease.peer, observed, seen))?;
+        writer.append(Draft::new(&lease.peer, observed, seen).at(now))?;
     }
     Ok(())
 }

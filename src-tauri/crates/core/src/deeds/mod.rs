@@ -4,6 +4,7 @@ mod directions;
 mod events;
 mod list;
 mod pledges;
+mod recall;
 mod record;
 mod tally;
 mod view;
@@ -21,10 +22,7 @@ pub use view::repository_of;
 
 use crate::drift::Marker;
 use crate::kernel::prelude::*;
-use crate::self_view::{Item, Section, Topic, quote};
-
-/// The most records of one kind that a self-view considers.
-const RECALLED: usize = 60;
+use crate::self_view::{Section, quote};
 
 pub struct Deeds;
 
@@ -67,37 +65,6 @@ impl Concept for Deeds {
     }
 
     fn recall(&self, reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
-        let item = |seq: Seq, whole: bool| {
-            let event = reader.event(seq)?;
-            let text = text_of(&event)?;
-            let text = quote(if whole { &text } else { text.lines().next().unwrap_or_default() });
-            Ok(Item::new(format!("{} {text}", event.at.date()), seq))
-        };
-        let mut sections = Vec::new();
-        for (topic, kind) in
-            [(Topic::Commitments, RecordKind::Commitment), (Topic::Habits, RecordKind::Habit)]
-        {
-            let open = open_pledges(reader, peer, kind)?;
-            sections.push(Section::lazy(
-                topic,
-                open.len(),
-                open.iter().map(|pledge| item(pledge.seq, true)),
-            )?);
-        }
-        for (topic, kind) in [
-            (Topic::Deeds, RecordKind::Deed),
-            (Topic::Notes, RecordKind::Note),
-            (Topic::Stalls, RecordKind::Stall),
-            (Topic::SelfDescriptions, RecordKind::SelfDescription),
-        ] {
-            let seqs = recent(reader, peer, kind, RECALLED)?;
-            let total = tally::count_of(reader, peer, kind)? as usize;
-            sections.push(Section::lazy(
-                topic,
-                total,
-                seqs.into_iter().map(|seq| item(seq, kind != RecordKind::Deed)),
-            )?);
-        }
-        Ok(sections)
+        recall::sections(reader, peer)
     }
 }

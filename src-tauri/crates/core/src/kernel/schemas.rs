@@ -43,6 +43,13 @@ pub fn plain_request(operation: &OperationInfo) -> Schema {
     schema
 }
 
+/// A receipt's schema without the formats of Rust's numbers, which validators warn of.
+pub fn plain_receipt(operation: &OperationInfo) -> Schema {
+    let mut schema = receipt(operation);
+    RecursiveTransform(|schema: &mut Schema| drop(schema.remove("format"))).transform(&mut schema);
+    schema
+}
+
 fn flatten_union(schema: &mut Schema) {
     let Some(schema) = schema.as_object_mut() else { return };
     schema.retain(|key, value| key != "format" && !value.is_null());
