@@ -1,0 +1,99 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { Dialog, ErrorNote, Field, TaskStatus, Text } from "$kit";
+  import { chooseFolder } from "$lib/desktop";
+  import { count } from "$lib/format";
+  import { query } from "$lib/query.svelte";
+  import { task } from "$lib/task.svelte";
+  import Changes from "./Changes.svelte";
+  import { folders, HARNESSES, type Harness, type Target } from "./connect.svelte";
+
+  let { target, onclose }: { target: Target; onclose: () => void } = $props();
+
+  let harness = $state<Harness>("claude-code");
+  let chosen = $state(untrack(() => target.dir));
+  let note = $state(false);
+
+  const known = query("repository.list", () => ({}));
+  const dir = $derived(chosen ?? (known.data && folders(known.data)[0]?.path) ?? "");
+  const request = $derived({ harness, dir, peer: target.peer?.id });
+  const connect = task("connect");
+  const preview = query("connect", () => (dir ? { ...request, note, dryRun: true } : null));
+  const removal = query("connect", () => (dir ? { ...request, undo: true, dryRun: true } : null));
+
+  async function browse() {
+    chosen = (await chooseFolder("Choose the project's folder")) ?? chosen;
+  }
+</script>
+
+<Dialog title="Connect an agent" {onclose} wide>
+  {#if connect.data}
+    {const { undo, worktrees, next } = connect.data}
+    <p role="status">
+      <strong>
+        {HARNESSES[harness]} is {undo ? "disconnected from" : "connected in"}
+        {count(worktrees.length, "work tree")}.
+      </strong>
+    </p>
+    {#each next as step (step)}<p><Text value={step} /></p>{/each}
+    <footer class="row"><button class="primary" onclick={onclose}>Done</button></footer>
+  {:else}
+    <p class="muted">
+      {#if target.peer}
+        Runs in this work tree will wake <Text value={target.peer.name} />, and start from its
+        self-view.
+      {:else}
+        Each work tree, present or future, gets a peer of its own at its first start.
+      {/if}
+      Everything else in the project's settings is kept.
+    </p>
+    <div class="row where">
+      <Field label="Agent">
+        <select bind:value={harness}>
+          {#each Object.entries(HARNESSES) as [id, title] (id)}<option value={id}>
+              {title}
+            </option>{/each}
+        </select>
+      </Field>
+      <div class="grow">
+        <Field label="Folder"><input bind:value={() => dir, (typed) => (chosen = typed)} /></Field>
+      </div>
+      <button onclick={browse}>Browse</button>
+    </div>
+    <label class="row">
+      <input type="checkbox" bind:checked={note} />
+      Add a short note on Wakeline's tools to the agent's instructions file
+    </label>
+    {#if preview.error}
+      <ErrorNote error={preview.error} />
+    {:else if preview.data}
+      <Changes changes={preview.data.changes} />
+    {/if}
+    <TaskStatus task={connect} />
+    <footer class="row">
+      {#if removal.data?.changes.length}
+        <button class="danger" onclick={() => connect.run({ ...request, undo: true })}>
+          Disconnect
+        </button>
+      {/if}
+      <button class="quiet" onclick={onclose}>Cancel</button>
+      <button
+        class="primary"
+        disabled={connect.busy || !preview.data?.changes.length}
+        onclick={() => connect.run({ ...request, note })}
+      >
+        Connect
+      </button>
+    </footer>
+  {/if}
+</Dialog>
+
+<style>
+  .where {
+    align-items: end;
+  }
+
+  footer {
+    justify-content: end;
+  }
+</style>

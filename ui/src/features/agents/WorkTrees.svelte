@@ -1,0 +1,94 @@
+<!-- @component A repository's work trees, with their peers and connections. -->
+<script lang="ts">
+  import { Field, FormDialog, PeerLink, Text } from "$kit";
+  import type { Data } from "$lib/api";
+  import { harmless } from "$lib/format";
+  import { task } from "$lib/task.svelte";
+  import StatePill from "../peers/StatePill.svelte";
+  import { folderName, HARNESSES } from "./connect.svelte";
+
+  let { worktrees }: Data<"worktree.list"> = $props();
+
+  const adopt = task("worktree.adopt");
+  let adopting = $state<string>();
+  let peer = $state("");
+</script>
+
+<div class="trees">
+  <table>
+    <thead>
+      <tr>
+        <th>Work tree</th>
+        <th>Branch</th>
+        <th>Connected</th>
+        <th>Peer</th>
+        <th><span class="visually-hidden">Actions</span></th>
+      </tr>
+    </thead>
+    <tbody>
+      {#each worktrees as tree (tree.path)}
+        <tr>
+          <td class="mono clip" title={harmless(tree.path)}>
+            <Text value={folderName(tree.path)} />
+          </td>
+          <td class="mono muted clip"><Text value={tree.branch ?? "none"} /></td>
+          <td class={{ muted: tree.connected.length === 0 }}>
+            {tree.connected.map((harness) => HARNESSES[harness]).join(", ") || "Not yet"}
+          </td>
+          <td>
+            {#if tree.peer && tree.state}
+              <div class="row">
+                <span class="clip"><PeerLink peer={tree.peer} /></span>
+                <StatePill peer={{ state: tree.state }} />
+              </div>
+            {:else}
+              <span class="muted">Born at its first start</span>
+            {/if}
+          </td>
+          <td>
+            <button
+              class="quiet"
+              aria-label="Adopt a peer in {harmless(folderName(tree.path))}"
+              onclick={() => (adopting = tree.path)}
+            >
+              Adopt a peer
+            </button>
+          </td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</div>
+{#if adopting}
+  <FormDialog
+    title="Adopt a dormant peer"
+    submit="Adopt"
+    task={adopt}
+    onsubmit={() => adopt.run({ peer, dir: adopting })}
+    onclose={() => (adopting = undefined)}
+  >
+    <p class="muted">
+      The next run in <Text value={adopting} /> wakes this peer, with its whole record.
+    </p>
+    <Field label="Peer" hint="Its handle or name."><input required bind:value={peer} /></Field>
+  </FormDialog>
+{/if}
+
+<style>
+  .trees {
+    max-height: 320px;
+    overflow-y: auto;
+  }
+
+  table {
+    table-layout: fixed;
+  }
+
+  th:nth-child(4) {
+    width: 28%;
+  }
+
+  th:last-child {
+    width: 112px;
+  }
+</style>

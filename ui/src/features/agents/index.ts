@@ -1,0 +1,18 @@
+import type { Feature } from "$lib/features";
+import Activity from "./Activity.svelte";
+import AgentSettings from "./AgentSettings.svelte";
+import ConnectFirst from "./ConnectFirst.svelte";
+import Connecting from "./Connecting.svelte";
+import ConnectPeer from "./ConnectPeer.svelte";
+import Offers from "./Offers.svelte";
+
+export default {
+  cardDetails: [{ id: "activity", order: 10, component: Activity }],
+  selfViewActions: [{ id: "connect", order: 10, component: ConnectPeer }],
+  overviewPanels: [
+    { id: "connect", title: "Connect your agents", column: "main", order: 5, component: Offers },
+  ],
+  firstRun: [{ id: "connect", order: 20, component: ConnectFirst }],
+  settings: [{ id: "agents", order: 15, component: AgentSettings }],
+  overlays: [{ id: "connect", order: 20, component: Connecting }],
+} satisfies Feature;
