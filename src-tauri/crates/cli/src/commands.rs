@@ -14,6 +14,7 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("import", "Read deeds from Git or from another tool"),
     ("peer", "Add, show and link peers"),
     ("claim", "Statements about the present, which go stale"),
+    ("credit", "Commits that may be a peer's work"),
     ("era", "The engines that a peer has run on"),
     ("name", "How peers come by their names"),
     ("persona", "Peers that wake from a Git repository and checkpoint into it"),
@@ -96,6 +97,10 @@ pub fn all() -> Vec<Command> {
         custom(PromotePack::NAME, PromotePack::EXAMPLE, attended::promote_pack),
         operation::<core::packs::ScoreWork>(render::packs::trial),
         operation::<core::packs::ComparePacks>(render::packs::comparison),
+        operation::<core::survey::Survey>(render::claims::list),
+        operation::<core::credit::ListCredit>(render::credit::list),
+        operation::<core::credit::AcceptCredit>(render::credit::decided),
+        operation::<core::credit::DeclineCredit>(render::credit::decided),
         // The trail.
         operation::<core::history::Log>(render::history::log),
         operation::<core::history::ShowEvent>(render::history::event),

@@ -20,6 +20,8 @@ pub const CONCEPTS: &[&dyn Concept] = &[
     &crate::claims::Claims,
     &crate::persona::Personas,
     &crate::packs::Packs,
+    &crate::survey::Surveys,
+    &crate::credit::Credits,
     &crate::import::Imports,
     &crate::attention::Attention,
     &crate::self_view::SelfViews,

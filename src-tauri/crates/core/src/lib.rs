@@ -5,6 +5,7 @@ pub mod attention;
 pub mod claims;
 mod concepts;
 pub mod connections;
+pub mod credit;
 pub mod deeds;
 pub mod drift;
 pub mod eras;
@@ -25,6 +26,7 @@ pub mod search;
 pub mod self_view;
 pub mod sentinel;
 pub mod settings;
+pub mod survey;
 
 pub use kernel::{
     Caller, Code, Error, Head, Id, Operation, Progress, Receipt, Result, Revision, Seq, Span, Time,

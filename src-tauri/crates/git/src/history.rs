@@ -17,6 +17,8 @@ pub struct Commit {
     pub id: String,
     /// The author date, in seconds since 1970.
     pub authored_at: i64,
+    /// The committer date, which an amend or a rebase renews.
+    pub committed_at: i64,
     /// After `.mailmap`.
     pub author: Signature,
     /// The author's name before `.mailmap`, which may bear a tool's mark.
@@ -41,7 +43,7 @@ impl Repository {
         wanted.rewind()?;
         // Every option that a user's Git config could change is spelled out.
         let options = "log --no-walk=unsorted --stdin -z --name-only --no-renames --root --no-relative --no-color \
-                       --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%at%x00%aN%x00%aE%x00%an%x00%B";
+                       --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%at%x00%ct%x00%aN%x00%aE%x00%an%x00%B";
         let stderr = tempfile::tempfile()?;
         let mut command = self.git.command(options.split_whitespace());
         let mut child =
@@ -87,6 +89,7 @@ impl Commits {
         let mut next = || self.field().map(Option::unwrap_or_default);
         // Git prints nothing for a date that it cannot parse.
         let authored_at = next()?.parse().unwrap_or_default();
+        let committed_at = next()?.parse().unwrap_or_default();
         let author = Signature { name: next()?, email: next()? };
         let (written_name, message) = (next()?, next()?);
         let mut paths = Vec::new();
@@ -100,7 +103,7 @@ impl Commits {
         if self.shallow_edge.contains(&id) {
             paths.clear();
         }
-        Ok(Some(Commit { id, authored_at, author, written_name, message, paths }))
+        Ok(Some(Commit { id, authored_at, committed_at, author, written_name, message, paths }))
     }
 }
 

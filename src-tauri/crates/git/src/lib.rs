@@ -4,8 +4,11 @@ mod compose;
 mod history;
 mod landing;
 mod mailmap;
+mod patches;
 mod program;
+mod reflog;
 mod repository;
+mod status;
 mod tree;
 mod worktrees;
 
@@ -13,8 +16,11 @@ pub use compose::Draft;
 pub use history::{Commit, Commits, Signature};
 pub use landing::{Landing, Pending, Settled};
 pub use mailmap::Mailmap;
+pub use patches::{Edit, Patches};
 pub use program::{Git, Output};
+pub use reflog::{Move, Step, steps};
 pub use repository::{Merge, Repository};
+pub use status::{Branches, Status, Tip};
 pub use tree::{EntryKind, Tree, TreeEntry};
 pub use worktrees::Worktree;
 

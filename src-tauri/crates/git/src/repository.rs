@@ -44,13 +44,22 @@ impl Repository {
         &self.git.dir
     }
 
+    /// The main work tree, or the folder of a bare repository.
+    pub fn main_folder(&self) -> &Path {
+        self.common_dir
+            .parent()
+            .filter(|_| self.common_dir.ends_with(".git"))
+            .unwrap_or(&self.common_dir)
+    }
+
     /// What people call the repository: its main folder's name.
     pub fn name(&self) -> String {
-        let folder = match self.common_dir.parent() {
-            Some(parent) if self.common_dir.ends_with(".git") => parent,
-            _ => &self.common_dir,
-        };
-        folder.file_name().unwrap_or_default().to_string_lossy().trim_end_matches(".git").to_owned()
+        self.main_folder()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .trim_end_matches(".git")
+            .to_owned()
     }
 }
 

@@ -127,6 +127,14 @@ const CURSOR: Spec = Spec {
     first_run: "Turn on the wakeline MCP server in Cursor's settings, and open a new chat.",
 };
 
+/// Whether a path from a work tree's root holds a harness's hooks or MCP servers, shared or local.
+pub fn is_settings_file(path: &str) -> bool {
+    let path = path.replace(".local.", ".");
+    Harness::ALL.iter().any(|harness| {
+        [harness.spec().hooks_file, harness.spec().server_file].contains(&path.as_str())
+    })
+}
+
 impl Harness {
     pub const ALL: [Self; 4] = [Self::ClaudeCode, Self::Codex, Self::Gemini, Self::Cursor];
 

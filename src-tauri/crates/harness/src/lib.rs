@@ -8,7 +8,7 @@ mod launch;
 mod payload;
 mod settings;
 
-pub use catalogue::Harness;
+pub use catalogue::{Harness, is_settings_file};
 pub use error::{Error, Result};
 pub use launch::Launch;
 pub use payload::{MAX_PAYLOAD_BYTES, Moment, Payload};

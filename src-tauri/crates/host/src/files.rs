@@ -23,3 +23,9 @@ pub fn open_input(path: &Path) -> io::Result<Box<dyn BufRead>> {
         Box::new(BufReader::new(File::open(path)?))
     })
 }
+
+/// A leading `~` as a shell would read it.
+pub fn expand_home(path: &Path) -> PathBuf {
+    let inside = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    inside.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
+}

@@ -13,6 +13,8 @@
 
   const LOOKS: Partial<Record<AttentionItem["kind"], Look>> = {
     lapsed: { tone: "bad", icon: "dashed" },
+    overlap: { tone: "warn", icon: "alert" },
+    refuted: { tone: "bad", icon: "cross" },
     stale: { tone: "warn", icon: "clock" },
   };
 </script>

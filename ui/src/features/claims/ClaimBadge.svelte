@@ -6,7 +6,8 @@
   import ClaimDialog from "./ClaimDialog.svelte";
   import Freshness from "./Freshness.svelte";
 
-  let { claim }: { claim: Claim } = $props();
+  /** A brief badge says only what was read. The rest is a click away. */
+  let { claim, brief = false }: { claim: Claim; brief?: boolean } = $props();
 
   let open = $state(false);
   const finding = $derived(isRedacted(claim) ? null : (claim.reason ?? claim.reading));
@@ -25,11 +26,11 @@
           value={finding}
         />{/if}
     </p>
-    <p class="clip">
-      {claim.reading ? "read" : "said"}
-      <Time at={claim.observedAt} /> · TTL {claim.freshnessTtl} · {claim.privacyTier}
-    </p>
-    <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>
+    {#if !brief}<p class="clip">
+        {claim.reading ? "read" : "said"}
+        <Time at={claim.observedAt} /> · TTL {claim.freshnessTtl} · {claim.privacyTier}
+      </p>
+      <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>{/if}
   </div>
 </div>
 {#if open}<ClaimDialog {claim} onclose={() => (open = false)} />{/if}

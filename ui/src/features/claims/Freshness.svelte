@@ -11,6 +11,8 @@
   <Pill tone="good" title="How long it stays fresh, unless its source changes">
     Fresh {duration(Date.parse(claim.expiresAt) - moment.now)}
   </Pill>
+{:else if claim.refuted}
+  <Pill tone="bad" icon="cross" title="Its source spoke against it">Refuted</Pill>
 {:else if claim.state === "stale"}
   <Pill tone="warn" icon="clock" title="How long it has been stale">
     Stale {duration(moment.now - Date.parse(claim.staleSince ?? claim.expiresAt))}

@@ -11,5 +11,6 @@ export function shortSource(claim: Claim) {
   if (isRedacted(claim)) return "source withheld";
   if (isOwnWord(claim)) return "only its own word";
   if (claim.sourceAuthority.startsWith("lease:")) return "lease";
-  return claim.sourceAuthority.replace(/^(\w+):([^#]*[\\/])?/, "$1 ");
+  if (claim.aspect === "overlap") return "git";
+  return claim.sourceAuthority.replace(/^([\w-]+):([^#]*[\\/])?/, "$1 ");
 }

@@ -10,10 +10,17 @@
 
   let { peer }: { peer: Card } = $props();
 
-  const CLAIMS_SHOWN = 2;
+  const OWN_CLAIMS_SHOWN = 2;
+  const AUTOMATIC_CLAIMS_SHOWN = 5;
 
   const page = $derived(href("peers", peer.id));
-  const moreClaims = $derived(peer.claims.slice(CLAIMS_SHOWN).length + peer.claimsOmitted);
+  const own = $derived(peer.claims.filter(({ aspect }) => !aspect).slice(0, OWN_CLAIMS_SHOWN));
+  const automatic = $derived(
+    peer.claims.filter(({ aspect }) => aspect).slice(0, AUTOMATIC_CLAIMS_SHOWN),
+  );
+  const moreClaims = $derived(
+    peer.claims.length - own.length - automatic.length + peer.claimsOmitted,
+  );
 </script>
 
 <article
@@ -38,7 +45,12 @@
     <Sparkline weeks={peer.sparkline} />
     <a class="muted small number" href={page}>{count(peer.deeds, "deed")}</a>
   </div>
-  {#each peer.claims.slice(0, CLAIMS_SHOWN) as claim (claim.id)}
+  {#if automatic.length > 0}
+    <div class="claim automatic">
+      {#each automatic as claim (claim.id)}<ClaimBadge {claim} brief />{/each}
+    </div>
+  {/if}
+  {#each own as claim (claim.id)}
     <div class="claim"><ClaimBadge {claim} /></div>
   {/each}
   {#if moreClaims > 0}<a class="muted small" href={page}>{count(moreClaims, "more claim")}</a>{/if}
@@ -72,5 +84,11 @@
   .claim {
     padding-top: 7px;
     border-top: 1px solid var(--line);
+  }
+
+  .automatic {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 5px;
   }
 </style>

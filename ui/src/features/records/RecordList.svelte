@@ -3,6 +3,7 @@
   import { Loaded, Pill, Seq, Text, Time } from "$kit";
   import type { Request } from "$lib/api";
   import type { Card } from "$lib/features";
+  import { harmless } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import Retire from "./Retire.svelte";
@@ -43,6 +44,10 @@
           </div>
           {#if deed.retiredBy}
             <Pill>{deed.kind === "habit" ? "Retired" : "Closed"}</Pill>
+          {:else if deed.landed}
+            <Pill tone="good" icon="check" title="It is on {harmless(deed.landed.branch)}">
+              Landed
+            </Pill>
           {:else if moment.live && (deed.kind === "commitment" || deed.kind === "habit")}
             <Retire seq={deed.seq} kind={deed.kind} />
           {/if}

@@ -11,7 +11,7 @@ fn state(claim: &Claim) -> Cell {
     styled(
         format!(
             "{}{}",
-            claim.state,
+            if claim.refuted { "refuted".into() } else { claim.state.to_string() },
             claim.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default()
         ),
         style,

@@ -10,12 +10,13 @@ pub fn written(written: &Written, page: &mut Page) {
 pub fn list(list: &DeedList, page: &mut Page) {
     let clock = page.clock;
     let line = |deed: &Deed| {
-        let retired = if deed.retired_by.is_some() { " (retired)" } else { "" };
+        let landed = deed.landed.as_ref().map(|landed| format!(" (landed on {})", landed.branch));
+        let fate = deed.retired_by.map(|_| " (retired)".to_owned()).or(landed).unwrap_or_default();
         row![
             deed.seq,
             clock.tell(deed.at),
             deed.directions.join(", "),
-            format!("{}{retired}", deed.text)
+            format!("{}{fate}", deed.text)
         ]
     };
     page.table(

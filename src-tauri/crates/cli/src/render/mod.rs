@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod attention;
 pub mod claims;
+pub mod credit;
 pub mod deeds;
 pub mod drift;
 pub mod eras;

@@ -13,6 +13,10 @@ use crate::{claims, repositories};
 pub enum AttentionKind {
     /// A wake lapsed with work open. The target is the wake.
     Lapsed,
+    /// Two work trees change one file. The target is one of the two claims.
+    Overlap,
+    /// A source spoke against a claim, as a conflict or a failed check does. The target is the claim.
+    Refuted,
     /// A claim went stale. The target is the claim.
     Stale,
     /// A peer no longer holds something that the trail supports.

@@ -1,15 +1,17 @@
 //! A claim as it is rendered.
 
-use super::events::TTL_ENDED;
+use super::events::{Observation, TTL_ENDED};
 use super::probe::{self, Finding};
 use super::view::FOLDS_AFTER;
-use super::{ClaimClass, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState, Reading};
+use super::{Aspect, ClaimClass, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState, Source};
 use crate::kernel::prelude::*;
 use crate::kernel::{ERASED, REDACTED};
 use crate::peers::{self, GROUP, Who};
 
 /// The `sourceAuthority` of a claim that names no source.
 const OWN_WORD: &str = "peer-word";
+/// How many of a peer's newest claims compete for a place on its card.
+const WEIGHED: usize = 40;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -20,7 +22,11 @@ pub struct Claim {
     pub peer: Who,
     pub text: String,
     pub class: ClaimClass,
+    /// What it is about, if Wakeline made it. Null for a claim of the peer's own.
+    pub aspect: Option<Aspect>,
     pub state: ClaimState,
+    /// Whether it is stale because its source spoke against it, as a conflict or a failed check does.
+    pub refuted: bool,
     /// The event behind its state.
     pub state_seq: Seq,
     /// Its source, or `peer-word`.
@@ -45,11 +51,29 @@ pub(super) fn parse_id(typed: &str) -> Result<Seq> {
     })
 }
 
-/// The reading in a claim's first event or in a later observation.
-pub(super) fn reading_in(event: &Event) -> Result<Option<Reading>> {
+/// What was seen at a claim's first event or at a later observation.
+pub(super) fn observation_in(event: &Event) -> Result<Observation> {
     Ok(match event.decode::<ClaimObserved>()? {
-        Some(observed) => observed.body.and_then(|observation| observation.reading),
-        None => event.entry::<ClaimMade>()?.body.and_then(|statement| statement.reading),
+        Some(observed) => observed.body.unwrap_or_default(),
+        None => Observation {
+            reading: event.entry::<ClaimMade>()?.body.and_then(|statement| statement.reading),
+            text: None,
+        },
+    })
+}
+
+/// An overlap stores only its paths, so that the other peer's name can change or be erased.
+pub(super) fn wording(
+    reader: &Reader,
+    made: &Entry<ClaimMade>,
+    restated: Option<String>,
+) -> Result<String> {
+    let text = restated.unwrap_or_else(|| made.text(|statement| &statement.text));
+    Ok(match made.body.as_ref().and_then(|statement| statement.source.as_ref()) {
+        Some(Source::Overlap { with }) => {
+            format!("Overlaps with {} in {text}", peers::who(reader, with)?.name)
+        }
+        _ => text,
     })
 }
 
@@ -63,16 +87,16 @@ pub fn claim(reader: &Reader, seq: Seq) -> Result<Claim> {
     let observed = reader.event(observation)?;
     let withheld =
         made.body.is_none().then_some(if made.tier == Tier::Private { REDACTED } else { ERASED });
-    let reading = withheld.map(str::to_owned).or(reading_in(&observed)?.map(|reading| reading.saw));
+    let Observation { reading, text } = observation_in(&observed)?;
+    let reading = withheld.map(str::to_owned).or(reading.map(|reading| reading.saw));
+    let refuted = state == ClaimState::Stale && state_seq == observation;
     let ttl = Span::millis(made.refs.ttl_ms);
     let expires_at = observed.at + ttl;
 
     let finding = probe::unwritten(reader, observation)?;
     let (state, reason, stale_since) = match (state, finding) {
         (ClaimState::Closed, _) => (state, None, None),
-        (ClaimState::Stale, _) if state_seq == observation => {
-            (state, reading.clone(), Some(state_at))
-        }
+        _ if refuted => (state, reading.clone(), Some(state_at)),
         (ClaimState::Stale, _) => (
             state,
             Some(reader.entry::<ClaimLapsed>(state_seq)?.text(|why| &why.text)),
@@ -96,9 +120,11 @@ pub fn claim(reader: &Reader, seq: Seq) -> Result<Claim> {
         id: format!("c{seq}"),
         seq,
         peer: peers::who(reader, &made.subject)?,
-        text: made.text(|statement| &statement.text),
+        text: wording(reader, &made, text)?,
         class: made.refs.class,
+        aspect: made.refs.aspect,
         state,
+        refuted,
         state_seq,
         source_authority: made.text(|statement| {
             statement.source.as_ref().map_or(OWN_WORD.into(), ToString::to_string)
@@ -143,6 +169,17 @@ pub fn open(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(Vec<Cla
     Ok((claims, seqs.len().saturating_sub(limit)))
 }
 
+/// Like [`open`] for one card: trouble that Wakeline found, then the peer's own claims, then the rest, and stale ones last.
+pub fn most_pressing(reader: &Reader, peer: &Id, limit: usize) -> Result<(Vec<Claim>, usize)> {
+    let (mut claims, omitted) = open(reader, Some(peer), limit.max(WEIGHED))?;
+    claims.sort_by_key(|claim| {
+        let trouble = claim.aspect.is_some_and(|aspect| claim.refuted || aspect == Aspect::Overlap);
+        (!trouble, claim.state == ClaimState::Stale, claim.aspect)
+    });
+    let cut = claims.drain(limit.min(claims.len())..).count();
+    Ok((claims, omitted + cut))
+}
+
 /// Like [`open`], with closed and long-stale claims too.
 pub(super) fn all(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(Vec<Claim>, usize)> {
     let made = format!(
@@ -155,7 +192,7 @@ pub(super) fn all(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(V
 }
 
 /// In SQL, the card `?1`, or every peer.
-pub(super) fn owners(peer: Option<&Id>) -> &'static str {
+pub fn owners(peer: Option<&Id>) -> &'static str {
     if peer.is_some() {
         GROUP
     } else {

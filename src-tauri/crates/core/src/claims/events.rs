@@ -1,4 +1,5 @@
 use super::Source;
+use super::claim::{observation_in, wording};
 use crate::kernel::prelude::*;
 
 #[derive(
@@ -28,6 +29,23 @@ pub enum ClaimState {
 }
 named_variants!(ClaimState);
 
+/// What a claim that Wakeline made itself is about. The most pressing comes first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Aspect {
+    /// Another work tree changes the same files.
+    Overlap,
+    /// How far the branch is ahead of its base, or behind.
+    Branch,
+    Uncommitted,
+    /// Whether the branch merges cleanly.
+    Merge,
+    Check,
+}
+named_variants!(Aspect);
+
 /// What Wakeline saw when it read a source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
@@ -49,6 +67,9 @@ pub struct ClaimMade {
     /// Whether its source was read, so that a change of it can be noticed.
     pub watched: bool,
     pub wake: Option<Seq>,
+    /// Only where Wakeline made it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aspect: Option<Aspect>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -63,8 +84,9 @@ impl Kind for ClaimMade {
     const NAME: &str = "claim.made";
     type Body = Statement;
 
-    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("claimed", entry.text(|statement| &statement.text))
+    fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
+        let verb = if entry.refs.aspect.is_some() { "had its work tree read" } else { "claimed" };
+        about(verb, entry.seq, entry.seq, reader)
     }
 
     fn searchable(statement: Statement) -> Option<String> {
@@ -72,8 +94,20 @@ impl Kind for ClaimMade {
     }
 }
 
-fn about(verb: &'static str, claim: Seq, reader: &Reader) -> Result<Told> {
-    Told::new(verb, reader.entry::<ClaimMade>(claim)?.text(|statement| &statement.text))
+/// The claim as it read at the event `seq`. A refuted automatic claim is told by what was seen.
+fn about(verb: &'static str, claim: Seq, seq: Seq, reader: &Reader) -> Result<Told> {
+    let observed = reader.value(
+        "SELECT observation FROM view.claim_states WHERE claim = ?1 AND seq = ?2",
+        (claim, seq),
+    )?;
+    let (made, observation) = (
+        reader.entry::<ClaimMade>(claim)?,
+        observation_in(&reader.event(observed.unwrap_or(claim))?)?,
+    );
+    match observation.reading.filter(|reading| reading.contradicts && made.refs.aspect.is_some()) {
+        Some(reading) => Told::new(verb, reading.saw),
+        None => Told::new(verb, wording(reader, &made, observation.text)?),
+    }
 }
 
 /// The source was read again, or the peer repeated its word. The TTL starts anew.
@@ -84,9 +118,12 @@ pub struct ClaimObserved {
     pub watched: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Observation {
     pub reading: Option<Reading>,
+    /// What an automatic claim says from now on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 impl Kind for ClaimObserved {
@@ -94,7 +131,7 @@ impl Kind for ClaimObserved {
     type Body = Observation;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        about("claim refreshed", entry.refs.claim, reader)
+        about("claim refreshed", entry.refs.claim, entry.seq, reader)
     }
 }
 
@@ -112,7 +149,7 @@ impl Kind for ClaimLapsed {
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        about("claim lapsed", entry.refs.claim, reader)
+        about("claim lapsed", entry.refs.claim, entry.seq, reader)
     }
 }
 
@@ -147,6 +184,6 @@ impl Kind for ClaimClosed {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        about("closed a claim", entry.refs.claim, reader)
+        about("claim closed", entry.refs.claim, entry.seq, reader)
     }
 }

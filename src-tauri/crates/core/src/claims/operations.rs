@@ -4,10 +4,11 @@ use super::claim::{all, parse_id};
 use super::events::Observation;
 use super::source::judge;
 use super::{
-    Claim, ClaimClass, ClaimClosed, ClaimMade, ClaimObserved, ClaimState, Reading, Source, Sources,
-    Statement, claim, open, read_probed,
+    Aspect, Claim, ClaimClass, ClaimClosed, ClaimMade, ClaimObserved, ClaimState, Reading, Source,
+    Sources, Statement, claim, open, read_probed,
 };
 use crate::kernel::prelude::*;
+use crate::survey::{self, Checking};
 use crate::{leases, peers};
 
 /// How long Git may take over a source, a trial merge included. A check has its own limit.
@@ -72,6 +73,7 @@ impl Operation for AddClaim {
                 state,
                 watched,
                 wake: Some(wake.seq),
+                aspect: None,
             };
             let draft = Draft::new(peer, made, Statement { text, next, source, reading });
             claim(writer, writer.append(draft.tier(Tier::private_if(self.private)))?)
@@ -174,12 +176,24 @@ impl Operation for RefreshClaim {
 
     fn run(self, call: &Call) -> Result<ClaimList> {
         let (made, source) = call.write(|writer| refreshable(writer, &self.id))?;
+        if let Some(source) = source.as_ref().filter(|_| made.refs.aspect.is_some()) {
+            let checking = if made.refs.aspect == Some(Aspect::Check) {
+                Checking::Again(source)
+            } else {
+                Checking::None
+            };
+            survey::survey_peer(call, &made.subject, checking)?;
+            return call.read(|reader| {
+                Ok(ClaimList { claims: vec![claim(reader, made.seq)?], omitted: 0 })
+            });
+        }
         let (state, watched, reading) = read(call, made.refs.class, source.as_ref());
         call.write(|writer| {
             refreshable(writer, &self.id)?;
             let observed = ClaimObserved { claim: made.seq, state, watched };
             writer.append(
-                Draft::new(&made.subject, observed, Observation { reading }).tier(made.tier),
+                Draft::new(&made.subject, observed, Observation { reading, text: None })
+                    .tier(made.tier),
             )?;
             Ok(ClaimList { claims: vec![claim(writer, made.seq)?], omitted: 0 })
         })

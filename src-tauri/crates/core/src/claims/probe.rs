@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::claim::{owners, reading_in};
-use super::source::describe_change;
+use super::claim::{observation_in, owners};
 use super::{ClaimMade, Source, Sources, events};
 use crate::kernel::prelude::*;
+use crate::survey::{self, Occasion};
 
 const DEADLINE: Duration = Duration::from_secs(2);
+/// Nobody waits for the timer of a long-running process, so it may take longer.
+const TIMER_DEADLINE: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub enum Finding {
@@ -33,7 +35,7 @@ pub fn read_probed<T>(
     work: impl FnOnce(&Reader) -> Result<T>,
 ) -> Result<T> {
     if as_of.is_none_or(|moment| moment >= call.app.now()) {
-        probe(call, peer)?;
+        probe(call, peer, Occasion::Read)?;
     }
     call.read_as_of(as_of, work)
 }
@@ -45,40 +47,63 @@ struct Watched {
     fingerprint: String,
 }
 
-/// Lapses the claims whose source has changed. Returns whether there was any source to look at.
-pub(super) fn probe(call: &Call, peer: Option<&Id>) -> Result<bool> {
-    let watched = call.read(|reader| watched(reader, peer))?;
-    let findings = call.memo(|| Ok(Findings::default()))?;
-    let mut sources = Sources::within(call, DEADLINE.min(call.patience()));
-    let mut changes = Vec::new();
-    for Watched { claim, observation, source, fingerprint } in &watched {
-        let now = if sources.out_of_time() { None } else { Some(sources.fingerprint(source)) };
-        let finding = match now {
-            Some(Ok(now)) if now == *fingerprint => continue,
-            Some(Ok(now)) => Finding::Changed(describe_change(source, fingerprint, &now)),
-            Some(Err(error)) if !sources.out_of_time() => {
-                Finding::Changed(format!("its source can no longer be read: {error}"))
+impl Watched {
+    fn look(&self, sources: &mut Sources) -> Option<Finding> {
+        match sources.fingerprint(&self.source) {
+            Ok(now) if now == self.fingerprint => None,
+            Ok(now) => Some(Finding::Changed(self.source.describe_change(&self.fingerprint, &now))),
+            Err(_) if sources.out_of_time() => Some(Finding::NotRead),
+            Err(error) => {
+                Some(Finding::Changed(format!("its source can no longer be read: {error}")))
             }
-            _ => Finding::NotRead,
-        };
-        if let Finding::Changed(why) = &finding {
-            changes.push((*claim, *observation, why.clone()));
         }
-        findings.0.borrow_mut().insert(*observation, finding);
     }
-    if !changes.is_empty() {
-        call.write_promptly(|writer| {
-            // Another process may have lapsed or refreshed it meanwhile.
-            let unchanged = "SELECT 1 FROM view.claims WHERE claim = ?1 AND observation = ?2 AND due_at NOT NULL";
-            for (claim, observation, why) in &changes {
-                if writer.exists(unchanged, (claim, observation))? {
-                    events::lapse(writer, *claim, None, Some(why))?;
-                }
-            }
-            Ok(())
-        })?;
+}
+
+/// Lapses the claims whose source has changed. Returns whether there was any source to look at.
+pub(super) fn probe(call: &Call, peer: Option<&Id>, occasion: Occasion) -> Result<bool> {
+    let (watched, followed) =
+        call.read(|reader| Ok((watched(reader, peer)?, survey::followed(reader, peer)?)))?;
+    let limit = if occasion == Occasion::Timer { TIMER_DEADLINE } else { DEADLINE };
+    let mut sources = Sources::within(call, limit.min(call.patience()));
+    sources.read_ahead(followed.iter().map(|stay| stay.root.as_path()));
+    let mut found: Vec<(&Watched, Finding)> =
+        watched.iter().filter_map(|claim| Some((claim, claim.look(&mut sources)?))).collect();
+
+    // First, so that a claim which is settled closes without lapsing.
+    let unread = survey::follow(call, &followed, &mut sources, occasion);
+    let findings = call.memo(|| Ok(Findings::default()))?;
+    findings
+        .0
+        .borrow_mut()
+        .extend(found.iter().map(|(claim, finding)| (claim.observation, finding.clone())));
+    call.read(|reader| {
+        let overlaps = "SELECT observation FROM view.claims WHERE peer = ?1 AND aspect = 'overlap' AND closed_at IS NULL";
+        for peer in &unread {
+            findings.0.borrow_mut().extend(reader.values(overlaps, [peer])?.into_iter().map(|seq| (seq, Finding::NotRead)));
+        }
+        Ok(())
+    })?;
+
+    found.retain(|(_, finding)| matches!(finding, Finding::Changed(_)));
+    if !found.is_empty() {
+        call.write_promptly(|writer| lapse_changed(writer, &found))?;
     }
-    Ok(!watched.is_empty())
+    Ok(!watched.is_empty() || !followed.is_empty())
+}
+
+fn lapse_changed(writer: &Writer, found: &[(&Watched, Finding)]) -> Result<()> {
+    // Another process may have lapsed or refreshed it meanwhile.
+    let unchanged =
+        "SELECT 1 FROM view.claims WHERE claim = ?1 AND observation = ?2 AND due_at NOT NULL";
+    for (Watched { claim, observation, .. }, finding) in found {
+        if let Finding::Changed(why) = finding
+            && writer.exists(unchanged, (claim, observation))?
+        {
+            events::lapse(writer, *claim, None, Some(why))?;
+        }
+    }
+    Ok(())
 }
 
 /// Private sources too: Wakeline reads them itself, and what it finds stays private.
@@ -95,7 +120,8 @@ fn watched(reader: &Reader, peer: Option<&Id>) -> Result<Vec<Watched>> {
             continue;
         };
         let source = made.entry::<ClaimMade>()?.body.and_then(|statement| statement.source);
-        let fingerprint = reading_in(&observed)?.and_then(|reading| reading.fingerprint);
+        let fingerprint =
+            observation_in(&observed)?.reading.and_then(|reading| reading.fingerprint);
         watched.extend(source.zip(fingerprint).map(|(source, fingerprint)| Watched {
             claim,
             observation,

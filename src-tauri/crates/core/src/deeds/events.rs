@@ -1,3 +1,4 @@
+use crate::credit::Print;
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
 
@@ -85,6 +86,9 @@ pub struct Committed {
     pub paths: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
+    /// For a commit made in a wake, how it is recognised after a rebase or a squash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub print: Option<Print>,
 }
 
 impl Kind for DeedCommitted {

@@ -1,5 +1,6 @@
 use super::tally::Row;
 use super::{DeedCommitted, RecordKind, UNATTRIBUTED, text_of};
+use crate::credit::{self, Landed};
 use crate::kernel::prelude::*;
 use crate::peers::{self, GROUP};
 use crate::repositories;
@@ -14,7 +15,10 @@ pub struct Deed {
     pub text: String,
     pub directions: Vec<String>,
     pub repository: Option<String>,
+    /// The commit that holds it now, after any amend, rebase or squash.
     pub commit: Option<String>,
+    /// For a commit made in a wake, once it is on a base branch.
+    pub landed: Option<Landed>,
     /// The name that the peer bore then.
     pub name_then: Option<String>,
     /// For a commitment or habit, the event that retired it.
@@ -121,6 +125,10 @@ fn describe(
     Row { seq, peer, kind, at, repository, directions }: Row,
 ) -> Result<Deed> {
     let event = reader.event(seq)?;
+    let made_as = event
+        .decode::<DeedCommitted>()?
+        .and_then(|deed| deed.body)
+        .map(|committed| committed.commit);
     Ok(Deed {
         seq,
         at,
@@ -128,10 +136,8 @@ fn describe(
         text: text::headline(&text_of(&event)?),
         directions,
         repository: repository.map(|id| repositories::name(reader, &id)).transpose()?.flatten(),
-        commit: event
-            .decode::<DeedCommitted>()?
-            .and_then(|deed| deed.body)
-            .map(|committed| committed.commit),
+        commit: credit::rewritten_as(reader, seq)?.or(made_as),
+        landed: credit::landing(reader, seq)?,
         name_then: peers::name(&reader.at(at), &peer)?.map(|name| name.text),
         retired_by: reader.value(
             "SELECT closed_seq FROM view.pledges WHERE seq = ?1 AND closed_at <= ?2",

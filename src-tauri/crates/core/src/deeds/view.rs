@@ -102,6 +102,14 @@ pub fn repository_of(db: &Db, commit: &str) -> Result<Option<Id>> {
     )?)
 }
 
+/// The deeds that a commit gave and that still stand, the author's first.
+pub fn of_commit(db: &Db, commit_key: &str) -> Result<Vec<Seq>> {
+    Ok(db.values(
+        "SELECT seq FROM view.records WHERE commit_key = ?1 AND NOT superseded ORDER BY seq",
+        [commit_key],
+    )?)
+}
+
 fn insert(
     fold: &Fold,
     row: &Row,

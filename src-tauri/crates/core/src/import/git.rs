@@ -7,8 +7,10 @@ use wakeline_git::{Commit, Git, Repository, Signature};
 use super::marks::{Evidence, Marks};
 use super::message::Message;
 use super::{READ_AHEAD, signers};
+use crate::credit::{self, Print};
 use crate::deeds::{self, Committed, DeedCommitted};
 use crate::kernel::prelude::*;
+use crate::survey::Pace;
 use crate::{eras, repositories};
 
 /// The most paths that are kept of one commit.
@@ -53,12 +55,30 @@ impl Operation for ImportGit {
         let unread = call.read(|reader| unread(reader, &history))?;
         let mut imported =
             GitImported { commits: 0, deeds: 0, repository: id, name: repository.name() };
+        let also = std::slice::from_ref(&repository);
+        if credit::trace(call, &imported.repository, also, Pace::patient())? {
+            call.read(|reader| {
+                unread.iter().try_for_each(|commit| imported.count_if_traced(reader, commit))
+            })?;
+        }
         if !unread.is_empty() {
             stream(call, &repository, &unread, &marks, &mut imported)?;
         }
         // Only now, or an open window would take up an import that is running or was cancelled.
         call.write(|writer| repositories::register(writer, &repository, &history, true))?;
         Ok(imported)
+    }
+}
+
+impl GitImported {
+    /// A commit that was made in a wake, or holds such work, is read before the rest.
+    fn count_if_traced(&mut self, reader: &Reader, commit: &str) -> Result<()> {
+        if credit::accounts_for(reader, commit)? {
+            self.commits += 1;
+            self.deeds +=
+                deeds::of_commit(reader, &deeds::commit_key(reader, commit))?.len() as u64;
+        }
+        Ok(())
     }
 }
 
@@ -86,18 +106,33 @@ fn stream(
 }
 
 fn unread(reader: &Reader, history: &[String]) -> Result<Vec<String>> {
-    let if_unread =
-        |id: &String| Ok(deeds::repository_of(reader, id)?.is_none().then(|| id.clone()));
+    let if_unread = |id: &String| Ok((!is_counted(reader, id)?).then(|| id.clone()));
     history.iter().map(if_unread).filter_map(Result::transpose).collect()
 }
 
+/// Whether the commit gave deeds, or holds the work of earlier ones.
+fn is_counted(reader: &Reader, commit: &str) -> Result<bool> {
+    Ok(deeds::repository_of(reader, commit)?.is_some() || credit::accounts_for(reader, commit)?)
+}
+
+/// A few commits, read as an import reads them.
+pub fn read_commits(call: &Call, repository: &Repository, ids: &[String]) -> Result<Vec<Credit>> {
+    let (sender, commits) = sync_channel(ids.len());
+    if !ids.is_empty() {
+        read(repository, ids, &Marks::new(call.setting()?)?, &sender)?;
+    }
+    commits.try_iter().collect()
+}
+
 /// A commit, ready to be written.
-struct Credit {
-    at: Time,
+pub struct Credit {
+    pub at: Time,
+    /// In seconds since 1970.
+    pub committed_at: i64,
     /// The author comes first.
     signatures: Vec<Signature>,
     evidence: Option<Evidence>,
-    body: Committed,
+    pub body: Committed,
 }
 
 /// Runs beside the writer, until the history ends or the writer stops listening.
@@ -109,7 +144,8 @@ fn read(
 ) -> Result<()> {
     let (mut mailmap, mut mapped) = (repository.mailmap()?, HashMap::<Signature, Signature>::new());
     for commit in repository.commits(ids)? {
-        let Commit { id, authored_at, author, written_name, message, mut paths } = commit?;
+        let Commit { id, authored_at, committed_at, author, written_name, message, mut paths } =
+            commit?;
         let mut message = Message::parse(&message, marks);
         marks.in_author(&written_name).into_iter().for_each(|(_, tool)| message.weigh(tool));
         let mut signatures = vec![author];
@@ -133,9 +169,13 @@ fn read(
             message: text::clip(&message.text, text::TEXT_LIMIT),
             paths,
             engine: None,
+            print: None,
         };
         let at = Time::from_millis(authored_at.saturating_mul(1000));
-        if sender.send(Ok(Credit { at, signatures, evidence: message.evidence, body })).is_err() {
+        if sender
+            .send(Ok(Credit { at, committed_at, signatures, evidence: message.evidence, body }))
+            .is_err()
+        {
             break;
         }
     }
@@ -146,11 +186,40 @@ impl Credit {
     /// Appends one deed for each peer that it credits, and counts them.
     fn write(self, writer: &Writer, repository: &Id) -> Result<u64> {
         // Another process may be importing the same history.
-        if deeds::repository_of(writer, &self.body.commit)?.is_some() {
+        if is_counted(writer, &self.body.commit)? {
             return Ok(0);
         }
-        let mut credited = Vec::new();
-        for (index, signature) in self.signatures.iter().enumerate() {
+        self.write_signers(writer, repository, Vec::new())
+    }
+
+    /// Appends the deed of the peer that made it in a wake, in place of the author's.
+    pub fn write_for(
+        &self,
+        writer: &Writer,
+        repository: &Id,
+        peer: &Id,
+        wake: Seq,
+        print: Print,
+    ) -> Result<Seq> {
+        let imported = deeds::repository_of(writer, &self.body.commit)?.is_some();
+        let commit = deeds::commit_key(writer, &self.body.commit);
+        let refs = DeedCommitted { commit, repository: repository.clone(), wake: Some(wake) };
+        let body = Committed { print: Some(print), ..self.body.clone() };
+        let deed = writer.append(Draft::new(peer, refs, body).at(self.at).by(Id::wakeline()))?;
+        if !imported {
+            self.write_signers(writer, repository, vec![peer.clone()])?;
+        }
+        Ok(deed)
+    }
+
+    /// Those in `credited` have their deeds already, and stand for as many of the first signatures.
+    fn write_signers(
+        &self,
+        writer: &Writer,
+        repository: &Id,
+        mut credited: Vec<Id>,
+    ) -> Result<u64> {
+        for (index, signature) in self.signatures.iter().enumerate().skip(credited.len()) {
             let peer = signers::peer_of(writer, signature, self.at)?;
             let Some(peer) = peer.filter(|peer| !credited.contains(peer)) else { continue };
             let engine = if index == 0 { self.engine(writer, &peer)? } else { None };

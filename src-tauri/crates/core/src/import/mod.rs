@@ -6,7 +6,7 @@ mod marks;
 mod message;
 mod signers;
 
-pub use git::{GitImported, ImportGit};
+pub use git::{Credit, GitImported, ImportGit, read_commits};
 pub use jsonl::{ImportJsonl, JsonlImported};
 pub use signers::sign_as;
 

@@ -77,7 +77,7 @@ pub trait Concept: Sync {
         Ok(Vec::new())
     }
 
-    /// Work that the peer would leave open if it stopped, a few words each.
+    /// Work that a peer whose wake lapsed still has open, a few words each.
     fn open_work(&self, reader: &Reader, peer: &Id) -> Result<Vec<String>> {
         Ok(Vec::new())
     }

@@ -1,8 +1,12 @@
-use super::{EndCause, Lease, Terms, Wake, end, grant, hold, issue_token, renew, wake};
-use crate::eras;
+use std::path::PathBuf;
+
+use wakeline_git::{Git, Repository};
+
+use super::{EndCause, Lease, Place, Terms, Wake, end, grant, hold, issue_token, renew, wake};
 use crate::kernel::prelude::*;
 use crate::packs::{PackChoice, WakePack, WakeReport, wake_report};
 use crate::peers::{self, GROUP, Who};
+use crate::{eras, repositories};
 
 /// Take a peer's lease, and get the token that acts as it
 #[derive(Args, Default, Deserialize, JsonSchema)]
@@ -21,6 +25,9 @@ pub struct WakePeer {
     #[command(flatten)]
     #[serde(flatten)]
     pub pack: PackChoice,
+    /// The Git work tree that it works in. Commits made there during the wake are its deeds
+    #[arg(long, value_name = "DIR")]
+    pub worktree: Option<PathBuf>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -49,7 +56,10 @@ impl Operation for WakePeer {
                 .map(Into::into)
                 .ok_or_else(|| Code::NotFound.because(format!("no process {pid} is running")))
         };
-        let terms = Terms {
+        let tree = self.worktree.map(|dir| Repository::find(Git::at(dir))).transpose()?;
+        let (place, history) = tree.as_ref().map(place_in).transpose()?.unwrap_or_default();
+        let mut terms = Terms {
+            place,
             ttl: self.ttl,
             process: self.pid.map(running).transpose()?,
             pack: self.pack,
@@ -57,6 +67,8 @@ impl Operation for WakePeer {
         };
         call.write(|writer| {
             let peer = peers::resolve_member(writer, &self.peer)?;
+            let register = |tree| repositories::register(writer, tree, &history, false);
+            terms.repository = tree.as_ref().map(register).transpose()?;
             let lease = grant(writer, &peer, terms)?;
             self.model.iter().try_for_each(|model| eras::observe(writer, &peer, model))?;
             let Lease { fence, expires_at, wake, .. } = lease;
@@ -70,6 +82,16 @@ impl Operation for WakePeer {
             })
         })
     }
+}
+
+/// The place, and the history by which its repository is recognised.
+fn place_in(tree: &Repository) -> Result<(Place, Vec<String>)> {
+    let status = tree.git.status()?;
+    let history = status.head.map(|tip| tree.history(&tip)).transpose()?.unwrap_or_default();
+    Ok((
+        Place { harness: None, worktree: Some(tree.root().into()), branch: status.branch },
+        history,
+    ))
 }
 
 /// Keep the lease alive

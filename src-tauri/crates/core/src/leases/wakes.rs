@@ -130,7 +130,7 @@ pub fn states(reader: &Reader) -> Result<BTreeMap<Id, PeerState>> {
     Ok(states)
 }
 
-/// A lapse that left work open, and that no later wake has taken up.
+/// A lapse that left work open, which is open still and which no later wake has taken up.
 pub struct Stall {
     pub wake: Seq,
     /// The lapse's event.
@@ -148,7 +148,7 @@ pub fn stall(reader: &Reader, peer: &Id) -> Result<Option<Stall>> {
     };
     let mut open_work = Vec::new();
     for concept in CONCEPTS {
-        open_work.extend(concept.open_work(&reader.at(at), peer)?);
+        open_work.extend(concept.open_work(reader, peer)?);
     }
     Ok((!open_work.is_empty()).then_some(Stall { wake, seq, at, open_work }))
 }

@@ -77,7 +77,7 @@ fn cites_a_commit(reader: &Reader, text: &str, own: &[String]) -> Result<bool> {
 
 fn claims(reader: &Reader, wake: &Entry<WakeBegan>) -> Result<Vec<Piece>> {
     let latest = "SELECT claim FROM view.claims JOIN events made ON made.seq = claim
-                  WHERE claim > ?1 AND +peer = ?2 AND made.refs ->> 'wake' = ?1 ORDER BY claim DESC LIMIT ?3";
+                  WHERE claim > ?1 AND +peer = ?2 AND aspect IS NULL AND made.refs ->> 'wake' = ?1 ORDER BY claim DESC LIMIT ?3";
     let piece = |event: &Event| {
         let observation =
             reader.value("SELECT observation FROM view.claims WHERE claim = ?1", [event.seq])?;

@@ -30,7 +30,7 @@ pub struct Card {
     pub sparkline: Vec<i64>,
     pub first_seen_at: Time,
     pub last_active_at: Option<Time>,
-    /// Its open claims, newest first.
+    /// Its open claims, the most pressing first.
     pub claims: Vec<Claim>,
     pub claims_omitted: usize,
 }
@@ -42,7 +42,7 @@ pub fn card(reader: &Reader, peer: &Id) -> Result<Card> {
     let awake = wake.as_ref().filter(|_| state == PeerState::Awake);
     let presence = awake.map(|wake| agents::presence(reader, wake)).transpose()?;
     let engine = eras::current_engine(reader, &id)?;
-    let (claims, claims_omitted) = claims::open(reader, Some(&id), CLAIMS_SHOWN)?;
+    let (claims, claims_omitted) = claims::most_pressing(reader, &id, CLAIMS_SHOWN)?;
     let handles = format!(
         "SELECT handle FROM view.handles WHERE peer IN {GROUP} GROUP BY handle ORDER BY peer != ?1, max(seq) DESC"
     );
@@ -81,7 +81,7 @@ pub fn card(reader: &Reader, peer: &Id) -> Result<Card> {
 pub(super) const LAST_ACTIVE: &str = "(SELECT max(at) FROM (
     SELECT max(at) AS at FROM view.records WHERE peer = p.id AND at <= ?2
     UNION ALL SELECT max(at) FROM view.wakes WHERE peer = p.id AND at <= ?2 AND state != 'lapsed'
-    UNION ALL SELECT max(made_at) FROM view.claims WHERE peer = p.id AND made_at <= ?2))";
+    UNION ALL SELECT max(made_at) FROM view.claims WHERE peer = p.id AND made_at <= ?2 AND aspect IS NULL))";
 
 fn linked(reader: &Reader, root: &Id) -> Result<Vec<Who>> {
     let describe = |id: Id| {

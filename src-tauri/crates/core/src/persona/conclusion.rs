@@ -87,7 +87,13 @@ fn record_checkpoint(
         writer.append(Draft::new(
             peer,
             refs,
-            Committed { commit, message, paths: checkpoint.pending().paths, engine: None },
+            Committed {
+                commit,
+                message,
+                paths: checkpoint.pending().paths,
+                engine: None,
+                print: None,
+            },
         ))?;
     }
     Ok(Ending { outcome: Outcome::Checkpointed, inference: Inference::Confirmed, cause: None })

@@ -17,6 +17,7 @@ pub enum Topic {
     Identity,
     Commitments,
     Sketches,
+    Stop,
     Claims,
     Deeds,
     Stalls,
@@ -34,6 +35,7 @@ impl Topic {
             Topic::Identity => "Name and engine",
             Topic::Commitments => "Left open",
             Topic::Sketches => "Names offered",
+            Topic::Stop => "Where the last wake stopped",
             Topic::Claims => "Claims",
             Topic::Deeds => "Recent deeds",
             Topic::Stalls => "Past blockers",
@@ -57,14 +59,14 @@ impl Topic {
             Topic::Habits => "habit",
             Topic::SelfDescriptions => "self-description",
             Topic::Colleagues => "colleague",
-            Topic::Identity | Topic::Trajectory | Topic::Lanes => "line",
+            Topic::Identity | Topic::Stop | Topic::Trajectory | Topic::Lanes => "line",
         }
     }
 
     /// How many items it takes in each round of sharing out the budget.
     pub(super) fn weight(self) -> usize {
         match self {
-            Topic::Commitments | Topic::Deeds => 3,
+            Topic::Commitments | Topic::Stop | Topic::Deeds => 3,
             Topic::Claims | Topic::Habits | Topic::Lanes | Topic::Notes => 2,
             _ => 1,
         }

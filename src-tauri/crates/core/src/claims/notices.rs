@@ -1,0 +1,125 @@
+//! What claims add to the list of what needs a look, to a stall, and to a self-view.
+
+use super::{Aspect, Claim, ClaimClass, ClaimMade, ClaimState, Source, most_pressing, open};
+use crate::attention::{AttentionItem, AttentionKind};
+use crate::kernel::prelude::*;
+use crate::leases;
+use crate::peers::GROUP;
+use crate::self_view::{Item, Section, Topic, quote};
+
+const RECALLED: usize = 40;
+
+/// An automatic claim that merely went stale needs no look: the next turn reads it again.
+pub fn attention(reader: &Reader) -> Result<Vec<AttentionItem>> {
+    let mut items = Vec::new();
+    for claim in open(reader, None, usize::MAX)?.0 {
+        let reason = claim.reason.as_deref().unwrap_or_default();
+        let (kind, seq, text) = match (claim.aspect, claim.stale_since) {
+            (Some(Aspect::Overlap), _) if speaks_for_both(reader, &claim)? => {
+                (AttentionKind::Overlap, claim.seq, claim.text.replacen("Overlaps", "overlaps", 1))
+            }
+            (Some(_), _) if claim.refuted => {
+                (AttentionKind::Refuted, first_refutation(reader, &claim)?, reason.to_owned())
+            }
+            (None, Some(since)) if !woke_since(reader, &claim.peer.id, since)? => {
+                match claim.refuted {
+                    true => (
+                        AttentionKind::Refuted,
+                        claim.state_seq,
+                        format!("{} does not hold: {reason}", quote(&claim.text)),
+                    ),
+                    false => (
+                        AttentionKind::Stale,
+                        claim.state_seq,
+                        format!("{} went stale: {reason}", quote(&claim.text)),
+                    ),
+                }
+            }
+            _ => continue,
+        };
+        let at = if seq == claim.state_seq {
+            claim.stale_since.unwrap_or(claim.observed_at)
+        } else {
+            reader.event(seq)?.at
+        };
+        items.push(AttentionItem { kind, seq, at, peer: claim.peer, text, target: Some(claim.id) });
+    }
+    Ok(items)
+}
+
+/// A peer that woke after its claim went stale has seen that in its self-view.
+fn woke_since(reader: &Reader, peer: &Id, since: Time) -> Result<bool> {
+    let woke = format!(
+        "SELECT 1 FROM view.wakes WHERE peer IN {GROUP} AND at > ?2 AND at <= ?3 AND seq = wake"
+    );
+    Ok(reader.exists(&woke, (peer, since, reader.moment))?)
+}
+
+/// Both peers have a claim of an overlap, and the list needs only one.
+fn speaks_for_both(reader: &Reader, claim: &Claim) -> Result<bool> {
+    let Entry { subject, body, .. } = reader.entry::<ClaimMade>(claim.seq)?;
+    let born = |peer: &Id| reader.count("SELECT born_seq FROM view.peers WHERE id = ?1", [peer]);
+    Ok(match body.and_then(|statement| statement.source) {
+        Some(Source::Overlap { with }) => born(&subject)? < born(&with)?,
+        _ => false,
+    })
+}
+
+/// A conflict that is read again is the same item, so it stays acknowledged until it has been mended once.
+fn first_refutation(reader: &Reader, claim: &Claim) -> Result<Seq> {
+    let first = "SELECT min(seq) FROM view.claim_states WHERE claim = ?1 AND seq = observation AND seq > (
+                     SELECT coalesce(max(seq), 0) FROM view.claim_states WHERE claim = ?1 AND state != 'stale' AND seq < ?2)";
+    Ok(reader.value(first, (claim.seq, claim.state_seq))?.unwrap_or(claim.state_seq))
+}
+
+/// The peer's own claims on a lane that still held when its wake stopped, and what its work tree holds.
+pub fn open_work(reader: &Reader, peer: &Id) -> Result<Vec<String>> {
+    let stopped =
+        leases::latest_wake(reader, peer)?.and_then(|wake| wake.ended_at).unwrap_or(reader.now());
+    let held = |claim: &&Claim| {
+        claim.aspect.is_none()
+            && claim.class == ClaimClass::LaneState
+            && claim.stale_since.is_none_or(|at| at >= stopped)
+    };
+    let mut work: Vec<String> = open(reader, Some(peer), usize::MAX)?
+        .0
+        .iter()
+        .filter(held)
+        .map(|claim| quote(&claim.text))
+        .collect();
+    for (aspect, words) in
+        [(Aspect::Merge, "unmerged commits"), (Aspect::Uncommitted, "uncommitted files")]
+    {
+        work.extend(is_open(reader, peer, aspect)?.then(|| words.to_owned()));
+    }
+    Ok(work)
+}
+
+/// Whether the peer has an automatic claim on this aspect that is not closed, however stale.
+pub fn is_open(reader: &Reader, peer: &Id, aspect: Aspect) -> Result<bool> {
+    let open = format!(
+        "SELECT 1 FROM view.claims WHERE peer IN {GROUP} AND aspect = ?2 AND made_at <= ?3 AND (closed_at IS NULL OR closed_at > ?3)"
+    );
+    Ok(reader.exists(&open, (peer, aspect, reader.moment))?)
+}
+
+pub fn recall(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
+    let (claims, omitted) = most_pressing(reader, peer, RECALLED)?;
+    let item = |claim: &Claim| {
+        let standing = match (claim.state, &claim.reading) {
+            (_, Some(reading)) if claim.refuted => {
+                format!("Not so, as its source said {}", quote(reading))
+            }
+            (ClaimState::Stale, _) => "Stale, no longer current".to_owned(),
+            (ClaimState::Unverified, _) => "Unverified".to_owned(),
+            _ if claim.aspect.is_some() => "Fresh, read by Wakeline".to_owned(),
+            (_, Some(_)) => format!("Fresh until {}, by a source read", claim.expires_at),
+            (_, None) => format!("Fresh until {}, on its own word", claim.expires_at),
+        };
+        Item::new(format!("{standing}: {} ({})", quote(&claim.text), claim.id), claim.seq)
+    };
+    Ok(vec![Section {
+        total: claims.len() + omitted,
+        ..Section::whole(Topic::Claims, claims.iter().map(item).collect())
+    }])
+}

@@ -1,0 +1,244 @@
+//! Uncertain matches, which wait for the operator.
+
+use std::collections::HashMap;
+
+use super::ledger::{self, Ledger};
+use super::{Basis, CreditDecided, CreditSuggested, Doubt, accounts_for, evidence, landing};
+use crate::kernel::prelude::*;
+use crate::peers::{self, Who};
+use crate::survey::{Pace, Stay};
+use crate::{deeds, repositories};
+
+/// A commit that may be a peer's work.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Suggestion {
+    /// The event that suggested it, which is also its id.
+    pub seq: Seq,
+    pub at: Time,
+    pub peer: Who,
+    pub repository: Option<String>,
+    pub commit: String,
+    pub doubt: Doubt,
+    /// Why it is not certain, in plain words.
+    pub reason: &'static str,
+    /// The peer's deeds that it resembles.
+    pub deeds: Vec<CitedDeed>,
+    /// The deed that the commit counts as until this is accepted, once it has been imported.
+    pub counted_as: Option<CitedDeed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CitedDeed {
+    pub seq: Seq,
+    pub peer: Who,
+    pub text: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SuggestionList {
+    /// Newest first.
+    pub suggestions: Vec<Suggestion>,
+    pub total: usize,
+}
+
+/// The deeds of a suggestion that still wait to land.
+fn unlanded(reader: &Reader, suggested: &CreditSuggested) -> Result<Vec<Seq>> {
+    let mut deeds = Vec::new();
+    for deed in &suggested.deeds {
+        if reader.exists("SELECT 1 FROM view.works WHERE deed = ?1", [deed])?
+            && landing(reader, *deed)?.is_none()
+        {
+            deeds.push(*deed);
+        }
+    }
+    Ok(deeds)
+}
+
+/// Undecided suggestions, without those that Git or another decision has settled since.
+fn open(reader: &Reader) -> Result<Vec<Entry<CreditSuggested>>> {
+    let mut open = Vec::new();
+    for seq in reader.values(
+        "SELECT seq FROM view.credit_suggestions WHERE decided IS NULL ORDER BY seq DESC",
+        [],
+    )? {
+        let entry = reader.entry::<CreditSuggested>(seq)?;
+        let Some(body) = &entry.body else { continue };
+        let settled = match entry.refs.doubt {
+            Doubt::Resembles => unlanded(reader, &entry.refs)?.is_empty(),
+            Doubt::SharedTree | Doubt::AmendsAnother => accounts_for(reader, &body.carrier.commit)?,
+        };
+        open.extend((!settled).then_some(entry));
+    }
+    Ok(open)
+}
+
+fn one_open(reader: &Reader, seq: Seq) -> Result<Entry<CreditSuggested>> {
+    open(reader)?.into_iter().find(|entry| entry.seq == seq).ok_or_else(|| {
+        Code::NotFound
+            .because(format!("event {seq} is no open suggestion"))
+            .hint("See `wakeline credit list`.")
+    })
+}
+
+fn describe(reader: &Reader, entry: &Entry<CreditSuggested>) -> Result<Suggestion> {
+    let cite = |seq: Seq| {
+        let event = reader.event(seq)?;
+        let text = text::headline(&deeds::text_of(&event)?);
+        Ok(CitedDeed { seq, text, peer: peers::who(reader, &Id(event.subject))? })
+    };
+    Ok(Suggestion {
+        seq: entry.seq,
+        at: entry.at,
+        peer: peers::who(reader, &entry.subject)?,
+        repository: repositories::name(reader, &entry.refs.repository)?,
+        commit: entry.text(|suggested| &suggested.carrier.commit),
+        doubt: entry.refs.doubt,
+        reason: match entry.refs.doubt {
+            Doubt::Resembles => {
+                "It resembles this peer's unmerged work, but is not the same change"
+            }
+            Doubt::SharedTree => "It was made while several peers were awake in one work tree",
+            Doubt::AmendsAnother => {
+                "It was made in this peer's wake, by amending a commit that was not the peer's"
+            }
+        },
+        deeds: unlanded(reader, &entry.refs)?.into_iter().map(cite).collect::<Result<_>>()?,
+        counted_as: deeds::of_commit(reader, &entry.refs.commit)?
+            .first()
+            .copied()
+            .map(cite)
+            .transpose()?,
+    })
+}
+
+/// List commits that may be a peer's work
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListCredit {
+    /// How many to list [default: 50]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u32>,
+}
+
+impl Operation for ListCredit {
+    const NAME: &str = "credit.list";
+    const ACCESS: Access = Access::Read;
+    const EXAMPLE: &str = "credit list";
+    type Data = SuggestionList;
+
+    fn run(self, call: &Call) -> Result<SuggestionList> {
+        let limit = page_size(self.limit, 50)?;
+        crate::claims::read_probed(call, None, None, |reader| {
+            let open = open(reader)?;
+            let suggestions = open
+                .iter()
+                .take(limit)
+                .map(|entry| describe(reader, entry))
+                .collect::<Result<_>>()?;
+            Ok(SuggestionList { suggestions, total: open.len() })
+        })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CreditDecision {
+    pub suggestion: Suggestion,
+    pub accepted: bool,
+}
+
+fn decide(
+    writer: &Writer,
+    seq: Seq,
+    accepted: bool,
+) -> Result<(Entry<CreditSuggested>, CreditDecision)> {
+    let entry = one_open(writer, seq)?;
+    let decision = CreditDecision { suggestion: describe(writer, &entry)?, accepted };
+    writer.append(Draft::new(
+        &entry.subject,
+        CreditDecided { suggestion: seq, accepted },
+        Empty {},
+    ))?;
+    Ok((entry, decision))
+}
+
+/// Count a suggested commit as the peer's work, and no longer as its author's
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AcceptCredit {
+    /// The suggestion
+    pub seq: Seq,
+}
+
+impl Operation for AcceptCredit {
+    const NAME: &str = "credit.accept";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "credit accept 4810";
+    type Data = CreditDecision;
+
+    fn run(self, call: &Call) -> Result<CreditDecision> {
+        let entry = call.read(|reader| one_open(reader, self.seq))?;
+        let commit = entry.text(|suggested| &suggested.carrier.commit);
+        let new_work = entry
+            .refs
+            .wake
+            .map(|wake| Ok::<_, Error>((read_in_tree(call, wake, commit)?, wake)))
+            .transpose()?;
+        call.write(|writer| {
+            let (Entry { subject: peer, refs, body, .. }, decision) =
+                decide(writer, self.seq, true)?;
+            let Some(suggested) = body else { return Ok(decision) };
+            let deeds = match &new_work {
+                Some((commit, wake)) => vec![
+                    Ledger::open(writer, &refs.repository, &HashMap::new())?
+                        .credit(commit, &peer, *wake)?,
+                ],
+                None => {
+                    let deeds = unlanded(writer, &refs)?;
+                    ledger::carry(
+                        writer,
+                        &peer,
+                        deeds.clone(),
+                        suggested.carrier,
+                        Basis::Accepted,
+                    )?;
+                    deeds
+                }
+            };
+            suggested.base.map_or(Ok(()), |base| ledger::land(writer, &peer, deeds, &base))?;
+            Ok(decision)
+        })
+    }
+}
+
+fn read_in_tree(call: &Call, wake: Seq, commit: String) -> Result<evidence::Read> {
+    let gone = || {
+        Code::Unavailable
+            .because("the work tree where the commit was made is gone")
+            .hint("Decline the suggestion.")
+    };
+    let tree = call
+        .read(|reader| Stay::of(reader, wake))?
+        .and_then(|stay| stay.open(Pace::patient()))
+        .ok_or_else(gone)?;
+    evidence::read(call, &tree, &[commit])?.pop().ok_or_else(gone)
+}
+
+/// Leave a suggested commit to its author
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DeclineCredit {
+    /// The suggestion
+    pub seq: Seq,
+}
+
+impl Operation for DeclineCredit {
+    const NAME: &str = "credit.decline";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "credit decline 4810";
+    type Data = CreditDecision;
+
+    fn run(self, call: &Call) -> Result<CreditDecision> {
+        call.write(|writer| Ok(decide(writer, self.seq, false)?.1))
+    }
+}

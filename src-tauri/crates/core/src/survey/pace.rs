@@ -1,0 +1,69 @@
+use std::fs::{File, TryLockError};
+use std::time::{Duration, Instant};
+
+use crate::kernel::prelude::*;
+
+/// How long Git may take where nobody waits for it.
+const PATIENT: Duration = Duration::from_secs(120);
+const LOCK_POLL: Duration = Duration::from_millis(15);
+
+/// How long a survey may take, and whether a read is waiting for it.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub deadline: Instant,
+    in_read: bool,
+}
+
+impl Pace {
+    pub fn patient() -> Pace {
+        Pace { deadline: Instant::now() + PATIENT, in_read: false }
+    }
+
+    pub fn in_read(deadline: Instant) -> Pace {
+        Pace { deadline, in_read: true }
+    }
+
+    pub fn write(self, call: &Call, work: impl FnOnce(&Writer) -> Result<()>) -> Result<()> {
+        if !self.in_read {
+            return call.write(work);
+        }
+        let mut written = false;
+        call.write_promptly(|writer| work(writer).map(|()| written = true))?;
+        written
+            .then_some(())
+            .ok_or_else(|| Code::Unavailable.because("the trail could not be written promptly"))
+    }
+
+    /// One broken work tree must not stop the survey of the others. Running out of time does.
+    pub fn tolerate<T>(self, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Err(error) if Instant::now() < self.deadline => {
+                tracing::warn!("a work tree was passed over: {error}");
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
+
+    /// Takes turns with other processes, so that an older reading never replaces a newer one.
+    /// The turn ends when the file is dropped, or with the process.
+    pub(super) fn take_turn(self, call: &Call, subject: &Id) -> Result<File> {
+        let folder = call.app.home().join("locks");
+        let path = folder.join(subject.as_str());
+        let file = wakeline_host::create_private_dir(&folder)
+            .and_then(|()| File::create(&path))
+            .map_err(Error::file(&path))?;
+        if !self.in_read {
+            return file.lock().map(|()| file).map_err(Error::file(&path));
+        }
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) if Instant::now() < self.deadline => {
+                    std::thread::sleep(LOCK_POLL)
+                }
+                Err(cause) => return Err(Error::file(&path)(cause.into())),
+            }
+        }
+    }
+}

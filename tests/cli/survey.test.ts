@@ -1,0 +1,178 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe } from "vitest";
+import { expect, type Home, test } from "../support/index.ts";
+import { Lane, lines, project } from "../support/lanes.ts";
+
+async function setUp(home: Home) {
+  const main = project(home);
+  return { main, heron: await Lane.open(home, "heron", main.worktree("parser")) };
+}
+
+test("claims follow the work tree, and unchanged state adds no event", async ({ home }) => {
+  const { main, heron } = await setUp(home);
+  expect(await heron.survey()).toEqual({});
+  main.commit();
+  expect((await heron.survey()).branch.text).toBe("parser is 1 commit behind main");
+
+  heron.tree.commit({ files: { "a.txt": "a" } });
+  heron.tree.write({ "shared.txt": "edit", "new dir/é.txt": "new", ".mcp.json": "{}" });
+  const claims = await heron.survey();
+  expect(claims).toMatchObject({
+    branch: { state: "fresh", text: "parser is 1 commit ahead of main and 1 behind" },
+    uncommitted: { text: "2 uncommitted files", reading: "new dir/é.txt, shared.txt" },
+    merge: { state: "fresh", class: "merge-eligibility", text: "parser merges cleanly into main" },
+  });
+  const { head } = await home.receipt(["roster"]);
+  await Promise.all([heron.survey(), heron.survey(), heron.claims()]);
+  expect((await home.receipt(["roster"])).head).toEqual(head);
+
+  heron.tree.commit({ files: {} });
+  const between = await heron.claims();
+  expect(between.branch).toMatchObject({ state: "stale", reason: "parser moved" });
+  expect(between.uncommitted).toBeUndefined();
+  expect((await home.ok(["attention"])).items).toEqual([]);
+  expect((await heron.survey()).branch).toMatchObject({
+    id: claims.branch.id,
+    state: "fresh",
+    text: "parser is 2 commits ahead of main and 1 behind",
+  });
+});
+
+describe("a merged branch closes its claims, with no further turn", () => {
+  for (const how of ["--ff-only", "--no-ff", "--squash"]) {
+    test(how, async ({ home }) => {
+      const { main, heron } = await setUp(home);
+      heron.tree.commit();
+      heron.tree.commit();
+      const source = ["--source", `merge:${main.path}#main..parser`];
+      await heron.as("claim", "add", "Ready", "--ttl", "1h", "--next", "Merge", ...source);
+      expect(Object.keys(await heron.survey()).sort()).toEqual(["branch", "merge", "own"]);
+      main.git("merge", how, "parser");
+      main.commit({ files: {} });
+      main.commit();
+      expect(await heron.claims()).toEqual({});
+      expect(await heron.survey()).toEqual({});
+    });
+  }
+
+  test("on the remote, when the local base lags and the tree is gone", async ({ home }) => {
+    const origin = project(home, "origin");
+    const clone = origin.clone("clone");
+    const heron = await Lane.open(home, "heron", clone.worktree("parser"));
+    heron.tree.commit();
+    heron.tree.git("push", "origin", "parser");
+    await heron.sleep();
+    expect((await heron.claims()).merge.state).toBe("fresh");
+    origin.git("merge", "--squash", "parser");
+    origin.commit({ files: {}, message: "Parser (#1)" });
+    clone.git("fetch");
+    clone.git("worktree", "remove", heron.tree.path);
+    expect(await heron.claims()).toEqual({});
+    expect((await heron.deeds())[0].landed.branch).toBe("origin/main");
+  });
+});
+
+test("the base branch is configured, or is origin's for work on the base itself", async ({
+  home,
+}) => {
+  const clone = project(home, "origin").clone("shop");
+  const heron = await Lane.open(home, "heron", clone);
+  clone.git("branch", "next");
+  await home.ok(["config", "set", "base_branches.shop", "next"]);
+  clone.commit();
+  expect((await heron.survey()).branch.text).toBe("main is 1 commit ahead of next");
+  clone.git("switch", "--detach");
+  expect((await heron.survey()).branch.text).toBe("HEAD is 1 commit ahead of next");
+  home.file("home/config.toml", "");
+  clone.switch("main");
+  expect((await heron.survey()).branch.text).toBe("main is 1 commit ahead of origin/main");
+});
+
+test("a repository with no commit yet has uncommitted work, and then a deed", async ({ home }) => {
+  const heron = await Lane.open(home, "heron", home.repository());
+  heron.tree.write({ "a.txt": "a" });
+  expect(Object.keys(await heron.survey())).toEqual(["uncommitted"]);
+  heron.tree.commit();
+  expect(await heron.survey()).toEqual({});
+  expect(await heron.deeds()).toHaveLength(1);
+});
+
+test("only checks that the operator enabled run, once for each state of the tree", async ({
+  home,
+}) => {
+  const { heron } = await setUp(home);
+  const check = (name: string, more: string) =>
+    `[checks.${name}]\ncommand = "echo ${name} >> ../runs; test ! -e broken"\n${more}\n`;
+  const elsewhere = check("far", 'automatic = true\nrepository = "other"');
+  home.file("home/config.toml", check("on", "automatic = true") + check("off", "") + elsewhere);
+  const runs = () => readFileSync(join(home.root, "runs"), "utf8");
+
+  const [{ check: claim }] = await Promise.all([heron.survey(), heron.survey()]);
+  expect([claim.state, runs()]).toEqual(["fresh", "on\n"]);
+  heron.tree.commit({ files: { broken: "" } });
+  expect([(await heron.claims()).check.state, runs()]).toEqual(["stale", "on\n"]);
+  expect((await heron.survey()).check).toMatchObject({ id: claim.id, refuted: true });
+  await heron.survey();
+  expect(runs()).toBe("on\non\n");
+  await home.ok(["claim", "refresh", claim.id]);
+  expect(runs()).toBe("on\non\non\n");
+});
+
+describe("an overlap", () => {
+  test("shows on both cards and self-views, until one side is merged", async ({ home }) => {
+    const { main, heron } = await setUp(home);
+    const tern = await Lane.open(home, "tern", main.clone("elsewhere"));
+    heron.tree.commit({ files: { "shared.txt": lines({ 1: "heron" }), "own.txt": "" } });
+    expect((await heron.survey()).overlap).toBeUndefined();
+
+    tern.tree.write({ "shared.txt": lines({ 18: "tern" }) });
+    expect((await tern.survey()).overlap).toMatchObject({
+      state: "fresh",
+      text: "Overlaps with heron in shared.txt",
+      sourceAuthority: expect.stringMatching(/^git-overlap:p_/),
+    });
+    const [first] = (await home.ok(["peer", "show", "heron"])).claims;
+    expect(first.text).toBe("Overlaps with tern in shared.txt");
+    expect(await heron.selfView()).toContain("Overlaps with tern in shared.txt");
+    expect(await tern.selfView()).toContain("Overlaps with heron in shared.txt");
+    expect((await home.ok(["attention"])).items).toMatchObject([{ kind: "overlap" }]);
+
+    main.git("merge", "parser");
+    expect((await tern.claims()).overlap).toBeUndefined();
+    expect((await home.ok(["attention"])).items).toEqual([]);
+  });
+
+  test("is not shared commits, an undone change or another repository", async ({ home }) => {
+    const { main, heron } = await setUp(home);
+    heron.tree.commit({ files: { "shared.txt": lines({ 1: "heron" }) } });
+    await Lane.open(home, "stacked", heron.tree.worktree("stacked"));
+    const undone = await Lane.open(home, "undone", main.worktree("undone"));
+    undone.tree.git("revert", "--no-edit", undone.tree.commit({ files: { "shared.txt": "x" } }));
+    const other = home.repository("other");
+    other.commit();
+    other.write({ "shared.txt": "x" });
+    await (await Lane.open(home, "stranger", other)).survey();
+    expect(Object.keys(await heron.survey()).sort()).toEqual(["branch", "merge"]);
+  });
+});
+
+test("the self-view says where the last wake stopped, and what has been dealt with", async ({
+  home,
+}) => {
+  const { main, heron } = await setUp(home);
+  const commit = heron.tree.commit({ message: "Parse dates" });
+  heron.tree.write({ "notes.txt": "half done" });
+  await heron.sleep();
+  await heron.wake();
+  const view = await heron.selfView();
+  expect(view).toContain("on branch “parser”, with 1 uncommitted file and 1 unmerged commit");
+  expect(view).toContain("Uncommitted then: “notes.txt”");
+  expect(view).toContain(`Unmerged then: “${commit.slice(0, 7)} Parse dates”`);
+
+  main.git("merge", "parser");
+  expect(await heron.selfView()).not.toContain("Unmerged then");
+  const { data } = await home.receipt(["roster"]);
+  await home.ok(["rebuild"]);
+  expect((await home.receipt(["roster"])).data).toEqual(data);
+});

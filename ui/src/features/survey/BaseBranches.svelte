@@ -1,0 +1,21 @@
+<script lang="ts">
+  import { Field } from "$kit";
+  import ConfigTable from "../settings/ConfigTable.svelte";
+</script>
+
+<ConfigTable
+  table="base_branches"
+  title="Base branches"
+  note="what work is merged into, by a repository's name"
+  noun="base branch"
+  empty="None set. Wakeline takes origin's default branch, or else main, master, trunk or develop."
+  blank=""
+  summary={(branch) => branch}
+  cleaned={(branch) => branch.trim()}
+>
+  {#snippet fields(draft)}
+    <Field label="Branch" hint="The name above is the repository's.">
+      <input required bind:value={draft.entry} />
+    </Field>
+  {/snippet}
+</ConfigTable>
