@@ -5,6 +5,10 @@ export type RosterOrder = "active" | "name" | "deeds";
 export type PeerState = "awake" | "dormant" | "lapsed";
 export type Activity = "working" | "waiting" | "unknown";
 export type ClaimClass = "note" | "merge-eligibility" | "lane-state" | "lifecycle";
+/**
+ * What a claim that Wakeline made itself is about. The most pressing comes first.
+ */
+export type Aspect = ("uncommitted" | "check") | "overlap" | "branch" | "merge";
 export type ClaimState = "fresh" | "stale" | "unverified" | "closed";
 export type NameAct = ("sketched" | "assented" | "declined" | "vetoed") | "observed";
 export type RecordKind = "deed" | "note" | "commitment" | "habit" | "stall" | "self-description";
@@ -35,10 +39,11 @@ export type PackOrigin = ("home" | "built-in") | "folder";
 export type PackSeal =
   "ratified" | "unratified" | "report-missing" | "broken" | "foreign-report" | "edited" | "failed";
 export type PackAct = "ratified" | "rejected" | "promoted";
+export type Doubt = "resembles" | "shared-tree" | "amends-another";
 /**
  * In the order in which they are listed.
  */
-export type AttentionKind = "lapsed" | "stale" | "loss";
+export type AttentionKind = "lapsed" | "overlap" | "refuted" | "stale" | "loss";
 /**
  * In the order in which they are shown.
  */
@@ -46,6 +51,7 @@ export type Topic =
   | "identity"
   | "commitments"
   | "sketches"
+  | "stop"
   | "claims"
   | "deeds"
   | "stalls"
@@ -74,13 +80,13 @@ export type Citation = number | string;
 /**
  * What a belief is about.
  */
-export type Aspect = "name" | "commitment" | "habit" | "lane";
+export type Aspect2 = "name" | "commitment" | "habit" | "lane";
 export type DivergenceClass = "LOSS" | "UNCLASSIFIED" | "GROWTH";
 export type Reading = ("too-little-baseline" | "no-signal") | "too-early" | "signal";
 /**
  * In the order in which they are listed.
  */
-export type ReviewKind = "loss" | "unclassified" | "probe" | "name" | "link";
+export type ReviewKind = "loss" | "unclassified" | "probe" | "name" | "link" | "credit";
 export type Verdict = "noted" | "growth" | "dismissed";
 export type ExportFormat = "bundle" | "html";
 
@@ -417,6 +423,10 @@ export interface Operations {
        * Look for packs in this folder, before the home's and the built-in ones
        */
       packs?: string | null;
+      /**
+       * The Git work tree that it works in. Commits made there during the wake are its deeds
+       */
+      worktree?: string | null;
     };
     data: Granted;
   };
@@ -930,6 +940,54 @@ export interface Operations {
     };
     data: WakeReport;
   };
+  survey: {
+    /**
+     * Read a peer's work tree now, as the end of a turn does: credit its commits and make its claims
+     */
+    request: {
+      /**
+       * The default is the calling peer
+       */
+      peer?: string | null;
+    };
+    data: ClaimList;
+  };
+  "credit.list": {
+    /**
+     * List commits that may be a peer's work
+     */
+    request: {
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+    };
+    data: SuggestionList;
+  };
+  "credit.accept": {
+    /**
+     * Count a suggested commit as the peer's work, and no longer as its author's
+     */
+    request: {
+      /**
+       * The suggestion
+       */
+      seq: number;
+    };
+    data: CreditDecision;
+  };
+  "credit.decline": {
+    /**
+     * Leave a suggested commit to its author
+     */
+    request: {
+      /**
+       * The suggestion
+       */
+      seq: number;
+    };
+    data: CreditDecision;
+  };
   "import.git": {
     /**
      * Read the history of a repository's HEAD. Only new commits are added, so it is safe to stop and to repeat
@@ -1367,7 +1425,7 @@ export interface Card {
   firstSeenAt: string;
   lastActiveAt: string | null;
   /**
-   * Its open claims, newest first.
+   * Its open claims, the most pressing first.
    */
   claims: Claim[];
   claimsOmitted: number;
@@ -1433,7 +1491,15 @@ export interface Claim {
   peer: Who;
   text: string;
   class: ClaimClass;
+  /**
+   * What it is about, if Wakeline made it. Null for a claim of the peer's own.
+   */
+  aspect: Aspect | null;
   state: ClaimState;
+  /**
+   * Whether it is stale because its source spoke against it, as a conflict or a failed check does.
+   */
+  refuted: boolean;
   /**
    * The event behind its state.
    */
@@ -1689,7 +1755,14 @@ export interface Deed {
   text: string;
   directions: string[];
   repository: string | null;
+  /**
+   * The commit that holds it now, after any amend, rebase or squash.
+   */
   commit: string | null;
+  /**
+   * For a commit made in a wake, once it is on a base branch.
+   */
+  landed: Landed | null;
   /**
    * The name that the peer bore then.
    */
@@ -1699,6 +1772,14 @@ export interface Deed {
    */
   retiredBy: number | null;
   privacyTier: Tier;
+}
+/**
+ * When and where a deed reached a base branch.
+ */
+export interface Landed {
+  seq: number;
+  at: string;
+  branch: string;
 }
 export interface EraList {
   /**
@@ -2161,6 +2242,48 @@ export interface PackComparison {
   peer: Who;
   trials: PackTrial[];
 }
+export interface SuggestionList {
+  /**
+   * Newest first.
+   */
+  suggestions: Suggestion[];
+  total: number;
+}
+/**
+ * A commit that may be a peer's work.
+ */
+export interface Suggestion {
+  /**
+   * The event that suggested it, which is also its id.
+   */
+  seq: number;
+  at: string;
+  peer: Who;
+  repository: string | null;
+  commit: string;
+  doubt: Doubt;
+  /**
+   * Why it is not certain, in plain words.
+   */
+  reason: string;
+  /**
+   * The peer's deeds that it resembles.
+   */
+  deeds: CitedDeed[];
+  /**
+   * The deed that the commit counts as until this is accepted, once it has been imported.
+   */
+  countedAs: CitedDeed | null;
+}
+export interface CitedDeed {
+  seq: number;
+  peer: Who;
+  text: string;
+}
+export interface CreditDecision {
+  suggestion: Suggestion;
+  accepted: boolean;
+}
 export interface GitImported {
   /**
    * Non-merge commits that were newly read.
@@ -2281,7 +2404,7 @@ export interface Boot {
 }
 export interface Attestation {
   seq: number;
-  compared: Aspect[];
+  compared: Aspect2[];
   /**
    * Losses first, which are the self-audit: what is missing, with citations. Nothing was realigned.
    */
@@ -2290,7 +2413,7 @@ export interface Attestation {
 }
 export interface Finding {
   class: DivergenceClass;
-  aspect: Aspect;
+  aspect: Aspect2;
   /**
    * What was lost, or is newly held.
    */
@@ -2323,7 +2446,7 @@ export interface Divergences {
 export interface LastAttested {
   seq: number;
   at: string;
-  compared: Aspect[];
+  compared: Aspect2[];
 }
 export interface ProbeStatus {
   /**

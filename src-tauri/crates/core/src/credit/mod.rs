@@ -20,6 +20,7 @@ pub use works::{Landed, accounts_for, has_landed, landing, rewritten_as};
 
 use crate::kernel::prelude::*;
 use crate::leases::LeaseResumed;
+use crate::review::ReviewItem;
 use crate::survey::Pace;
 
 /// The version of the rules that match commits with deeds.
@@ -42,6 +43,10 @@ impl Concept for Credits {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         works::fold(fold, event)
+    }
+
+    fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
+        suggestions::for_review(reader)
     }
 
     /// Commits that were passed over during a lapse were the wake's after all, so its reflog is read again.

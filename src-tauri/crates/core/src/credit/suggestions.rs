@@ -6,6 +6,7 @@ use super::ledger::{self, Ledger};
 use super::{Basis, CreditDecided, CreditSuggested, Doubt, accounts_for, evidence, landing};
 use crate::kernel::prelude::*;
 use crate::peers::{self, Who};
+use crate::review::{self, ReviewItem, ReviewKind};
 use crate::survey::{Pace, Stay};
 use crate::{deeds, repositories};
 
@@ -68,7 +69,8 @@ fn open(reader: &Reader) -> Result<Vec<Entry<CreditSuggested>>> {
             Doubt::Resembles => unlanded(reader, &entry.refs)?.is_empty(),
             Doubt::SharedTree | Doubt::AmendsAnother => accounts_for(reader, &body.carrier.commit)?,
         };
-        open.extend((!settled).then_some(entry));
+        let dismissed = review::resolution(reader, &seq.to_string())?.is_some();
+        open.extend((!settled && !dismissed).then_some(entry));
     }
     Ok(open)
 }
@@ -110,6 +112,27 @@ fn describe(reader: &Reader, entry: &Entry<CreditSuggested>) -> Result<Suggestio
             .map(cite)
             .transpose()?,
     })
+}
+
+pub(super) fn for_review(reader: &Reader) -> Result<Vec<ReviewItem>> {
+    let item = |entry: &Entry<CreditSuggested>| {
+        let Suggestion { seq, at, peer, commit, reason, deeds, counted_as, .. } =
+            describe(reader, entry)?;
+        let subject =
+            counted_as.as_ref().map(|deed| format!(": {}", deed.text)).unwrap_or_default();
+        let evidence = deeds.iter().chain(&counted_as).map(|deed| deed.seq).collect();
+        Ok(ReviewItem {
+            id: seq.to_string(),
+            kind: ReviewKind::Credit,
+            peer,
+            other: counted_as.map(|deed| deed.peer),
+            at,
+            text: format!("Commit {commit:.7}{subject}"),
+            detail: reason.into(),
+            evidence,
+        })
+    };
+    open(reader)?.iter().filter(|entry| entry.at <= reader.moment).map(item).collect()
 }
 
 /// List commits that may be a peer's work

@@ -27,6 +27,8 @@ pub enum ReviewKind {
     Name,
     /// Two peers may be the same one
     Link,
+    /// A commit may be a peer's work. The id is the suggestion
+    Credit,
 }
 named_variants!(ReviewKind);
 
