@@ -17,8 +17,8 @@ test("a line makes a deed, its peer and its era", async ({ home }) => {
 
 test("two equal lines are two deeds, and a repeat adds only what is new", async ({ home }) => {
   const lines = [DEED, DEED, { ...DEED, key: "a" }, { ...DEED, key: "a" }];
-  expect(await importDeeds(home, lines)).toEqual({ deeds: 3, repeated: 1 });
-  expect(await importDeeds(home, [...lines, DEED])).toEqual({ deeds: 1, repeated: 4 });
+  expect(await importDeeds(home, lines)).toMatchObject({ deeds: 3, repeated: 1 });
+  expect(await importDeeds(home, [...lines, DEED])).toMatchObject({ deeds: 1, repeated: 4 });
 });
 
 test("a file as people save it gives the same deeds as a clean one", async ({ home }) => {
@@ -26,7 +26,7 @@ test("a file as people save it gives the same deeds as a clean one", async ({ ho
   const first = JSON.stringify({ ...DEED, at: "2026-03-02T12:00:00+02:00" });
   const second = JSON.stringify({ text: "Café ", at: "2026-03-02 10:00:00z", peer: " heron" });
   const file = home.file("saved.jsonl", `\ufeff${first}\r\n\r\n  \r\n ${second}`);
-  expect(await home.ok(["import", "jsonl", file])).toEqual({ deeds: 0, repeated: 2 });
+  expect(await home.ok(["import", "jsonl", file])).toMatchObject({ deeds: 0, repeated: 2 });
 });
 
 const line = (change) => JSON.stringify({ ...DEED, ...change });

@@ -7,12 +7,12 @@ use wakeline_core::persona::RunPersona;
 use wakeline_core::{self as core, Operation};
 
 use crate::command::{Command, custom, operation};
-use crate::{attended, hook, mcp, proof, render, tooling};
+use crate::{attended, erasing, hook, mcp, proof, render, tooling};
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
     ("import", "Read deeds from Git or from another tool"),
-    ("peer", "Add, show and link peers"),
+    ("peer", "Add, show, link and erase peers"),
     ("claim", "Statements about the present, which go stale"),
     ("credit", "Commits that may be a peer's work"),
     ("era", "The engines that a peer has run on"),
@@ -23,6 +23,8 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("probe", "Whether a peer drifts toward the self that it is shown"),
     ("repository", "The repositories that the team works in"),
     ("worktree", "A repository's work trees, each with a peer of its own"),
+    ("operator", "The people who run the team"),
+    ("erasure", "Erasures, and whether they are complete"),
     ("config", "Show and change config.toml"),
 ];
 
@@ -107,6 +109,15 @@ pub fn all() -> Vec<Command> {
         custom(Verify::NAME, Verify::EXAMPLE, proof::verify),
         custom(Export::NAME, Export::EXAMPLE, proof::export),
         operation::<core::history::Rebuild>(render::history::rebuilt),
+        // Erasure and backup.
+        erasing::command(|request: &mut core::erasure::ErasePeer| &mut request.consent),
+        erasing::command(|request: &mut core::erasure::EraseEvents| &mut request.consent),
+        operation::<core::settings::ListOperators>(render::erasure::operators),
+        erasing::command(|request: &mut core::erasure::EraseOperator| &mut request.consent),
+        operation::<core::erasure::ListErasures>(render::erasure::list),
+        erasing::resume(),
+        operation::<core::backup::Backup>(render::backup::saved),
+        erasing::restore(),
         // The home and the program.
         operation::<core::history::Status>(render::home::status),
         operation::<core::repositories::ListRepositories>(render::home::repositories),

@@ -4,6 +4,7 @@ mod attended;
 mod command;
 mod commands;
 mod context;
+mod erasing;
 mod harness;
 mod hook;
 mod mcp;

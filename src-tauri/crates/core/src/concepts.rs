@@ -30,5 +30,7 @@ pub const CONCEPTS: &[&dyn Concept] = &[
     &crate::review::Reviews,
     &crate::export::Exports,
     &crate::search::Searches,
+    &crate::erasure::Erasures,
+    &crate::backup::Backups,
     &crate::sample::Samples,
 ];

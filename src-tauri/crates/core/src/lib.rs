@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod attention;
+pub mod backup;
 pub mod claims;
 mod concepts;
 pub mod connections;
@@ -9,6 +10,7 @@ pub mod credit;
 pub mod deeds;
 pub mod drift;
 pub mod eras;
+pub mod erasure;
 pub mod export;
 pub mod history;
 pub mod import;

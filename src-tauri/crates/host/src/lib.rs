@@ -7,10 +7,10 @@ mod programs;
 mod set_back;
 mod shell;
 
+pub use files::{create_private_dir, create_private_file, default_home, expand_home, open_input};
 pub use lineage::{ancestors, starter};
 pub use process::{Process, is_out_of_sight};
 pub use programs::{cli_program, find_program, spawn_detached};
-pub use files::{create_private_dir, default_home, expand_home, open_input};
 pub use set_back::SetBack;
 pub use shell::{ShellOutcome, run_shell};
 

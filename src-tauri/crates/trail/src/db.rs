@@ -69,6 +69,10 @@ impl<'c> Db<'c> {
         Head { seq: tip.seq, hash: hex::encode(tip.hash) }
     }
 
+    pub fn hash_of(&self, seq: Seq) -> Result<Option<String>> {
+        self.value("SELECT lower(hex(hash)) FROM events WHERE seq = ?1", [seq])
+    }
+
     /// The version of the rules that filled the read models; 0 before the first fill.
     pub fn fold_version(&self) -> u32 {
         self.fold_version

@@ -1,3 +1,5 @@
+use rusqlite::ErrorCode;
+
 use crate::{FORMAT_VERSION, Seq};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,4 +14,15 @@ pub enum Error {
     ChainBroken { seq: Seq, fault: &'static str },
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
+}
+
+impl Error {
+    /// Whether the file is truncated, corrupted or no database at all.
+    pub fn is_damage(&self) -> bool {
+        let Error::Sqlite(cause) = self else { return false };
+        matches!(
+            cause.sqlite_error_code(),
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+        )
+    }
 }

@@ -13,7 +13,7 @@ const POLL: Duration = Duration::from_millis(1);
 
 /// One connection to a trail file. Any number of processes may hold one.
 pub struct Trail {
-    connection: Connection,
+    pub(crate) connection: Connection,
     patience_ms: Arc<AtomicU64>,
 }
 
@@ -80,9 +80,13 @@ impl Trail {
 
     /// Takes the write lock, waiting at most `patience` for it.
     pub fn write(&self, patience: Duration) -> Result<Db<'_>> {
+        self.waiting(patience, || Db::begin(&self.connection, TransactionBehavior::Immediate))
+    }
+
+    pub(crate) fn waiting<T>(&self, patience: Duration, work: impl FnOnce() -> T) -> T {
         let usual = self.patience_ms.swap(patience.as_millis() as u64, Ordering::Relaxed);
-        let db = Db::begin(&self.connection, TransactionBehavior::Immediate);
+        let outcome = work();
         self.patience_ms.store(usual, Ordering::Relaxed);
-        db
+        outcome
     }
 }

@@ -17,6 +17,12 @@ pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
             counted(imported.repeated, "line")
         ));
     }
+    if imported.erased > 0 {
+        page.note(format!(
+            "Left out {} of erased peers. `wakeline peer add` frees a handle again.",
+            counted(imported.erased, "line")
+        ));
+    }
 }
 
 pub fn sample(sample: &Sample, page: &mut Page) {

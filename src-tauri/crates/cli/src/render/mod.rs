@@ -2,11 +2,13 @@
 
 pub mod agents;
 pub mod attention;
+pub mod backup;
 pub mod claims;
 pub mod credit;
 pub mod deeds;
 pub mod drift;
 pub mod eras;
+pub mod erasure;
 pub mod export;
 pub mod history;
 pub mod home;

@@ -14,6 +14,7 @@ pub struct RecordRetired {
 
 impl Kind for RecordRetired {
     const NAME: &str = "record.retired";
+    const ACTORS_WORDS: bool = true;
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {

@@ -11,7 +11,7 @@ use crate::credit::{self, Print};
 use crate::deeds::{self, Committed, DeedCommitted};
 use crate::kernel::prelude::*;
 use crate::survey::Pace;
-use crate::{eras, repositories};
+use crate::{eras, erasure, repositories};
 
 /// The most paths that are kept of one commit.
 const PATHS_LIMIT: usize = 20_000;
@@ -110,9 +110,11 @@ fn unread(reader: &Reader, history: &[String]) -> Result<Vec<String>> {
     history.iter().map(if_unread).filter_map(Result::transpose).collect()
 }
 
-/// Whether the commit gave deeds, or holds the work of earlier ones.
+/// Whether the commit gave deeds, erased ones too, or holds the work of earlier ones.
 fn is_counted(reader: &Reader, commit: &str) -> Result<bool> {
-    Ok(deeds::repository_of(reader, commit)?.is_some() || credit::accounts_for(reader, commit)?)
+    Ok(deeds::repository_of(reader, commit)?.is_some()
+        || credit::accounts_for(reader, commit)?
+        || erasure::remembers(reader, &deeds::commit_key(reader, commit))?)
 }
 
 /// A few commits, read as an import reads them.
@@ -219,12 +221,16 @@ impl Credit {
         repository: &Id,
         mut credited: Vec<Id>,
     ) -> Result<u64> {
+        let commit = deeds::commit_key(writer, &self.body.commit);
         for (index, signature) in self.signatures.iter().enumerate().skip(credited.len()) {
             let peer = signers::peer_of(writer, signature, self.at)?;
             let Some(peer) = peer.filter(|peer| !credited.contains(peer)) else { continue };
             let engine = if index == 0 { self.engine(writer, &peer)? } else { None };
-            let commit = deeds::commit_key(writer, &self.body.commit);
-            let deed = DeedCommitted { commit, repository: repository.clone(), wake: None };
+            let deed = DeedCommitted {
+                commit: commit.clone(),
+                repository: repository.clone(),
+                wake: None,
+            };
             writer.append(
                 Draft::new(&peer, deed, Committed { engine, ..self.body.clone() }).at(self.at),
             )?;

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::READ_AHEAD;
 use crate::deeds::{self, RecordAdded, RecordKind, Recorded};
+use crate::erasure::{self, Mark};
 use crate::kernel::prelude::*;
 use crate::peers;
 
@@ -24,11 +25,13 @@ pub struct ImportJsonl {
     pub file: PathBuf,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct JsonlImported {
     pub deeds: u64,
     /// Lines that were on the trail already.
     pub repeated: u64,
+    /// New lines that were left out because their peer was erased.
+    pub erased: u64,
 }
 
 #[derive(Deserialize)]
@@ -58,7 +61,7 @@ impl Operation for ImportJsonl {
 
     fn run(self, call: &Call) -> Result<JsonlImported> {
         let (spool, lines) = call.read(|reader| spool(reader, &self.file))?;
-        let mut deeds = 0;
+        let mut imported = JsonlImported::default();
         std::thread::scope(|scope| {
             let (sender, checked) = sync_channel(READ_AHEAD);
             let spooled =
@@ -66,11 +69,9 @@ impl Operation for ImportJsonl {
             scope.spawn(move || {
                 spooled.map(|line| line.map_err(spool_failed)).all(|line| sender.send(line).is_ok())
             });
-            call.write_each(&checked, lines, |writer, line| {
-                write(writer, line).map(|new| deeds += u64::from(new))
-            })
+            call.write_each(&checked, lines, |writer, line| imported.write(writer, line))
         })?;
-        Ok(JsonlImported { deeds, repeated: lines - deeds })
+        Ok(imported)
     }
 }
 
@@ -184,16 +185,32 @@ impl Checker {
     }
 }
 
-/// Says whether the line was new. A known key comes first, so that it brings back no erased peer.
-fn write(writer: &Writer, Checked { handle, at, key, recorded }: Checked) -> Result<bool> {
-    if deeds::first_with_key(writer, &key)?.is_some() {
-        return Ok(false);
+impl JsonlImported {
+    /// A known key comes first, so that it brings back no erased text.
+    fn write(
+        &mut self,
+        writer: &Writer,
+        Checked { handle, at, key, recorded }: Checked,
+    ) -> Result<()> {
+        if deeds::first_with_key(writer, &key)?.is_some() {
+            self.repeated += 1;
+            return Ok(());
+        }
+        let known = "SELECT id, erased FROM view.peers WHERE id IN (?1, (SELECT peer FROM view.handles WHERE handle = ?1))";
+        let peer = match writer.row(known, [&handle])? {
+            Some((peer, false)) => peer,
+            None if !erasure::remembers(writer, &Mark::Handle(&handle).under(writer))? => {
+                peers::born(writer, &handle, &handle, Some(at))?
+            }
+            _ => {
+                self.erased += 1;
+                return Ok(());
+            }
+        };
+        let refs =
+            RecordAdded { kind: RecordKind::Deed, key: Some(key), wake: None, repository: None };
+        writer.append(Draft::new(&peer, refs, recorded).at(at))?;
+        self.deeds += 1;
+        Ok(())
     }
-    let known = "SELECT peer FROM view.handles WHERE handle = ?1 UNION ALL SELECT id FROM view.peers WHERE id = ?1 AND NOT erased";
-    let peer = writer
-        .value(known, [&handle])?
-        .map_or_else(|| peers::born(writer, &handle, &handle, Some(at)), Ok)?;
-    let refs = RecordAdded { kind: RecordKind::Deed, key: Some(key), wake: None, repository: None };
-    writer.append(Draft::new(&peer, refs, recorded).at(at))?;
-    Ok(true)
 }

@@ -1,5 +1,6 @@
 //! From a Git signature to its peer.
 
+use crate::erasure::{self, Mark};
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
 use crate::names::NameObserved;
@@ -23,6 +24,15 @@ pub fn peer_of(
     let (peer, signed) = match writer.row(known, (&identity, &key))? {
         Some((_, true, _)) => return Ok(None),
         Some((peer, false, signed)) => (peer, signed),
+        // Erased since the backup that this trail was restored from.
+        None if erasure::remembers(writer, &identity)?
+            || erasure::remembers(
+                writer,
+                &Mark::Signature { name, email: &email }.under(writer),
+            )? =>
+        {
+            return Ok(None);
+        }
         None => (peers::born(writer, &peers::free_handle(writer, name)?, name, Some(at))?, false),
     };
     if !signed {

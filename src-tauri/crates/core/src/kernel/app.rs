@@ -11,6 +11,8 @@ use super::{
     Time, known_operations, schemas,
 };
 
+pub const TRAIL_FILE: &str = "trail.sqlite";
+
 /// How long a write waits for the lock, unless the caller says otherwise.
 pub(super) const PATIENCE: Duration = Duration::from_secs(15);
 
@@ -39,7 +41,7 @@ impl Wakeline {
     pub fn open_within(home: &Path, host: Arc<dyn Host>, patience: Duration) -> Result<Wakeline> {
         let home = std::path::absolute(home).map_err(Error::file(home))?;
         wakeline_host::create_private_dir(&home).map_err(Error::file(&home))?;
-        let trail = Trail::open(&home.join("trail.sqlite"), patience, || random(&*host))
+        let trail = Trail::open(&home.join(TRAIL_FILE), patience, || random(&*host))
             .map_err(|cause| Error::from(cause).within(home.display()))?;
         Ok(Wakeline { home, host, trail, patience })
     }
@@ -106,6 +108,15 @@ impl Wakeline {
         let operation = operation
             .ok_or_else(|| Code::NotFound.because(format!("no operation is named {name:?}")))?;
         (operation.run)(self, caller, request, progress)
+    }
+
+    /// Runs Wakeline's own work, which is no operator's or peer's act.
+    pub(crate) fn unattended<T>(
+        &self,
+        progress: &Progress,
+        work: impl FnOnce(&Call) -> Result<T>,
+    ) -> Result<T> {
+        work(&Call::begin(self, &Caller { guest: true, ..Caller::default() }, progress)?)
     }
 
     /// The timer's work in a long-running process. Returns when to call it again, if nothing else happens.

@@ -1,5 +1,5 @@
 use std::cell::{Cell, RefCell};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -166,8 +166,7 @@ impl<'a> Call<'a> {
     /// Reads one consistent snapshot of the present.
     pub fn read<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         let db = self.app.trail.read()?;
-        expect_current(&db)?;
-        self.head.replace(db.head());
+        self.follow(&db)?;
         work(&Reader::new(&db, self))
     }
 
@@ -237,8 +236,31 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
+    /// Runs `work` on another home, such as a copy of this one.
+    pub fn in_home<T>(&self, home: &Path, work: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
+        Wakeline::open(home, self.app.host.clone())?.unattended(self.progress, work)
+    }
+
+    /// Goes on with the trail that this call has itself put in place of the old one.
+    pub fn follow_restore(&self) {
+        self.head.take();
+    }
+
+    /// What a call has read holds only while the trail grows from there, which a restore ends.
+    fn follow(&self, db: &Db) -> Result<()> {
+        expect_current(db)?;
+        let (seen, head) = (self.head.borrow().clone(), db.head());
+        if seen.seq > 0 && seen != head && db.hash_of(seen.seq)? != Some(seen.hash) {
+            return Err(Code::Conflict
+                .because("a backup was restored while this ran")
+                .hint("Run it again."));
+        }
+        self.head.replace(head);
+        Ok(())
+    }
+
     fn transact<T>(&self, db: Db, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
-        expect_current(&db)?;
+        self.follow(&db)?;
         let writer = Writer::new(&db, self);
         CONCEPTS.iter().try_for_each(|concept| concept.lapse(&writer))?;
         let outcome = work(&writer)?;

@@ -38,6 +38,10 @@ impl Tier {
 pub trait Kind: Serialize + DeserializeOwned {
     const NAME: &'static str;
     const VERSION: u32 = 1;
+    /// The body is its actor's own prose, so it goes with the actor as well as with the subject.
+    const ACTORS_WORDS: bool = false;
+    /// The body repeats text of the events in the refs' `cites`, so it goes with any of them.
+    const QUOTES: bool = false;
     type Body: Serialize + DeserializeOwned;
 
     /// The event in plain words, for the log.
@@ -185,6 +189,8 @@ impl Draft {
 /// A [`Kind`] without its type.
 pub struct KindInfo {
     pub name: &'static str,
+    pub actors_words: bool,
+    pub quotes: bool,
     pub tell: fn(&Event, &Reader) -> Result<Told>,
     pub searchable: fn(&Event) -> Result<Option<String>>,
 }
@@ -193,6 +199,8 @@ impl KindInfo {
     pub fn of<K: Kind>() -> KindInfo {
         KindInfo {
             name: K::NAME,
+            actors_words: K::ACTORS_WORDS,
+            quotes: K::QUOTES,
             tell: |event, reader| K::tell(&event.entry()?, reader),
             searchable: |event| Ok(event.entry::<K>()?.body.and_then(K::searchable)),
         }

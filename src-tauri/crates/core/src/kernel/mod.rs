@@ -20,7 +20,7 @@ mod span;
 pub mod text;
 mod writer;
 
-pub use app::{Revision, Wakeline};
+pub use app::{Revision, TRAIL_FILE, Wakeline};
 pub use call::{Call, Caller, Identity};
 pub use concept::Concept;
 pub use config::{Config, Setting, SettingInfo};
@@ -35,6 +35,7 @@ pub use operation::{
 };
 pub use progress::Progress;
 pub use reader::Reader;
+pub(crate) use rebuild::{PAUSE, SLICE};
 pub use secrets::mask_secrets;
 pub use span::Span;
 pub use wakeline_trail::{Db, Event, Head, Seq, Time};

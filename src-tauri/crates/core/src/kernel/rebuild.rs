@@ -9,9 +9,9 @@ use super::{Call, Code, Db, Draft, Empty, FOLD_VERSION, Fold, Id, Result, Writer
 use crate::history::HomeCreated;
 
 /// How long bulk work holds the write lock.
-pub(super) const SLICE: Duration = Duration::from_millis(50);
+pub(crate) const SLICE: Duration = Duration::from_millis(50);
 /// How long it then leaves the lock alone. Back-to-back transactions would starve every other writer.
-pub(super) const PAUSE: Duration = Duration::from_millis(4);
+pub(crate) const PAUSE: Duration = Duration::from_millis(4);
 
 const EVENTS_PER_STEP: i64 = 128;
 

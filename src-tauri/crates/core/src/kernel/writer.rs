@@ -64,9 +64,12 @@ impl<'a> Writer<'a> {
 
     /// Blanks a body and takes its text out of the read models. The same transaction must append
     /// an erasure event that lists it.
-    pub fn erase(&self, event: &Event) -> Result<()> {
-        self.fold.finish(&self.appended.take())?;
-        self.blank(event.seq)?;
+    pub fn erase(&self, seq: Seq) -> Result<()> {
+        if !self.appended.borrow().is_empty() {
+            self.fold.finish(&self.appended.take())?;
+        }
+        let event = &self.fold.event(seq)?;
+        self.blank(seq)?;
         // A rebuild under way may already have folded the body.
         self.abandon_shadow()?;
         CONCEPTS.iter().try_for_each(|concept| concept.forget(&self.fold, event))

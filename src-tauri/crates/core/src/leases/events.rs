@@ -48,6 +48,7 @@ pub struct WakeEnded {
 
 impl Kind for WakeEnded {
     const NAME: &str = "wake.ended";
+    const ACTORS_WORDS: bool = true;
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {

@@ -144,8 +144,10 @@ pub fn grant(writer: &Writer, peer: &Id, terms: Terms) -> Result<Lease> {
         return Err(held_by(writer, &held)?);
     }
     writer.execute(&format!("DELETE FROM leases WHERE peer IN {GROUP}"), [peer])?;
-    let fence = 1 + writer
-        .count(&format!("SELECT max(fence) FROM view.fences WHERE peer IN {GROUP}"), [peer])?;
+    let fence = 1 + writer.count(
+        &format!("SELECT max(fence) FROM view.fences WHERE peer IN {GROUP} OR peer = 'team'"),
+        [peer],
+    )?;
     let wake = writer.append(Draft::new(
         peer,
         WakeBegan { fence, repository: terms.repository, pack: packs::bind(writer, &terms.pack)? },

@@ -3,6 +3,7 @@
 mod events;
 mod lease;
 mod operations;
+mod restoring;
 mod tie;
 mod tokens;
 mod wakes;
@@ -12,6 +13,7 @@ pub use lease::{
     DEFAULT_TTL, Lease, Terms, end, end_wake, fenced, grant, held_by, hold, primary, renew, store,
 };
 pub use operations::{EndWake, Granted, ListWakes, Renew, Renewed, Sleep, WakeList, WakePeer};
+pub use restoring::{copy_tokens, end_all, highest_fence, raise_fences};
 pub use tie::{Tie, tie};
 pub use tokens::{identify, issue_token};
 pub use wakes::{PeerState, Stall, Wake, latest_wake, stall, states, wake};

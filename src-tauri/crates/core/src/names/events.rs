@@ -38,6 +38,7 @@ pub struct NameSketched {}
 
 impl Kind for NameSketched {
     const NAME: &str = "name.sketched";
+    const ACTORS_WORDS: bool = true;
     type Body = Naming;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
@@ -83,6 +84,7 @@ pub struct NameVetoed {
 
 impl Kind for NameVetoed {
     const NAME: &str = "name.vetoed";
+    const ACTORS_WORDS: bool = true;
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {

@@ -33,6 +33,7 @@ pub struct ReviewResolved {
 
 impl Kind for ReviewResolved {
     const NAME: &str = "review.resolved";
+    const ACTORS_WORDS: bool = true;
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {

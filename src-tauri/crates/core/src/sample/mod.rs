@@ -7,6 +7,9 @@ use std::path::PathBuf;
 
 use crate::kernel::prelude::*;
 
+/// Inside the home that asked for it.
+pub const SAMPLE_HOME: &str = "sample";
+
 pub struct Samples;
 
 impl Concept for Samples {
@@ -32,7 +35,7 @@ impl Operation for MakeSample {
     type Data = Sample;
 
     fn run(self, call: &Call) -> Result<Sample> {
-        let home = call.app.home().join("sample");
+        let home = call.app.home().join(SAMPLE_HOME);
         if home.exists() {
             std::fs::remove_dir_all(&home).map_err(Error::file(&home))?;
         }

@@ -39,7 +39,7 @@ impl Concept for Searches {
         Ok(())
     }
 
-    /// The words stay in the index's pages until it is optimised.
+    /// The words stay in the index's pages until [`compact`] runs.
     fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
         if let Some(words) = words_of(event)? {
             fold.execute(
@@ -49,6 +49,12 @@ impl Concept for Searches {
         }
         Ok(())
     }
+}
+
+/// Merges the index into one segment, which drops the words of erased events.
+pub fn compact(writer: &Writer) -> Result<()> {
+    writer.execute("INSERT INTO view.search (view.search) VALUES ('optimize')", [])?;
+    Ok(())
 }
 
 /// Find peers, former names, deeds, notes and claims

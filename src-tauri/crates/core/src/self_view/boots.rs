@@ -17,6 +17,7 @@ pub struct SelfDelivered {
 
 impl Kind for SelfDelivered {
     const NAME: &str = "self.delivered";
+    const QUOTES: bool = true;
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {

@@ -18,10 +18,10 @@ pub struct ConfigData {
     pub unknown_keys: Vec<String>,
 }
 
-fn describe(call: &Call, config: &Config) -> Result<ConfigData> {
+fn describe(reader: &Reader, config: &Config) -> Result<ConfigData> {
     Ok(ConfigData {
         path: config.path.clone(),
-        operator: operator_name(call, config)?,
+        operator: operator_name(reader, config)?,
         values: config.values.clone(),
         unknown_keys: config.unknown_keys()?,
     })
@@ -39,7 +39,7 @@ impl Operation for ShowConfig {
     type Data = ConfigData;
 
     fn run(self, call: &Call) -> Result<ConfigData> {
-        describe(call, &*call.config()?)
+        call.read(|reader| describe(reader, &*call.config()?))
     }
 }
 
@@ -66,7 +66,7 @@ impl Operation for SetConfig {
 
     fn run(self, call: &Call) -> Result<ConfigData> {
         // The write lock keeps two edits from losing each other.
-        call.write(|_| {
+        call.write(|writer| {
             let before = Config::load(call.app.home())?;
             let after = Config::parse(before.path.clone(), self.applied_to(&before.text)?)?;
             let known_before = before.unknown_keys()?;
@@ -76,7 +76,7 @@ impl Operation for SetConfig {
                 return Err(Code::Invalid.because(format!("the key {key:?} is not known")));
             }
             save(&after).map_err(Error::file(&after.path))?;
-            describe(call, &after)
+            describe(writer, &after)
         })
     }
 }
@@ -107,6 +107,11 @@ impl SetConfig {
         }
         Ok(document.to_string())
     }
+}
+
+pub(super) fn remove(config: &Config, key: &str) -> Result<()> {
+    let text = SetConfig { key: key.into(), value: Value::Null }.applied_to(&config.text)?;
+    save(&Config::parse(config.path.clone(), text)?).map_err(Error::file(&config.path))
 }
 
 fn save(config: &Config) -> std::io::Result<()> {

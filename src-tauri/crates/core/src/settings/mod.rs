@@ -4,7 +4,10 @@ mod edit;
 mod operator;
 
 pub use edit::{ConfigData, SetConfig, ShowConfig};
-pub use operator::{OperatorAdded, OperatorName, operator_id, operator_name};
+pub use operator::{
+    ListOperators, OperatorAdded, OperatorList, OperatorName, forget_operator, operator_id,
+    operator_name, present_operator, resolve_operator,
+};
 
 use crate::kernel::prelude::*;
 
@@ -12,7 +15,7 @@ pub struct Settings;
 
 impl Concept for Settings {
     fn operations(&self) -> Vec<OperationInfo> {
-        operations![ShowConfig, SetConfig]
+        operations![ShowConfig, SetConfig, ListOperators]
     }
 
     fn kinds(&self) -> Vec<KindInfo> {

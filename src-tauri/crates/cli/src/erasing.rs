@@ -1,0 +1,87 @@
+//! The commands that remove or replace: they ask first, and fail unless they are complete.
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::json;
+use wakeline_core::backup::{self, Restore};
+use wakeline_core::erasure::{Consent, ErasureReport, ResumeErasures};
+use wakeline_core::{Code, Error, Operation, Result};
+use wakeline_host::{Host, System};
+
+use crate::command::{Command, custom};
+use crate::context::{Context, progress_bar};
+use crate::{output, render};
+
+pub fn command<O>(consent: fn(&mut O) -> &mut Consent) -> Command
+where
+    O: Operation<Data = ErasureReport> + Clone + 'static,
+{
+    custom(O::NAME, O::EXAMPLE, move |mut request: O, context| {
+        let Consent { yes, preview } = *consent(&mut request);
+        if !(yes || preview || context.json) {
+            let mut previewing = request.clone();
+            consent(&mut previewing).preview = true;
+            context.show(&context.run(previewing)?, render::erasure::report)?;
+            confirm()?;
+            consent(&mut request).yes = true;
+        }
+        let receipt = context.run(request)?;
+        expect_complete(receipt.data.obstacle.as_deref(), &receipt.data)?;
+        context.show(&receipt, render::erasure::report)
+    })
+}
+
+fn confirm() -> Result<()> {
+    if !std::io::stdin().is_terminal() {
+        return Err(Code::Denied.because("nothing was erased").hint("Pass --yes to erase this."));
+    }
+    output::diagnostic("This cannot be undone. Type yes to erase it:");
+    match std::io::stdin().lines().next() {
+        Some(Ok(answer)) if answer.trim().eq_ignore_ascii_case("yes") => Ok(()),
+        _ => Err(Code::Cancelled.because("nothing was erased")),
+    }
+}
+
+fn expect_complete(obstacle: Option<&str>, data: &impl Serialize) -> Result<()> {
+    let Some(obstacle) = obstacle else { return Ok(()) };
+    Err(Code::Unavailable
+        .because(format!("the erasure is not complete: {obstacle}"))
+        .hint("No view shows the text any more. Clear the way, then run `wakeline erasure resume`.")
+        .details(json!(data)))
+}
+
+pub fn resume() -> Command {
+    custom(ResumeErasures::NAME, ResumeErasures::EXAMPLE, |request: ResumeErasures, context| {
+        let receipt = context.run(request)?;
+        expect_complete(receipt.data.obstacle.as_deref(), &receipt.data)?;
+        context.show(&receipt, render::erasure::list)
+    })
+}
+
+pub fn restore() -> Command {
+    custom(Restore::NAME, Restore::EXAMPLE, |request: Restore, context| {
+        let receipt = context.run(request.clone()).or_else(|error| {
+            clear_the_way(context, &request, error)?;
+            context.run(request)
+        })?;
+        context.show(&receipt, render::backup::restored)
+    })
+}
+
+/// No operation can run on a damaged trail, so it is set aside first. Any other `error` stands.
+fn clear_the_way(context: &Context, request: &Restore, error: Error) -> Result<()> {
+    if error.code != Code::Unavailable || context.caller.token.is_some() {
+        return Err(error);
+    }
+    let host: Arc<dyn Host> = Arc::new(System);
+    let folder =
+        backup::set_aside_damaged(&context.home()?, &host, &request.file, &progress_bar())?
+            .ok_or(error)?;
+    output::diagnostic(&format!(
+        "The damaged trail was moved to {}. Restart any Wakeline that is still running.",
+        folder.display()
+    ));
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! Work on the file as a whole. All of it goes through SQLite: a process that has the file open
+//! would go on writing to the old one after a rename.
+
+use std::path::Path;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use rusqlite::backup::{Backup, StepResult};
+use rusqlite::{Connection, OpenFlags, ffi};
+
+use crate::{Error, Result, Trail, format};
+
+/// A checkpoint holds the write lock while it waits for readers, so it waits only this long at a time.
+const CHECKPOINT_WAIT: Duration = Duration::from_millis(50);
+
+/// Writes a consistent copy of the trail at `from` to the new or empty file `to`. It blocks no writer,
+/// and the copy holds nothing that was deleted.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    let source = Connection::open_with_flags(from, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    if format::version(&source)? == 0 {
+        return Err(Error::Foreign);
+    }
+    // As bytes, since a path need not be UTF-8.
+    source.execute("VACUUM INTO CAST(?1 AS TEXT)", [to.as_os_str().as_encoded_bytes()])?;
+    Ok(())
+}
+
+/// Whether SQLite finds the file's own structure broken. It says nothing about the chain.
+pub fn is_damaged(path: &Path) -> bool {
+    let verdict =
+        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).and_then(|file| {
+            file.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))
+        });
+    verdict.map_or_else(|cause| Error::from(cause).is_damage(), |verdict| verdict != "ok")
+}
+
+impl Trail {
+    /// Writes every page anew. `secure_delete` alone is not enough: when SQLite moves rows between
+    /// pages, it leaves copies of them in the unused space.
+    pub fn compact(&self) -> Result<()> {
+        self.connection.pragma_update(None, "temp_store", "FILE")?;
+        let compacted = self.connection.execute_batch("VACUUM");
+        self.connection.pragma_update(None, "temp_store", "MEMORY")?;
+        Ok(compacted?)
+    }
+
+    /// Empties the write-ahead log, which holds earlier versions of pages. Returns false if
+    /// a reader still needs them after `patience`.
+    pub fn empty_log(&self, patience: Duration) -> Result<bool> {
+        let started = Instant::now();
+        loop {
+            let checkpoint = || {
+                self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))
+            };
+            let blocked: bool = self.waiting(CHECKPOINT_WAIT, checkpoint)?;
+            if !blocked || started.elapsed() >= patience {
+                return Ok(!blocked);
+            }
+            sleep(CHECKPOINT_WAIT);
+        }
+    }
+
+    /// Replaces the whole content with that of `source`, in one transaction. `prepare` runs first,
+    /// under the write lock, and may still write to `source` through another connection.
+    pub fn replace_with<T, E: From<Error>>(
+        &mut self,
+        source: &Trail,
+        prepare: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let backup = Backup::new(&source.connection, &mut self.connection).map_err(Error::from)?;
+        let step = |pages| match backup.step(pages)? {
+            StepResult::Done | StepResult::More => Ok(()),
+            _ => Err(Error::from(rusqlite::Error::SqliteFailure(
+                ffi::Error::new(ffi::SQLITE_BUSY),
+                None,
+            ))),
+        };
+        // A step of no pages takes the lock.
+        step(0)?;
+        let prepared = prepare()?;
+        step(-1)?;
+        Ok(prepared)
+    }
+}
