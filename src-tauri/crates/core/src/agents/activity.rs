@@ -210,6 +210,8 @@ fn claim(reader: &Reader, observed: &Entry<ActivityObserved>) -> Result<Claim> {
         peer: peers::who(reader, &observed.subject)?,
         text: text.into(),
         class: ClaimClass::Lifecycle,
+        aspect: None,
+        refuted: false,
         state: if stale_since.is_some() { ClaimState::Stale } else { ClaimState::Fresh },
         state_seq: lapse_of(reader, observed)?
             .filter(|_| stale_since.is_some())
