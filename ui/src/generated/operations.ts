@@ -13,6 +13,12 @@ export type ClaimState = "fresh" | "stale" | "unverified" | "closed";
 export type NameAct = ("sketched" | "assented" | "declined" | "vetoed") | "observed";
 export type RecordKind = "deed" | "note" | "commitment" | "habit" | "stall" | "self-description";
 export type Basis = "observed" | "declared";
+/**
+ * A program that runs a coding agent.
+ */
+export type Harness = "claude-code" | "codex" | "gemini" | "cursor";
+export type Change = "create" | "update" | "delete";
+export type DoctorVerdict = "ok" | "warning" | "problem";
 export type Grain = "hour" | "day" | "week";
 /**
  * A direction with sustained motion.
@@ -82,7 +88,7 @@ export type Citation = number | string;
  */
 export type Aspect2 = "name" | "commitment" | "habit" | "lane";
 export type DivergenceClass = "LOSS" | "UNCLASSIFIED" | "GROWTH";
-export type Reading = ("too-little-baseline" | "no-signal") | "too-early" | "signal";
+export type Reading = ("too-little-baseline" | "no-signal") | "too-early" | "no-room" | "signal";
 /**
  * In the order in which they are listed.
  */
@@ -186,9 +192,16 @@ export interface Operations {
     };
     data: ConfigData;
   };
+  "operator.list": {
+    /**
+     * List the operators who have acted in this home
+     */
+    request: {};
+    data: OperatorList;
+  };
   roster: {
     /**
-     * List the team's cards: who is awake first, then the most recently active
+     * List the team's cards: who is waiting first, then who is awake, then the most recently active
      */
     request: {
       /**
@@ -597,6 +610,85 @@ export interface Operations {
       capabilities?: string[];
     };
     data: EraList;
+  };
+  "worktree.adopt": {
+    /**
+     * Make a dormant peer the one that runs in a work tree wake
+     */
+    request: {
+      peer: string;
+      /**
+       * A folder of the work tree [default: the current one]
+       */
+      dir?: string | null;
+    };
+    data: Adoption;
+  };
+  connect: {
+    /**
+     * Connect a coding agent: add Wakeline's hooks and MCP server to a project's settings
+     */
+    request: {
+      harness: Harness;
+      /**
+       * Connect this work tree alone, as this peer. Without it, every work tree gets a peer of its own
+       */
+      peer?: string | null;
+      /**
+       * A folder of the project [default: the current one]
+       */
+      dir?: string | null;
+      /**
+       * Also add a short note on the MCP tools to AGENTS.md or the like
+       */
+      note?: boolean;
+      /**
+       * Show what would change, and write nothing
+       */
+      dryRun?: boolean;
+      /**
+       * Take out what connect added. The trail stays as it is
+       */
+      undo?: boolean;
+    };
+    data: Connected;
+  };
+  doctor: {
+    /**
+     * Check the home and a project's connections, and show when each hook last arrived
+     */
+    request: {
+      /**
+       * A folder of the project [default: the current one]
+       */
+      dir?: string | null;
+    };
+    data: Diagnosis;
+  };
+  "worktree.list": {
+    /**
+     * List a repository's work trees, with their peers and connected harnesses
+     */
+    request: {
+      /**
+       * A folder of the repository [default: the current one]
+       */
+      dir?: string | null;
+    };
+    data: WorktreeList;
+  };
+  "worktree.connect": {
+    /**
+     * Give a work tree the connection that its repository has. Git does this for each new one
+     */
+    request: {
+      harness: Harness;
+      /**
+       * A folder of the work tree [default: the current one]
+       */
+      dir?: string | null;
+    };
+    data: Connected;
   };
   drift: {
     /**
@@ -1244,6 +1336,101 @@ export interface Operations {
     };
     data: Hits;
   };
+  "peer.erase": {
+    /**
+     * Erase a peer's text, names and addresses, with those of the peers linked with it
+     */
+    request: {
+      peer: string;
+      /**
+       * Erase without asking. It cannot be undone
+       */
+      yes?: boolean;
+      /**
+       * Only show what would go
+       */
+      preview?: boolean;
+    };
+    data: ErasureReport;
+  };
+  "operator.erase": {
+    /**
+     * Erase an operator's name, profile and reasons
+     */
+    request: {
+      /**
+       * A name or an id
+       */
+      operator: string;
+      /**
+       * Erase without asking. It cannot be undone
+       */
+      yes?: boolean;
+      /**
+       * Only show what would go
+       */
+      preview?: boolean;
+    };
+    data: ErasureReport;
+  };
+  "event.erase": {
+    /**
+     * Erase the text of single events, such as one that leaked a secret
+     */
+    request: {
+      seqs: number[];
+      /**
+       * Erase without asking. It cannot be undone
+       */
+      yes?: boolean;
+      /**
+       * Only show what would go
+       */
+      preview?: boolean;
+    };
+    data: ErasureReport;
+  };
+  "erasure.list": {
+    /**
+     * List erasures, and whether each is complete
+     */
+    request: {
+      /**
+       * How many to list [default: 20]
+       */
+      limit?: number | null;
+    };
+    data: ErasureList;
+  };
+  "erasure.resume": {
+    /**
+     * Finish the erasures that were interrupted or blocked
+     */
+    request: {};
+    data: ErasureList;
+  };
+  backup: {
+    /**
+     * Save a consistent copy of the trail, while others go on writing
+     */
+    request: {
+      file: string;
+      /**
+       * Replace the file if it exists
+       */
+      force?: boolean;
+    };
+    data: Saved;
+  };
+  restore: {
+    /**
+     * Go back to a backup. It is verified first, and the trail that it replaces is kept
+     */
+    request: {
+      file: string;
+    };
+    data: Restored;
+  };
   sample: {
     /**
      * Make a sample team in a home of its own. An earlier sample is replaced
@@ -1376,6 +1563,20 @@ export interface ConfigData {
    */
   unknownKeys: string[];
 }
+export interface OperatorList {
+  operators: Operator[];
+}
+export interface Operator {
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  id: string;
+  name: string;
+  /**
+   * Whether this is the one who asks.
+   */
+  present: boolean;
+}
 export interface RosterData {
   peers: Card[];
   /**
@@ -1412,9 +1613,18 @@ export interface Card {
    * The latest wake, if there was one.
    */
   wake: Wake | null;
+  /**
+   * The repository's name.
+   */
+  repository?: string | null;
   worktree?: string | null;
   branch?: string | null;
   activity?: Activity;
+  activitySince?: string;
+  /**
+   * The claim behind `activity`. A wake that no hook has reported on has none.
+   */
+  activityClaim?: Claim | null;
   engine: string | null;
   family: string | null;
   deeds: number;
@@ -1810,6 +2020,84 @@ export interface Era {
   harness: string | null;
   capabilities: string[];
 }
+export interface Adoption {
+  peer: Who;
+  worktree: string;
+}
+export interface Connected {
+  harness: Harness;
+  worktrees: string[];
+  /**
+   * Empty if all was already as asked.
+   */
+  changes: FileChange[];
+  dryRun: boolean;
+  undo: boolean;
+  /**
+   * What is left for the operator to do or to know.
+   */
+  next: string[];
+  /**
+   * The note on the MCP tools, unless the instructions file has it.
+   */
+  offeredNote: Note | null;
+}
+export interface FileChange {
+  path: string;
+  change: Change;
+  /**
+   * A unified diff without context.
+   */
+  diff: string;
+}
+export interface Note {
+  file: string;
+  text: string;
+}
+export interface Diagnosis {
+  /**
+   * Whether no finding is a problem.
+   */
+  healthy: boolean;
+  findings: DoctorFinding[];
+  /**
+   * The hooks of each harness that is connected here, or has been heard from.
+   */
+  hooks: HookArrival[];
+}
+export interface DoctorFinding {
+  subject: string;
+  verdict: DoctorVerdict;
+  text: string;
+  /**
+   * What to do about it.
+   */
+  fix: string | null;
+}
+export interface HookArrival {
+  harness: Harness;
+  event: string;
+  /**
+   * From any work tree of the repository.
+   */
+  lastArrivedAt: string | null;
+}
+export interface WorktreeList {
+  worktrees: WorktreeView[];
+}
+export interface WorktreeView {
+  path: string;
+  branch: string | null;
+  /**
+   * The harnesses whose settings here hold Wakeline's hooks.
+   */
+  connected: Harness[];
+  /**
+   * The peer that a run here wakes. Null until its first start.
+   */
+  peer: Who | null;
+  state: PeerState | null;
+}
 export interface DriftData {
   peer: Who;
   grain: Grain;
@@ -2133,9 +2421,9 @@ export interface PackView {
   ratified: boolean;
   seal: PackSeal;
   /**
-   * It was put in the home's `packs/` by hand, so no wake uses it.
+   * This very version is the one last promoted. No wake uses any other from the home's `packs/`.
    */
-  awaitsPromotion: boolean;
+  promoted: boolean;
   threshold: number;
   axes: PackAxis[];
   /**
@@ -2302,6 +2590,10 @@ export interface JsonlImported {
    * Lines that were on the trail already.
    */
   repeated: number;
+  /**
+   * New lines that were left out because their peer was erased.
+   */
+  erased: number;
 }
 export interface AttentionList {
   items: AttentionItem[];
@@ -2609,6 +2901,137 @@ export interface Hit {
    * The line that matched.
    */
   text: string;
+}
+export interface ErasureReport {
+  /**
+   * The event that ordered it. A preview has none.
+   */
+  erasure: number | null;
+  /**
+   * Whether the text is in no file of the home any more.
+   */
+  complete: boolean;
+  /**
+   * What keeps an ordered erasure from being complete.
+   */
+  obstacle: string | null;
+  subjects: ErasureSubject[];
+  /**
+   * The events that were named, with the other deeds of the same commits.
+   */
+  events: EventView[];
+  /**
+   * How many events lose their text, self-views that quoted it included.
+   */
+  bodies: number;
+  /**
+   * The other trails in the home, which it covers too.
+   */
+  copies: string[];
+  mentions: Mentions;
+  outOfReach: string[];
+}
+export interface ErasureSubject {
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  id: string;
+  /**
+   * Its names, handles and addresses. A receipt holds them only before the erasure.
+   */
+  labels: string[];
+  /**
+   * Whether it is linked into another of the subjects.
+   */
+  linked: boolean;
+  /**
+   * Whether it has a live wake, which is ended first.
+   */
+  awake: boolean;
+}
+/**
+ * What stays although it names the subject. Private text is not searched.
+ */
+export interface Mentions {
+  /**
+   * How many events of others do.
+   */
+  events: number;
+  /**
+   * The first of them.
+   */
+  seqs: number[];
+  /**
+   * Whether `config.toml` does.
+   */
+  config: boolean;
+}
+export interface ErasureList {
+  /**
+   * Unfinished ones first, then the newest.
+   */
+  erasures: Erasure[];
+  total: number;
+  /**
+   * Whether every one is complete.
+   */
+  complete: boolean;
+  /**
+   * What stood in the way of resuming.
+   */
+  obstacle: string | null;
+}
+export interface Erasure {
+  /**
+   * The event that ordered it.
+   */
+  seq: number;
+  at: string;
+  /**
+   * The ids and seqs that it names.
+   */
+  of: string;
+  /**
+   * How many events have lost their text.
+   */
+  bodies: number;
+  completedAt: string | null;
+}
+export interface Saved {
+  file: string;
+  bytes: number;
+  /**
+   * How many events it holds. They were verified in the copy.
+   */
+  events: number;
+  /**
+   * Its head, as `verify --against` takes it.
+   */
+  witness: string;
+}
+export interface Restored {
+  /**
+   * How many events the backup held.
+   */
+  events: number;
+  replaced: Head;
+  /**
+   * Where that trail is kept. It can be restored in turn.
+   */
+  kept: string;
+  /**
+   * How many erasures the backup lacked. They were applied to it.
+   */
+  erasuresApplied: number;
+  wakesEnded: number;
+  /**
+   * Every later wake gets a fence above this one.
+   */
+  fence: number;
+  /**
+   * What keeps an erasure from being complete in the home's other files.
+   */
+  obstacle: string | null;
 }
 export interface Sample {
   home: string;
