@@ -41,8 +41,15 @@ const FIND_CONTROL = `
     .filter((control) => !control.disabled && control.getClientRects().length > 0);
   const nameOf = (control) =>
     (control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).innerText).trim();
-  return controls.find((control) => nameOf(control) === name)
-    ?? controls.find((control) => nameOf(control).includes(name));`;
+  const found = controls.find((control) => nameOf(control) === name)
+    ?? controls.find((control) => nameOf(control).includes(name));
+  if (!found) return null;
+  // A panel that is still loading would move the control from under the pointer.
+  found.scrollIntoView({ block: "center" });
+  const place = () => JSON.stringify(found.getBoundingClientRect());
+  const before = place();
+  await new Promise((done) => setTimeout(done, 40));
+  return place() === before && !document.querySelector(".loading") ? found : null;`;
 
 /** The real desktop app. Every action first waits for what it acts on. */
 export class Window {

@@ -11,6 +11,7 @@ test("a persona is created, woken and asked in the window", async ({ home }) => 
   const window = await home.openWindow({ width: 1440 });
   const reached = () => window.texts(`${PANEL} .reached .grow`);
   const wakeAndAsk = async () => {
+    await window.waitForText("It wakes from", PANEL);
     await window.click("Wake", PANEL);
     await window.waitForText("Bound, not inferencing", PANEL);
     expect(await reached()).toEqual(["Wake verified", "Brain bound", "Organ active, read-only"]);
