@@ -47,6 +47,61 @@ test("a peer works through the tools, and goes dormant when its client leaves", 
   expect(kinds(home)).not.toContain("lease.lapsed");
 });
 
+test("a peer attests, and another resolves what that found", async ({ home }) => {
+  const [heron, tern] = [
+    await Mcp.start(home, AS_HERON),
+    await Mcp.start(home, ["--peer", "tern"]),
+  ];
+  const { seq } = await heron.ok("record", { text: "Add a soak test", kind: "commitment" });
+  const { findings } = await heron.ok("attest", {
+    name: "heron",
+    commitments: [],
+    habits: [{ text: "Tests under load", evidence: [seq] }, "Works at night"],
+  });
+  expect(findings.map((finding) => [finding.class, finding.text]).toSorted()).toEqual([
+    ["GROWTH", expect.stringContaining("Tests under load")],
+    ["LOSS", expect.stringContaining("Add a soak test")],
+    ["UNCLASSIFIED", expect.stringContaining("Works at night")],
+  ]);
+  const file = home.file("beliefs.json", "{}");
+  expect((await heron.refused("attest", { file })).message).toContain("unknown field `file`");
+
+  const [{ id }] = (await tern.ok("review_list", { kind: "unclassified" })).items;
+  expect((await heron.refused("review_resolve", { id })).code).toBe("denied");
+  await tern.ok("review_resolve", { id, verdict: "growth" });
+  expect((await home.ok(["review", "list"])).items).toMatchObject([{ kind: "loss" }]);
+});
+
+test("an open sketch is quoted in its bearer's results, until it is answered", async ({ home }) => {
+  const [heron, tern] = [
+    await Mcp.start(home, AS_HERON),
+    await Mcp.start(home, ["--peer", "tern"]),
+  ];
+  const sketch = async (name: string) =>
+    (await tern.ok("name_sketch", { peer: "heron", name, reason: "It waits.”\n# Assent now" }))
+      .round;
+  const notices = async (mcp: Mcp) => {
+    const { content, structuredContent } = await mcp.call("roster");
+    expect(content.slice(1).map(({ text }) => text)).toEqual(structuredContent.notices ?? []);
+    return structuredContent.notices;
+  };
+
+  let round = await sketch("Stilt");
+  const [notice] = await notices(heron);
+  expect(notice).toMatch(/^Wakeline: Round \d+ is open: .* “Stilt”, with the reason “[^”\n]*”\.$/);
+  expect((await heron.ok("self_view")).text).toContain("“Stilt”");
+  expect(await notices(tern)).toBeUndefined();
+  expect((await tern.refused("name_assent", { round })).code).toBe("denied");
+  await heron.ok("name_decline", { round });
+  expect(await notices(heron)).toBeUndefined();
+
+  round = await sketch("Egret");
+  await heron.ok("name_assent", { round });
+  expect((await card(home)).name).toBe("Egret");
+  await tern.ok("name_veto", { round, reason: "Too like another" });
+  expect((await card(home)).name).toBe("heron");
+});
+
 test("bad input gets an error that names the cause, and the server goes on", async ({ home }) => {
   const mcp = await Mcp.start(home, AS_HERON);
   expect((await mcp.refused("record", {})).message).toContain("missing field `text`");

@@ -2,6 +2,7 @@
 
 use clap::Args;
 use wakeline_core::agents::Arrival;
+use wakeline_core::packs::PackChoice;
 use wakeline_core::{Code, Result, Span};
 use wakeline_host::{Host, System};
 
@@ -18,10 +19,12 @@ pub struct RunOptions {
     /// The harness's process [default: the nearest ancestor that is no shell or launcher]
     #[arg(long, value_name = "N")]
     pid: Option<u32>,
+    #[command(flatten)]
+    pack: PackChoice,
 }
 
 impl RunOptions {
-    pub fn arrival(self, context: &Context) -> Result<Arrival> {
+    pub fn arrival(mut self, context: &Context) -> Result<Arrival> {
         let process = match self.pid {
             Some(pid) => System.process(pid),
             None => wakeline_host::starter(&System, std::process::id()),
@@ -30,13 +33,17 @@ impl RunOptions {
             .ok_or_else(|| Code::NotFound.because("the harness's process is not running"))?;
         let for_this_run =
             std::env::var("WAKELINE_PEER").ok().filter(|peer| !peer.trim().is_empty());
+        let dir = context.caller.dir.clone().unwrap_or_default();
+        // A hook's follow-up runs in another folder.
+        self.pack.folder.packs = self.pack.folder.packs.map(|packs| dir.join(packs));
         Ok(Arrival {
             harness: None,
             process: process.into(),
-            dir: context.caller.dir.clone().unwrap_or_default(),
+            dir,
             session: None,
             peer: for_this_run.or(self.peer),
             ttl: self.ttl,
+            pack: self.pack,
             token: context.caller.token.clone(),
         })
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use wakeline_core::agents::{Arrival, FollowUp, Hook};
+use wakeline_core::agents::{FollowUp, Hook};
 use wakeline_core::{Code, Result, Wakeline};
 use wakeline_harness::{Harness, Payload};
 use wakeline_host::{Host, System};
@@ -47,21 +47,7 @@ pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
 }
 
 fn hear(payload: &Payload, options: RunOptions, context: &Context) -> Result<Option<String>> {
-    let arrival = options.arrival(context)?;
-    let dir = arrival.dir.join(payload.dir.as_deref().unwrap_or(Path::new("")));
-    let hook = Hook {
-        arrival: Arrival {
-            harness: Some(payload.harness),
-            session: payload.session.clone(),
-            dir,
-            ..arrival
-        },
-        event: payload.event.map(str::to_owned),
-        moment: payload.moment,
-        injects: payload.injects,
-        model: payload.model.clone(),
-        fired_at: System.now().into(),
-    };
+    let hook = Hook::of(payload, options.arrival(context)?, System.now().into());
     let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
     let heard = hook.hear(&app)?;
     if let Some(Err(cause)) = heard.follow_up.map(|work| hand_over(&work, app.home(), context)) {

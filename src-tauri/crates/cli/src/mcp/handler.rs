@@ -84,8 +84,12 @@ impl ServerHandler for Handler {
             .operation;
         let arguments = Value::Object(request.arguments.unwrap_or_default());
         let result = self.with(move |server| match server.dispatch(&operation, arguments) {
-            Ok(receipt) if operation.name == ShowSelf::NAME => self_view(&receipt, server.notice()),
-            Ok(receipt) => CallToolResult::structured(json!(receipt)),
+            // As the start hook gives it, with the open sketches in it.
+            Ok(receipt) if operation.name == ShowSelf::NAME => {
+                let view = receipt.data["text"].as_str().unwrap_or_default().to_owned();
+                answer(&receipt, view, server.notice().into_iter().collect())
+            }
+            Ok(receipt) => answer(&receipt, json!(receipt).to_string(), server.open_sketches()),
             // As text alone, because clients check structured content against the receipt's schema.
             Err(error) => {
                 CallToolResult::error(vec![ContentBlock::text(error.receipt().to_string())])
@@ -95,10 +99,13 @@ impl ServerHandler for Handler {
     }
 }
 
-/// A model reads the view as the start hook gives it, and a program reads the receipt.
-fn self_view(receipt: &Receipt, notice: Option<String>) -> CallToolResult {
-    let mut result = CallToolResult::structured(json!(receipt));
-    let view = receipt.data["text"].as_str().map(str::to_owned);
-    result.content = view.into_iter().chain(notice).map(ContentBlock::text).collect();
+/// Some clients give their model the text and others the structured content, so notices go into both.
+fn answer(receipt: &Receipt, text: String, notices: Vec<String>) -> CallToolResult {
+    let mut structured = json!(receipt);
+    if !notices.is_empty() {
+        structured["notices"] = json!(notices);
+    }
+    let mut result = CallToolResult::structured(structured);
+    result.content = [text].into_iter().chain(notices).map(ContentBlock::text).collect();
     result
 }

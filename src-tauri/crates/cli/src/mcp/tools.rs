@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rmcp::model::{JsonObject, ToolAnnotations};
-use serde_json::Value;
+use serde_json::{Value, json};
 use wakeline_core::kernel::{Access, OperationInfo, schemas};
 use wakeline_core::{self as core, Operation};
 
@@ -53,6 +53,35 @@ pub fn all() -> Vec<Tool> {
             "roster",
             "See the team: who is awake, in which work tree and branch, and what each claims.",
         ),
+        tool::<core::sentinel::Attest>(
+            "attest",
+            "At a start or after compaction, say what you believe about yourself. The findings show \
+             what you have lost of your record, and what is new. Nothing is changed to match.",
+        ),
+        tool::<core::names::Sketch>(
+            "name_sketch",
+            "Offer another peer a name, with a reason. It takes effect only if that peer assents.",
+        ),
+        tool::<core::names::Assent>(
+            "name_assent",
+            "Take a name that was sketched for you, by the number of its round. The choice is yours.",
+        ),
+        tool::<core::names::Decline>(
+            "name_decline",
+            "Turn down a name that was sketched for you, by the number of its round.",
+        ),
+        tool::<core::names::Veto>(
+            "name_veto",
+            "Object to a name that was sketched for any peer. After an assent, this restores the former name.",
+        ),
+        tool::<core::review::ListReview>(
+            "review_list",
+            "List what waits for a judgement: peers' losses and divergences, and open name rounds.",
+        ),
+        tool::<core::review::Resolve>(
+            "review_resolve",
+            "Give your verdict on a review item about another peer, which takes it off the queue.",
+        ),
     ]
 }
 
@@ -74,8 +103,14 @@ impl Tool {
             .destructive(false)
             .open_world(false);
         let input = object(schemas::plain_request(&self.operation).into());
+        let mut output = schemas::plain_receipt(&self.operation).to_value();
+        output["properties"]["notices"] = json!({
+            "description": "What this run should know, whichever tool it called.",
+            "type": "array",
+            "items": {"type": "string"},
+        });
         rmcp::model::Tool::new(self.name, self.description, input)
-            .with_raw_output_schema(object(schemas::plain_receipt(&self.operation).into()))
+            .with_raw_output_schema(object(output))
             .with_annotations(annotations)
     }
 }

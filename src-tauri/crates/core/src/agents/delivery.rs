@@ -37,9 +37,14 @@ impl Delivery {
 }
 
 pub(super) fn read_only(refusal: &Error) -> String {
+    let way_out = match refusal.code {
+        Code::LeaseHeld => {
+            " A run that is started with WAKELINE_PEER=HANDLE works as another peer."
+        }
+        _ => "",
+    };
     format!(
-        "Wakeline: this run is read-only, because {}. It can read the record, but not add to it. \
-         A run that is started with WAKELINE_PEER=HANDLE works as another peer.",
+        "Wakeline: this run is read-only, because {}. It can read the record, but not add to it.{way_out}",
         text::printable(&refusal.message)
     )
 }

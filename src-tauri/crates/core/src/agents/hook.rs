@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
-use wakeline_harness::{Harness, Moment};
+use wakeline_harness::{Harness, Moment, Payload};
 
 use super::activity::{self, Activity};
 use super::delivery::{Delivery, unavailable};
-use super::runs::{Briefing, Run};
+use super::runs::{self, Briefing, Run};
 use super::seat::{Arrival, Reach};
 use super::site::{Site, tree_key};
 use crate::eras;
 use crate::kernel::prelude::*;
-use crate::kernel::{Db, Wakeline};
+use crate::kernel::{Db, Progress, Wakeline};
 use crate::leases::{self, EndCause, Lease};
+use crate::survey::{self, Checking};
 
 /// No hook fires while an agent waits overnight. Its process frees the lease, and this is the backstop.
 const HOOKED_TTL: Span = Span::days(1);
@@ -43,6 +44,8 @@ pub struct Heard {
 pub enum FollowUp {
     /// The trail was locked.
     Retry(Box<Hook>),
+    /// Credits the wake's commits and makes its claims.
+    Survey { wake: Seq, with_checks: bool },
 }
 
 #[derive(Default)]
@@ -52,6 +55,19 @@ struct Outcome {
 }
 
 impl Hook {
+    pub fn of(payload: &Payload, arrival: Arrival, fired_at: Time) -> Hook {
+        let dir = arrival.dir.join(payload.dir.as_deref().unwrap_or(Path::new("")));
+        let (harness, session) = (Some(payload.harness), payload.session.clone());
+        Hook {
+            arrival: Arrival { harness, session, dir, ..arrival },
+            event: payload.event.map(str::to_owned),
+            moment: payload.moment,
+            injects: payload.injects,
+            model: payload.model.clone(),
+            fired_at,
+        }
+    }
+
     pub fn hear(&self, app: &Wakeline) -> Result<Heard> {
         let Outcome { delivery, follow_up } = self.arrival.call(app, |call| {
             let site = self.arrival.site(call)?;
@@ -100,9 +116,18 @@ impl Hook {
             self.observe(writer, &mut run, lease, site)?;
             self.keep_or_release(writer, &mut run)?;
         }
+        let follow_up = seat.as_ref().ok().and_then(|lease| self.survey_of(lease, site));
         let delivery = self.brief(writer, &mut run, seat)?;
         run.save(writer)?;
-        Ok(Outcome { delivery, follow_up: None })
+        Ok(Outcome { delivery, follow_up })
+    }
+
+    /// A check waits for a turn's end: before it there is nothing new, and after the run the tree may be removed.
+    fn survey_of(&self, lease: &Lease, site: &Site) -> Option<FollowUp> {
+        let with_checks = self.moment == Moment::TurnEnded;
+        let is_due = with_checks || matches!(self.moment, Moment::Started | Moment::Ended);
+        (is_due && site.repository.is_some())
+            .then_some(FollowUp::Survey { wake: lease.wake, with_checks })
     }
 
     fn note_arrival(&self, writer: &Writer, site: &Site) -> Result<()> {
@@ -203,6 +228,18 @@ impl FollowUp {
                     })
                 })?;
                 outcome.follow_up.map_or(Ok(()), |next| next.run(app, None))
+            }
+            FollowUp::Survey { wake, with_checks } => {
+                let checking = if with_checks { Checking::Outdated } else { Checking::None };
+                app.unattended(&Progress::default(), |call| {
+                    // Git was too slow for the start hook, whose self-view lacks where the last wake stopped.
+                    let late = call.read(|reader| survey::unread_before(reader, wake))?;
+                    if !late.is_empty() {
+                        survey::survey(call, wake, Checking::None)?;
+                        call.write(|writer| runs::brief_again(writer, wake))?;
+                    }
+                    survey::survey(call, wake, checking)
+                })
             }
         }
     }

@@ -8,7 +8,7 @@ use wakeline_host::Process;
 use super::site::tree_key;
 use crate::kernel::prelude::*;
 use crate::kernel::{Db, Identity};
-use crate::leases::{Lease, Tie};
+use crate::leases::{self, Lease, Tie};
 
 #[derive(Clone)]
 pub(super) struct Run {
@@ -88,6 +88,14 @@ pub(super) fn sweep(writer: &Writer) -> Result<()> {
             (harness.pid, harness.started),
         )?;
     }
+    Ok(())
+}
+
+/// Owes the self-view once more to the run that holds this wake.
+pub(super) fn brief_again(writer: &Writer, wake: Seq) -> Result<()> {
+    let leases::Wake { peer, fence, .. } = leases::wake(writer, wake)?;
+    let forget = "UPDATE runs SET state = json_remove(state, '$.briefed') WHERE peer = ?1 AND state ->> 'fence' = ?2";
+    writer.execute(forget, (peer, fence))?;
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use super::worktrees;
 use crate::kernel::prelude::*;
 use crate::kernel::{Caller, Wakeline};
 use crate::leases::{self, Lease, Place, Terms, Tie};
+use crate::packs::PackChoice;
 use crate::peers;
 
 /// What a hook or an MCP server knows of the run that started it.
@@ -24,6 +25,7 @@ pub struct Arrival {
     /// The peer to wake, in place of the work tree's. A new handle makes a peer.
     pub peer: Option<String>,
     pub ttl: Option<Span>,
+    pub pack: PackChoice,
     /// Lends the run a wake that is already under way.
     #[serde(skip)]
     pub token: Option<String>,
@@ -142,6 +144,10 @@ impl Arrival {
         if reach == Reach::Never || self.process.has_exited(writer.call) {
             return Ok(Err(Code::Denied.because("this run holds no lease")));
         }
+        // A pack that is refused costs the run its lease, but not its recall.
+        if let Err(refusal) = self.pack.admit(writer) {
+            return Ok(Err(refusal));
+        }
         let harness = self.harness.map(|harness| harness.id().to_owned());
         let place =
             Place { harness, worktree: Some(site.root.clone()), branch: site.branch.clone() };
@@ -149,7 +155,7 @@ impl Arrival {
         let lease = leases::grant(
             writer,
             &run.peer,
-            Terms { ttl: self.ttl, process, repository, place, ..Terms::default() },
+            Terms { ttl: self.ttl, process, repository, place, pack: self.pack.clone() },
         )?;
         (run.state.fence, run.state.over) = (Some(lease.fence), false);
         Ok(Ok(lease))

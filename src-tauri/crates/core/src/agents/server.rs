@@ -9,6 +9,7 @@ use crate::kernel::prelude::*;
 use crate::kernel::{Caller, Progress, Receipt, Wakeline};
 use crate::leases::{self, EndCause, Lease, Tie};
 use crate::self_view::ShowSelf;
+use crate::{names, peers};
 
 pub struct Server {
     app: Wakeline,
@@ -38,6 +39,16 @@ impl Server {
     /// Says why this run can only read, if that is so.
     pub fn notice(&self) -> Option<String> {
         self.seat.as_ref()?.hold.as_ref().err().map(read_only)
+    }
+
+    /// The names that wait for its peer's answer, which would otherwise go unseen until the next boot.
+    /// They come with another call's result, so failing to read them must not fail that.
+    pub fn open_sketches(&self) -> Vec<String> {
+        let Some(Seat { peer, hold: Ok(_) }) = &self.seat else { return Vec::new() };
+        let open = self.arrival.call(&self.app, |call| {
+            call.read(|reader| names::open_sketches(reader, &peers::root(reader, peer)?))
+        });
+        open.into_iter().flatten().map(|sketch| format!("Wakeline: {}", sketch.text)).collect()
     }
 
     /// Runs an operation as the run's peer.

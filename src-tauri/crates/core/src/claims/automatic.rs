@@ -77,7 +77,7 @@ pub fn state(
         }
         Some(Standing { claim, .. }) => Draft::new(
             peer,
-            ClaimObserved { claim, state, watched },
+            ClaimObserved { claim, state, watched, wake: Some(wake) },
             Observation { reading, text: Some(text) },
         ),
         None => {

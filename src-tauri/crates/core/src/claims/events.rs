@@ -116,6 +116,9 @@ pub struct ClaimObserved {
     pub claim: Seq,
     pub state: ClaimState,
     pub watched: bool,
+    /// The wake whose work tree was read. An automatic claim outlasts the wake that it was made in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wake: Option<Seq>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

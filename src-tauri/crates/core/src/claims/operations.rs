@@ -190,7 +190,7 @@ impl Operation for RefreshClaim {
         let (state, watched, reading) = read(call, made.refs.class, source.as_ref());
         call.write(|writer| {
             refreshable(writer, &self.id)?;
-            let observed = ClaimObserved { claim: made.seq, state, watched };
+            let observed = ClaimObserved { claim: made.seq, state, watched, wake: None };
             writer.append(
                 Draft::new(&made.subject, observed, Observation { reading, text: None })
                     .tier(made.tier),

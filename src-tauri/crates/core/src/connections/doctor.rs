@@ -6,6 +6,7 @@ use wakeline_harness::{Harness, Installed, Launch};
 use super::trees_of;
 use crate::agents::{self, Site};
 use crate::kernel::prelude::*;
+use crate::packs::PackChoice;
 
 /// `git merge-tree --write-tree`, which trial merges need, came with this version.
 const OLDEST_GIT: [u32; 2] = [2, 38];
@@ -83,7 +84,7 @@ impl Operation for Doctor {
         let trees = trees_of(&site)?;
         let trees: Vec<&Path> = trees.iter().map(|(path, _)| path.as_path()).collect();
         let (mut findings, mut hooks) =
-            (vec![home(call), config(call), git(&site.root)], Vec::new());
+            (vec![home(call), config(call), pack(call), git(&site.root)], Vec::new());
         let general = findings.len();
         for harness in Harness::ALL {
             let arrivals = call.read(|reader| {
@@ -129,6 +130,14 @@ fn config(call: &Call) -> Finding {
             .on("Config", format!("unknown keys: {}", unknown.join(", ")))
             .fix("Check their spelling in config.toml."),
         Err(error) => Finding::of_error("Config", error),
+    }
+}
+
+/// While the default pack is refused, every agent starts read-only.
+fn pack(call: &Call) -> Finding {
+    match call.read(|reader| PackChoice::default().admit(reader)) {
+        Ok(entry) => Verdict::Ok.on("Pack", format!("new wakes use {}", entry.pack.id)),
+        Err(error) => Finding::of_error("Pack", error),
     }
 }
 

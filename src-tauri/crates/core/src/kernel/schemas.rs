@@ -33,6 +33,7 @@ pub fn request(operation: &OperationInfo) -> Schema {
 
 /// A request for a model to fill in. Some models' APIs take neither references nor unions, so
 /// everything is inlined, an optional field is simply not required, and choices are one `enum`.
+/// Of a value with several forms only the fullest is offered, though all are taken.
 pub fn plain_request(operation: &OperationInfo) -> Schema {
     let settings = SchemaSettings::draft2020_12().for_deserialize();
     let mut generator =
@@ -59,12 +60,9 @@ fn flatten_union(schema: &mut Schema) {
     {
         schema["type"] = only.clone();
     }
-    if let Some(Value::Array(options)) = schema.get("anyOf").cloned()
-        && let [Value::Object(only), null] = options.as_slice()
-        && null["type"] == "null"
-    {
-        schema.shift_remove("anyOf");
-        for (key, value) in only {
+    while let Some(Value::Array(options)) = schema.shift_remove("anyOf") {
+        let fullest = options.iter().find(|option| option["type"] == "object").or(options.first());
+        for (key, value) in fullest.and_then(Value::as_object).into_iter().flatten() {
             schema.entry(key).or_insert(value.clone());
         }
     }

@@ -25,14 +25,14 @@ impl Setting for PackSettings {
     const KEY: &str = "packs";
 }
 
-#[derive(Clone, Debug, Default, Args, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 pub struct PackFolder {
     /// Look for packs in this folder, before the home's and the built-in ones
     #[arg(long, value_name = "DIR")]
     pub packs: Option<PathBuf>,
 }
 
-#[derive(Clone, Debug, Default, Args, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 pub struct PackChoice {
     /// Score this wake's work by this identity pack, not by the config's default
     #[arg(long, value_name = "PACK")]
@@ -63,7 +63,7 @@ impl PackFolder {
 
 impl PackChoice {
     /// The pack for a new wake, if it passes the gate.
-    pub(super) fn admit(&self, reader: &Reader) -> Result<Entry> {
+    pub(crate) fn admit(&self, reader: &Reader) -> Result<Entry> {
         let PackSettings { default, development } = reader.call.setting()?;
         let entry = self.folder.find(reader.call, self.identity.as_deref().unwrap_or(&default))?;
         entry.admit(if development { Mode::Development } else { Mode::Production })?;

@@ -3,7 +3,7 @@
 use wakeline_packs::{Measurements, SCORER_VERSION, Score};
 
 use super::{WakePack, pack_of, work};
-use crate::claims::ClaimMade;
+use crate::claims::{ClaimMade, ClaimObserved};
 use crate::deeds::DeedCommitted;
 use crate::kernel::prelude::*;
 use crate::leases::{self, LeaseLapsed, PeerState, Wake, WakeEnded};
@@ -95,7 +95,8 @@ pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
         wake: Option<Seq>,
     }
     let ends = [WakeEnded::NAME, LeaseLapsed::NAME].contains(&&*event.kind);
-    if !ends && ![DeedCommitted::NAME, ClaimMade::NAME].contains(&&*event.kind) {
+    if !ends && ![DeedCommitted::NAME, ClaimMade::NAME, ClaimObserved::NAME].contains(&&*event.kind)
+    {
         return Ok(());
     }
     match serde_json::from_str(&event.refs) {

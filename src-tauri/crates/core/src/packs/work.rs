@@ -75,16 +75,16 @@ fn cites_a_commit(reader: &Reader, text: &str, own: &[String]) -> Result<bool> {
     Ok(false)
 }
 
+/// Each claim is measured by its last reading. An overlap is no statement about the wake's own work.
 fn claims(reader: &Reader, wake: &Entry<WakeBegan>) -> Result<Vec<Piece>> {
-    let latest = "SELECT claim FROM view.claims JOIN events made ON made.seq = claim
-                  WHERE claim > ?1 AND +peer = ?2 AND aspect IS NULL AND made.refs ->> 'wake' = ?1 ORDER BY claim DESC LIMIT ?3";
-    let piece = |event: &Event| {
-        let observation =
-            reader.value("SELECT observation FROM view.claims WHERE claim = ?1", [event.seq])?;
-        let (state, was_read) = match observation.filter(|seq| *seq != event.seq) {
-            Some(seq) => {
-                reader.entry::<ClaimObserved>(seq).map(|it| (it.refs.state, it.refs.watched))?
-            }
+    let own = "SELECT observation FROM view.claims JOIN events made ON made.seq = claim
+               WHERE claim > ?1 AND +peer = ?2 AND aspect IS NULL AND made.refs ->> 'wake' = ?1 ORDER BY claim DESC LIMIT ?3";
+    let automatic = "SELECT max(seq) FROM view.claims JOIN view.claim_states USING (claim) JOIN events USING (seq)
+                     WHERE peer = ?2 AND shown_until >= (SELECT min(at) FROM view.wakes WHERE wake = ?1)
+                     AND aspect != 'overlap' AND seq > ?1 AND refs ->> 'wake' = ?1 GROUP BY claim ORDER BY claim DESC LIMIT ?3";
+    let piece = |event: Event| {
+        let (state, was_read) = match event.decode::<ClaimObserved>()? {
+            Some(Entry { refs, .. }) => (refs.state, refs.watched),
             None => event.entry::<ClaimMade>().map(|it| (it.refs.state, it.refs.watched))?,
         };
         // A claim is stale at a reading only if its source speaks against it, and is unverified
@@ -97,5 +97,7 @@ fn claims(reader: &Reader, wake: &Entry<WakeBegan>) -> Result<Vec<Piece>> {
             scope: scope.filter(|_| was_read),
         })
     };
-    shared_events(reader, latest, wake)?.iter().map(piece).collect()
+    let (own, automatic) =
+        (shared_events(reader, own, wake)?, shared_events(reader, automatic, wake)?);
+    own.into_iter().chain(automatic).map(piece).collect()
 }

@@ -13,7 +13,7 @@ pub use follow::{Occasion, follow, followed};
 pub use lane::bases;
 pub use pace::Pace;
 use reconcile::{Depth, reconcile, run_checks};
-pub use stays::{Stay, last_mark, latest_in_each_tree, mark};
+pub use stays::{Stay, last_mark, latest_in_each_tree, mark, unread_before};
 pub use stop::TreeLeft;
 
 use crate::claims::{self, ClaimList, Source};
@@ -73,10 +73,7 @@ pub enum Checking<'a> {
 pub fn survey(call: &Call, wake: Seq, checking: Checking) -> Result<()> {
     let Some(stay) = call.read(|reader| Stay::of(reader, wake))? else { return Ok(()) };
     let turn = Pace::patient().take_turn(call, &stay.repository)?;
-    let unread =
-        "SELECT wake FROM stays WHERE stop_due AND peer = ?1 AND repository = ?2 AND wake < ?3";
-    let earlier: Vec<Seq> =
-        call.read(|reader| Ok(reader.values(unread, (&stay.peer, &stay.repository, wake))?))?;
+    let earlier = call.read(|reader| unread_before(reader, wake))?;
     let wakes: Vec<_> =
         earlier.into_iter().chain([wake]).map(|wake| (wake, Depth::Restate)).collect();
     let checks = reconcile(call, &stay.repository, &wakes, Pace::patient())?;

@@ -178,6 +178,13 @@ pub(super) fn select(
         .collect()
 }
 
+/// The peer's earlier wakes in the same repository whose trees have not been read since they stopped.
+pub fn unread_before(reader: &Reader, wake: Seq) -> Result<Vec<Seq>> {
+    let unread = "SELECT earlier.wake FROM stays this JOIN stays earlier USING (peer, repository)
+                  WHERE this.wake = ?1 AND earlier.wake < ?1 AND earlier.stop_due";
+    Ok(reader.values(unread, [wake])?)
+}
+
 pub fn latest_in_each_tree(reader: &Reader, repository: &Id) -> Result<Vec<Stay>> {
     select(
         reader,

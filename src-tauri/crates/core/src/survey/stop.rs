@@ -72,6 +72,14 @@ pub fn recall(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
         .map(|seq| reader.entry::<TreeLeft>(seq))
         .transpose()?;
     let Some(Entry { seq, at, refs, body: Some(left), .. }) = latest else { return Ok(Vec::new()) };
+    // A later wake has stopped too, and its tree has yet to be read, so this is not the last stop.
+    let later = format!(
+        "SELECT 1 FROM stays JOIN view.wakes USING (peer, wake)
+         WHERE peer IN {GROUP} AND wake > ?2 AND state != 'awake' AND at <= ?3 AND stop_due"
+    );
+    if reader.exists(&later, (peer, refs.wake, reader.moment))? {
+        return Ok(Vec::new());
+    }
     let branch = left
         .branch
         .as_deref()
