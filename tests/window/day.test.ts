@@ -1,0 +1,77 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Agent, expect, test } from "../support/index.ts";
+import { project } from "../support/lanes.ts";
+
+const CARD = ".card[aria-label=heron]";
+const PLEDGE = "Add a soak test for the queue";
+
+test("a whole day: connect, boot, work, compact, crash, and boot on another model", async ({
+  home,
+}) => {
+  const tree = project(home, "heron");
+  const window = await home.openWindow();
+  const start = () => Agent.start(home, { cwd: tree.path, connected: true });
+  const server = () =>
+    JSON.parse(readFileSync(join(tree.path, ".mcp.json"), "utf8")).mcpServers.wakeline;
+
+  await window.click("Connect an agent");
+  await window.type("Folder", tree.path);
+  await window.waitForText("would change", "dialog");
+  expect(await window.accessibilityViolations()).toEqual([]);
+  await window.click("Connect");
+  await window.waitForText("Claude Code is connected in 1 work tree", "dialog");
+  await window.click("Done");
+
+  const morning = await start();
+  expect(await morning.boot({ model: "claude-opus-4-6" })).toContain("Called “heron”");
+  const mcp = await morning.mcp(server());
+  await window.waitForText(/Awake.*Waiting for you.*claude-opus-4-6/, CARD);
+  const { id } = await home.ok(["peer", "show", "heron"]);
+
+  await morning.prompt();
+  await window.waitForText("Working", CARD);
+  const { seq } = await mcp.ok("record", { text: PLEDGE, kind: "commitment" });
+  tree.branch("queue");
+  tree.commit({ message: "Bound the queue" });
+  await morning.stop();
+  await window.waitForText(/Waiting for you.*1 deed.*queue merges cleanly into main/, CARD);
+
+  await morning.prompt();
+  expect(await morning.boot({ source: "compact" })).toContain(`“${PLEDGE}” #${seq}`);
+  const beliefs = { name: "heron", commitments: [PLEDGE] };
+  expect((await mcp.ok("attest", beliefs)).findings).toEqual([]);
+  await window.click("heron", CARD);
+  await window.waitForText(PLEDGE);
+  await window.click("Past boots");
+  await expect.poll(() => window.texts("dialog details")).toHaveLength(2);
+  await window.click("Close");
+  await window.go("/");
+
+  tree.write({ "soak.txt": "half of it" });
+  await morning.crash();
+  await window.waitForText(/Lapsed.*1 uncommitted file/, CARD);
+  await window.waitForText(/stopped while it held/, "[aria-label='Needs a look']");
+
+  const evening = await start();
+  const view = await evening.boot({ model: "gpt-5.5" });
+  expect(view).toMatch(new RegExp(`## Left open\n.*“${PLEDGE}” #${seq}`));
+  expect(view).toMatch(/## Where the last wake stopped\n.*“queue”.*\n.*“soak.txt”/);
+  expect(view).toContain("“Bound the queue”");
+  const again = await evening.mcp(server());
+  expect((await again.ok("self_view")).peer.id).toBe(id);
+  expect((await again.ok("attest", beliefs)).findings).toEqual([]);
+
+  await window.waitForText(/Awake.*gpt-5.5/, CARD);
+  expect(await window.texts(".card h3")).toEqual(["heron"]);
+  expect(await window.text()).not.toContain("stopped while it held");
+  await window.click("heron", CARD);
+  await window.waitForText(PLEDGE);
+  await expect
+    .poll(() => window.texts("[aria-label=Eras] li p.clip"))
+    .toEqual(["gpt-5.5", "claude-opus-4-6"]);
+
+  await evening.end();
+  await window.waitForText("Dormant");
+  await home.ok(["verify"]);
+});

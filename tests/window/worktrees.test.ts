@@ -1,0 +1,82 @@
+import { Agent, expect, HARNESSES, test } from "../support/index.ts";
+import { lines, project } from "../support/lanes.ts";
+
+const NAMES = "auth billing cache docs export graph import parser queue search".split(" ");
+const card = (name: string) => `.card[aria-label=${name}]`;
+const LIST = "[aria-label='Needs a look']";
+
+test("ten work trees with hooks alone fill the cards, overlaps and self-views", async ({
+  home,
+}) => {
+  const shop = project(home, "shop");
+  const present = NAMES.slice(0, 5).map((name) => shop.worktree(name));
+  const window = await home.openWindow({ args: [shop.path] });
+  await window.waitForText("billing", "[aria-label='Connect your agents']");
+  expect(await window.accessibilityViolations()).toEqual([]);
+  await window.click("Connect", "[aria-label='Connect your agents']");
+  await window.click("Connect", "dialog");
+  await window.waitForText("connected in 6 work trees", "dialog");
+  await window.click("Done");
+
+  const trees = [...present, ...NAMES.slice(5).map((name) => shop.worktree(name))];
+  const agents = await Promise.all(
+    trees.map((tree) => Agent.start(home, { cwd: tree.path, connected: true })),
+  );
+  const all = (step: (agent: Agent) => Promise<unknown>) => Promise.all(agents.map(step));
+  const tree = (name: string) => trees[NAMES.indexOf(name)];
+  const agent = (name: string) => agents[NAMES.indexOf(name)];
+  await all((agent) => agent.boot({ model: "claude-opus-4-6" }));
+  await all((agent) => agent.prompt());
+  await expect.poll(() => window.texts("[data-activity=working]")).toHaveLength(10);
+
+  for (const name of NAMES) {
+    tree(name).commit({ message: `Begin ${name}`, files: { [`${name}/lib.rs`]: name } });
+  }
+  tree("parser").commit({ files: { "shared.txt": lines({ 2: "parser" }) } });
+  tree("queue").write({ "shared.txt": lines({ 17: "queue" }) });
+  shop.commit({ files: { "auth/lib.rs": "another way" } });
+  await all((agent) => agent.stop());
+
+  for (const name of NAMES) {
+    const merge = name === "auth" ? "conflict" : `${name} merges cleanly into main`;
+    await window.waitForText(merge, card(name));
+    await window.waitForText(`shop › ${name}`, card(name));
+    await window.waitForText(name === "parser" ? "2 deeds" : "1 deed", card(name));
+    await window.waitForText("ahead of main and 1 behind", card(name));
+  }
+  await window.waitForText("Overlaps with queue in shared.txt", card("parser"));
+  await window.waitForText(/Overlaps with parser in shared.txt/, card("queue"));
+  await window.waitForText("1 uncommitted file", card("queue"));
+  expect((await window.text(".card")).match(/Overlaps with/g)).toHaveLength(2);
+  await expect.poll(() => window.texts(`${LIST} li`)).toHaveLength(2);
+  expect(await window.accessibilityViolations()).toEqual([]);
+
+  for (const name of NAMES.filter((name) => name !== "docs")) await agent(name).prompt();
+  await expect.poll(() => window.texts("[data-activity=waiting]")).toHaveLength(1);
+  expect((await window.texts(".card h3"))[0]).toBe("docs");
+
+  for (const [name, other] of [
+    ["parser", "queue"],
+    ["queue", "parser"],
+  ]) {
+    const overlap = new RegExp(`Overlaps with .?${other}.* in .?shared.txt`);
+    expect(await agent(name).boot({ source: "compact" })).toMatch(overlap);
+    await window.click(name, card(name));
+    await window.waitForText(overlap, "[aria-label=Self-view]");
+    await window.waitForText(`Begin ${name}`, "[aria-label=Self-view]");
+    await window.go("/");
+  }
+
+  shop.git("merge", "--squash", "parser");
+  shop.commit({ message: "Add the parser", files: {} });
+  await window.waitFor(card("parser"));
+  await expect.poll(() => window.texts(`${card("parser")} [data-claim]`)).toEqual([]);
+  await expect.poll(() => window.text(card("queue"))).not.toContain("Overlaps");
+  expect(await window.text(card("parser"))).toContain("2 deeds");
+
+  await window.go("/settings");
+  await window.click("Check the set-up");
+  await window.waitForText("set up in 11 work trees", "dialog");
+  expect(await window.text("dialog")).not.toContain(`${HARNESSES["claude-code"].stop} never`);
+  expect(await window.accessibilityViolations()).toEqual([]);
+});
