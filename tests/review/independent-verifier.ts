@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 
 const sha256 = (bytes: Buffer) => createHash("sha256").update(bytes).digest("hex");
-const hex = (digits: string) => Buffer.from(digits, "hex");
-const u64 = (value: number) => hex(value.toString(16).padStart(16, "0"));
-const framed = (...fields: (string | Buffer)[]) =>
+export const hex = (digits: string) => Buffer.from(digits, "hex");
+export const u64 = (value: number) => hex(value.toString(16).padStart(16, "0"));
+export const framed = (...fields: (string | Buffer)[]) =>
   sha256(
     Buffer.concat(
       fields.map((field) => Buffer.from(field)).flatMap((bytes) => [u64(bytes.length), bytes]),

@@ -94,6 +94,17 @@ export type Reading = ("too-little-baseline" | "no-signal") | "too-early" | "no-
  */
 export type ReviewKind = "loss" | "unclassified" | "probe" | "name" | "link" | "credit";
 export type Verdict = "noted" | "growth" | "dismissed";
+export type FlagBasis = "observed" | "declared";
+export type Choice = "first" | "last" | "expanded" | "collapsed" | "yes" | "no";
+/**
+ * The places whose parts can be arranged.
+ */
+export type Screen = ("sidebar" | "overview") | "peer";
+/**
+ * Only the order among the nodes of one screen matters.
+ */
+export type Layout = LayoutNode[];
+export type ResolvedOn = "window-opened" | "profile-changed";
 export type ExportFormat = "bundle" | "html";
 
 export interface Operations {
@@ -1294,6 +1305,126 @@ export interface Operations {
       reason?: string | null;
     };
     data: Resolution;
+  };
+  "profile.show": {
+    /**
+     * Show your flags, cohort and preferences, and the layout that follows from them
+     */
+    request: {
+      /**
+       * Derive it under this version of the catalogue [default: the current one]
+       */
+      catalogue?: number | null;
+    };
+    data: ProfileView;
+  };
+  "profile.set": {
+    /**
+     * Declare a flag, or say where a part of the window goes
+     */
+    request: {
+      /**
+       * A flag or a part, from `wakeline profile catalogue`
+       */
+      key: string;
+      value: Choice;
+      /**
+       * Only on this screen
+       */
+      screen?: Screen | null;
+      /**
+       * Only on this peer's page
+       */
+      peer?: string | null;
+    };
+    data: ProfileView;
+  };
+  "profile.clear": {
+    /**
+     * Take back a declared flag or a preference
+     */
+    request: {
+      /**
+       * A flag or a part
+       */
+      key: string;
+      /**
+       * Only on this screen
+       */
+      screen?: Screen | null;
+      /**
+       * Only on this peer's page
+       */
+      peer?: string | null;
+    };
+    data: ProfileView;
+  };
+  "profile.reset": {
+    /**
+     * Empty your profile: what you stated is cleared, and what you did so far no longer counts
+     */
+    request: {};
+    data: ProfileView;
+  };
+  "profile.export": {
+    /**
+     * Save your profile as JSON
+     */
+    request: {
+      file: string;
+    };
+    data: ProfileExported;
+  };
+  "profile.open": {
+    /**
+     * Resolve your profile and journal it, as the window does when it opens
+     */
+    request: {};
+    data: Replayed;
+  };
+  "profile.replay": {
+    /**
+     * Show a profile as it was recorded, which is what the window follows
+     */
+    request: {
+      /**
+       * A profile.resolved event of any operator [default: your latest]
+       */
+      seq?: number | null;
+      /**
+       * The one that held for you at this time
+       */
+      asOf?: string | null;
+      /**
+       * Derive it again from the events before it, under the catalogue that it was recorded with
+       */
+      derive?: boolean;
+    };
+    data: Replayed;
+  };
+  "profile.catalogue": {
+    /**
+     * List the flags, cohorts and parts that profiles are made of
+     */
+    request: {
+      /**
+       * [default: the current one]
+       */
+      catalogue?: number | null;
+    };
+    data: Catalogue;
+  };
+  "profile.conformance": {
+    /**
+     * Report, for each cohort, the floor nodes kept and the capabilities offered
+     */
+    request: {
+      /**
+       * Of this version of the catalogue [default: the current one]
+       */
+      catalogue?: number | null;
+    };
+    data: Conformance;
   };
   export: {
     /**
@@ -2854,6 +2985,214 @@ export interface Resolution {
   seq: number;
   verdict: Verdict;
   item: ReviewItem;
+}
+/**
+ * A resolved profile. It is journaled whole, so replaying it needs no catalogue.
+ */
+export interface ProfileView {
+  operator: string;
+  catalogueVersion: number;
+  cohort: string;
+  /**
+   * The held flags that count toward the cohort.
+   */
+  cohortFlags: string[];
+  flags: Flag[];
+  /**
+   * In the order that they are applied: the widest scope first, and then the oldest.
+   */
+  preferences: Preference[];
+  layout: Layout;
+  /**
+   * The layout of each peer's page that has preferences of its own.
+   */
+  peerLayouts: {
+    [k: string]: Layout;
+  };
+  /**
+   * The peers that the preferences name.
+   */
+  peers: Who[];
+  /**
+   * The latest lapses of observed flags, newest first.
+   */
+  lapses: FlagLapse[];
+  /**
+   * Whether older ones were left out.
+   */
+  moreLapses: boolean;
+  /**
+   * The profile that the window follows.
+   */
+  recorded: Recording | null;
+  /**
+   * Whether the window will be laid out differently when it next opens.
+   */
+  pending: boolean;
+}
+export interface Flag {
+  flag: string;
+  /**
+   * False only if the operator declared that they do not do this.
+   */
+  held: boolean;
+  basis: FlagBasis;
+  /**
+   * The events that earned it, or the one that declared it.
+   */
+  evidence: number[];
+  /**
+   * A declared flag has none.
+   */
+  expiresAt: string | null;
+}
+/**
+ * With neither a screen nor a peer it is for the team: every screen that has the part.
+ */
+export interface Preference {
+  key: string;
+  value: Choice;
+  screen: Screen | null;
+  /**
+   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   */
+  peer: string | null;
+  /**
+   * The event that stated it.
+   */
+  seq: number;
+}
+export interface LayoutNode {
+  id: string;
+  title: string;
+  collapsed: boolean;
+  /**
+   * What last moved, expanded or collapsed it.
+   */
+  because: string | null;
+}
+export interface FlagLapse {
+  seq: number;
+  at: string;
+  flag: string;
+}
+export interface Recording {
+  /**
+   * What a runbook cites.
+   */
+  seq: number;
+  at: string;
+  on: ResolvedOn;
+}
+export interface ProfileExported {
+  file: string;
+}
+/**
+ * A resolved profile. It is journaled whole, so replaying it needs no catalogue.
+ */
+export interface Replayed {
+  operator: string;
+  /**
+   * Null if nothing had been recorded, and the profile is then the empty one.
+   */
+  recorded: Recording | null;
+  catalogueVersion: number;
+  cohort: string;
+  /**
+   * The held flags that count toward the cohort.
+   */
+  cohortFlags: string[];
+  flags: Flag[];
+  /**
+   * In the order that they are applied: the widest scope first, and then the oldest.
+   */
+  preferences: Preference[];
+  layout: Layout;
+  /**
+   * The layout of each peer's page that has preferences of its own.
+   */
+  peerLayouts: {
+    [k: string]: Layout;
+  };
+  /**
+   * The peers that the preferences name.
+   */
+  peers: Who[];
+  standard: Layout;
+}
+export interface Catalogue {
+  version: number;
+  /**
+   * In the order of the standard layout.
+   */
+  nodes: NodeRule[];
+  /**
+   * The nodes that every layout shows.
+   */
+  floor: string[];
+  flags: FlagRule[];
+  /**
+   * The first is for an operator who holds no flag.
+   */
+  cohorts: CohortRule[];
+}
+export interface NodeRule {
+  /**
+   * `SCREEN.PART`.
+   */
+  id: string;
+  title: string;
+  /**
+   * The node that leads to this one, or holds it.
+   */
+  via: string | null;
+}
+export interface FlagRule {
+  id: string;
+  /**
+   * The kinds of event that count, when the operator is their actor.
+   */
+  kinds: string[];
+  /**
+   * It holds while this many of them are younger than `lasts`.
+   */
+  needs: number;
+  /**
+   * A length of time, such as `90s`, `15m`, `2h` or `7d`.
+   */
+  lasts: string;
+  /**
+   * The node where this is done. Holding the flag keeps it expanded.
+   */
+  offeredAt: string;
+}
+export interface CohortRule {
+  id: string;
+  /**
+   * The flags that count toward it.
+   */
+  flags: string[];
+  first: string[];
+  collapsed: string[];
+}
+export interface Conformance {
+  catalogueVersion: number;
+  /**
+   * Whether no cohort drops anything.
+   */
+  conforms: boolean;
+  cohorts: CohortConformance[];
+}
+export interface CohortConformance {
+  cohort: string;
+  floor: Coverage;
+  capabilities: Coverage;
+  nodes: Coverage;
+}
+export interface Coverage {
+  kept: number;
+  of: number;
+  dropped: string[];
 }
 export interface Exported {
   file: string;

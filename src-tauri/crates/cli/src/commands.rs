@@ -24,6 +24,7 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("repository", "The repositories that the team works in"),
     ("worktree", "A repository's work trees, each with a peer of its own"),
     ("operator", "The people who run the team"),
+    ("profile", "How the window fits you, and why"),
     ("erasure", "Erasures, and whether they are complete"),
     ("config", "Show and change config.toml"),
 ];
@@ -109,6 +110,16 @@ pub fn all() -> Vec<Command> {
         custom(Verify::NAME, Verify::EXAMPLE, proof::verify),
         custom(Export::NAME, Export::EXAMPLE, proof::export),
         operation::<core::history::Rebuild>(render::history::rebuilt),
+        // The operator's window.
+        operation::<core::profile::ShowProfile>(render::profile::view),
+        operation::<core::profile::SetProfile>(render::profile::view),
+        operation::<core::profile::ClearProfile>(render::profile::view),
+        operation::<core::profile::ResetProfile>(render::profile::view),
+        operation::<core::profile::ExportProfile>(render::profile::exported),
+        operation::<core::profile::OpenProfile>(render::profile::replayed),
+        operation::<core::profile::ReplayProfile>(render::profile::replayed),
+        operation::<core::profile::ShowCatalogue>(render::profile::catalogue),
+        operation::<core::profile::CheckConformance>(render::profile::conformance),
         // Erasure and backup.
         erasing::command(|request: &mut core::erasure::ErasePeer| &mut request.consent),
         erasing::command(|request: &mut core::erasure::EraseEvents| &mut request.consent),

@@ -28,6 +28,7 @@ pub const CONCEPTS: &[&dyn Concept] = &[
     &crate::sentinel::Sentinel,
     &crate::probe::Probes,
     &crate::review::Reviews,
+    &crate::profile::Profiles,
     &crate::export::Exports,
     &crate::search::Searches,
     &crate::erasure::Erasures,

@@ -21,6 +21,7 @@ pub mod packs;
 pub mod peers;
 pub mod persona;
 pub mod probe;
+pub mod profile;
 pub mod repositories;
 pub mod review;
 pub mod sample;

@@ -19,6 +19,7 @@ pub mod packs;
 pub mod peers;
 pub mod persona;
 pub mod probe;
+pub mod profile;
 pub mod review;
 pub mod self_view;
 pub mod sentinel;

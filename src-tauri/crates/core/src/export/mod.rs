@@ -111,7 +111,8 @@ impl Operation for Export {
     }
 }
 
-fn draft_beside(file: &Path, home: &Path) -> Result<NamedTempFile> {
+/// A file that takes the place of `file` once it is persisted.
+pub(crate) fn draft_beside(file: &Path, home: &Path) -> Result<NamedTempFile> {
     let folder = file.parent().unwrap_or(file);
     let real = |path: &Path| path.canonicalize().map_err(Error::file(path));
     if real(folder)?.starts_with(real(home)?) {

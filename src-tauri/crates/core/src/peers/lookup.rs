@@ -72,6 +72,10 @@ pub fn root(db: &Db, peer: &Id) -> Result<Id> {
         .unwrap_or_else(|| peer.clone()))
 }
 
+pub fn is_erased(db: &Db, peer: &Id) -> Result<bool> {
+    Ok(db.exists("SELECT 1 FROM view.peers WHERE id = ?1 AND erased", [peer])?)
+}
+
 /// The peer and all that are linked with it.
 pub fn members(db: &Db, peer: &Id) -> Result<Vec<Id>> {
     Ok(db.values(
@@ -100,7 +104,7 @@ pub fn resolve_member(reader: &Reader, typed: &str) -> Result<Id> {
         Some(peer) => peer,
         None => by_name(reader, &typed)?,
     };
-    if reader.exists("SELECT 1 FROM view.peers WHERE id = ?1 AND erased", [&peer])? {
+    if is_erased(reader, &peer)? {
         return Err(Code::Erased.because(format!("the peer {peer} was erased")));
     }
     Ok(peer)

@@ -16,7 +16,7 @@ pub use events::{
 };
 pub use links::{Link, Unlink};
 pub use lookup::{
-    Name, Who, by_handle, is_calling, matching, members, name, name_before, resolve,
+    Name, Who, by_handle, is_calling, is_erased, matching, members, name, name_before, resolve,
     resolve_member, root, who,
 };
 pub use roster::{Roster, RosterData};
