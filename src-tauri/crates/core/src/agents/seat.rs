@@ -109,7 +109,7 @@ impl Arrival {
                 runs::sweep(writer)?;
                 let peer = match (self.known_peer(writer, site)?, &self.peer) {
                     (Some(peer), _) => peer,
-                    (None, Some(handle)) => peers::born(writer, handle, handle, None)?,
+                    (None, Some(handle)) => worktrees::born_to_a_run(writer, handle)?,
                     (None, None) => worktrees::ensure_peer(writer, &site.root)?,
                 };
                 let state = RunState { tree: tree_key(writer, &site.root), ..RunState::default() };

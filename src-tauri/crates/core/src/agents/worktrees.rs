@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::site::{Site, tree_key};
+use crate::erasure::{self, Mark};
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
 use crate::leases;
@@ -48,9 +49,20 @@ pub(super) fn ensure_peer(writer: &Writer, root: &Path) -> Result<Id> {
     }
     let handle =
         peers::free_handle(writer, &root.file_name().unwrap_or_default().to_string_lossy())?;
-    let peer = peers::born(writer, &handle, &handle, None)?;
+    let peer = born_to_a_run(writer, &handle)?;
     assign(writer, &peer, root)?;
     Ok(peer)
+}
+
+/// Only the operator brings an erased handle back. A run that happens to start does not.
+pub(super) fn born_to_a_run(writer: &Writer, handle: &str) -> Result<Id> {
+    if erasure::remembers(writer, &Mark::Handle(handle).under(writer))? {
+        return Err(Code::Erased.because(
+            "the peer of this run was erased, and the operator has not given its work tree another \
+             with `wakeline worktree adopt`",
+        ));
+    }
+    peers::born(writer, handle, handle, None)
 }
 
 fn assign(writer: &Writer, peer: &Id, root: &Path) -> Result<()> {

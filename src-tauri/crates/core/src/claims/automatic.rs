@@ -8,6 +8,7 @@ use super::{
 };
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
+use crate::peers;
 
 /// Long, because a change of the source ends them sooner.
 pub const AUTOMATIC_TTL: Span = Span::days(1);
@@ -63,6 +64,11 @@ pub fn state(
     reading: Reading,
 ) -> Result<()> {
     let Derived { aspect, text, next, source } = derived;
+    // A work tree is read outside any transaction, and a check can take minutes.
+    let is_gone = |peer| peers::is_erased(writer, peer);
+    if is_gone(peer)? || matches!(&source, Source::Overlap { with } if is_gone(with)?) {
+        return Ok(());
+    }
     // As they are stored, so that they compare equal next time.
     let (text, reading) =
         (mask_secrets(&text), Reading { saw: mask_secrets(&reading.saw), ..reading });
@@ -114,6 +120,19 @@ pub fn close_merged(writer: &Writer, peer: &Id, merged: &str) -> Result<()> {
         if matches!(source, Some(Source::Merge { branch, .. }) if branch == merged) {
             close(writer, peer, event.seq)?;
         }
+    }
+    Ok(())
+}
+
+/// Closes an erased peer's claims, so that no lapse adds to its record, and others' overlaps with it.
+pub(super) fn close_erased(writer: &Writer, peer: &Id) -> Result<()> {
+    let running = "SELECT claim FROM view.claims WHERE peer = ?1 AND due_at NOT NULL";
+    writer.values(running, [peer])?.into_iter().try_for_each(|claim| close(writer, peer, claim))?;
+    let overlapping =
+        "SELECT DISTINCT peer FROM view.claims WHERE aspect = ?1 AND closed_at IS NULL";
+    let with_it = Source::Overlap { with: peer.clone() };
+    for other in writer.values(overlapping, [Aspect::Overlap])? {
+        close_automatic(writer, &other, |known| known.source == with_it)?;
     }
     Ok(())
 }

@@ -26,6 +26,7 @@ pub use sources::{Sources, name_paths, paths_digest};
 
 use crate::attention::AttentionItem;
 use crate::kernel::prelude::*;
+use crate::peers::PeerErased;
 use crate::self_view::Section;
 use crate::survey::Occasion;
 
@@ -53,6 +54,13 @@ impl Concept for Claims {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         view::fold(fold, event)
+    }
+
+    fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
+        if event.kind == PeerErased::NAME {
+            automatic::close_erased(writer, &Id(event.subject.clone()))?;
+        }
+        Ok(())
     }
 
     fn next_due(&self, reader: &Reader) -> Result<Option<Time>> {

@@ -57,12 +57,16 @@ fn woke_since(reader: &Reader, peer: &Id, since: Time) -> Result<bool> {
 
 /// Both peers have a claim of an overlap, and the list needs only one.
 fn speaks_for_both(reader: &Reader, claim: &Claim) -> Result<bool> {
-    let Entry { subject, body, .. } = reader.entry::<ClaimMade>(claim.seq)?;
+    let made = reader.entry::<ClaimMade>(claim.seq)?;
     let born = |peer: &Id| reader.count("SELECT born_seq FROM view.peers WHERE id = ?1", [peer]);
-    Ok(match body.and_then(|statement| statement.source) {
-        Some(Source::Overlap { with }) => born(&subject)? < born(&with)?,
-        _ => false,
-    })
+    overlaps_with(&made).map_or(Ok(false), |with| Ok(born(&made.subject)? < born(&with)?))
+}
+
+fn overlaps_with(made: &Entry<ClaimMade>) -> Option<Id> {
+    match made.body.as_ref()?.source.as_ref()? {
+        Source::Overlap { with } => Some(with.clone()),
+        _ => None,
+    }
 }
 
 /// A conflict that is read again is the same item, so it stays acknowledged until it has been mended once.
@@ -116,10 +120,11 @@ pub fn recall(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
             (_, Some(_)) => format!("Fresh until {}, by a source read", claim.expires_at),
             (_, None) => format!("Fresh until {}, on its own word", claim.expires_at),
         };
-        Item::new(format!("{standing}: {} ({})", quote(&claim.text), claim.id), claim.seq)
+        let line = format!("{standing}: {} ({})", quote(&claim.text), claim.id);
+        Ok(Item::new(line, claim.seq).naming(overlaps_with(&reader.entry(claim.seq)?)))
     };
     Ok(vec![Section {
         total: claims.len() + omitted,
-        ..Section::whole(Topic::Claims, claims.iter().map(item).collect())
+        ..Section::whole(Topic::Claims, claims.iter().map(item).collect::<Result<_>>()?)
     }])
 }

@@ -7,6 +7,7 @@ use super::works::{Work, accounts_for, works};
 use super::{Basis, Carrier, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, RULES, Suggested};
 use crate::deeds::{self, DeedCommitted, DeedSuperseded};
 use crate::kernel::prelude::*;
+use crate::peers;
 
 pub struct Ledger<'a> {
     writer: &'a Writer<'a>,
@@ -26,6 +27,15 @@ impl<'a> Ledger<'a> {
 
     pub fn enter(mut self, evidence: &Evidence) -> Result<()> {
         let writer = self.writer;
+        // Git was read before one of these peers was erased. The next trace reads it again.
+        for (_, act) in &evidence.acts {
+            let (Act::Made { awake, .. } | Act::Amended { awake, .. }) = act else { continue };
+            for (peer, _) in awake {
+                if peers::is_erased(writer, peer)? {
+                    return Ok(());
+                }
+            }
+        }
         let unaccounted = |id: &String| {
             Ok::<_, Error>(if accounts_for(writer, id)? { None } else { evidence.commits.get(id) })
         };

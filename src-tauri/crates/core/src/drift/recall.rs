@@ -125,7 +125,8 @@ fn colleagues(reader: &Reader, peer: &Id, recent: &[Seq], latest_at: Time) -> Re
         }
     }
     let item = |(colleague, seq, how): (Id, Seq, String)| {
-        Ok(Item::new(format!("{} {how}.", quote(&peers::who(reader, &colleague)?.name)), seq))
+        let name = quote(&peers::who(reader, &colleague)?.name);
+        Ok(Item::new(format!("{name} {how}."), seq).naming(colleague))
     };
     found.into_iter().take(COLLEAGUES_NAMED).map(item).collect()
 }

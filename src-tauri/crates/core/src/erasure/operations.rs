@@ -6,6 +6,7 @@ use super::{
 };
 use crate::kernel::prelude::*;
 use crate::peers;
+use crate::survey::{self, Checking};
 
 const LISTED: u32 = 20;
 const EVENTS_LIMIT: usize = 10_000;
@@ -49,6 +50,12 @@ impl Consent {
             return Err(error
                 .hint("See what goes with --preview, then pass --yes.")
                 .details(json!(preview)));
+        }
+        // A commit that is not credited by now would be imported later as its Git author's.
+        for subject in &preview.subjects {
+            if let Err(error) = survey::survey_peer(call, &subject.id, Checking::None) {
+                tracing::debug!("the work tree of {} was not read: {error}", subject.id);
+            }
         }
         let _lock = Lock::take(call.app.home())?;
         let seq = call.write(|writer| {

@@ -1,8 +1,10 @@
 //! Making an order, journaling it, and carrying it from one copy of the trail to another.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::ErasureOrdered;
+use crate::agents::WorktreeAssigned;
 use crate::deeds::DeedCommitted;
 use crate::kernel::prelude::*;
 use crate::kernel::{Db, Head};
@@ -62,6 +64,24 @@ fn marks(db: &Db, keyholder: &Db) -> Result<Vec<(Id, String)>> {
     Ok(marks)
 }
 
+/// The events that located a repository in a work tree that the peer took its handle from.
+/// A folder that gave the repository its name is the repository's, and stays.
+fn namesake_folders(db: &Db, peer: &Id) -> Result<Vec<Seq>> {
+    let handles: Vec<String> =
+        db.values("SELECT handle FROM view.handles WHERE peer = ?1", [peer])?;
+    let folders: Vec<(Seq, String, Option<String>)> = db.rows(
+        "SELECT l.seq, path, name FROM view.locations l JOIN view.repositories r ON r.id = repository
+         WHERE path IN (SELECT body ->> 'text' FROM events WHERE +subject = ?1 AND kind = ?2)",
+        (peer, WorktreeAssigned::NAME),
+    )?;
+    let is_namesake = |(_, path, repository): &(Seq, String, Option<String>)| {
+        let folder = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
+        let gave = |name: &String| text::normalised(name) == text::normalised(&folder);
+        handles.iter().any(gave) && !repository.iter().any(gave)
+    };
+    Ok(folders.into_iter().filter(is_namesake).map(|(seq, ..)| seq).collect())
+}
+
 impl ErasureOrdered {
     /// An order for these subjects and events of the reader's trail.
     pub(super) fn new(reader: &Reader, subjects: Vec<Id>, seqs: &[Seq]) -> Result<ErasureOrdered> {
@@ -82,6 +102,9 @@ impl ErasureOrdered {
                 )?);
                 marks.insert(deed.refs.commit);
             }
+        }
+        for subject in &subjects {
+            seqs.extend(namesake_folders(reader, subject)?);
         }
         let events = seqs
             .into_iter()

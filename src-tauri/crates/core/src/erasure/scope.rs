@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::ErasureOrdered;
+use crate::deeds::DeedSuperseded;
 use crate::kernel::prelude::*;
 use crate::kernel::{Db, known_kinds};
 
@@ -30,6 +31,15 @@ pub fn remaining(db: &Db, order: &ErasureOrdered) -> Result<Vec<Seq>> {
         (json!(order.subjects).to_string(), kinds_where(|kind| kind.actors_words)),
     )?;
     let mut scope: BTreeSet<Seq> = theirs.into_iter().chain(order.events_in(db)?).collect();
+
+    // A deed that another replaced is the same work, under its Git author or before an amend.
+    let replaced =
+        "SELECT refs ->> 'deed', refs ->> 'by' FROM events WHERE kind = ?1 ORDER BY seq DESC";
+    for (deed, by) in db.rows::<(Seq, Seq)>(replaced, [DeedSuperseded::NAME])? {
+        if scope.contains(&by) {
+            scope.insert(deed);
+        }
+    }
 
     // An event cites only earlier ones, so one pass in order also finds quotes of quotes.
     let quoting =

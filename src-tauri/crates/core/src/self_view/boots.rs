@@ -32,7 +32,10 @@ impl SelfDelivered {
         if peers::root(reader, viewer)? != view.peer.id {
             return Ok(None);
         }
-        let cites: Vec<Seq> = view.items.iter().map(|item| item.seq).collect();
+        let mut cites: Vec<Seq> = view.items.iter().map(|item| item.seq).collect();
+        for peer in &view.named {
+            cites.extend(peers::name(reader, &peers::root(reader, peer)?)?.map(|name| name.seq));
+        }
         let private =
             "SELECT 1 FROM json_each(?1) JOIN events ON seq = value WHERE tier != 'shared'";
         let tier =

@@ -25,6 +25,9 @@ pub struct SelfView {
     pub input_manifest: InputManifest,
     /// The event that journals this delivery. A preview has none.
     pub delivery: Option<Seq>,
+    /// The other peers that `text` names.
+    #[serde(skip)]
+    pub(super) named: Vec<Id>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -103,6 +106,7 @@ pub fn compose(reader: &Reader, peer: &Id, budget: u32) -> Result<SelfView> {
             not_authority: NotAuthority,
         },
         delivery: None,
+        named: selection.items().filter_map(|(_, item)| item.names.clone()).collect(),
     })
 }
 

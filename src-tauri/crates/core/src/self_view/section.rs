@@ -78,11 +78,17 @@ pub struct Item {
     pub text: String,
     /// The event that it rests on.
     pub seq: Seq,
+    /// Another peer whose name it holds. A boot that showed it is erased with that peer.
+    pub names: Option<Id>,
 }
 
 impl Item {
     pub fn new(text: impl Into<String>, seq: Seq) -> Item {
-        Item { text: text.into(), seq }
+        Item { text: text.into(), seq, names: None }
+    }
+
+    pub fn naming(self, peer: impl Into<Option<Id>>) -> Item {
+        Item { names: peer.into(), ..self }
     }
 }
 
