@@ -62,7 +62,8 @@ export class Window {
   static async open(home: Home, { args = [], env, theme, width, height }: WindowOptions = {}) {
     const GTK_THEME = theme === "dark" ? "Adwaita:dark" : "Adwaita";
     const window = new Window(await startDriver(home, args, { GTK_THEME, ...env }));
-    await window.waitFor("main");
+    // Opening journals the operator's profile, which must not land in the middle of a test.
+    await window.waitFor("[data-layout=settled]");
     if (width) await window.resize(width, height);
     return window;
   }

@@ -11,6 +11,7 @@ export { default as Loaded } from "./Loaded.svelte";
 export { default as Page } from "./Page.svelte";
 export { default as Pager } from "./Pager.svelte";
 export { default as Panel } from "./Panel.svelte";
+export { default as Panels } from "./Panels.svelte";
 export { default as PeerInput } from "./PeerInput.svelte";
 export { default as PeerLink } from "./PeerLink.svelte";
 export { default as Pill, type Tone } from "./Pill.svelte";

@@ -44,8 +44,8 @@ export interface Feature {
   sidebarFoot?: Slot[];
   /** Mounted for as long as the window is open, for dialogs and listeners. */
   overlays?: Slot[];
-  /** `title` stands in for a panel while it is collapsed. */
-  overviewPanels?: (Slot & Column & { title: string })[];
+  /** Like peer panels and sidebar links, each is a node in the core's profile catalogue. */
+  overviewPanels?: (Slot & Column)[];
   /** Buttons on a row of "Needs a look". Each renders nothing for kinds that are not its own. */
   attentionActions?: Slot<{ item: AttentionItem }>[];
   /** Buttons on an item of the review queue, likewise. */
@@ -60,6 +60,8 @@ export interface Feature {
   peerPanels?: (Slot<{ peer: Card }> & Column)[];
   /** Buttons under a peer's self-view. */
   selfViewActions?: Slot<{ peer: Card }>[];
+  /** Buttons under an event in the inspector. */
+  eventActions?: Slot<{ event: Data<"event"> }>[];
   settings?: Slot[];
   /** Buttons beside each imported folder in Settings. */
   repositoryActions?: Slot<{ path: string }>[];

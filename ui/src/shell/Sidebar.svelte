@@ -1,23 +1,29 @@
 <script lang="ts">
   import { Slots } from "$kit";
-  import { arranged, isCollapsed } from "$lib/arrangement.svelte";
+  import { arranged } from "$lib/arrangement.svelte";
   import { contributions } from "$lib/features";
   import { router } from "$lib/router.svelte";
   import logo from "../../../icons/icon.svg";
 
   const links = $derived(
     arranged(
+      "sidebar",
       contributions("screens").flatMap(({ route, nav }) => (nav ? [{ route, ...nav }] : [])),
     ),
   );
-  const folded = $derived(links.filter(isCollapsed));
+  const folded = $derived(links.filter(({ collapsed }) => collapsed));
 
   const isCurrent = (route: string) => router.path === route || router.path.startsWith(`${route}/`);
 </script>
 
 {#snippet list(shown: typeof links)}
-  {#each shown as link (link.id)}
-    <a class="row" href="#{link.route}" aria-current={isCurrent(link.route) && "page"}>
+  {#each shown as { slot: link, node } (node)}
+    <a
+      class="row"
+      data-node={node}
+      href="#{link.route}"
+      aria-current={isCurrent(link.route) && "page"}
+    >
       <span class="grow">{link.label}</span>
       {#if link.badge}<link.badge />{/if}
     </a>
@@ -27,9 +33,11 @@
 <aside class="stack">
   <p class="row brand"><img src={logo} alt="" width="26" height="26" /> Wakeline</p>
   <nav class="grow" aria-label="Screens">
-    {@render list(links.filter((link) => !isCollapsed(link)))}
+    {@render list(links.filter(({ collapsed }) => !collapsed))}
     {#if folded.length > 0}
-      <details><summary>More</summary>{@render list(folded)}</details>
+      <details open={folded.some(({ slot }) => isCurrent(slot.route))}>
+        <summary>More</summary>{@render list(folded)}
+      </details>
     {/if}
   </nav>
   <div class="stack foot small">

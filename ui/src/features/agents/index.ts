@@ -9,9 +9,7 @@ import Offers from "./Offers.svelte";
 export default {
   cardDetails: [{ id: "activity", order: 10, component: Activity }],
   selfViewActions: [{ id: "connect", order: 10, component: ConnectPeer }],
-  overviewPanels: [
-    { id: "connect", title: "Connect your agents", column: "main", order: 5, component: Offers },
-  ],
+  overviewPanels: [{ id: "connect", column: "main", order: 5, component: Offers }],
   firstRun: [{ id: "connect", order: 20, component: ConnectFirst }],
   settings: [{ id: "agents", order: 15, component: AgentSettings }],
   overlays: [{ id: "connect", order: 20, component: Connecting }],

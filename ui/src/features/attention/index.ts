@@ -3,8 +3,6 @@ import NeedsALook from "./NeedsALook.svelte";
 import Notifier from "./Notifier.svelte";
 
 export default {
-  overviewPanels: [
-    { id: "attention", title: "Needs a look", column: "main", order: 10, component: NeedsALook },
-  ],
+  overviewPanels: [{ id: "attention", column: "main", order: 10, component: NeedsALook }],
   overlays: [{ id: "notifier", order: 0, component: Notifier }],
 } satisfies Feature;

@@ -1,23 +1,13 @@
 <script lang="ts">
-  import { Columns, Loaded, Slots } from "$kit";
-  import { arranged, isCollapsed } from "$lib/arrangement.svelte";
+  import { Columns, Loaded, Panels, Slots } from "$kit";
   import { contributions } from "$lib/features";
   import { query } from "$lib/query.svelte";
   import RepositoryFilter from "./RepositoryFilter.svelte";
 
   const status = query("status", () => ({}));
-  const panels = $derived(arranged(contributions("overviewPanels")));
+  const panels = (column: "main" | "side") =>
+    contributions("overviewPanels").filter((panel) => panel.column === column);
 </script>
-
-{#snippet column(name: "main" | "side")}
-  {#each panels.filter((panel) => panel.column === name) as panel (panel.id)}
-    {#if isCollapsed(panel)}
-      <details><summary>{panel.title}</summary><panel.component /></details>
-    {:else}
-      <panel.component />
-    {/if}
-  {/each}
-{/snippet}
 
 <Loaded query={status}>
   {#snippet children({ peers })}
@@ -27,8 +17,8 @@
       <h1 class="visually-hidden">Overview</h1>
       <RepositoryFilter />
       <Columns sideWidth={290}>
-        {@render column("main")}
-        {#snippet side()}{@render column("side")}{/snippet}
+        <Panels screen="overview" slots={panels("main")} props={{}} />
+        {#snippet side()}<Panels screen="overview" slots={panels("side")} props={{}} />{/snippet}
       </Columns>
     {/if}
   {/snippet}

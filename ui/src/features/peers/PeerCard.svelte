@@ -46,12 +46,12 @@
     <a class="muted small number" href={page}>{count(peer.deeds, "deed")}</a>
   </div>
   {#if automatic.length > 0}
-    <div class="claim automatic">
+    <div class="claim automatic" data-node="card.stale-badges">
       {#each automatic as claim (claim.id)}<ClaimBadge {claim} brief />{/each}
     </div>
   {/if}
   {#each own as claim (claim.id)}
-    <div class="claim"><ClaimBadge {claim} /></div>
+    <div class="claim" data-node="card.stale-badges"><ClaimBadge {claim} /></div>
   {/each}
   {#if moreClaims > 0}<a class="muted small" href={page}>{count(moreClaims, "more claim")}</a>{/if}
 </article>

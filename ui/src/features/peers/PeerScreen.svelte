@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Avatar, Columns, Loaded, Slots, Text } from "$kit";
+  import { Avatar, Columns, Loaded, Panels, Slots, Text } from "$kit";
   import { contributions, type Card } from "$lib/features";
   import { count, day } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -41,8 +41,13 @@
       <div class="row wrap"><Slots slots={contributions("peerActions")} props={{ peer }} /></div>
     </header>
     <Columns>
-      <Slots slots={panels("main")} props={{ peer }} />
-      {#snippet side()}<Slots slots={panels("side")} props={{ peer }} />{/snippet}
+      <Panels screen="peer" peer={peer.id} slots={panels("main")} props={{ peer }} />
+      {#snippet side()}<Panels
+          screen="peer"
+          peer={peer.id}
+          slots={panels("side")}
+          props={{ peer }}
+        />{/snippet}
     </Columns>
   {/snippet}
 </Loaded>

@@ -14,6 +14,6 @@ export default {
     },
     { route: "/peers/:peer", component: PeerScreen },
   ],
-  overviewPanels: [{ id: "cards", title: "Team", column: "main", order: 20, component: Team }],
+  overviewPanels: [{ id: "cards", column: "main", order: 20, component: Team }],
   peerPanels: [{ id: "about", column: "side", order: 50, component: About }],
 } satisfies Feature;

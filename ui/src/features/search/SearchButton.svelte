@@ -13,7 +13,7 @@
 
 <svelte:window onkeydown={shortcut} />
 
-<button aria-keyshortcuts="Control+K" onclick={() => (open = true)}>
+<button data-node="frame.search" aria-keyshortcuts="Control+K" onclick={() => (open = true)}>
   <Icon name="search" />
   <span class="grow clip">Search peers, deeds, claims</span>
   <kbd>Ctrl K</kbd>

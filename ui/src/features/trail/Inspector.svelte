@@ -1,6 +1,7 @@
 <!-- @component One event in full, over any screen. -->
 <script lang="ts">
-  import { Dialog, Loaded, Text } from "$kit";
+  import { Dialog, Loaded, Slots, Text } from "$kit";
+  import { contributions } from "$lib/features";
   import { exactTime, harmless, sentence } from "$lib/format";
   import { inspector } from "$lib/inspector.svelte";
   import { moment } from "$lib/moment.svelte";
@@ -59,6 +60,7 @@
         </dl>
         <div class="row">
           <button onclick={() => travel(shown.at)}>Show the cockpit at this moment</button>
+          <Slots slots={contributions("eventActions")} props={{ event: shown }} />
         </div>
       {/snippet}
     </Loaded>

@@ -18,7 +18,7 @@
 </script>
 
 {#if status.data}
-  <a href={href("trail")}>
+  <a data-node="frame.trail-status" href={href("trail")}>
     {#if verification.error?.code === "chain_broken"}
       <p class="bad"><Icon name="alert" /> Trail is broken</p>
     {:else if verification.data}

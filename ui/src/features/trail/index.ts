@@ -9,9 +9,7 @@ export default {
   screens: [
     { route: "/trail", component: TrailScreen, nav: { id: "trail", label: "Trail", order: 80 } },
   ],
-  overviewPanels: [
-    { id: "feed", title: "As it happens", column: "side", order: 10, component: Feed },
-  ],
+  overviewPanels: [{ id: "feed", column: "side", order: 10, component: Feed }],
   overlays: [{ id: "inspector", order: 0, component: Inspector }],
   peerActions: [{ id: "trail", order: 70, component: TrailLink }],
   sidebarFoot: [{ id: "trail-status", order: 50, component: TrailStatus }],

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { FormDialog, Panel, TaskStatus, Text } from "$kit";
+  import { chooseFile, chooseSavePath } from "$lib/desktop";
+  import { count } from "$lib/format";
+  import { act, task } from "$lib/task.svelte";
+
+  const saving = task("backup");
+  const restoring = task("restore");
+
+  let chosen = $state<string | null>(null);
+
+  async function save() {
+    const today = new Date().toISOString().slice(0, 10);
+    const file = await chooseSavePath("Save the backup", `wakeline-${today}.sqlite`);
+    // The native dialog has already asked about replacing a file.
+    if (file) await saving.run({ file, force: true });
+  }
+
+  async function restore(file: string) {
+    const restored = await restoring.run({ file });
+    // The record of this window's layout went with the trail that was replaced.
+    if (restored) await act("profile.open", {});
+    return restored;
+  }
+</script>
+
+<Panel title="Backup" note="a verified copy of the trail, taken while others write">
+  {#snippet actions()}
+    <button disabled={saving.busy} onclick={save}>Back up…</button>
+    <button onclick={async () => (chosen = await chooseFile("Choose a backup"))}>Restore…</button>
+  {/snippet}
+  <p class="muted">It holds private text too. <code>config.toml</code> and packs are not in it.</p>
+  <TaskStatus task={saving} label="Backing up" />
+  {#if saving.data}
+    {const { events, file } = $derived(saving.data)}
+    <p role="status">Saved {count(events, "event")} to <code><Text value={file} /></code>.</p>
+  {/if}
+  {#if restoring.data}
+    {const { events, erasuresApplied, wakesEnded, kept, obstacle } = $derived(restoring.data)}
+    <p role="status">
+      Restored {count(events, "event")}, applied {count(erasuresApplied, "erasure")} and ended
+      {count(wakesEnded, "wake")}. The replaced trail is kept in <code><Text value={kept} /></code>.
+      {#if obstacle}An erasure is not complete: <Text value={obstacle} />.{/if}
+    </p>
+  {/if}
+</Panel>
+
+{#if chosen}
+  {const file = $derived(chosen)}
+  <FormDialog
+    title="Go back to this backup"
+    submit="Restore"
+    danger
+    task={restoring}
+    onsubmit={() => restore(file)}
+    onclose={() => (chosen = null)}
+  >
+    <p><code><Text value={file} /></code></p>
+    <p>
+      It is verified first, and then takes the place of the trail. Every wake ends, and what was
+      erased stays erased. The present trail is kept in the home, and can be restored in turn.
+    </p>
+  </FormDialog>
+{/if}

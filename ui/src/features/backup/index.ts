@@ -1,0 +1,6 @@
+import type { Feature } from "$lib/features";
+import BackupSettings from "./BackupSettings.svelte";
+
+export default {
+  settings: [{ id: "backup", order: 50, component: BackupSettings }],
+} satisfies Feature;

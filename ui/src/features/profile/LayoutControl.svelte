@@ -1,0 +1,51 @@
+<!-- @component Journals the profile as the window opens, follows the recorded one, and offers the standard layout. -->
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { arrangement } from "$lib/arrangement.svelte";
+  import { sentence } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import { task } from "$lib/task.svelte";
+
+  const RETRY_MS = 5000;
+
+  const opening = task("profile.open");
+  const followed = query("profile.replay", () => ({ asOf: moment.asOf }));
+  const config = query("config.show", () => ({}));
+  const operator = $derived(config.data?.operator);
+
+  let standard = $state(false);
+
+  // For another operator the window opens anew.
+  $effect(() => {
+    if (operator) untrack(() => opening.run({}));
+  });
+
+  // The trail was locked or full.
+  $effect(() => {
+    if (opening.error?.code !== "unavailable") return;
+    const timer = setTimeout(() => opening.run({}), RETRY_MS);
+    return () => clearTimeout(timer);
+  });
+
+  $effect(() => {
+    const profile = followed.data;
+    arrangement.layout = (standard ? profile?.standard : profile?.layout) ?? [];
+    arrangement.peerLayouts = (standard ? undefined : profile?.peerLayouts) ?? {};
+  });
+</script>
+
+<div data-layout={opening.data || opening.error || config.error ? "settled" : "opening"}>
+  <label class="row"><input type="checkbox" bind:checked={standard} /> Standard layout</label>
+  {#if followed.data?.recorded}
+    <p class="muted" title="Your own layout, and the event that records it">
+      Yours: {sentence(followed.data.cohort)} · #{followed.data.recorded.seq}
+    </p>
+  {/if}
+</div>
+
+<style>
+  input {
+    margin: 0;
+  }
+</style>
