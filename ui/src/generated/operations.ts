@@ -3067,7 +3067,7 @@ export interface LayoutNode {
   title: string;
   collapsed: boolean;
   /**
-   * What last moved, expanded or collapsed it.
+   * What last happened to it, such as "collapsed by the reviewer cohort".
    */
   because: string | null;
 }
@@ -3149,6 +3149,10 @@ export interface NodeRule {
 }
 export interface FlagRule {
   id: string;
+  /**
+   * `kinds` and `needs` in plain words.
+   */
+  earnedBy: string;
   /**
    * The kinds of event that count, when the operator is their actor.
    */
