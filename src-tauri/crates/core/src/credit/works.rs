@@ -101,10 +101,12 @@ pub fn works(reader: &Reader, repository: &Id) -> Result<Vec<Work>> {
 
 /// Whether the commit holds, or once held, work that a wake is credited with.
 pub fn accounts_for(db: &Db, commit: &str) -> Result<bool> {
-    Ok(db.exists(
-        "SELECT 1 FROM view.carriers WHERE commit_key = ?1",
-        [deeds::commit_key(db, commit)],
-    )?)
+    is_carrier(db, &deeds::commit_key(db, commit))
+}
+
+/// [`accounts_for`], by the commit's key.
+pub fn is_carrier(db: &Db, commit_key: &str) -> Result<bool> {
+    Ok(db.exists("SELECT 1 FROM view.carriers WHERE commit_key = ?1", [commit_key])?)
 }
 
 /// Whether the peer's work in a commit is on a base branch, in this commit or in a rewritten one.

@@ -102,6 +102,11 @@ pub fn repository_of(db: &Db, commit: &str) -> Result<Option<Id>> {
     )?)
 }
 
+/// Whether a commit gave any deed, superseded or not.
+pub fn is_credited(db: &Db, commit_key: &str) -> Result<bool> {
+    Ok(db.exists("SELECT 1 FROM view.records WHERE commit_key = ?1", [commit_key])?)
+}
+
 /// The deeds that a commit gave and that still stand, the author's first.
 pub fn of_commit(db: &Db, commit_key: &str) -> Result<Vec<Seq>> {
     Ok(db.values(

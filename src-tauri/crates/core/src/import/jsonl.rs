@@ -4,11 +4,9 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::sync_channel;
 
 use sha2::{Digest, Sha256};
 
-use super::READ_AHEAD;
 use crate::deeds::{self, RecordAdded, RecordKind, Recorded};
 use crate::erasure::{self, Mark};
 use crate::kernel::prelude::*;
@@ -62,15 +60,9 @@ impl Operation for ImportJsonl {
     fn run(self, call: &Call) -> Result<JsonlImported> {
         let (spool, lines) = call.read(|reader| spool(reader, &self.file))?;
         let mut imported = JsonlImported::default();
-        std::thread::scope(|scope| {
-            let (sender, checked) = sync_channel(READ_AHEAD);
-            let spooled =
-                serde_json::Deserializer::from_reader(BufReader::new(spool)).into_iter::<Checked>();
-            scope.spawn(move || {
-                spooled.map(|line| line.map_err(spool_failed)).all(|line| sender.send(line).is_ok())
-            });
-            call.write_each(&checked, lines, |writer, line| imported.write(writer, line))
-        })?;
+        let spooled = serde_json::Deserializer::from_reader(BufReader::new(spool)).into_iter();
+        let checked = spooled.map(|line| line.map_err(spool_failed));
+        call.write_each(checked, lines, |writer, line| imported.write(writer, line))?;
         Ok(imported)
     }
 }

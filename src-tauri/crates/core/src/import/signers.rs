@@ -1,5 +1,9 @@
 //! From a Git signature to its peer.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use crate::erasure::{self, Mark};
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
@@ -9,12 +13,35 @@ use crate::peers::{self, PeerBorn, Signature, SignatureAdded};
 /// Longer than any real name or address, and short enough to be a label.
 const PART_LIMIT: usize = 200;
 
-/// The peer behind a signature, which is born if it is new. An erased one is `None`.
-pub fn peer_of(
-    writer: &Writer,
-    signature: &wakeline_git::Signature,
-    at: Time,
-) -> Result<Option<Id>> {
+/// The signatures that one transaction has looked up. Most commits are by someone it has just seen.
+#[derive(Default)]
+pub struct Signers(RefCell<HashMap<wakeline_git::Signature, Option<Id>>>);
+
+impl Signers {
+    pub fn of(writer: &Writer) -> Result<Rc<Signers>> {
+        writer.memo(|| Ok(Signers::default()))
+    }
+
+    /// The peer behind a signature, which is born if it is new. An erased one is `None`.
+    pub fn peer_of(
+        &self,
+        writer: &Writer,
+        signature: &wakeline_git::Signature,
+        at: Time,
+    ) -> Result<Option<Id>> {
+        if let Some(peer) = self.0.borrow().get(signature) {
+            return Ok(peer.clone());
+        }
+        let peer = look_up(writer, signature, at)?;
+        // Each commit of a lasting address may be a rename.
+        if !is_lasting(&tidy(&signature.email).to_lowercase()) {
+            self.0.borrow_mut().insert(signature.clone(), peer.clone());
+        }
+        Ok(peer)
+    }
+}
+
+fn look_up(writer: &Writer, signature: &wakeline_git::Signature, at: Time) -> Result<Option<Id>> {
     let (Signature { name, email }, SignatureAdded { key, identity }) = keyed(writer, signature);
     let (name, lasting) = (name.as_str(), identity != key);
 

@@ -1,11 +1,10 @@
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::memo::Memo;
-use super::rebuild::{PAUSE, SLICE, expect_current};
+use super::rebuild::expect_current;
 use super::{
     Access, CONCEPTS, Code, Config, Db, Head, Id, Progress, Reader, Result, Setting, Time,
     Wakeline, Writer, app,
@@ -207,33 +206,6 @@ impl<'a> Call<'a> {
             }
             outcome => outcome,
         }
-    }
-
-    /// Bulk work: writes each item as it arrives, holding the lock for a slice at a time.
-    /// An item is never split between transactions.
-    pub fn write_each<T>(
-        &self,
-        items: &Receiver<Result<T>>,
-        total: u64,
-        mut each: impl FnMut(&Writer, T) -> Result<()>,
-    ) -> Result<()> {
-        let mut done = 0;
-        while let Ok(first) = items.recv() {
-            if done > 0 {
-                std::thread::sleep(PAUSE);
-            }
-            self.write(|writer| {
-                let end = Instant::now() + SLICE;
-                let next = || items.recv_timeout(end.checked_duration_since(Instant::now())?).ok();
-                for item in std::iter::once(first).chain(std::iter::from_fn(next)) {
-                    each(writer, item?)?;
-                    done += 1;
-                }
-                Ok(())
-            })?;
-            self.progress.report(done, Some(total))?;
-        }
-        Ok(())
     }
 
     /// Runs `work` on another home, such as a copy of this one.

@@ -1,6 +1,7 @@
 //! What every concept is built from: operations, transactions, typed events and errors.
 
 mod app;
+mod bulk;
 mod call;
 mod concept;
 mod config;
@@ -35,7 +36,7 @@ pub use operation::{
 };
 pub use progress::Progress;
 pub use reader::Reader;
-pub(crate) use rebuild::{PAUSE, SLICE};
+pub(crate) use bulk::{PAUSE, SLICE};
 pub use secrets::mask_secrets;
 pub use span::Span;
 pub use wakeline_trail::{Db, Event, Head, Seq, Time};

@@ -1,17 +1,13 @@
 //! Fills the read models from the trail, beside the live ones and without starving other writers.
 
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use wakeline_trail::Shadow;
 
+use super::bulk::{PAUSE, SLICE};
 use super::{Call, Code, Db, Draft, Empty, FOLD_VERSION, Fold, Id, Result, Writer};
 use crate::history::HomeCreated;
-
-/// How long bulk work holds the write lock.
-pub(crate) const SLICE: Duration = Duration::from_millis(50);
-/// How long it then leaves the lock alone. Back-to-back transactions would starve every other writer.
-pub(crate) const PAUSE: Duration = Duration::from_millis(4);
 
 const EVENTS_PER_STEP: i64 = 128;
 

@@ -1,5 +1,6 @@
 use std::cell::RefCell;
 use std::ops::Deref;
+use std::rc::Rc;
 
 use wakeline_trail::NewEvent;
 
@@ -14,6 +15,7 @@ pub struct Writer<'a> {
     reader: Reader<'a>,
     fold: Fold<'a>,
     appended: RefCell<Vec<Event>>,
+    operator: RefCell<Option<Id>>,
 }
 
 impl<'a> Deref for Writer<'a> {
@@ -25,14 +27,23 @@ impl<'a> Deref for Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(db: &'a Db<'a>, call: &'a Call<'a>) -> Writer<'a> {
-        Writer { reader: Reader::new(db, call), fold: Fold::new(db), appended: RefCell::default() }
+        Writer { reader: Reader::new(db, call), fold: Fold::new(db), appended: RefCell::default(), operator: RefCell::default() }
+    }
+
+    /// A value that holds for the whole transaction.
+    pub fn memo<T: 'static>(&self, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
+        self.fold.memo(make)
     }
 
     /// The id that the caller's events carry as their actor.
     pub fn actor(&self) -> Result<Id> {
         match self.call.identity() {
             Identity::Peer { peer, .. } => Ok(peer.clone()),
-            Identity::Operator => settings::operator_id(self),
+            Identity::Operator => {
+                let id = self.operator.take().map_or_else(|| settings::operator_id(self), Ok)?;
+                self.operator.replace(Some(id.clone()));
+                Ok(id)
+            }
             Identity::Guest => Ok(Id::wakeline()),
         }
     }
@@ -69,6 +80,8 @@ impl<'a> Writer<'a> {
             self.fold.finish(&self.appended.take())?;
         }
         let event = &self.fold.event(seq)?;
+        // It may be the operator's own name.
+        self.operator.take();
         self.blank(seq)?;
         // A rebuild under way may already have folded the body.
         self.abandon_shadow()?;
