@@ -83,12 +83,15 @@ mod tests {
     }
 
     #[test]
-    fn every_command_says_what_it_does() {
+    fn every_command_and_argument_says_what_it_is_for() {
         fn check(command: &clap::Command) {
             assert!(
                 command.get_about().is_some_and(|about| !about.to_string().is_empty()),
                 "{command}"
             );
+            for argument in command.get_arguments() {
+                assert!(argument.get_help().is_some(), "{command} {}", argument.get_id());
+            }
             command.get_subcommands().for_each(check);
         }
         let parser = parser(&commands::all());

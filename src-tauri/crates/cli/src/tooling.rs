@@ -12,6 +12,7 @@ use crate::{commands, output, parser};
 /// Print a script that completes commands in your shell
 #[derive(Args)]
 pub struct Completions {
+    /// The shell to complete in
     shell: clap_complete::Shell,
 }
 

@@ -74,6 +74,7 @@ fn assign(writer: &Writer, peer: &Id, root: &Path) -> Result<()> {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AdoptPeer {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// A folder of the work tree [default: the current one]
     #[arg(long)]

@@ -13,6 +13,7 @@ use crate::leases;
 #[derive(Args, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Restore {
+    /// A copy that `backup` wrote
     pub file: PathBuf,
 }
 

@@ -8,6 +8,7 @@ use crate::kernel::prelude::*;
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Backup {
+    /// Where to write the copy
     pub file: PathBuf,
     /// Replace the file if it exists
     #[arg(long)]

@@ -28,6 +28,7 @@ fn read(
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AddClaim {
+    /// What is true now
     pub text: String,
     /// How long it stays fresh, such as 90s, 15m or 2h
     #[arg(long, value_name = "D")]
@@ -165,6 +166,7 @@ fn refreshable(reader: &Reader, id: &str) -> Result<(Entry<ClaimMade>, Option<So
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RefreshClaim {
+    /// The claim, as `claim list` shows it
     pub id: String,
 }
 
@@ -204,6 +206,7 @@ impl Operation for RefreshClaim {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CloseClaim {
+    /// The claim, as `claim list` shows it
     pub id: String,
 }
 

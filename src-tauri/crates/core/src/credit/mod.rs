@@ -16,7 +16,7 @@ pub use suggestions::{
     AcceptCredit, CreditDecision, DeclineCredit, ListCredit, Suggestion, SuggestionList,
 };
 use wakeline_git::Repository;
-pub use works::{Landed, accounts_for, is_carrier, has_landed, landing, rewritten_as};
+pub use works::{Landed, accounts_for, has_landed, is_carrier, landing, rewritten_as};
 
 use crate::kernel::prelude::*;
 use crate::leases::LeaseResumed;

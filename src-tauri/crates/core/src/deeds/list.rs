@@ -30,6 +30,7 @@ pub struct Deed {
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListDeeds {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// Which records [default: deed]
     #[arg(long, value_name = "K")]

@@ -63,6 +63,7 @@ pub(super) fn markers(reader: &Reader, peer: &Id) -> Result<Vec<Marker>> {
 pub struct Retire {
     /// The event that recorded it
     pub seq: Seq,
+    /// Why, in a few words
     #[arg(long, value_name = "TEXT")]
     pub reason: Option<String>,
 }

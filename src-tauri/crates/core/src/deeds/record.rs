@@ -26,6 +26,7 @@ impl Recorded {
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Record {
+    /// What to remember, in plain words
     pub text: String,
     /// What it is [default: deed]
     #[arg(long, value_name = "K")]

@@ -30,6 +30,7 @@ pub struct Marker {
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Drift {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// Only from this time on
     #[arg(long, value_name = "TIME")]

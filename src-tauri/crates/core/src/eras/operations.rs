@@ -12,6 +12,7 @@ pub struct EraList {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListEras {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// Show them as they were at this time
     #[arg(long, value_name = "TIME")]
@@ -35,9 +36,12 @@ impl Operation for ListEras {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AddEra {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
+    /// The model that it ran on
     #[arg(long, value_name = "M")]
     pub model: String,
+    /// When the era began
     #[arg(long, value_name = "TIME")]
     pub since: Time,
     /// Without it, the era lasts until the next one

@@ -107,6 +107,7 @@ fn subject(
 #[derive(Args, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ErasePeer {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     #[command(flatten)]
     #[serde(flatten)]
@@ -155,6 +156,7 @@ impl Operation for EraseOperator {
 #[derive(Args, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EraseEvents {
+    /// The events, by their numbers on the trail
     #[arg(value_name = "SEQ", required = true)]
     pub seqs: Vec<Seq>,
     #[command(flatten)]

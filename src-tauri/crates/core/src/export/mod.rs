@@ -40,6 +40,7 @@ pub enum ExportFormat {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Export {
+    /// Where to write it
     pub file: PathBuf,
     /// Withhold everyone else's bodies too
     #[arg(long)]

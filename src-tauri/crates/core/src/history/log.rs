@@ -139,6 +139,7 @@ impl Log {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShowEvent {
+    /// The event, by its number on the trail
     pub seq: Seq,
 }
 

@@ -22,6 +22,7 @@ pub mod text;
 mod writer;
 
 pub use app::{Revision, TRAIL_FILE, Wakeline};
+pub(crate) use bulk::{PAUSE, SLICE};
 pub use call::{Call, Caller, Identity};
 pub use concept::Concept;
 pub use config::{Config, Setting, SettingInfo};
@@ -36,7 +37,6 @@ pub use operation::{
 };
 pub use progress::Progress;
 pub use reader::Reader;
-pub(crate) use bulk::{PAUSE, SLICE};
 pub use secrets::mask_secrets;
 pub use span::Span;
 pub use wakeline_trail::{Db, Event, Head, Seq, Time};

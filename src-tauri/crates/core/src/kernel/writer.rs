@@ -27,7 +27,12 @@ impl<'a> Deref for Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(db: &'a Db<'a>, call: &'a Call<'a>) -> Writer<'a> {
-        Writer { reader: Reader::new(db, call), fold: Fold::new(db), appended: RefCell::default(), operator: RefCell::default() }
+        Writer {
+            reader: Reader::new(db, call),
+            fold: Fold::new(db),
+            appended: RefCell::default(),
+            operator: RefCell::default(),
+        }
     }
 
     /// A value that holds for the whole transaction.

@@ -12,6 +12,7 @@ use crate::{eras, repositories};
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WakePeer {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// The engine that it runs on
     #[arg(long, value_name = "M")]
@@ -151,6 +152,7 @@ impl Operation for Sleep {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EndWake {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// Why, for the trail
     #[arg(long, value_name = "TEXT")]
@@ -179,6 +181,7 @@ impl Operation for EndWake {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListWakes {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// How many to list [default: 20]
     #[arg(long, value_name = "N")]

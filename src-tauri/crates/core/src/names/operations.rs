@@ -10,7 +10,9 @@ const OPEN_LIMIT: usize = 8;
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sketch {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
+    /// The name that is offered
     pub name: String,
     /// Why it fits
     #[arg(long, value_name = "TEXT")]
@@ -49,7 +51,9 @@ impl Operation for Sketch {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Assent {
+    /// The round, as `name rounds` shows it
     pub round: Seq,
+    /// Why, in a few words
     #[arg(long, value_name = "TEXT")]
     pub reason: Option<String>,
 }
@@ -80,7 +84,9 @@ impl Operation for Assent {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Decline {
+    /// The round, as `name rounds` shows it
     pub round: Seq,
+    /// Why, in a few words
     #[arg(long, value_name = "TEXT")]
     pub reason: Option<String>,
 }
@@ -108,6 +114,7 @@ impl Operation for Decline {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Veto {
+    /// The round, as `name rounds` shows it
     pub round: Seq,
     /// What is wrong with it
     #[arg(long, value_name = "TEXT")]

@@ -72,7 +72,9 @@ impl Operation for AddPeer {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetHandle {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
+    /// The new handle
     pub handle: String,
 }
 

@@ -8,6 +8,7 @@ use crate::leases;
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Link {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// The peer whose name and card they share
     pub into: String,

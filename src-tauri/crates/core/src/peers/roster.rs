@@ -20,6 +20,7 @@ pub struct Roster {
     /// Only peers that have worked in this repository, by id or name
     #[arg(long)]
     pub repository: Option<String>,
+    /// The order [default: active]
     #[arg(long)]
     pub sort: Option<RosterOrder>,
     /// Reverse the order

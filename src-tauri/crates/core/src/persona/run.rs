@@ -24,6 +24,7 @@ const QUESTION_BYTES: usize = 16 * 1024;
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RunPersona {
+    /// What to ask of its allowlisted files
     pub question: String,
     /// How long the model may take [default: 2m]
     #[arg(long, value_name = "D")]

@@ -13,6 +13,7 @@ use crate::peers::{self, GROUP};
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShowPersona {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// How many checkpoints to list [default: 10]
     #[arg(long, value_name = "N")]

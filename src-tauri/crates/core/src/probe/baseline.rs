@@ -81,6 +81,7 @@ pub(super) fn offer(writer: &Writer, peer: &Id) -> Result<()> {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetBaseline {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// How long it lasts from now. It replaces a period that is running
     #[arg(long = "for", value_name = "D")]

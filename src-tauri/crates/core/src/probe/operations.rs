@@ -58,6 +58,7 @@ pub(super) fn status(reader: &Reader, peer: &Id) -> Result<ProbeStatus> {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ShowProbe {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// Show it as it was at this time
     #[arg(long, value_name = "TIME")]
@@ -79,6 +80,7 @@ impl Operation for ShowProbe {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RunProbe {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
 }
 

@@ -65,6 +65,7 @@ impl Operation for ListRepositories {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WatchRepository {
+    /// A folder that has been imported
     pub path: PathBuf,
     /// Stop watching it
     #[arg(long)]

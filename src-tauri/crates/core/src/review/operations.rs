@@ -25,6 +25,7 @@ pub struct ListReview {
     /// Only those about this peer
     #[arg(long)]
     pub peer: Option<String>,
+    /// Only items of this kind
     #[arg(long, value_name = "K")]
     pub kind: Option<ReviewKind>,
     /// How many to list [default: 100]
@@ -98,6 +99,7 @@ pub struct Resolve {
     /// What it turned out to be [default: noted]
     #[arg(long)]
     pub verdict: Option<Verdict>,
+    /// Why, in a few words
     #[arg(long, value_name = "TEXT")]
     pub reason: Option<String>,
 }

@@ -55,6 +55,7 @@ impl SelfDelivered {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListBoots {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// How many to list [default: 10]
     #[arg(long, value_name = "N")]

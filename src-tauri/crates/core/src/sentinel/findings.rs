@@ -125,6 +125,7 @@ pub(super) fn markers(reader: &Reader, peer: &Id) -> Result<Vec<Marker>> {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ShowDivergences {
+    /// An id, a handle, or a name that only one peer bears
     pub peer: String,
     /// Show them as they were at this time
     #[arg(long, value_name = "TIME")]
