@@ -1,0 +1,38 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { readModels } from "../support/erasure.ts";
+import { expect, test } from "../support/index.ts";
+
+const HOMES = join(import.meta.dirname, "../fixtures/homes");
+const stored = readdirSync(HOMES).map((name) => ({
+  name,
+  path: join(HOMES, name, "home"),
+  ...JSON.parse(readFileSync(join(HOMES, name, "answers.json"), "utf8")),
+}));
+
+test.for(stored)("the home of $name opens whole", async (fixture, { home }) => {
+  const { path, asOf, head, answers } = fixture;
+  cpSync(path, home.path, { recursive: true });
+  await home.ok(["verify", "--against", `${head.seq}:${head.hash}`]);
+  for (const [read, answer] of Object.entries<object>(answers)) {
+    // Later versions may add fields.
+    expect(await home.ok([...read.split(" "), "--as-of", asOf]), read).toMatchObject(answer);
+  }
+
+  // This fails if a table or a fold changes while FOLD_VERSION stays.
+  const opened = readModels(home);
+  await home.ok(["rebuild"]);
+  expect(readModels(home)).toEqual(opened);
+
+  const { token } = await home.ok(["wake", "heron", "--identity", "audit_v1"]);
+  expect((await home.ok(["self"], { token })).text).toContain("A private doubt");
+  await home.ok(["record", "Carry on"], { token });
+  await home.ok(["verify", "--against", `${head.seq}:${head.hash}`]);
+});
+
+test("every kind of event is in a stored home", async ({ home }) => {
+  const events = stored.flatMap(({ answers }) => answers["log --limit 1000"].events);
+  const { kinds } = await home.ok(["status"]);
+  const missing = kinds.filter((kind: string) => !events.some((event) => event.kind === kind));
+  expect(missing, "Add these to tests/fixtures/story.ts, and `npm run fixture`").toEqual([]);
+});
