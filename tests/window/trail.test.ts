@@ -36,8 +36,8 @@ test("the scrubber shows a freshly imported history as it was", async ({ home })
 
 test("the Trail screen pages, filters, and names the first bad event", async ({ home }) => {
   await home.ok(["import", "jsonl", "-"], { input: HISTORY });
-  const { events } = await home.ok(["verify"]);
   const window = await home.openWindow();
+  const { events } = await home.ok(["verify"]);
   await window.waitForText(`Verified to #${events}`, "aside");
 
   await window.click("Trail");
