@@ -14,18 +14,9 @@ async function freePort() {
 
 async function llamaServer(home: Home, model: string) {
   const port = await freePort();
-  const args = [
-    "--model",
-    model,
-    "--host",
-    "127.0.0.1",
-    "--port",
-    port,
-    "--ctx-size",
-    "8192",
-    "--temp",
-    "0",
-  ];
+  // Its threads wait for each other by spinning, so on a busy machine one is the fastest.
+  const tuning = ["--ctx-size", "8192", "--temp", "0", "--threads", "1"];
+  const args = ["--model", model, "--host", "127.0.0.1", "--port", port, ...tuning];
   await once(home.start("llama-server", args, { stdio: "ignore" }), "spawn");
   const isReady = () => fetch(`http://127.0.0.1:${port}/health`).then(({ ok }) => ok);
   await until("llama-server to load the model", isReady);
