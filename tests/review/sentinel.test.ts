@@ -171,7 +171,11 @@ test("a file as people save it gives the same findings, and a bad one names its 
   for (const [content, cause] of [
     ['{"comitments": []}', "unknown field `comitments`"],
     ['{"habits": "Tests first"}', "expected a sequence"],
-    ['{"habits": [{"txt": "Tests first"}]}', "an item must be a string or"],
+    ['{"habits": [{"txt": "Tests first"}]}', "unknown field `txt`"],
+    ['{"habits": [7]}', "an item must be a string or"],
+    ['{"habits": [{"text": "Tests first", "evidence": [1.5]}]}', "the whole number of an event"],
+    ['```json\n{"habits": []}\n```', 'it starts with "```json"'],
+    ["", "it is empty"],
     ['{"habits": [{"text": "Tests first", "evidence": ["abc123"]}]}', "not the number of an event"],
     ['{"habits": [],}', "trailing comma at line 1"],
     ['["heron"]', "not a JSON object"],

@@ -110,6 +110,7 @@ pub fn is_open(reader: &Reader, peer: &Id, aspect: Aspect) -> Result<bool> {
 pub fn recall(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
     let (claims, omitted) = most_pressing(reader, peer, RECALLED)?;
     let item = |claim: &Claim| {
+        let until = Time::from_millis(claim.expires_at.millis() / 1000 * 1000);
         let standing = match (claim.state, &claim.reading) {
             (_, Some(reading)) if claim.refuted => {
                 format!("Not so, as its source said {}", quote(reading))
@@ -117,8 +118,8 @@ pub fn recall(reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
             (ClaimState::Stale, _) => "Stale, no longer current".to_owned(),
             (ClaimState::Unverified, _) => "Unverified".to_owned(),
             _ if claim.aspect.is_some() => "Fresh, read by Wakeline".to_owned(),
-            (_, Some(_)) => format!("Fresh until {}, by a source read", claim.expires_at),
-            (_, None) => format!("Fresh until {}, on its own word", claim.expires_at),
+            (_, Some(_)) => format!("Fresh until {until}, by a source read"),
+            (_, None) => format!("Fresh until {until}, on its own word"),
         };
         let line = format!("{standing}: {} ({})", quote(&claim.text), claim.id);
         Ok(Item::new(line, claim.seq).naming(overlaps_with(&reader.entry(claim.seq)?)))

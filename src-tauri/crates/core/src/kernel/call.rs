@@ -96,7 +96,7 @@ impl<'a> Call<'a> {
         };
         match (access, &self.identity) {
             (Access::Peer, Identity::Operator) => Err(denied("a peer that is awake").hint(
-                "Run `wakeline wake PEER`, and pass its token with --token or WAKELINE_TOKEN.",
+                "Pass the token of `wakeline wake` or `persona wake`, as --token or WAKELINE_TOKEN.",
             )),
             (Access::Operator, Identity::Peer { .. } | Identity::Guest) => {
                 Err(denied("the operator").hint("Run it without a token, outside any agent's run."))

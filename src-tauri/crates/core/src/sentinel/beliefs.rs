@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use serde::Deserializer;
+use serde::de::Error as _;
+use serde_json::Value;
+
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
 
@@ -10,24 +14,40 @@ const ITEMS_LIMIT: usize = 1000;
 const EVIDENCE_LIMIT: usize = 100;
 
 /// A text, or a text with the events that bear it out.
-#[derive(Clone, Deserialize, JsonSchema)]
-#[serde(
-    untagged,
-    deny_unknown_fields,
-    expecting = r#"an item must be a string or {"text": "…", "evidence": [SEQ]}"#
-)]
+#[derive(Clone, JsonSchema)]
+#[serde(untagged)]
 pub enum Stated {
     Plain(String),
-    Cited {
-        text: String,
-        /// The numbers of events on the trail.
-        evidence: Option<Vec<Citation>>,
-    },
+    Cited(Cited),
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub struct Cited {
+    text: String,
+    /// The numbers of events on the trail.
+    evidence: Option<Vec<Citation>>,
+}
+
+/// A derived one would not say what is wrong with an item.
+impl<'de> Deserialize<'de> for Stated {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Stated, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::String(text) => Ok(Stated::Plain(text)),
+            item @ Value::Object(_) => {
+                Cited::deserialize(item).map(Stated::Cited).map_err(D::Error::custom)
+            }
+            _ => Err(D::Error::custom(
+                r#"an item must be a string or {"text": "…", "evidence": [SEQ]}"#,
+            )),
+        }
+    }
 }
 
 /// An event's number, also as a self-view writes it: `"#3120"`.
 #[derive(Clone, Deserialize, JsonSchema)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "evidence must be the whole number of an event")]
 pub enum Citation {
     Number(Seq),
     Written(String),
@@ -61,7 +81,7 @@ pub fn checked(stated: Vec<Stated>) -> Result<Vec<Belief>> {
     for item in stated {
         let (text, evidence) = match item {
             Stated::Plain(text) => (text, Vec::new()),
-            Stated::Cited { text, evidence } => (text, evidence.unwrap_or_default()),
+            Stated::Cited(Cited { text, evidence }) => (text, evidence.unwrap_or_default()),
         };
         within("pieces of evidence", evidence.len(), EVIDENCE_LIMIT)?;
         let evidence = evidence.into_iter().map(Citation::seq).collect::<Result<_>>()?;
@@ -89,7 +109,10 @@ pub fn read(path: &Path) -> Result<super::Attest> {
     };
     // Serde would also read a list, as the fields in their order.
     if !text.trim_start().starts_with('{') {
-        return Err(invalid("not a JSON object".into()));
+        return Err(invalid(match text.trim().lines().next() {
+            Some(first) => format!("not a JSON object: it starts with {:?}", text::clip(first, 20)),
+            None => "not a JSON object: it is empty".into(),
+        }));
     }
     serde_json::from_str(&text).map_err(|cause| invalid(cause.to_string()))
 }
