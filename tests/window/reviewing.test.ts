@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { newPeer, queue } from "../review/team.ts";
 import { expect, test, type Window } from "../support/index.ts";
+import { Lane, project } from "../support/lanes.ts";
 
 const HISTORY = "[aria-label='Name history']";
 
@@ -153,4 +154,25 @@ test("a peer's page declares an era, links and unlinks, and sets up the probe", 
   await fill(window, "Baseline period", { Length: "3d" }, "Begin");
   await window.waitForText("In its baseline period until");
   expect(await window.accessibilityViolations()).toEqual([]);
+});
+
+test("a commit that either of two peers may have made is credited from the queue", async ({
+  home,
+}) => {
+  const tree = project(home);
+  const [heron, tern] = [await Lane.open(home, "heron", tree), await Lane.open(home, "tern", tree)];
+  tree.commit({ message: "Parse dates" });
+  await home.ok(["import", "git", tree.path]);
+  const [{ id }] = (await home.ok(["review", "list"])).items;
+  expect((await home.refused(["review", "resolve", id])).hint).toContain("credit accept");
+
+  const window = await home.openWindow();
+  await window.go("/review?peer=heron");
+  await window.click("Not its work", "[data-kind=credit]");
+  await window.waitForText("waits for review");
+  await window.click("Show the whole team");
+  await window.waitForText(/tern Commit \w+: Parse dates.*counts for Ada/, "[data-kind=credit]");
+  await window.click("Credit it");
+  await window.waitForText("waits for review");
+  expect([await heron.deeds(), await tern.deeds()]).toMatchObject([[], [{ text: "Parse dates" }]]);
 });

@@ -7,6 +7,7 @@
 
   let { item }: { item: ReviewItem } = $props();
 
+  const twin = $derived(item.kind === "link" && item.other);
   const dismiss = () => act("review.resolve", { id: item.id, verdict: "dismissed" });
 </script>
 
@@ -15,16 +16,19 @@
   <div class="grow">
     <p class="clamp">
       <PeerLink peer={item.peer} />
-      {#if item.other}
-        and <PeerLink peer={item.other} />
+      {#if twin}
+        and <PeerLink peer={twin} />
       {:else}
-        <Text value={item.text} quoted={item.kind !== "probe"} />
+        <Text value={item.text} quoted={item.kind !== "probe" && item.kind !== "credit"} />
       {/if}
     </p>
     <div class="muted small">
-      {#each [...(item.other ? [item.text] : []), ...item.detail.split("\n")] as line, index (index)}
+      {#each [...(twin ? [item.text] : []), ...item.detail.split("\n")] as line, index (index)}
         <p class="clamp"><Text value={line} /></p>
       {/each}
+      {#if item.kind === "credit" && item.other}
+        <p>For now it counts for <PeerLink peer={item.other} />.</p>
+      {/if}
       <p class="row wrap">
         <Time at={item.at} />
         {#each new Set(item.evidence) as seq (seq)}<Seq {seq} />{/each}
@@ -35,7 +39,7 @@
     <Slots slots={contributions("reviewActions")} props={{ item }} />
     {#if item.kind === "link"}
       <button class="quiet" onclick={dismiss}>Not the same</button>
-    {:else}
+    {:else if item.kind !== "credit"}
       <Resolve {item} />
     {/if}
   {/if}

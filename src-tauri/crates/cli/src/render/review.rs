@@ -12,16 +12,17 @@ fn item(item: &ReviewItem, page: &mut Page) {
     page.heading(format!("{} · {} · {}", item.kind, item.peer.name, page.clock.tell(item.at)));
     page.line(&item.text);
     item.detail.lines().for_each(|line| page.note(line));
-    let link = item.other.as_ref().filter(|_| item.kind == ReviewKind::Link);
+    let accept = match (item.kind, &item.other) {
+        (ReviewKind::Link, Some(into)) => {
+            format!("wakeline peer link {} {}", item.peer.id, into.id)
+        }
+        (ReviewKind::Credit, _) => format!("wakeline credit accept {}", item.id),
+        _ => String::new(),
+    };
     page.fields([
         ("id", (&item.id).into()),
         ("evidence", cited(&item.evidence).into()),
-        (
-            "to link",
-            link.map(|into| format!("wakeline peer link {} {}", item.peer.id, into.id))
-                .unwrap_or_default()
-                .into(),
-        ),
+        ("to accept", accept.into()),
     ]);
 }
 

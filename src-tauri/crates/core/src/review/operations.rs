@@ -133,6 +133,13 @@ impl Operation for Resolve {
             if item.kind == ReviewKind::Link && call.peer().is_some() {
                 return Err(Code::Denied.because("links are for the operator to decide"));
             }
+            if item.kind == ReviewKind::Credit {
+                return Err(Code::Invalid
+                    .because("credit for a commit is accepted or declined")
+                    .hint(
+                        "The operator runs `wakeline credit accept ID` or `credit decline ID`.",
+                    ));
+            }
             if verdict == Verdict::Growth
                 && !matches!(item.kind, ReviewKind::Loss | ReviewKind::Unclassified)
             {
