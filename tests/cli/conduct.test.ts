@@ -116,6 +116,10 @@ test("the sample team is a sound home of its own", async ({ home }) => {
   const sample = ["--home", (await home.ok(["sample"])).home];
   const { peers } = await home.ok(["roster", ...sample]);
   expect(new Set(peers.map((card) => card.state))).toEqual(new Set(["awake", "lapsed", "dormant"]));
+  const doing = peers.flatMap((card) => card.activity ?? []);
+  expect(doing.sort()).toEqual(["waiting", "working", "working"]);
+  const { claims } = peers.find((card) => card.name === "Heron");
+  expect(claims.map((claim) => claim.text)).toContain("retries merges cleanly into main");
   await home.ok(["verify", ...sample]);
   expect((await home.ok(["roster"])).total).toBe(0);
 });

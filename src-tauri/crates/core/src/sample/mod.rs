@@ -1,7 +1,9 @@
 //! A team to try Wakeline on. It lives in a home of its own, and is made through the real operations.
 
+mod project;
 mod stage;
 mod story;
+mod today;
 
 use std::path::PathBuf;
 

@@ -4,9 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use wakeline_harness::Moment;
 use wakeline_host::{Host, SetBack};
 
-use crate::kernel::{Caller, Error, Progress, Result, Time, Wakeline};
+use super::project::WorkTree;
+use crate::agents::{AdoptPeer, Arrival, Hook};
+use crate::kernel::{Caller, Code, Error, Operation, Progress, Result, Time, Wakeline};
+use crate::packs::PackChoice;
+
+/// In minutes, as [`Stage::ago`] takes them.
+pub const HOUR: i64 = 60;
+pub const DAY: i64 = 24 * HOUR;
 
 pub struct Stage {
     app: Wakeline,
@@ -17,12 +25,23 @@ pub struct Stage {
 pub struct Actor<'s> {
     app: &'s Wakeline,
     caller: Caller,
+    /// Where it works.
+    dir: PathBuf,
 }
 
 impl Stage {
     pub fn new(home: &Path, real: Arc<dyn Host>) -> Result<Stage> {
         let clock = SetBack::new(real);
         Ok(Stage { app: Wakeline::open(home, clock.clone())?, clock })
+    }
+
+    pub fn home(&self) -> &Path {
+        self.app.home()
+    }
+
+    /// The story's time.
+    pub fn now(&self) -> Time {
+        self.app.now()
     }
 
     /// The real time.
@@ -37,16 +56,25 @@ impl Stage {
     }
 
     pub fn operator(&self) -> Actor<'_> {
-        Actor { app: &self.app, caller: Caller::default() }
+        Actor { app: &self.app, caller: Caller::default(), dir: self.home().into() }
+    }
+
+    pub fn wake(&self, peer: &str, model: &str, ttl: &str) -> Result<Actor<'_>> {
+        self.boot(json!({"peer": peer, "model": model, "ttl": ttl}))
+    }
+
+    pub fn wake_in(&self, tree: &WorkTree, peer: &str, model: &str) -> Result<Actor<'_>> {
+        self.operator().run(AdoptPeer::NAME, json!({"peer": peer, "dir": tree.path}))?;
+        self.boot(json!({"peer": peer, "model": model, "ttl": "1d", "worktree": tree.path}))
     }
 
     /// Wakes a peer, which boots from its self-view.
-    pub fn wake(&self, peer: &str, model: &str, ttl: &str) -> Result<Actor<'_>> {
-        let granted =
-            self.operator().run("wake", json!({"peer": peer, "model": model, "ttl": ttl}))?;
+    fn boot(&self, wake: Value) -> Result<Actor<'_>> {
+        let granted = self.operator().run("wake", wake.clone())?;
         let actor = Actor {
             app: &self.app,
             caller: Caller::with_token(granted["token"].as_str().unwrap_or_default()),
+            dir: wake["worktree"].as_str().map_or(self.home(), Path::new).into(),
         };
         actor.run("self", json!({}))?;
         Ok(actor)
@@ -82,6 +110,27 @@ impl Actor<'_> {
             "claim.add",
             json!({"class": class, "source": source, "ttl": ttl, "text": text, "next": next}),
         )
+    }
+
+    /// Fires a hook as its harness would, which tells whether it is working or waiting.
+    pub fn hook(&self, moment: Moment, event: &str) -> Result<()> {
+        let process = self.app.host().process(std::process::id());
+        let arrival = Arrival {
+            harness: None,
+            process: process
+                .ok_or_else(|| Code::Unavailable.because("this process cannot be seen"))?
+                .into(),
+            dir: self.dir.clone(),
+            session: None,
+            peer: None,
+            ttl: None,
+            pack: PackChoice::default(),
+            token: self.caller.token.clone(),
+        };
+        let (event, fired_at) = (Some(event.to_owned()), self.app.now());
+        Hook { arrival, event, moment, injects: false, model: None, fired_at }
+            .hear(self.app)
+            .map(drop)
     }
 
     pub fn sleep(self) -> Result<()> {

@@ -1,22 +1,22 @@
-//! Half a year of five made-up agents.
+//! Half a year of six made-up agents.
 
 use serde_json::json;
 
-use super::stage::Stage;
+use super::stage::{DAY, Stage};
 use crate::kernel::{Error, Result, Span};
-
-const HOUR: i64 = 60;
-const DAY: i64 = 24 * HOUR;
 
 /// A peer, its engine, from and until how many days ago, and the directions that it worked in.
 const STINTS: &[(&str, &str, u64, u64, &[&str])] = &[
     ("heron", "claude-sonnet-4-5", 180, 120, &["core/parser", "core/parser", "docs"]),
-    ("heron", "claude-opus-4-5", 120, 55, &["core/parser", "core/queue", "core/queue", "tests"]),
+    ("heron", "claude-opus-4-5", 120, 90, &["core/parser", "core/parser", "core/queue", "docs"]),
+    ("heron", "gpt-5.2", 90, 55, &["core/parser", "core/queue", "core/queue", "tests"]),
     ("heron", "claude-opus-4-6", 55, 0, &["core/queue", "core/queue", "ops/deploy", "tests"]),
     ("quill", "gpt-5.1", 150, 70, &["docs", "docs", "ui/forms"]),
     ("quill", "gemini-3-pro", 70, 0, &["ui/forms", "ui/charts", "ui/charts", "docs"]),
     ("tern", "gpt-5.2-codex", 90, 0, &["core/storage", "core/storage", "tests"]),
     ("marlin", "claude-opus-4-5", 170, 40, &["ops/deploy", "ops/alerts"]),
+    ("marlin", "claude-sonnet-4-6", 40, 0, &["ops/deploy", "ops/deploy", "ops/alerts"]),
+    ("juniper", "gpt-5.2", 130, 0, &["ui/search", "ui/search", "core/index"]),
     ("wren", "claude-haiku-4-5", 6, 0, &["tests"]),
 ];
 
@@ -34,7 +34,7 @@ pub fn play(stage: &Stage) -> Result<()> {
     history(stage.ago(181 * DAY))?;
     naming(stage)?;
     last_month(stage)?;
-    today(stage)
+    super::today::play(stage)
 }
 
 fn history(stage: &Stage) -> Result<()> {
@@ -78,7 +78,17 @@ fn naming(stage: &Stage) -> Result<()> {
         "name.assent",
         json!({"round": round, "reason": "It still fits if my work changes"}),
     )?;
-    heron.sleep()
+    heron.sleep()?;
+
+    let offer = |name, reason| json!({"peer": "marlin", "name": name, "reason": reason});
+    let operator = stage.ago(60 * DAY).operator();
+    let declined = operator.run("name.sketch", offer("Pager", "It answers every alert"))?;
+    let assented = operator.run("name.sketch", offer("Moss", "Quiet, and on every surface"))?;
+    let marlin = stage.ago(59 * DAY).wake("marlin", "claude-opus-4-5", "2h")?;
+    let reason = "I will not always be on call";
+    marlin.run("name.decline", json!({"round": declined["round"], "reason": reason}))?;
+    marlin.run("name.assent", json!({"round": assented["round"]}))?;
+    marlin.sleep()
 }
 
 fn last_month(stage: &Stage) -> Result<()> {
@@ -100,51 +110,4 @@ fn last_month(stage: &Stage) -> Result<()> {
     heron.record("stall", "ops/deploy", "The staging database refuses new connections")?;
     heron.record("commitment", "core/queue", "Add a soak test for the queue")?;
     heron.sleep()
-}
-
-fn today(stage: &Stage) -> Result<()> {
-    // This one never renews its lease, and so lapses with work open.
-    let tern = stage.ago(5 * HOUR).wake("tern", "gpt-5.2-codex", "90m")?;
-    tern.record("commitment", "core/storage", "Finish the migration of the orders table")?;
-    tern.record("deed", "core/storage", "Copy orders in batches of a thousand")?;
-
-    let quill = stage.ago(3 * HOUR).wake("quill", "gemini-3-pro", "1d")?;
-    let report = stage.file("chart-tests.txt", "212 passed")?;
-    let source = Some(format!("file:{}", report.display()));
-    quill.claim("note", source, "1d", "The chart tests pass", "Run them again")?;
-    quill.claim(
-        "merge-eligibility",
-        None,
-        "1d",
-        "The legend branch can merge",
-        "Ask for a trial merge",
-    )?;
-    stage.file("chart-tests.txt", "209 passed, 3 failed")?;
-
-    let heron = stage.ago(40).wake("heron", "claude-opus-4-6", "1d")?;
-    heron.run(
-        "record",
-        json!({"kind": "note", "private": true, "text": "I am not yet sure of the retry design"}),
-    )?;
-    stage.ago(9);
-    let deed = heron.record("deed", "core/queue", "Back off when the queue is full")?;
-    // After a compaction it has forgotten its commitment, and holds two habits that the trail lacks.
-    let habits = json!([
-        "Writes the failing test first",
-        {"text": "Plans for overload before speed", "evidence": [deed]},
-        "Never touches the deploy scripts",
-    ]);
-    heron.run("attest", json!({"name": "Heron", "commitments": [], "habits": habits}))?;
-    heron.run("name.sketch", json!({"peer": "wren", "name": "Pipit", "reason": "Small, and always in the undergrowth of the tests"}))?;
-    heron.claim(
-        "lane-state",
-        Some("lease:heron".into()),
-        "4h",
-        "Working on the queue's retries",
-        "Leave core/queue to heron",
-    )?;
-    stage.ago(0);
-    quill.record("deed", "ui/charts", "Keep the legend inside narrow charts")?;
-    // Short, so that whoever tries the sample sees a claim go stale.
-    heron.claim("note", None, "2m", "Staging is quiet", "Look at the dashboard again").map(drop)
 }
