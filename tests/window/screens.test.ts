@@ -32,6 +32,12 @@ for (const [theme, width] of [
       expect(await window.accessibilityViolations(), route).toEqual([]);
     }
 
+    await window.go("/");
+    await window.click("Open last wake");
+    await window.waitForText("Copy orders in batches", "[aria-label='What it did']");
+    await window.waitForText("Finish the migration", "[aria-label='What it took on']");
+    expect(await window.accessibilityViolations()).toEqual([]);
+
     await window.click("Leave the sample");
     await window.waitForText("Choose a repository");
     expect((await home.ok(["roster"])).total).toBe(0);
@@ -57,6 +63,11 @@ test("long, right-to-left and hostile names and messages stay text", async ({ ho
   const window = await home.openWindow({ width: 900 });
   await window.waitForText(MARKUP, ".feed");
   await window.waitForText("مهندس البرمجيات الأول", ".card");
+
+  // However long a name is, the rest of its line can still be read.
+  const pushedOut = `return [...document.querySelectorAll(".feed p")].filter((line) =>
+    line.lastElementChild.getBoundingClientRect().right > line.getBoundingClientRect().right).length`;
+  expect(await window.script(pushedOut)).toBe(0);
 
   for await (const route of everyScreen(window, peers[0].id)) {
     expect(await window.script(SIDEWAYS), route).toEqual([]);

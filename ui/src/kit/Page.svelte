@@ -17,13 +17,13 @@
     <h1 class="clip">{title}</h1>
     {#if note}<p class="muted">{note}</p>{/if}
   </div>
-  {@render actions?.()}
+  {#if actions}<div class="row wrap">{@render actions()}</div>{/if}
 </header>
 {@render children()}
 
 <style>
   .heading {
-    flex: 1 1 240px;
+    flex: 1 1 180px;
     min-width: 0;
   }
 </style>

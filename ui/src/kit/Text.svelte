@@ -2,9 +2,25 @@
 <script lang="ts">
   import { harmless } from "$lib/format";
 
-  let { value, quoted = false }: { value: string; quoted?: boolean } = $props();
+  interface Props {
+    value: string;
+    quoted?: boolean;
+    /** Keeps it to one line, and cuts it at its own end, which is the left in Arabic or Hebrew. */
+    clip?: boolean;
+  }
+
+  let { value, quoted = false, clip = false }: Props = $props();
 
   const quotes = $derived(quoted ? ["“", "”"] : []);
 </script>
 
-{quotes[0]}<bdi>{harmless(value)}</bdi>{quotes[1]}
+{quotes[0]}<bdi class={{ clip }}>{harmless(value)}</bdi>{quotes[1]}
+
+<style>
+  .clip {
+    display: inline-block;
+    max-width: var(--clip-width, 100%);
+    text-decoration: inherit;
+    vertical-align: bottom;
+  }
+</style>

@@ -19,7 +19,7 @@
 <style>
   .app {
     display: grid;
-    grid-template: 52px auto minmax(0, 1fr) / clamp(164px, 14vw, 196px) minmax(0, 1fr);
+    grid-template: 52px auto minmax(0, 1fr) / clamp(172px, 14vw, 196px) minmax(0, 1fr);
     height: 100vh;
   }
 

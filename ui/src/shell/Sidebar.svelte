@@ -42,7 +42,7 @@
   </nav>
   <div class="stack foot small">
     <Slots slots={contributions("sidebarFoot")} props={{}} />
-    <p class="muted">A record to navigate by. It&nbsp;decides nothing.</p>
+    <p class="muted">A record to navigate by.<br />It decides nothing.</p>
   </div>
 </aside>
 
@@ -87,6 +87,6 @@
 
   .foot {
     gap: 8px;
-    padding: 0 10px;
+    padding-left: 10px;
   }
 </style>

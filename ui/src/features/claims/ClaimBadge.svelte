@@ -6,12 +6,18 @@
   import ClaimDialog from "./ClaimDialog.svelte";
   import Freshness from "./Freshness.svelte";
 
-  /** A brief badge says only what was read. The rest is a click away. */
+  /** A brief badge keeps what was read, and the next action, for its tooltip. */
   let { claim, brief = false }: { claim: Claim; brief?: boolean } = $props();
 
   let open = $state(false);
   const finding = $derived(isRedacted(claim) ? null : (claim.reason ?? claim.reading));
+  const inFull = $derived(`${claim.sourceAuthority}\n${finding ?? ""}`);
 </script>
+
+{#snippet terms()}
+  {claim.reading ? "read" : "said"}
+  <Time at={claim.observedAt} /> · TTL {claim.freshnessTtl} · {claim.privacyTier}
+{/snippet}
 
 <div class="badge" data-claim={claim.id} data-state={claim.state}>
   <div class="row">
@@ -21,16 +27,19 @@
     <Freshness {claim} />
   </div>
   <div class="muted small provenance">
-    <p class="clip" title={harmless(`${claim.sourceAuthority}\n${finding ?? ""}`)}>
-      <Text value={shortSource(claim)} />{#if finding && !isOwnWord(claim)}: <Text
-          value={finding}
-        />{/if}
-    </p>
-    {#if !brief}<p class="clip">
-        {claim.reading ? "read" : "said"}
-        <Time at={claim.observedAt} /> · TTL {claim.freshnessTtl} · {claim.privacyTier}
+    {#if brief}
+      <p class="clip" title={harmless(`${inFull}\nnext: ${claim.ownerOrNextAction}`)}>
+        {claim.sourceAuthority.split(":")[0]} · {@render terms()}
       </p>
-      <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>{/if}
+    {:else}
+      <p class="clip" title={harmless(inFull)}>
+        <Text value={shortSource(claim)} />{#if finding && !isOwnWord(claim)}: <Text
+            value={finding}
+          />{/if}
+      </p>
+      <p class="clip">{@render terms()}</p>
+      <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>
+    {/if}
   </div>
 </div>
 {#if open}<ClaimDialog {claim} onclose={() => (open = false)} />{/if}

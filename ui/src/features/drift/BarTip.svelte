@@ -22,7 +22,7 @@
   {#each bar.parts.toReversed() as part (part.colour)}
     <p class="row">
       <Swatch colour={part.colour} />
-      <span class="grow clip"><Text value={part.label} /></span>
+      <span class="grow clip"><Text value={part.label} clip /></span>
       <span class="number">{number(part.value)}</span>
     </p>
   {/each}

@@ -30,7 +30,7 @@
 
 <table aria-label="Directions">
   <colgroup>
-    <col /><col width="70" /><col width="64" /><col width="80" /><col width="156" />
+    <col /><col width="70" /><col width="64" /><col width="80" /><col width="172" />
   </colgroup>
   <thead>
     <tr>
@@ -50,7 +50,7 @@
           <div class="row">
             <Swatch colour={directionColour(drift, offset + index)} />
             <button class="plain" onclick={() => open(row, "deed")}>
-              <span class="clip"><Text value={directionLabel(drift, row)} /></span>
+              <span class="clip"><Text value={directionLabel(drift, row)} clip /></span>
             </button>
           </div>
         </th>

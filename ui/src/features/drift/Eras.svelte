@@ -20,7 +20,7 @@
       title="{era.label}, from {day(era.start)}"
       onclick={() => (inspector.seq = era.seq ?? undefined)}
     >
-      <span class="clip"><Text value={era.label} /></span>
+      <span class="clip"><Text value={era.label} clip /></span>
     </button>
   {:else}
     <p class="muted">No engine was observed in this span</p>

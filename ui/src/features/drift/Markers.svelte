@@ -1,9 +1,10 @@
-<!-- @component Turning points above the timeline. A label gets the room up to the next marker. -->
+<!-- @component Turning points above the timeline. -->
 <script lang="ts">
   import { Text } from "$kit";
-  import { day } from "$lib/format";
+  import { day, harmless } from "$lib/format";
   import { inspector } from "$lib/inspector.svelte";
   import type { Marker, Place } from "./chart";
+  import { arrange } from "./labels";
 
   interface Props {
     markers: Marker[];
@@ -15,33 +16,24 @@
 
   let { markers, place, width, onselect }: Props = $props();
 
-  const DIAMOND_PX = 12;
+  const ROW_PX = 18;
   const LEGIBLE_PX = 56;
 
-  /** Markers that would touch share one diamond, until a zoom parts them. */
-  const groups = $derived.by(() => {
-    const found: { x: number; first: Marker; all: Marker[] }[] = [];
-    for (const marker of markers.toSorted((a, b) => a.at - b.at)) {
-      const x = (place(marker.at) / 100) * width;
-      const last = found.at(-1);
-      if (x < 0 || x > width) continue;
-      if (last && x - last.x < DIAMOND_PX) last.all.push(marker);
-      else found.push({ x, first: marker, all: [marker] });
-    }
-    return found;
-  });
+  const labels = $derived(arrange(markers, (at) => (place(at) / 100) * width, width));
+  const rows = $derived(Math.max(0, ...labels.map(({ row }) => row)) + 1);
 </script>
 
-<div class="markers" role="group" aria-label="Turning points">
-  {#each groups as { x, first, all }, index (x)}
-    {const room = $derived((groups[index + 1]?.x ?? width) - x)}
-    {const title = $derived(all.map(({ at, label }) => `${day(at)}: ${label}`).join("\n"))}
-    <span class="rule" style:left="{x}px"></span>
+<div role="group" aria-label="Turning points" style:height="{rows * ROW_PX + 4}px">
+  {#each labels as { x, markers: all, row, room, flipped } (x)}
+    {const [first] = $derived(all)}
+    {const top = $derived((rows - 1 - row) * ROW_PX)}
+    <span class="rule" style:left="{x}px" style:top="{top + ROW_PX - 2}px"></span>
     <button
-      class="plain"
+      class={["plain", { flipped }]}
       style:left="{x}px"
-      style:max-width="{Math.max(room - 2, DIAMOND_PX)}px"
-      {title}
+      style:top="{top}px"
+      style:max-width="{room}px"
+      title={harmless(all.map(({ at, label }) => `${day(at)}: ${label}`).join("\n"))}
       onclick={() => (first.seq ? (inspector.seq = first.seq) : onselect(first.at))}
     >
       <span class="diamond"></span>
@@ -55,18 +47,22 @@
 </div>
 
 <style>
-  .markers {
-    height: 22px;
-  }
-
-  button {
-    position: absolute;
-    margin-left: -3.5px;
-    font-size: 11.5px;
-  }
-
   button.plain {
+    position: absolute;
+    z-index: 1;
     height: 18px;
+    font-size: 11.5px;
+    translate: -3.5px;
+  }
+
+  button.flipped {
+    flex-direction: row-reverse;
+    translate: calc(4.5px - 100%);
+  }
+
+  /* It hides the rules of the markers above it. */
+  .clip {
+    background: var(--panel);
   }
 
   .diamond {
@@ -79,7 +75,7 @@
 
   .rule {
     position: absolute;
-    inset-block: 16px 0;
+    bottom: 0;
     border-left: 1px dashed var(--line-strong);
   }
 </style>

@@ -10,9 +10,12 @@ const REST = seriesColour(SERIES);
 /** Less than this is a rounding error. */
 const TRACE = 1e-6;
 
-/** Names the repository too where the peer works in several. */
+/** Names the repository too where the peer works in several, or a direction has a namesake. */
 export function directionLabel({ directions }: Drift, { direction, repository }: Direction) {
-  const several = directions.some((other) => other.repository && other.repository !== repository);
+  const several = directions.some(
+    (other) =>
+      other.repository !== repository && (other.repository || other.direction === direction),
+  );
   return several && repository ? `${repository}: ${direction}` : direction;
 }
 

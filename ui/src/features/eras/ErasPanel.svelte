@@ -23,7 +23,7 @@
           {const details = $derived([era.tier, era.harness, ...era.capabilities].filter(Boolean))}
           <li class="row">
             <div class="grow">
-              <p class="clip"><Text value={era.engine} /></p>
+              <p class="clip"><Text value={era.engine} clip /></p>
               <p class="muted small clamp">
                 {utcDay(Date.parse(era.since))} to
                 {era.until ? utcDay(Date.parse(era.until)) : "now"}

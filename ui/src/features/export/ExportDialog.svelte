@@ -27,7 +27,7 @@
 
 <Dialog title={peer ? "Export this peer's record" : "Export the team's record"} {onclose}>
   <Field
-    label="Form"
+    label="Format"
     hint="It runs up to the present. Private text{peer
       ? " and other peers' text"
       : ''} is withheld."

@@ -25,7 +25,7 @@
   <span class="act"><Pill tone={TONES[act]}>{sentence(act)}</Pill></span>
   {#if withBearer}<span class="bearer clip"><PeerLink peer={entry.peer} /></span>{/if}
   <p class="grow clamp">
-    <span class={{ borne: act === "assented" }}><Text value={name} /></span>
+    <span class={["name", { borne: act === "assented" }]}><Text value={name} clip /></span>
     <span class="muted">
       {#if byAnother}by <Text value={by ?? ""} />{/if}
       {#if act === "observed"}seen in Git, with no recorded assent{/if}
@@ -37,7 +37,9 @@
       {/if}
     </span>
   </p>
-  {#if stands && act === "sketched"}<Pill tone="info">Waits for its answer</Pill>{/if}
+  {#if stands && act === "sketched"}<Pill tone="info" title="It waits for its bearer's answer">
+      Open
+    </Pill>{/if}
   {#if stands && round}<Veto {round} {name} quiet />{/if}
   <Seq seq={entry.seq} />
 </li>
@@ -58,6 +60,10 @@
 
   .bearer {
     flex: 0 0 16%;
+  }
+
+  .name {
+    --clip-width: min(100%, 16em);
   }
 
   .borne {

@@ -22,7 +22,7 @@
     {#each axes as axis (axis.id)}
       <tr>
         <th scope="row">
-          <p class="clip"><Text value={axis.name} /></p>
+          <p class="clip"><Text value={axis.name} clip /></p>
           {#if axis.note}<p class="muted small clamp"><Text value={axis.note} /></p>{/if}
         </th>
         <td>

@@ -34,7 +34,7 @@
 
 <Panel title="Compare two packs" note="on one recorded wake">
   {#if wake === undefined}
-    <Field label="Wake">
+    <Field label="Wake number">
       <input
         type="number"
         min="1"

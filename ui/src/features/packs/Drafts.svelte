@@ -14,7 +14,7 @@
 </script>
 
 {#if folder}
-  <span class="mono muted clip"><Text value={folder} /></span>
+  <span class="mono muted clip"><Text value={folder} clip /></span>
   <button onclick={() => (folder = undefined)}>Close drafts</button>
 {:else}
   <button onclick={() => (typed = "")}>Open drafts…</button>

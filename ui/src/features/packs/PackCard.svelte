@@ -20,7 +20,7 @@
 
 <article class="surface stack" aria-label={harmless(pack.id)}>
   <header class="row wrap">
-    <h2 class="mono clip"><Text value={pack.id} /></h2>
+    <h2 class="mono clip"><Text value={pack.id} clip /></h2>
     <SealPill {pack} />
     {#if pack.promoted}<Pill tone="good">Promoted</Pill>{/if}
     {#if isDefault}<Pill tone="info">Default</Pill>{/if}

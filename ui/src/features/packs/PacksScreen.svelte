@@ -5,6 +5,7 @@
   import Compare from "./Compare.svelte";
   import Drafts from "./Drafts.svelte";
   import PackCard from "./PackCard.svelte";
+  import { COMPONENTS } from "./packs";
 
   let folder = $state<string>();
 
@@ -36,6 +37,14 @@
         {#if omitted > 0}<p class="muted">{count(omitted, "more pack")} left out.</p>{/if}
         {#snippet side()}
           <Compare {packs} {folder} from={defaultId} />
+          <Panel title="What is measured" note="an axis weighs these three">
+            <dl class="facts">
+              {#each COMPONENTS as { name, meaning } (name)}
+                <dt>{name}</dt>
+                <dd>How much of the work {meaning}</dd>
+              {/each}
+            </dl>
+          </Panel>
           <Panel title="Safety floor" note="enforced beside every pack">
             <ul class="rows">
               {#each packs[0]?.boundaries.filter(({ enforced }) => enforced) ?? [] as { id, rule } (id)}

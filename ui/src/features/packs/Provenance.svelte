@@ -21,7 +21,7 @@
     {pack.gates.length > 0
       ? `${passed} of ${count(pack.gates.length, "gate")} passed`
       : "No report"}
-    · {count(pack.history.length, "entry", "entries")} in its history
+    {#if pack.history.length > 0}· {count(pack.history.length, "entry", "entries")} in its history{/if}
   </summary>
   <ul class="rows">
     {#each pack.gates as gate, index (index)}

@@ -1,7 +1,9 @@
 <script lang="ts">
   import { Columns, Loaded, Page, Panel, PeerLink, Pill, Seq, Text, Time } from "$kit";
+  import type { Data } from "$lib/api";
   import { query } from "$lib/query.svelte";
   import StatePill from "../peers/StatePill.svelte";
+  import RecordList from "../records/RecordList.svelte";
   import Compare from "./Compare.svelte";
   import Measured from "./Measured.svelte";
   import Verdict from "./Verdict.svelte";
@@ -10,6 +12,12 @@
 
   const report = query("wake.show", () => ({ wake: Number(seq) }));
   const list = query("pack.list", () => ({}));
+
+  /** `until` leaves out its own instant, in which a wake may record its last deed. */
+  const during = ({ beganAt, endedAt }: Data<"wake.show">) => ({
+    since: beganAt,
+    until: endedAt && new Date(Date.parse(endedAt) + 1).toISOString(),
+  });
 </script>
 
 <Page title="Wake #{seq}">
@@ -39,6 +47,12 @@
                 <dd><Text {value} /></dd>{/if}
             {/each}
           </dl>
+        </Panel>
+        <Panel title="What it did">
+          <RecordList peer={wake.who} filter={during(wake)} size={6} />
+        </Panel>
+        <Panel title="What it took on" note="commitments made in this wake">
+          <RecordList peer={wake.who} filter={{ ...during(wake), kind: "commitment" }} size={6} />
         </Panel>
         <Panel title="Its work" note="advice about this work, not about the peer">
           <p class="row wrap">

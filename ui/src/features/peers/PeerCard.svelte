@@ -31,14 +31,14 @@
   <header class="row">
     <Avatar {peer} />
     <a class="grow" href={page} title={harmless(peer.name)}>
-      <h3 class="clip"><Text value={peer.name} /></h3>
+      <h3 class="clip"><Text value={peer.name} clip /></h3>
       {#if peer.handles[0]}<p class="mono muted clip">@<Text value={peer.handles[0]} /></p>{/if}
     </a>
     <StatePill {peer} />
   </header>
   <Slots slots={contributions("cardDetails")} props={{ peer }} />
   <p class="row muted small">
-    <span class="grow mono clip"><Text value={peer.engine ?? "engine not observed"} /></span>
+    <span class="grow mono clip"><Text value={peer.engine ?? "engine not observed"} clip /></span>
     {#if peer.lastActiveAt}<Time at={peer.lastActiveAt} />{/if}
   </p>
   <div class="row figures">

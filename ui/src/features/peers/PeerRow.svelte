@@ -8,7 +8,7 @@
   let { peer }: { peer: Card } = $props();
 
   // Peers may share a name, and the address tells them apart best.
-  const detail = $derived(peer.signatures[0]?.email ?? `@${peer.handles[0] ?? peer.id}`);
+  const detail = $derived(peer.signatures[0]?.email || `@${peer.handles[0] ?? peer.id}`);
 </script>
 
 <tr>
@@ -17,15 +17,21 @@
       <Avatar {peer} size={26} />
       <div class="grow">
         <p class="clip"><PeerLink {peer} /></p>
-        <p class="clip mono muted"><Text value={detail} /></p>
+        <p class="clip mono muted"><Text value={detail} clip /></p>
       </div>
     </div>
   </th>
   <td><StatePill {peer} /></td>
-  <td class="clip mono muted"><Text value={peer.engine ?? "not observed"} /></td>
-  <td><div class="row"><Sparkline weeks={peer.sparkline} /></div></td>
+  <td class="clip mono muted"><Text value={peer.engine ?? "not observed"} clip /></td>
+  <td class="weeks"><div class="row"><Sparkline weeks={peer.sparkline} /></div></td>
   <td class="number">{number(peer.deeds)}</td>
   <td class="number muted">
     {#if peer.lastActiveAt}<Time at={peer.lastActiveAt} />{:else}never{/if}
   </td>
 </tr>
+
+<style>
+  th {
+    --name-width: 100%;
+  }
+</style>

@@ -27,7 +27,7 @@
         <Avatar {peer} size={44} />
         <div class="grow">
           <div class="row">
-            <h1 class="clip"><Text value={peer.name} /></h1>
+            <h1 class="clip"><Text value={peer.name} clip /></h1>
             <StatePill {peer} />
           </div>
           <p class="muted clamp">
@@ -35,7 +35,7 @@
                 value={fact}
               />{/each}
           </p>
-          <Slots slots={contributions("cardDetails")} props={{ peer }} />
+          <div class="details"><Slots slots={contributions("cardDetails")} props={{ peer }} /></div>
         </div>
       </div>
       <div class="row wrap"><Slots slots={contributions("peerActions")} props={{ peer }} /></div>
@@ -56,5 +56,9 @@
   .who {
     flex: 1 1 380px;
     gap: 12px;
+  }
+
+  .details > :global(*) {
+    margin-top: 5px;
   }
 </style>

@@ -35,7 +35,7 @@
 {#snippet sortable(order: Order, label: string)}
   {const ascending = $derived((order === "name") !== reverse)}
   <th
-    class={{ number: order !== "name" }}
+    class={[order, { number: order !== "name" }]}
     aria-sort={sort !== order ? undefined : ascending ? "ascending" : "descending"}
   >
     <button class="plain" onclick={() => sortBy(order)}>
@@ -51,7 +51,7 @@
       type="search"
       aria-label="Find a peer"
       placeholder="Name, handle or address"
-      size="24"
+      size="22"
       bind:value={words}
       oninput={() => (offset = 0)}
     />
@@ -67,16 +67,12 @@
           </Empty>
         {:else}
           <table aria-label="Peers">
-            <colgroup>
-              <col /><col width="104" /><col width="22%" /><col width="15%" />
-              <col width="76" /><col width="110" />
-            </colgroup>
             <thead>
               <tr>
                 {@render sortable("name", "Name")}
-                <th>State</th>
-                <th>Engine</th>
-                <th>Deeds a week</th>
+                <th class="state">State</th>
+                <th class="engine">Engine</th>
+                <th class="weeks">Deeds a week</th>
                 {@render sortable("deeds", "Deeds")}
                 {@render sortable("active", "Last active")}
               </tr>
@@ -99,5 +95,29 @@
 
   table {
     table-layout: fixed;
+  }
+
+  .state,
+  .active {
+    width: 98px;
+  }
+
+  .engine {
+    width: 21%;
+  }
+
+  .weeks {
+    width: 15%;
+  }
+
+  .deeds {
+    width: 68px;
+  }
+
+  /* In a narrow window, the names need the room more than the bars do. */
+  @media (max-width: 1100px) {
+    table :global(.weeks) {
+      display: none;
+    }
   }
 </style>

@@ -66,6 +66,10 @@
     margin: 4px 0 0 12px;
   }
 
+  .statement > :global(.pill) {
+    margin-right: 4px;
+  }
+
   strong {
     color: var(--warn);
   }

@@ -9,7 +9,7 @@
   import Retire from "./Retire.svelte";
 
   interface Props {
-    peer: Card;
+    peer: Pick<Card, "id" | "name">;
     filter: Omit<Request<"deeds">, "peer">;
     size: number;
   }
@@ -37,7 +37,7 @@
           ...deed.directions,
         ])}
         <li class="row">
-          <span class="mono muted"><Time at={deed.at} form="dayAndTime" /></span>
+          <span class="mono muted when"><Time at={deed.at} form="dayAndTime" /></span>
           <div class="grow">
             <p class="clamp"><Text value={deed.text} /></p>
             <p class="clip mono muted"><Text value={details.filter(Boolean).join(" · ")} /></p>
@@ -70,5 +70,10 @@
   li {
     align-items: baseline;
     gap: 12px;
+  }
+
+  .when {
+    flex: none;
+    min-width: 13ch;
   }
 </style>

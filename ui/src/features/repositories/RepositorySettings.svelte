@@ -16,7 +16,7 @@
       <ul class="rows">
         {#each repositories as { id, name, locations } (id)}
           <li>
-            <h3 class="clip"><Text value={name} /></h3>
+            <h3 class="clip"><Text value={name} clip /></h3>
             {#each locations as { path, watched, missing } (path)}
               <div class="row">
                 <p class="grow mono muted"><Text value={path} /></p>

@@ -89,8 +89,8 @@
           if (index === active) option.scrollIntoView({ block: "nearest" });
         }}
       >
-        <span class="grow clip"><Text value={choice.title} /></span>
-        <span class="clip muted small detail"><Text value={choice.detail} /></span>
+        <span class="grow clip"><Text value={choice.title} clip /></span>
+        <span class="clip muted small detail"><Text value={choice.detail} clip /></span>
       </button>
     {/each}
   </div>

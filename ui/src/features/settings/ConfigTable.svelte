@@ -44,7 +44,7 @@
         {#each entries(values) as [name, entry] (name)}
           <li class="row">
             <div class="grow">
-              <h3 class="clip"><Text value={name} /></h3>
+              <h3 class="clip"><Text value={name} clip /></h3>
               <p class="mono muted"><Text value={summary(entry)} /></p>
             </div>
             <button

@@ -55,8 +55,15 @@
         <Empty title="No such events">Widen the filter, or go back to live.</Empty>
       {:else}
         <table aria-label="Events">
-          <colgroup><col width="70" /><col width="150" /><col /><col width="16%" /></colgroup>
-          <thead><tr><th>Event</th><th>When</th><th>What happened</th><th>Kind</th></tr></thead>
+          <thead>
+            <tr>
+              <th class="seq">Event</th><th class="when">When</th><th>What happened</th><th
+                class="kind"
+              >
+                Kind
+              </th>
+            </tr>
+          </thead>
           <tbody>
             {#each events as event (event.seq)}
               <tr>
@@ -64,10 +71,10 @@
                 <td class="muted"><Time at={event.at} form="dayAndTime" /></td>
                 <td class="clip">
                   <Subject who={event.subject} />
-                  <span class="muted">{event.verb}</span>
+                  <span class="muted verb">{event.verb}</span>
                   <Text value={event.text} />
                 </td>
-                <td class="clip mono muted">{event.kind}</td>
+                <td class="clip mono muted kind">{event.kind}</td>
               </tr>
             {/each}
           </tbody>
@@ -90,5 +97,25 @@
 <style>
   table {
     table-layout: fixed;
+  }
+
+  .verb {
+    margin-right: 6px;
+  }
+
+  .seq {
+    width: 70px;
+  }
+
+  .when,
+  .kind {
+    width: 150px;
+  }
+
+  /* The sentence says as much, and the event's dialog has the kind. */
+  @media (max-width: 1100px) {
+    .kind {
+      display: none;
+    }
   }
 </style>

@@ -25,7 +25,7 @@
             </div>
             {#if text}
               <button class="plain what" tabindex="-1" onclick={open}>
-                <span class="clip"><Text value={text} /></span>
+                <span class="clip"><Text value={text} clip /></span>
               </button>
             {/if}
           </li>
@@ -39,6 +39,8 @@
 
 <style>
   ol {
+    --name-width: 9em;
+
     padding: 2px 16px;
   }
 

@@ -6,4 +6,10 @@
   let { who }: { who: Data<"event">["subject"] } = $props();
 </script>
 
-{#if who.handle}<PeerLink peer={who} />{:else}<strong><Text value={who.name} /></strong>{/if}
+{#if who.handle}<PeerLink peer={who} />{:else}<strong><Text value={who.name} clip /></strong>{/if}
+
+<style>
+  strong {
+    --clip-width: min(100%, var(--name-width, 16em));
+  }
+</style>
