@@ -1,16 +1,13 @@
 // A rebuild never sees an erased body. So a read model that differs from its rebuild has kept
 // something of one, and its concept lacks a `forget`.
-import { rmSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readModels } from "../support/erasure.ts";
+import { absent, readModels, traces } from "../support/erasure.ts";
 import { expect, type Home, test } from "../support/index.ts";
 
-/** The sample team, and one use of whatever it leaves out. */
-async function busyTeam(home: Home) {
-  const sample = (await home.ok(["sample"])).home;
-  await home.ok(["restore", join(sample, "trail.sqlite")]);
-  rmSync(sample, { recursive: true });
-}
+const HOMES = join(import.meta.dirname, "../fixtures/homes");
+/** The newest stored home, which holds every kind of event. */
+const STORED = join(HOMES, readdirSync(HOMES).sort().at(-1)!, "home");
 
 async function expectSameAsRebuilt(home: Home) {
   const purged = readModels(home);
@@ -19,19 +16,30 @@ async function expectSameAsRebuilt(home: Home) {
 }
 
 test("no read model keeps anything of an erased peer or body", async ({ home }) => {
-  await busyTeam(home);
-  const { peers } = await home.ok(["roster", "--all"]);
-  await home.ok(["peer", "erase", peers[0].id, "--yes"]);
+  cpSync(STORED, home.path, { recursive: true });
+  const words = ["heron", "stork", "soak test", "private doubt", "the shed", "parse dates"];
+  expect(absent(home, words)).toEqual([]);
+  await home.ok(["peer", "erase", "heron", "--yes"]);
+  expect(traces(home, words)).toEqual([]);
   await expectSameAsRebuilt(home);
+  const { peers } = await home.ok(["roster", "--all"]);
 
   const seqs = home.sql("SELECT seq FROM events WHERE body != '{}'").map(({ seq }) => String(seq));
   await home.ok(["event", "erase", ...seqs, "--yes"]);
   await expectSameAsRebuilt(home);
 
   expect((await home.ok(["log", "--limit", "100000"])).more).toBe(false);
-  for (const command of [["roster", "--all"], ["attention"], ["claim", "list"]])
+  for (const command of [
+    ["roster", "--all"],
+    ["attention"],
+    ["claim", "list"],
+    ["review", "list"],
+    ["credit", "list"],
+    ["pack", "list"],
+    ["profile", "show"],
+  ])
     await home.ok(command);
-  for (const { id } of peers.slice(1)) {
+  for (const { id } of peers) {
     for (const command of [
       ["self"],
       ["drift"],

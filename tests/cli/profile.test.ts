@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { answer, scriptedEndpoint } from "../support/endpoint.ts";
 import { readModels } from "../support/erasure.ts";
 import { expect, test } from "../support/index.ts";
+import { draftPack } from "../support/packs.ts";
+import { FERRY, Persona } from "../support/persona.ts";
 import { parts, recordUnderEarlierCatalogue, vetoAName } from "../support/profile.ts";
 
 test("an ordinary act earns its own operator a flag, and a declaration outranks it", async ({
@@ -35,6 +38,29 @@ test("an ordinary act earns its own operator a flag, and a declaration outranks 
   expect((await home.ok(["profile", "clear", "vetoes-names"])).flags).toEqual(builder.flags);
 
   expect(await home.ok(["profile", "reset"])).toMatchObject({ flags: [], layout: empty.layout });
+});
+
+test("every flag of the catalogue can be earned by ordinary use", async ({ home }) => {
+  for (const peer of ["heron", "tern", "wren"]) await home.ok(["peer", "add", peer]);
+  await vetoAName(home, "heron");
+  for (const peer of ["heron", "tern", "wren"]) {
+    const { token } = await home.ok(["wake", peer]);
+    await home.ok(["claim", "add", "It builds", "--ttl", "1ms", "--next", "Build"], { token });
+    await home.ok(["acknowledge", "--all"]);
+    await home.ok(["attest", "-"], { token, input: '{"commitments": ["Paint the shed"]}' });
+    await home.ok(["wake", "end", peer, "--reason", "Stuck"]);
+  }
+  await home.ok(["review", "resolve", (await home.ok(["review", "list"])).items[0].id]);
+  for (const peer of ["tern", "wren"]) await home.ok(["peer", "link", peer, "heron"]);
+  await home.ok(["pack", "ratify", "audit_v1", ...draftPack(home)]);
+  const endpoint = await scriptedEndpoint();
+  endpoint.play(answer(FERRY));
+  await (await Persona.create(home, endpoint.url)).cycle();
+
+  const { flags } = await home.ok(["profile", "catalogue"]);
+  expect((await home.ok(["profile", "show"])).flags).toMatchObject(
+    flags.map(({ id }) => ({ flag: id, basis: "observed" })),
+  );
 });
 
 test("the narrowest preference wins, and none can hide the floor", async ({ home }) => {
