@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { type Driver, startDriver } from "./driver.ts";
 import type { Home } from "./home.ts";
@@ -168,7 +169,9 @@ export class Window {
     await xdotool("key", "Delete");
     await until("the dialog to close", async () => {
       if (!(await find())) return true;
-      await xdotool("key", "Return", "sleep", "0.5");
+      await xdotool("key", "Return");
+      // A key that is pressed while the dialog closes would reach the page.
+      for (let looks = 0; looks < 30 && (await find()); looks++) await sleep(100);
     });
   }
 

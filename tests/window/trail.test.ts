@@ -38,7 +38,8 @@ test("the Trail screen pages, filters, and names the first bad event", async ({ 
   await home.ok(["import", "jsonl", "-"], { input: HISTORY });
   const window = await home.openWindow();
   const { events } = await home.ok(["verify"]);
-  await window.waitForText(`Verified to #${events}`, "aside");
+  // The window verifies while it journals its profile, and either may come first.
+  await window.waitForText(new RegExp(`Verified to #(${events - 1}|${events})`), "aside");
 
   await window.click("Trail");
   await window.click("Older");
