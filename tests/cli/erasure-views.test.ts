@@ -10,6 +10,8 @@ const HOMES = join(import.meta.dirname, "../fixtures/homes");
 const STORED = join(HOMES, readdirSync(HOMES).sort().at(-1)!, "home");
 
 async function expectSameAsRebuilt(home: Home) {
+  // The next call journals the config again if its record was erased.
+  await home.ok(["status"]);
   const purged = readModels(home);
   await home.ok(["rebuild"]);
   expect(purged).toEqual(readModels(home));
