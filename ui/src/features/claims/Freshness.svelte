@@ -5,10 +5,14 @@
   import type { Claim } from "./claim";
 
   let { claim }: { claim: Claim } = $props();
+
+  const WARNING = { tone: "warn", icon: "alert" } as const;
 </script>
 
 {#if claim.state === "fresh"}
-  <Pill tone="good" title="How long it stays fresh, unless its source changes">
+  <!-- An overlap that holds is no good news. -->
+  {const look = $derived(claim.aspect === "overlap" ? WARNING : { tone: "good" as const })}
+  <Pill {...look} title="How long it stays fresh, unless its source changes">
     Fresh {duration(Date.parse(claim.expiresAt) - moment.now)}
   </Pill>
 {:else if claim.refuted}

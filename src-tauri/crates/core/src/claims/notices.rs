@@ -19,7 +19,8 @@ pub fn attention(reader: &Reader) -> Result<Vec<AttentionItem>> {
                 (AttentionKind::Overlap, claim.seq, claim.text.replacen("Overlaps", "overlaps", 1))
             }
             (Some(_), _) if claim.refuted => {
-                (AttentionKind::Refuted, first_refutation(reader, &claim)?, reason.to_owned())
+                let text = format!("has work to mend: {reason}");
+                (AttentionKind::Refuted, first_refutation(reader, &claim)?, text)
             }
             (None, Some(since)) if !woke_since(reader, &claim.peer.id, since)? => {
                 match claim.refuted {

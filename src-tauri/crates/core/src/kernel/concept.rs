@@ -52,6 +52,11 @@ pub trait Concept: Sync {
         Ok(())
     }
 
+    /// Like [`Concept::react`], once for all of a transaction's events, just before it commits.
+    fn react_batch(&self, writer: &Writer, events: &[Event]) -> Result<()> {
+        Ok(())
+    }
+
     /// When [`Concept::lapse`] next has something to append. It runs before every call, so it must be cheap.
     fn next_due(&self, reader: &Reader) -> Result<Option<Time>> {
         Ok(None)

@@ -94,6 +94,9 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn finish(self) -> Result<()> {
-        self.fold.finish(&self.appended.take())
+        let mut events = self.appended.take();
+        CONCEPTS.iter().try_for_each(|concept| concept.react_batch(&self, &events))?;
+        events.extend(self.appended.take());
+        self.fold.finish(&events)
     }
 }

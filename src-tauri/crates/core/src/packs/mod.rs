@@ -61,6 +61,10 @@ impl Concept for Packs {
     }
 
     fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
-        report::react(writer, event)
+        report::score_at_end(writer, event)
+    }
+
+    fn react_batch(&self, writer: &Writer, events: &[Event]) -> Result<()> {
+        report::score_late_work(writer, events)
     }
 }

@@ -1,5 +1,7 @@
 //! A wake is scored when it ends, and the result is journaled. Replay serves that result, and scores nothing again.
 
+use std::collections::BTreeSet;
+
 use wakeline_packs::{Measurements, SCORER_VERSION, Score};
 
 use super::{WakePack, pack_of, work};
@@ -88,26 +90,30 @@ pub(super) fn fold(fold: &Fold, event: &Event) -> Result<()> {
     Ok(())
 }
 
-/// Work that is credited to a wake after its end, such as its last commit, changes the result.
-pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
+/// The wake that an event of one of these kinds belongs to.
+fn wake_of(event: &Event, kinds: &[&str]) -> Option<Seq> {
     #[derive(Deserialize)]
     struct OfWake {
         wake: Option<Seq>,
     }
-    let ends = [WakeEnded::NAME, LeaseLapsed::NAME].contains(&&*event.kind);
-    if !ends && ![DeedCommitted::NAME, ClaimMade::NAME, ClaimObserved::NAME].contains(&&*event.kind)
-    {
-        return Ok(());
-    }
-    match serde_json::from_str(&event.refs) {
-        Ok(OfWake { wake: Some(wake) }) if ends => score(writer, wake, Some(event.at)),
-        Ok(OfWake { wake: Some(wake) })
-            if leases::wake(writer, wake)?.state != PeerState::Awake =>
-        {
-            score(writer, wake, None)
+    let refs = kinds.contains(&&*event.kind).then_some(&event.refs)?;
+    serde_json::from_str::<OfWake>(refs).ok()?.wake
+}
+
+pub(super) fn score_at_end(writer: &Writer, event: &Event) -> Result<()> {
+    wake_of(event, &[WakeEnded::NAME, LeaseLapsed::NAME])
+        .map_or(Ok(()), |wake| score(writer, wake, Some(event.at)))
+}
+
+/// Work that is credited to a wake after its end, such as its last commits, changes the result.
+pub(super) fn score_late_work(writer: &Writer, events: &[Event]) -> Result<()> {
+    let work = [DeedCommitted::NAME, ClaimMade::NAME, ClaimObserved::NAME];
+    for wake in events.iter().filter_map(|event| wake_of(event, &work)).collect::<BTreeSet<_>>() {
+        if leases::wake(writer, wake)?.state != PeerState::Awake {
+            score(writer, wake, None)?;
         }
-        _ => Ok(()),
     }
+    Ok(())
 }
 
 fn score(writer: &Writer, seq: Seq, at: Option<Time>) -> Result<()> {
