@@ -26,7 +26,7 @@
             <Pill tone={flag.held ? "good" : "neutral"}>
               {flag.held ? sentence(flag.basis) : "Declined"}
             </Pill>
-            {#each flag.evidence as seq (seq)}<Seq {seq} />{" "}{/each}
+            {#each flag.evidence as seq, index (seq)}{index ? ", " : ""}<Seq {seq} />{/each}
             {#if flag.expiresAt}
               <span class="muted">until <Time at={flag.expiresAt} form="day" /></span>
             {/if}
