@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 mod flags;
+mod hooks;
 mod leases;
 mod month;
 mod replay;

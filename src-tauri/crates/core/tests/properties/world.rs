@@ -68,10 +68,13 @@ impl World {
         self.machine.millis.fetch_add(millis, Relaxed);
     }
 
+    pub fn app(&self) -> &Wakeline {
+        &self.connections[self.turn.fetch_add(1, Relaxed) % 2]
+    }
+
     pub fn run(&self, token: Option<&str>, operation: &str, request: Value) -> Result<Value, Code> {
-        let app = &self.connections[self.turn.fetch_add(1, Relaxed) % 2];
         let caller = token.map(Caller::with_token).unwrap_or_default();
-        match app.dispatch(&caller, operation, request, &Progress::default()) {
+        match self.app().dispatch(&caller, operation, request, &Progress::default()) {
             Ok(receipt) => Ok(receipt.data),
             Err(error) => {
                 assert!(
