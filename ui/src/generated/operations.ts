@@ -141,6 +141,9 @@ export interface Operations {
      * Show one event in full
      */
     request: {
+      /**
+       * The event, by its number on the trail
+       */
       seq: number;
     };
     data: EventView;
@@ -227,6 +230,9 @@ export interface Operations {
        * Only peers that have worked in this repository, by id or name
        */
       repository?: string | null;
+      /**
+       * The order [default: active]
+       */
       sort?: RosterOrder | null;
       /**
        * Reverse the order
@@ -280,7 +286,13 @@ export interface Operations {
      * Give a peer another handle. The old one still resolves
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
+      /**
+       * The new handle
+       */
       handle: string;
     };
     data: Card;
@@ -290,6 +302,9 @@ export interface Operations {
      * Show two peers as the one that they are
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * The peer whose name and card they share
@@ -315,7 +330,13 @@ export interface Operations {
      * Offer another peer a name. It becomes that peer's only by its own assent
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
+      /**
+       * The name that is offered
+       */
       name: string;
       /**
        * Why it fits
@@ -329,7 +350,13 @@ export interface Operations {
      * Take a name that was sketched for the calling peer
      */
     request: {
+      /**
+       * The round, as `name rounds` shows it
+       */
       round: number;
+      /**
+       * Why, in a few words
+       */
       reason?: string | null;
     };
     data: Round;
@@ -339,7 +366,13 @@ export interface Operations {
      * Turn down a name that was sketched for the calling peer
      */
     request: {
+      /**
+       * The round, as `name rounds` shows it
+       */
       round: number;
+      /**
+       * Why, in a few words
+       */
       reason?: string | null;
     };
     data: Round;
@@ -349,6 +382,9 @@ export interface Operations {
      * Veto a sketched name. After an assent, this restores the former name
      */
     request: {
+      /**
+       * The round, as `name rounds` shows it
+       */
       round: number;
       /**
        * What is wrong with it
@@ -413,6 +449,9 @@ export interface Operations {
      * Choose whether the window imports new commits from an imported folder
      */
     request: {
+      /**
+       * A folder that has been imported
+       */
       path: string;
       /**
        * Stop watching it
@@ -426,6 +465,9 @@ export interface Operations {
      * Take a peer's lease, and get the token that acts as it
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * The engine that it runs on
@@ -478,6 +520,9 @@ export interface Operations {
      * List a peer's wakes, newest first
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * How many to list [default: 20]
@@ -495,6 +540,9 @@ export interface Operations {
      * End a peer's wake. Its tokens stop working
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * Why, for the trail
@@ -508,6 +556,9 @@ export interface Operations {
      * Put a deed, note, commitment, habit, stall or self-description on the trail
      */
     request: {
+      /**
+       * What to remember, in plain words
+       */
       text: string;
       /**
        * What it is [default: deed]
@@ -537,6 +588,9 @@ export interface Operations {
        * The event that recorded it
        */
       seq: number;
+      /**
+       * Why, in a few words
+       */
       reason?: string | null;
     };
     data: Written;
@@ -546,6 +600,9 @@ export interface Operations {
      * List a peer's deeds, or its records of another kind, newest first
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * Which records [default: deed]
@@ -587,6 +644,9 @@ export interface Operations {
      * List the engines that a peer has run on
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * Show them as they were at this time
@@ -600,8 +660,17 @@ export interface Operations {
      * Declare an era, in the past if need be. It outranks what was observed
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
+      /**
+       * The model that it ran on
+       */
       model: string;
+      /**
+       * When the era began
+       */
       since: string;
       /**
        * Without it, the era lasts until the next one
@@ -627,6 +696,9 @@ export interface Operations {
      * Make a dormant peer the one that runs in a work tree wake
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * A folder of the work tree [default: the current one]
@@ -706,6 +778,9 @@ export interface Operations {
      * Show how a peer's work has been changing, by direction
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * Only from this time on
@@ -731,6 +806,9 @@ export interface Operations {
      * State something about the present. It goes stale when its TTL ends or its source changes
      */
     request: {
+      /**
+       * What is true now
+       */
       text: string;
       /**
        * How long it stays fresh, such as 90s, 15m or 2h
@@ -784,6 +862,9 @@ export interface Operations {
      * Read a claim's source again, or repeat your word, and start its TTL anew
      */
     request: {
+      /**
+       * The claim, as `claim list` shows it
+       */
       id: string;
     };
     data: ClaimList;
@@ -793,6 +874,9 @@ export interface Operations {
      * Close a claim that no longer matters. It stays on the record
      */
     request: {
+      /**
+       * The claim, as `claim list` shows it
+       */
       id: string;
     };
     data: ClaimList;
@@ -870,6 +954,9 @@ export interface Operations {
      * Ask a woken persona one question, commit the checked facts, and return it to dormancy
      */
     request: {
+      /**
+       * What to ask of its allowlisted files
+       */
       question: string;
       /**
        * How long the model may take [default: 2m]
@@ -895,6 +982,9 @@ export interface Operations {
      * Show a peer's persona, its last wake and its checkpoints
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * How many checkpoints to list [default: 10]
@@ -1180,6 +1270,9 @@ export interface Operations {
      * List what a peer was shown at its past boots, newest first
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * How many to list [default: 10]
@@ -1221,6 +1314,9 @@ export interface Operations {
      * Show when a peer last attested, and where it differs from the trail
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * Show them as they were at this time
@@ -1234,6 +1330,9 @@ export interface Operations {
      * Show the capture probe's last run for a peer, and when the next is due
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * Show it as it was at this time
@@ -1247,6 +1346,9 @@ export interface Operations {
      * Run the capture probe for a peer now, ahead of its schedule
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
     };
     data: ProbeStatus;
@@ -1256,6 +1358,9 @@ export interface Operations {
      * Give a new peer a period in which its self-view leaves out habits, lanes and self-descriptions
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * How long it lasts from now. It replaces a period that is running
@@ -1273,6 +1378,9 @@ export interface Operations {
        * Only those about this peer
        */
       peer?: string | null;
+      /**
+       * Only items of this kind
+       */
       kind?: ReviewKind | null;
       /**
        * How many to list [default: 100]
@@ -1302,6 +1410,9 @@ export interface Operations {
        * What it turned out to be [default: noted]
        */
       verdict?: Verdict | null;
+      /**
+       * Why, in a few words
+       */
       reason?: string | null;
     };
     data: Resolution;
@@ -1431,6 +1542,9 @@ export interface Operations {
      * Write the record to a file, without private bodies
      */
     request: {
+      /**
+       * Where to write it
+       */
       file: string;
       /**
        * Withhold everyone else's bodies too
@@ -1472,6 +1586,9 @@ export interface Operations {
      * Erase a peer's text, names and addresses, with those of the peers linked with it
      */
     request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
       peer: string;
       /**
        * Erase without asking. It cannot be undone
@@ -1509,6 +1626,9 @@ export interface Operations {
      * Erase the text of single events, such as one that leaked a secret
      */
     request: {
+      /**
+       * The events, by their numbers on the trail
+       */
       seqs: number[];
       /**
        * Erase without asking. It cannot be undone
@@ -1545,6 +1665,9 @@ export interface Operations {
      * Save a consistent copy of the trail, while others go on writing
      */
     request: {
+      /**
+       * Where to write the copy
+       */
       file: string;
       /**
        * Replace the file if it exists
@@ -1558,6 +1681,9 @@ export interface Operations {
      * Go back to a backup. It is verified first, and the trail that it replaces is kept
      */
     request: {
+      /**
+       * A copy that `backup` wrote
+       */
       file: string;
     };
     data: Restored;
