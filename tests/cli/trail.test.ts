@@ -131,3 +131,16 @@ test("log is newest first, filters by peer, and pages", async ({ home }) => {
   const rest = await home.ok(["log", "--peer", "heron", "--before", String(first.events[1].seq)]);
   expect(rest.events.map((event) => event.kind)).toEqual(["record.added", "peer.born"]);
 });
+
+test("a rebuild brings back views that were dropped", async ({ home }) => {
+  await home.ok(["peer", "add", "heron"]);
+  const roster = await home.ok(["roster"]);
+  const views = home.sql(
+    "SELECT name FROM pragma_table_list WHERE name GLOB 'v[0-9]*_*' AND type != 'shadow'",
+  );
+  home.sql(views.map(({ name }) => `DROP TABLE ${name};`).join(""));
+  expect((await home.refused(["roster"])).hint).toContain("wakeline rebuild");
+  await home.ok(["verify"]);
+  await home.ok(["rebuild"]);
+  expect(await home.ok(["roster"])).toEqual(roster);
+});

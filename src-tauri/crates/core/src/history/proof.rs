@@ -56,6 +56,7 @@ impl Operation for Verify {
     const NAME: &str = "verify";
     const ACCESS: Access = Access::Read;
     const EXAMPLE: &str = "verify --against \"$(cat kept-head.txt)\"";
+    const FOLLOWS_CONFIG: bool = false;
     type Data = Verified;
 
     fn run(self, call: &Call) -> Result<Verified> {
@@ -101,6 +102,7 @@ impl Operation for Rebuild {
     const NAME: &str = "rebuild";
     const ACCESS: Access = Access::Operator;
     const EXAMPLE: &str = "rebuild";
+    const FOLLOWS_CONFIG: bool = false;
     type Data = Rebuilt;
 
     fn run(self, call: &Call) -> Result<Rebuilt> {

@@ -73,7 +73,7 @@ impl Wakeline {
         progress: &Progress,
     ) -> Result<Receipt<O::Data>> {
         let call = Call::begin(self, caller, progress)?;
-        call.admit(O::NAME, O::ACCESS)?;
+        call.admit::<O>()?;
         let data = request.run(&call)?;
         let ratified = call.unratified.get().then_some(false);
         let (as_of, head) = call.finish();

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::memo::Memo;
 use super::rebuild::expect_current;
 use super::{
-    Access, CONCEPTS, Code, Config, Db, Head, Id, Progress, Reader, Result, Setting, Time,
-    Wakeline, Writer, app,
+    Access, CONCEPTS, Code, Config, Db, Head, Id, Operation, Progress, Reader, Result, Setting,
+    Time, Wakeline, Writer, app,
 };
 use crate::{leases, packs};
 
@@ -76,7 +76,12 @@ impl<'a> Call<'a> {
         };
         let db = call.snapshot_with_current_views()?;
         let reader = Reader::new(&db, &call);
-        let due = reader.next_due()?.is_some_and(|due| due <= app.now());
+        // Damaged views must not stop `verify` and `rebuild`, which are the cure.
+        let next_due = reader.next_due().unwrap_or_else(|error| {
+            tracing::warn!("lapses cannot be looked for: {error}");
+            None
+        });
+        let due = next_due.is_some_and(|due| due <= app.now());
         let (identity, live) = leases::identify(&reader, caller)?;
         if let Identity::Peer { peer, fence } = &identity {
             call.unratified.set(packs::is_unratified(&reader, peer, *fence)?);
@@ -90,11 +95,11 @@ impl<'a> Call<'a> {
         Ok(call)
     }
 
-    pub(super) fn admit(&self, operation: &str, access: Access) -> Result<()> {
+    pub(super) fn admit<O: Operation>(&self) -> Result<()> {
         let denied = |who: &str| {
-            Code::Denied.because(format!("`{}` is for {who}", operation.replace('.', " ")))
+            Code::Denied.because(format!("`{}` is for {who}", O::NAME.replace('.', " ")))
         };
-        match (access, &self.identity) {
+        match (O::ACCESS, &self.identity) {
             (Access::Peer, Identity::Operator) => Err(denied("a peer that is awake").hint(
                 "Pass the token of `wakeline wake` or `persona wake`, as --token or WAKELINE_TOKEN.",
             )),
@@ -104,7 +109,7 @@ impl<'a> Call<'a> {
             (Access::Peer | Access::Member, Identity::Guest) => {
                 Err(denied("a run that holds its peer's lease").hint("This run can only read."))
             }
-            (_, Identity::Operator) => {
+            (_, Identity::Operator) if O::FOLLOWS_CONFIG => {
                 CONCEPTS.iter().try_for_each(|concept| concept.follow_config(self))
             }
             _ => Ok(()),

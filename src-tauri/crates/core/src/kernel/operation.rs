@@ -27,6 +27,8 @@ pub trait Operation: clap::Args + DeserializeOwned + JsonSchema {
     const ACCESS: Access;
     /// A command line for `--help`, after `wakeline`.
     const EXAMPLE: &'static str;
+    /// False for what must work when the config or the views are damaged.
+    const FOLLOWS_CONFIG: bool = true;
     type Data: Serialize + JsonSchema;
 
     fn run(self, call: &Call) -> Result<Self::Data>;
