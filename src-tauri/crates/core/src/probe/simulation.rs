@@ -8,7 +8,9 @@ use fastrand::Rng;
 use super::method::{Piece, Reading, motion, wording};
 use crate::drift::LANES_NAMED;
 
-const HELD_OUT: Range<u64> = 1_000_000..1_000_400;
+const FIRST_HELD_OUT: u64 = 1_000_000;
+/// Enough to notice a regression. The documented figures take more, through `PROBE_PEERS`.
+const PEERS: u64 = 400;
 /// The probe runs after each of these weeks, and any one signal counts.
 const EXPOSED_WEEKS: usize = 8;
 const PHRASES: usize = 60;
@@ -134,8 +136,9 @@ fn rates(temper: Temper, seeds: Range<u64>) -> (f64, f64) {
 #[test]
 #[expect(clippy::print_stdout, reason = "the documented figures are this test's output")]
 fn false_signals_are_rare_and_capture_is_found() {
+    let peers = std::env::var("PROBE_PEERS").map_or(PEERS, |peers| peers.parse().unwrap());
     for temper in [Temper::Stable, Temper::Drifting, Temper::Captured] {
-        let (motion_alone, both) = rates(temper, HELD_OUT);
+        let (motion_alone, both) = rates(temper, FIRST_HELD_OUT..FIRST_HELD_OUT + peers);
         println!("{temper:?}: {both}% with both channels, {motion_alone}% from motion alone");
         assert!(
             if temper == Temper::Captured { both >= 80.0 } else { both <= 5.0 },
