@@ -6,11 +6,18 @@
   let { error }: { error: Failure } = $props();
 </script>
 
+<!-- Errors are worded for a terminal too, with commands between backticks. -->
+{#snippet worded(text: string)}
+  {#each text.split(/`([^`]+)`/) as value, index (index)}
+    {#if index % 2}<code><Text {value} /></code>{:else}<Text {value} />{/if}
+  {/each}
+{/snippet}
+
 <div class="error" role="alert" data-code={error.code}>
   <Icon name="alert" />
   <div class="grow">
-    <p><Text value={error.message} /></p>
-    {#if error.hint}<p class="muted"><Text value={error.hint} /></p>{/if}
+    <p>{@render worded(error.message)}</p>
+    {#if error.hint}<p class="muted">{@render worded(error.hint)}</p>{/if}
   </div>
 </div>
 

@@ -1,9 +1,10 @@
 <!-- @component Where an awake peer works, and whether it is working or waiting, since when. -->
 <script lang="ts">
-  import { Pill, Text, Time } from "$kit";
+  import { Pill, Text } from "$kit";
   import type { Card } from "$lib/features";
-  import { exactTime, harmless } from "$lib/format";
+  import { duration, exactTime, harmless } from "$lib/format";
   import { inspector } from "$lib/inspector.svelte";
+  import { moment } from "$lib/moment.svelte";
   import { folderName } from "./connect.svelte";
 
   let { peer }: { peer: Card } = $props();
@@ -45,7 +46,9 @@
     >
       <Pill {...look}>{label}</Pill>
     </button>
-    <span class="muted">since <Time at={peer.activitySince} /></span>
+    <time class="muted" datetime={peer.activitySince} title="Since {exactTime(peer.activitySince)}">
+      for {duration(moment.now - Date.parse(peer.activitySince))}
+    </time>
     {#if place.size > 0}
       <p class="mono muted clip" title={harmless(inFull)}>
         {#each place as name, index (name)}{index ? " › " : ""}<Text value={name} />{/each}

@@ -68,7 +68,7 @@
 >
   {#each levels as level (level)}
     <span class="level muted" aria-hidden="true" style:bottom="{(100 * level) / top}%">
-      <b>{number(level)}</b>
+      <span>{number(level)}</span>
     </span>
   {/each}
   <div>
@@ -115,10 +115,9 @@
     font-size: 10.5px;
   }
 
-  b {
+  .level span {
     position: absolute;
     right: calc(100% + 5px);
-    font-weight: inherit;
     white-space: nowrap;
     translate: 0 -50%;
   }

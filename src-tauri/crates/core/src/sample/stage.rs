@@ -8,8 +8,8 @@ use wakeline_harness::Moment;
 use wakeline_host::{Host, SetBack};
 
 use super::project::WorkTree;
-use crate::agents::{AdoptPeer, Arrival, Hook};
-use crate::kernel::{Caller, Code, Error, Operation, Progress, Result, Time, Wakeline};
+use crate::agents::{Arrival, Hook};
+use crate::kernel::{Caller, Code, Error, Progress, Result, Time, Wakeline};
 use crate::packs::PackChoice;
 
 /// In minutes, as [`Stage::ago`] takes them.
@@ -64,7 +64,6 @@ impl Stage {
     }
 
     pub fn wake_in(&self, tree: &WorkTree, peer: &str, model: &str) -> Result<Actor<'_>> {
-        self.operator().run(AdoptPeer::NAME, json!({"peer": peer, "dir": tree.path}))?;
         self.boot(json!({"peer": peer, "model": model, "ttl": "1d", "worktree": tree.path}))
     }
 
@@ -78,6 +77,11 @@ impl Stage {
         };
         actor.run("self", json!({}))?;
         Ok(actor)
+    }
+
+    /// A claim's source is read again only when someone looks.
+    pub fn look(&self) -> Result<()> {
+        self.operator().run("claim.list", json!({})).map(drop)
     }
 
     /// Writes a file in the sample's home, for an import or as a claim's source.

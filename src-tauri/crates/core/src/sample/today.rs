@@ -10,12 +10,20 @@ use crate::kernel::Result;
 pub fn play(stage: &Stage) -> Result<()> {
     let shop = WorkTree::init(stage.ago(6 * HOUR), "shop")?;
     shop.commit("README.md", "Open the shop")?;
+    let lane = |peer: &str, branch| -> Result<WorkTree> {
+        let tree = shop.branch(branch)?;
+        stage.operator().run("worktree.adopt", json!({"peer": peer, "dir": tree.path}))?;
+        Ok(tree)
+    };
+    let (legend, retries) = (lane("quill", "legend")?, lane("heron", "retries")?);
+    let search = lane("juniper", "search")?;
+
     tern_lapses(stage)?;
     wren_confides(stage)?;
     moss_finishes(stage)?;
-    quill_waits(stage, &shop.branch("legend")?)?;
-    heron_forgets(stage, &shop.branch("retries")?)?;
-    juniper_works(stage, &shop.branch("search")?)
+    quill_waits(stage, &legend)?;
+    heron_forgets(stage, &retries)?;
+    juniper_works(stage, &search)
 }
 
 /// It never renews its lease, and so lapses with work open.
@@ -39,7 +47,8 @@ fn wren_confides(stage: &Stage) -> Result<()> {
 
 /// One claim in five has no source, which the default pack lets pass and the precise one does not.
 fn moss_finishes(stage: &Stage) -> Result<()> {
-    let moss = stage.ago(3 * HOUR).wake("marlin", "claude-sonnet-4-6", "1h")?;
+    stage.ago(3 * HOUR).look()?;
+    let moss = stage.wake("marlin", "claude-sonnet-4-6", "1h")?;
     let log = Some(format!("file:{}", stage.file("deploy.log", "4 of 4 are up")?.display()));
     for region in ["north", "east", "south", "west"] {
         let text = format!("The {region} region runs the new release");
@@ -57,6 +66,7 @@ fn quill_waits(stage: &Stage, tree: &WorkTree) -> Result<()> {
     let source = Some(format!("file:{}", report.display()));
     quill.claim("note", source, "1d", "The chart tests pass", "Run them again")?;
     stage.ago(50).file("chart-tests.txt", "209 passed, 3 failed")?;
+    stage.look()?;
     quill.record("deed", "ui/charts", "Keep the legend inside narrow charts")?;
     quill.hook(Moment::Asked, "Notification")
 }
