@@ -40,7 +40,7 @@ fn main() -> ExitCode {
         .init();
 
     let commands = commands::all();
-    let matches = match parser::parser(&commands).try_get_matches() {
+    let matches = match parser::parse(&commands, &std::env::args_os().collect::<Vec<_>>()) {
         Ok(matches) => matches,
         Err(usage) => return wrong_usage(&usage),
     };

@@ -1,12 +1,28 @@
 //! Makes the tree of subcommands from their dotted names.
 
+use std::ffi::OsString;
+
 use clap::{ArgMatches, Args};
 
 use crate::command::Command;
 use crate::commands::GROUPS;
 use crate::context::Globals;
 
+/// Making the whole tree takes a tenth of a short command's time, and only help and errors need it.
+pub fn parse(commands: &[Command], words: &[OsString]) -> clap::error::Result<ArgMatches> {
+    let is_typed = |command: &&Command| {
+        command.name.split('.').next().is_some_and(|first| words.iter().any(|word| word == first))
+    };
+    tree(&commands.iter().filter(is_typed).collect::<Vec<_>>())
+        .try_get_matches_from(words)
+        .or_else(|_| parser(commands).try_get_matches_from(words))
+}
+
 pub fn parser(commands: &[Command]) -> clap::Command {
+    tree(&commands.iter().collect::<Vec<_>>())
+}
+
+fn tree(commands: &[&Command]) -> clap::Command {
     let root = Globals::augment_args(clap::Command::new("wakeline"))
         .version(env!("CARGO_PKG_VERSION"))
         .after_help("Example:\n  wakeline import git . && wakeline roster");
@@ -14,7 +30,7 @@ pub fn parser(commands: &[Command]) -> clap::Command {
 }
 
 /// Adds the commands whose names start with `prefix`.
-fn branch(mut parent: clap::Command, prefix: &str, commands: &[Command]) -> clap::Command {
+fn branch(mut parent: clap::Command, prefix: &str, commands: &[&Command]) -> clap::Command {
     for command in commands {
         let Some(word) = command.name.strip_prefix(prefix).and_then(|rest| rest.split('.').next())
         else {
@@ -108,8 +124,7 @@ mod tests {
                 .unwrap()
                 .into_iter()
                 .take_while(|word| ![">", "<", "|"].contains(&&**word));
-            let matches = parser(&commands)
-                .try_get_matches_from(words)
+            let matches = parse(&commands, &words.map(OsString::from).collect::<Vec<_>>())
                 .unwrap_or_else(|error| panic!("{line}\n{error}"));
             assert_eq!(chosen(&commands, &matches).0.name, command.name);
         }

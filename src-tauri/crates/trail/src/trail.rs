@@ -49,6 +49,8 @@ impl Trail {
         connection.execute_batch(
             "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY",
         )?;
+        // One slice of bulk work changes more pages than the defaults hold.
+        connection.execute_batch("PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4096")?;
         Ok(Trail { connection, patience_ms })
     }
 

@@ -1,21 +1,23 @@
 //! Generations of read models. A rebuild fills a shadow generation beside the live one, then swaps them.
 
-use std::fmt::Write;
-
 use crate::{Db, Result, Seq};
 
 /// How many rows of a retired table one step deletes.
 const SWEEP_ROWS: usize = 1000;
 
+/// It runs for every statement, so it looks only at the dots.
 pub(crate) fn in_generation(sql: &str, generation: i64) -> String {
-    let mut named = String::with_capacity(sql.len());
-    for piece in sql.split_inclusive("view.") {
+    let (mut named, mut prefix) = (String::with_capacity(sql.len()), None);
+    for piece in sql.split_inclusive('.') {
         // Not the end of a longer word, such as `review.`.
         match piece.strip_suffix("view.").filter(|before| !before.ends_with(char::is_alphanumeric))
         {
-            Some(before) => {
-                write!(named, "{before}v{generation}_").expect("a string takes any text")
-            }
+            Some(before) => named.extend([
+                before,
+                "v",
+                prefix.get_or_insert_with(|| generation.to_string()),
+                "_",
+            ]),
             None => named.push_str(piece),
         }
     }

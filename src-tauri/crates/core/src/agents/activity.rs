@@ -189,8 +189,8 @@ pub fn presence(reader: &Reader, wake: &Wake) -> Result<Presence> {
 
 /// Whether the peer's latest wake is waiting for the operator.
 pub fn is_waiting(reader: &Reader, peer: &Id) -> Result<bool> {
-    let observed = leases::latest_wake(reader, peer)?
-        .map(|wake| latest(reader, wake.seq))
+    let observed = leases::latest_wake_seq(reader, peer)?
+        .map(|wake| latest(reader, wake))
         .transpose()?
         .flatten();
     Ok(observed.is_some_and(|last| {

@@ -6,6 +6,7 @@ mod list;
 mod pledges;
 mod recall;
 mod record;
+mod sums;
 mod tally;
 mod view;
 
@@ -45,6 +46,10 @@ impl Concept for Deeds {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         view::fold(fold, event)
+    }
+
+    fn fold_batch(&self, fold: &Fold, _: &[Event]) -> Result<()> {
+        sums::write(fold)
     }
 
     fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {

@@ -63,7 +63,7 @@ impl Row {
     }
 
     /// Its measure, split equally over its directions, as motion and stall.
-    fn shares(&self) -> Vec<(Direction, i64, i64)> {
+    pub fn shares(&self) -> Vec<(Direction, i64, i64)> {
         let named = self
             .directions
             .iter()
@@ -84,38 +84,6 @@ impl Row {
         };
         directions.into_iter().zip(0..).filter_map(share).collect()
     }
-}
-
-/// Adds a record to the sums, or with a `sign` of -1 takes it out. `running` counts up to and including its week.
-pub(super) fn add(fold: &Fold, row: &Row, sign: i64) -> Result<()> {
-    let week = week_of(row.at);
-    fold.execute(
-        "INSERT INTO view.weeks VALUES (?1, ?2, ?3, ?4, coalesce(
-             (SELECT running FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week < ?3 ORDER BY week DESC LIMIT 1), 0))
-         ON CONFLICT DO UPDATE SET count = count + ?4",
-        (&row.peer, row.kind, week, sign),
-    )?;
-    let later =
-        "UPDATE view.weeks SET running = running + ?4 WHERE peer = ?1 AND kind = ?2 AND week >= ?3";
-    fold.execute(later, (&row.peer, row.kind, week, sign))?;
-    for (Direction { name, repository }, v, s) in row.shares() {
-        fold.execute(
-            "INSERT INTO view.motion VALUES (?1, ?2, coalesce(?3, ''), ?4, ?5, ?6)
-             ON CONFLICT DO UPDATE SET v = v + ?5, s = s + ?6",
-            (&row.peer, week, repository, name, v * sign, s * sign),
-        )?;
-    }
-    if sign < 0 {
-        fold.execute(
-            "DELETE FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week = ?3 AND count = 0",
-            (&row.peer, row.kind, week),
-        )?;
-        fold.execute(
-            "DELETE FROM view.motion WHERE peer = ?1 AND week = ?2 AND v = 0 AND s = 0",
-            (&row.peer, week),
-        )?;
-    }
-    Ok(())
 }
 
 /// How many deeds the peer had at the reader's moment.

@@ -1,10 +1,10 @@
 use super::directions::Mapper;
-use super::tally::{self, Row};
+use super::sums;
+use super::tally::Row;
 use super::{DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, RecordRetired, commit_key};
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
-use crate::peers::{self, GROUP, PeerLinked, PeerUnlinked};
-use crate::repositories;
+use crate::peers::{GROUP, PeerLinked, PeerUnlinked};
 
 /// `counted` is false for a superseded deed, and for a commit that a linked peer already counts.
 /// `view.mapping` is set once, so that one generation of views maps every path alike.
@@ -87,8 +87,8 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
 
 pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
     if let Some(row) = Row::select(fold, "seq = ?1 AND counted", [event.seq])?.pop() {
-        tally::add(fold, &row, -1)?;
-        tally::add(fold, &Row { directions: Vec::new(), ..row }, 1)?;
+        sums::add(fold, &row, -1)?;
+        sums::add(fold, &Row { directions: Vec::new(), ..row }, 1)?;
     }
     fold.execute("UPDATE view.records SET directions = '[]' WHERE seq = ?1", [event.seq])?;
     Ok(())
@@ -137,11 +137,8 @@ fn insert(
             counted,
         ),
     )?;
-    peers::was_present(fold, peer, *at)?;
-    repository
-        .iter()
-        .try_for_each(|repository| repositories::worked_in(fold, repository, peer, *at))?;
-    if counted { tally::add(fold, row, 1) } else { Ok(()) }
+    sums::note_presence(fold, row)?;
+    if counted { sums::add(fold, row, 1) } else { Ok(()) }
 }
 
 /// Whether an earlier deed on the same card already stands for this commit.
@@ -164,7 +161,7 @@ fn recount(fold: &Fold, condition: &str, params: impl rusqlite::Params) -> Resul
             && !commit_key.map_or(Ok(false), |key| counted_in_group(fold, &row, &key))?;
         if counted != was_counted {
             fold.execute("UPDATE view.records SET counted = ?2 WHERE seq = ?1", (seq, counted))?;
-            tally::add(fold, &row, if counted { 1 } else { -1 })?;
+            sums::add(fold, &row, if counted { 1 } else { -1 })?;
         }
     }
     Ok(())

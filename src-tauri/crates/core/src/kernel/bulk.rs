@@ -37,6 +37,7 @@ impl Call<'_> {
                     sleep(PAUSE);
                 }
                 self.write(|writer| {
+                    writer.begin_bulk();
                     let end = Instant::now() + SLICE;
                     while let Some(item) = ready.next() {
                         each(writer, item?)?;

@@ -36,7 +36,8 @@ pub trait Concept: Sync {
         Ok(())
     }
 
-    /// Applies a transaction's events together, for indexes that are cheaper to fill in bulk.
+    /// Follows `fold` and `forget`, for indexes and sums that are cheaper to fill in bulk. In an
+    /// import or a rebuild, a batch is a whole transaction. Otherwise it is one event.
     fn fold_batch(&self, fold: &Fold, events: &[Event]) -> Result<()> {
         Ok(())
     }

@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -15,6 +15,8 @@ pub struct Writer<'a> {
     reader: Reader<'a>,
     fold: Fold<'a>,
     appended: RefCell<Vec<Event>>,
+    /// In bulk work, the first of `appended` that waits for `fold_batch`.
+    bulk_from: Cell<Option<usize>>,
     operator: RefCell<Option<Id>>,
 }
 
@@ -31,6 +33,7 @@ impl<'a> Writer<'a> {
             reader: Reader::new(db, call),
             fold: Fold::new(db),
             appended: RefCell::default(),
+            bulk_from: Cell::default(),
             operator: RefCell::default(),
         }
     }
@@ -73,6 +76,9 @@ impl<'a> Writer<'a> {
         };
         let event = self.fold.append(new, self.now())?;
         self.fold.apply(&event)?;
+        if self.bulk_from.get().is_none() {
+            self.fold.finish(std::slice::from_ref(&event))?;
+        }
         self.appended.borrow_mut().push(event.clone());
         CONCEPTS.iter().try_for_each(|concept| concept.react(self, &event))?;
         Ok(event.seq)
@@ -81,9 +87,7 @@ impl<'a> Writer<'a> {
     /// Blanks a body and takes its text out of the read models. The same transaction must append
     /// an erasure event that lists it.
     pub fn erase(&self, seq: Seq) -> Result<()> {
-        if !self.appended.borrow().is_empty() {
-            self.fold.finish(&self.appended.take())?;
-        }
+        debug_assert!(self.bulk_from.get().is_none(), "the body may not be indexed yet");
         let event = &self.fold.event(seq)?;
         // It may be the operator's own name.
         self.operator.take();
@@ -93,10 +97,15 @@ impl<'a> Writer<'a> {
         CONCEPTS.iter().try_for_each(|concept| concept.forget(&self.fold, event))
     }
 
+    /// From here on, search and the weekly sums lag until the transaction ends.
+    pub(super) fn begin_bulk(&self) {
+        self.bulk_from.set(Some(self.appended.borrow().len()));
+    }
+
     pub(super) fn finish(self) -> Result<()> {
-        let mut events = self.appended.take();
-        CONCEPTS.iter().try_for_each(|concept| concept.react_batch(&self, &events))?;
-        events.extend(self.appended.take());
-        self.fold.finish(&events)
+        let events = self.appended.take();
+        let unindexed = &events[self.bulk_from.take().unwrap_or(events.len())..];
+        self.fold.finish(unindexed)?;
+        CONCEPTS.iter().try_for_each(|concept| concept.react_batch(&self, &events))
     }
 }

@@ -16,7 +16,7 @@ pub use operations::{EndWake, Granted, ListWakes, Renew, Renewed, Sleep, WakeLis
 pub use restoring::{copy_tokens, end_all, highest_fence, raise_fences};
 pub use tie::{Tie, tie};
 pub use tokens::{identify, issue_token};
-pub use wakes::{PeerState, Stall, Wake, latest_wake, stall, states, wake};
+pub use wakes::{PeerState, Stall, Wake, latest_wake, latest_wake_seq, stall, states, wake};
 
 use crate::attention::{AttentionItem, AttentionKind};
 use crate::kernel::prelude::*;

@@ -102,12 +102,16 @@ fn last(column: &str) -> String {
 
 /// The wake that decides a card's state: the live one, or else the one that began last.
 pub fn latest_wake(reader: &Reader, peer: &Id) -> Result<Option<Wake>> {
+    latest_wake_seq(reader, peer)?.map(|seq| wake(reader, seq)).transpose()
+}
+
+pub fn latest_wake_seq(reader: &Reader, peer: &Id) -> Result<Option<Seq>> {
     let latest = format!(
         "SELECT {} AS wake FROM view.peers p WHERE id IN {GROUP} ORDER BY {} = 'awake' DESC, wake DESC LIMIT 1",
         last("wake"),
         last("state")
     );
-    reader.value(&latest, (peer, reader.moment))?.map(|seq| wake(reader, seq)).transpose()
+    Ok(reader.value(&latest, (peer, reader.moment))?)
 }
 
 /// The state of each card that has ever woken.
