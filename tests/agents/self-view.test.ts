@@ -143,6 +143,23 @@ test("three deeds give a trajectory, and no empty section", async ({ home }) => 
   expect(omitted).toBe(0);
 });
 
+test("it names those who worked in the same lanes at the time", async ({ home }) => {
+  const deed = (peer: string, lane: string, at = "2025-06-03T12:00:00Z") => ({
+    peer,
+    at,
+    text: "Work",
+    directions: [lane],
+  });
+  await importDeeds(home, [
+    deed("heron", "queue"),
+    deed("tern", "queue"),
+    deed("moss", "docs"),
+    deed("quill", "queue", "2021-06-03T12:00:00Z"),
+  ]);
+  const colleagues = (await view(home)).items.filter((item) => item.topic === "colleagues");
+  expect(colleagues).toMatchObject([{ text: expect.stringContaining("“tern”") }]);
+});
+
 test("a later run sees nothing closed or stale as current", async ({ home }) => {
   const { as, record } = await wake(home);
   for (const kind of ["commitment", "habit"]) {

@@ -1,4 +1,4 @@
-import { Agent, expect, HARNESSES, test } from "../support/index.ts";
+import { Agent, expect, HARNESSES, test, until } from "../support/index.ts";
 import { lines, project } from "../support/lanes.ts";
 
 const NAMES = "auth billing cache docs export graph import parser queue search".split(" ");
@@ -38,7 +38,8 @@ test("ten work trees with hooks alone fill the cards, overlaps and self-views", 
   await all((agent) => agent.stop());
 
   for (const name of NAMES) {
-    const merge = name === "auth" ? "conflict" : `${name} merges cleanly into main`;
+    const merge =
+      name === "auth" ? /Refuted .* conflicts with main/ : `${name} merges cleanly into main Fresh`;
     await window.waitForText(merge, card(name));
     await window.waitForText(`shop › ${name}`, card(name));
     await window.waitForText(name === "parser" ? "2 deeds" : "1 deed", card(name));
@@ -79,4 +80,36 @@ test("ten work trees with hooks alone fill the cards, overlaps and self-views", 
   await window.waitForText("set up in 11 work trees", "dialog");
   expect(await window.text("dialog")).not.toContain(`${HARNESSES["claude-code"].stop} never`);
   expect(await window.accessibilityViolations()).toEqual([]);
+});
+
+test("the operator has a tree adopt a peer, reads it, and disconnects", async ({ home }) => {
+  const shop = project(home, "shop");
+  const parser = shop.worktree("parser");
+  await home.ok(["peer", "add", "heron"]);
+  await home.ok(["connect", "claude-code", "--dir", shop.path]);
+  const window = await home.openWindow();
+  await window.go("/settings");
+  await window.click("Adopt a peer in parser");
+  await window.type("Peer", "heron");
+  await window.click("Adopt");
+  await window.waitForText(/parser parser Claude Code heron/, "[aria-label=Agents]");
+
+  const agent = await Agent.start(home, { cwd: parser.path, connected: true });
+  expect(await agent.boot()).toContain("Called “heron”");
+  await until(
+    "the first survey",
+    () => home.sql("SELECT 1 FROM stays WHERE followed NOT NULL").length,
+  );
+  parser.write({ "draft.txt": "" });
+  await window.click("heron", "[aria-label=Agents]");
+  await window.click("Read work tree");
+  await window.waitForText("1 uncommitted file", "[aria-label=Claims]");
+
+  await window.go("/settings");
+  await window.click("Connect or disconnect");
+  await window.click("Disconnect");
+  await window.waitForText("disconnected from 2 work trees", "dialog");
+  expect(parser.git("status", "--porcelain", "--ignored")).toBe("?? draft.txt");
+  await window.click("Done");
+  await window.waitForText(/parser parser Not yet heron/, "[aria-label=Agents]");
 });

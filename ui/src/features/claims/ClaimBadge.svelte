@@ -6,7 +6,7 @@
   import ClaimDialog from "./ClaimDialog.svelte";
   import Freshness from "./Freshness.svelte";
 
-  /** A brief badge keeps what was read, and the next action, for its tooltip. */
+  /** A brief badge keeps the next action for its tooltip, and what was read unless that refutes it. */
   let { claim, brief = false }: { claim: Claim; brief?: boolean } = $props();
 
   let open = $state(false);
@@ -28,6 +28,7 @@
   </div>
   <div class="muted small provenance">
     {#if brief}
+      {#if claim.refuted && finding}<p class="clamp"><Text value={finding} /></p>{/if}
       <p class="clip" title={harmless(`${inFull}\nnext: ${claim.ownerOrNextAction}`)}>
         {claim.sourceAuthority.split(":")[0]} · {@render terms()}
       </p>
