@@ -65,6 +65,7 @@ export async function startDriver(home: Home, args: string[], extraEnv: NodeJS.P
   return {
     env,
     busAddress,
+    launchedAt,
     get: (path: string) => request("GET", `/session/${sessionId}${path}`),
     post: (path: string, body = {}) => request("POST", `/session/${sessionId}${path}`, body),
     /** Acts on the display from outside the page, as for native dialogs. */
