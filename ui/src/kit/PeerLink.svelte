@@ -1,6 +1,6 @@
 <!-- @component A peer's name. A long one is cut, so that it leaves room for the rest of its line. -->
 <script lang="ts">
-  import { harmless } from "$lib/format";
+  import { harmless, shortName } from "$lib/format";
   import { href } from "$lib/router.svelte";
   import Text from "./Text.svelte";
 
@@ -8,13 +8,11 @@
 </script>
 
 <a href={href("peers", peer.id)} title={harmless(peer.name)}>
-  <strong><Text value={peer.name} clip /></strong>
+  <strong><Text value={shortName(peer.name)} clip /></strong>
 </a>
 
 <style>
   strong {
-    --clip-width: min(100%, var(--name-width, 16em));
-
     text-decoration: inherit;
   }
 </style>

@@ -64,3 +64,11 @@ export function sentence(word: string) {
 export function harmless(text: string) {
   return text.replace(/[^\P{Cc}\t\n\r]|[\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");
 }
+
+const NAME_LETTERS = 32;
+
+/** A name short enough to share its line. CSS cannot do this inside `.clamp`, where WebKit draws no ellipsis. */
+export function shortName(name: string) {
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  return letters.length > NAME_LETTERS ? `${letters.slice(0, NAME_LETTERS - 1).join("")}…` : name;
+}

@@ -25,7 +25,7 @@
   </span>
   <p class="grow clamp">
     <PeerLink peer={item.peer} />
-    <span class="muted"><Text value={item.text} /></span>
+    <span class="muted"><Text value={item.text} ours /></span>
   </p>
   <button class="plain" title="Open this event" onclick={() => (inspector.seq = item.seq)}>
     <span class="muted small"><Time at={item.at} /></span>

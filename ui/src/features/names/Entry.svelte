@@ -1,7 +1,7 @@
 <script lang="ts">
   import { PeerLink, Pill, Seq, Text, Time, type Tone } from "$kit";
   import type { Data } from "$lib/api";
-  import { sentence } from "$lib/format";
+  import { sentence, shortName } from "$lib/format";
   import Veto from "./Veto.svelte";
 
   type Entry = Data<"name.history">["entries"][number];
@@ -25,7 +25,7 @@
   <span class="act"><Pill tone={TONES[act]}>{sentence(act)}</Pill></span>
   {#if withBearer}<span class="bearer clip"><PeerLink peer={entry.peer} /></span>{/if}
   <p class="grow clamp">
-    <span class={["name", { borne: act === "assented" }]}><Text value={name} clip /></span>
+    <span class={{ borne: act === "assented" }}><Text value={shortName(name)} /></span>
     <span class="muted">
       {#if byAnother}by <Text value={by ?? ""} />{/if}
       {#if act === "observed"}seen in Git, with no recorded assent{/if}
@@ -60,10 +60,6 @@
 
   .bearer {
     flex: 0 0 16%;
-  }
-
-  .name {
-    --clip-width: min(100%, 16em);
   }
 
   .borne {

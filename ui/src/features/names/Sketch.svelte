@@ -40,7 +40,7 @@
   {const { round, name, warnings } = $derived(sketching.data)}
   {const close = () => (sketching.data = undefined)}
   <Dialog title="This name could be confused" onclose={close}>
-    {#each warnings as warning, index (index)}<p><Text value={warning} /></p>{/each}
+    {#each warnings as warning, index (index)}<p><Text value={warning} ours /></p>{/each}
     <div class="row">
       <button onclick={close}>Keep the sketch</button><Veto {round} {name} ondone={close} />
     </div>

@@ -1,8 +1,11 @@
 <script lang="ts">
   import { number } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
 
   const status = query("status", () => ({}));
+  const past = query("roster", () => (moment.live ? null : { limit: 0, asOf: moment.asOf }));
+  const peers = $derived(past.data?.total ?? status.data?.peers);
 </script>
 
-{#if status.data?.peers}<span class="muted">{number(status.data.peers)}</span>{/if}
+{#if peers}<span class="muted">{number(peers)}</span>{/if}

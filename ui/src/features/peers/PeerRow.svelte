@@ -29,9 +29,3 @@
     {#if peer.lastActiveAt}<Time at={peer.lastActiveAt} />{:else}never{/if}
   </td>
 </tr>
-
-<style>
-  th {
-    --name-width: 100%;
-  }
-</style>

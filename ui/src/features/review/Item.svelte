@@ -24,7 +24,7 @@
     </p>
     <div class="muted small">
       {#each [...(twin ? [item.text] : []), ...item.detail.split("\n")] as line, index (index)}
-        <p class="clamp"><Text value={line} /></p>
+        <p class="clamp"><Text value={line} ours /></p>
       {/each}
       {#if item.kind === "credit" && item.other}
         <p>For now it counts for <PeerLink peer={item.other} />.</p>

@@ -18,7 +18,9 @@
           {const open = () => (inspector.seq = seq)}
           <li>
             <div class="row">
-              <p class="grow clip"><Subject who={subject} /> <span class="muted">{verb}</span></p>
+              <p class="grow clip">
+                <Subject who={subject} /> <span class="muted" title={verb}>{verb}</span>
+              </p>
               <button class="plain when" title="{exactTime(at)}. Open this event" onclick={open}>
                 <span class="mono muted">{day(at) === today ? clockTime(at) : day(at)}</span>
               </button>
@@ -38,9 +40,11 @@
 </Panel>
 
 <style>
-  ol {
-    --name-width: 9em;
+  p {
+    --clip-width: 9em;
+  }
 
+  ol {
     padding: 2px 16px;
   }
 

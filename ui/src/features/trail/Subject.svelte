@@ -2,14 +2,11 @@
 <script lang="ts">
   import { PeerLink, Text } from "$kit";
   import type { Data } from "$lib/api";
+  import { shortName } from "$lib/format";
 
   let { who }: { who: Data<"event">["subject"] } = $props();
 </script>
 
-{#if who.handle}<PeerLink peer={who} />{:else}<strong><Text value={who.name} clip /></strong>{/if}
-
-<style>
-  strong {
-    --clip-width: min(100%, var(--name-width, 16em));
-  }
-</style>
+{#if who.handle}<PeerLink peer={who} />{:else}<strong>
+    <Text value={shortName(who.name)} clip />
+  </strong>{/if}
