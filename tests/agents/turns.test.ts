@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, rmSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { Agent, expect, type Home, Mcp, test, until } from "../support/index.ts";
 import { lines, project } from "../support/lanes.ts";
 import { draftPack } from "../support/packs.ts";
+import { slowGit } from "../support/slow-git.ts";
 
 const card = (home: Home) => home.ok(["peer", "show", "parser"]);
 /** From outside, because any read would itself look at the work trees. */
@@ -69,20 +69,13 @@ test("where Git is too slow for a start, the next hook says where the last wake 
   await expect.poll(() => count(home, "claim.made")).toBe(1);
   await first.crash();
 
-  const git = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
-  const busy = home.file("busy", "");
-  const slow = home.file(
-    "slow/git",
-    `#!/bin/sh\ncase " $* " in *" status "*) while test -e ${busy}; do sleep 0.1; done;; esac\nexec ${git} "$@"\n`,
-  );
-  chmodSync(slow, 0o755);
-  const env = { PATH: [dirname(slow), home.env.PATH].join(delimiter) };
+  const { env, release } = slowGit(home);
   const second = await Agent.start(home, { cwd: tree.path, env });
   const view = await second.boot();
   expect(view).toContain("Called “parser”");
   expect(view).not.toContain("Where the last wake stopped");
 
-  rmSync(busy);
+  release();
   expect(await until("the view again", () => second.prompt())).toContain("“half-done.txt”");
   expect(await second.prompt()).toBeUndefined();
 });

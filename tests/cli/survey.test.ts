@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe } from "vitest";
 import { expect, type Home, test } from "../support/index.ts";
 import { Lane, lines, project } from "../support/lanes.ts";
+import { slowGit } from "../support/slow-git.ts";
 
 async function setUp(home: Home) {
   const main = project(home);
@@ -71,6 +72,19 @@ describe("a merged branch closes its claims, with no further turn", () => {
     expect(await heron.claims()).toEqual({});
     expect((await heron.deeds())[0].landed.branch).toBe("origin/main");
   });
+});
+
+test("a Git that is too slow leaves a claim unverified for that read, and does not lapse it", async ({
+  home,
+}) => {
+  const heron = await Lane.open(home, "heron", project(home));
+  heron.tree.write({ "draft.txt": "" });
+  await heron.survey();
+  const { claims } = await home.ok(["claim", "list"], { env: slowGit(home).env });
+  expect(claims).toMatchObject([
+    { state: "unverified", reason: "its source was not read in time" },
+  ]);
+  expect((await heron.claims()).uncommitted.state).toBe("fresh");
 });
 
 test("the base branch is configured, or is origin's for work on the base itself", async ({

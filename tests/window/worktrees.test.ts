@@ -1,5 +1,6 @@
 import { Agent, expect, HARNESSES, test, until } from "../support/index.ts";
-import { lines, project } from "../support/lanes.ts";
+import { Lane, lines, project } from "../support/lanes.ts";
+import { slowGit } from "../support/slow-git.ts";
 
 const NAMES = "auth billing cache docs export graph import parser queue search".split(" ");
 const card = (name: string) => `.card[aria-label=${name}]`;
@@ -45,8 +46,8 @@ test("ten work trees with hooks alone fill the cards, overlaps and self-views", 
     await window.waitForText(name === "parser" ? "2 deeds" : "1 deed", card(name));
     await window.waitForText("ahead of main and 1 behind", card(name));
   }
-  await window.waitForText("Overlaps with queue in shared.txt", card("parser"));
-  await window.waitForText(/Overlaps with parser in shared.txt/, card("queue"));
+  await window.waitForText("Overlaps with queue in shared.txt Fresh", card("parser"));
+  await window.waitForText("Overlaps with parser in shared.txt Fresh", card("queue"));
   await window.waitForText("1 uncommitted file", card("queue"));
   expect((await window.text(".card")).match(/Overlaps with/g)).toHaveLength(2);
   await expect.poll(() => window.texts(`${LIST} li`)).toHaveLength(2);
@@ -112,4 +113,16 @@ test("the operator has a tree adopt a peer, reads it, and disconnects", async ({
   expect(parser.git("status", "--porcelain", "--ignored")).toBe("?? draft.txt");
   await window.click("Done");
   await window.waitForText(/parser parser Not yet heron/, "[aria-label=Agents]");
+});
+
+test("a claim whose source was too slow is read again, with no new event", async ({ home }) => {
+  const heron = await Lane.open(home, "heron", project(home));
+  heron.tree.write({ "draft.txt": "" });
+  await heron.survey();
+  const { env, release } = slowGit(home);
+  const window = await home.openWindow({ env });
+  await window.waitForText("1 uncommitted file Unverified", card("heron"));
+  await window.settle();
+  release();
+  await window.waitForText("1 uncommitted file Fresh", card("heron"));
 });

@@ -3,7 +3,7 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
@@ -78,9 +78,10 @@ impl Git {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
         let status = match self.deadline {
-            Some(deadline) => {
-                child.wait_timeout(deadline.saturating_duration_since(Instant::now()))?
-            }
+            // The wait is rounded down to milliseconds, and callers tell a time-out from a fault by the clock.
+            Some(deadline) => child.wait_timeout(
+                deadline.saturating_duration_since(Instant::now()) + Duration::from_millis(1),
+            )?,
             None => Some(child.wait()?),
         };
         let Some(status) = status else {

@@ -2,11 +2,20 @@
   import { Pill } from "$kit";
   import { duration } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
-  import type { Claim } from "./claim";
+  import { refresh } from "$lib/query.svelte";
+  import { wasNotReached, type Claim } from "./claim";
 
   let { claim }: { claim: Claim } = $props();
 
   const WARNING = { tone: "warn", icon: "alert" } as const;
+  const RETRY_MS = 5000;
+
+  // A source that was too slow leaves no event, so nothing else would make the page read again.
+  $effect(() => {
+    if (!wasNotReached(claim)) return;
+    const retry = setTimeout(refresh, RETRY_MS);
+    return () => clearTimeout(retry);
+  });
 </script>
 
 {#if claim.state === "fresh"}

@@ -4,6 +4,8 @@ export type Claim = Card["claims"][number];
 
 export const isRedacted = (claim: Claim) => claim.text === "private-study:redacted";
 
+export const wasNotReached = (claim: Claim) => claim.reason === "its source was not read in time";
+
 export const isOwnWord = (claim: Claim) => claim.sourceAuthority === "peer-word";
 
 /** The source in a few words. A path keeps only its last part. */
