@@ -106,7 +106,8 @@ pub fn home(dir: &Path, events: u64, peers: u64) -> PathBuf {
     for peer in 0..peers {
         team.run(None, "peer.add", json!({"handle": format!("peer-{peer}")}));
     }
-    let wakes = events / 50 / EVENTS_PER_WAKE;
+    // A peer that has never woken has a cheaper card, which would flatter the shorter trail.
+    let wakes = peers.max(events / 50 / EVENTS_PER_WAKE);
     for wake in 0..wakes {
         team.clock.by(HISTORY_MS - HISTORY_MS / wakes as i64 * wake as i64);
         team.work(wake % peers, true);

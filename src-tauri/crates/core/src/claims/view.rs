@@ -1,5 +1,6 @@
 use super::{ClaimClosed, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState};
 use crate::kernel::prelude::*;
+use crate::peers;
 
 /// A claim that has been stale for this long folds away. It stays on the record.
 pub const FOLDS_AFTER: Span = Span::days(7);
@@ -30,6 +31,9 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
                 "INSERT INTO view.claims (claim, peer, made_at, ttl, aspect) VALUES (?1, ?2, ?3, ?4, ?5)",
                 row,
             )?;
+        if refs.aspect.is_none() {
+            peers::was_active(fold, &event.subject, event.at)?;
+        }
         (event.seq, refs.state, true, refs.watched)
     } else if let Some(Entry { refs, .. }) = event.decode::<ClaimObserved>()? {
         (refs.claim, refs.state, true, refs.watched)

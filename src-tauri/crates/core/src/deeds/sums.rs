@@ -11,8 +11,8 @@ use crate::{peers, repositories};
 /// What the batch has added so far.
 #[derive(Default)]
 struct Sums {
-    /// By repository, when each peer was first at work.
-    earliest: BTreeMap<(Id, Option<Id>), Time>,
+    /// By repository, when each peer was first and last at work.
+    presence: BTreeMap<(Id, Option<Id>), (Time, Time)>,
     counts: BTreeMap<(Id, RecordKind, i64), i64>,
     motion: BTreeMap<(Id, i64, Direction), (i64, i64)>,
 }
@@ -24,8 +24,9 @@ fn pending<T>(fold: &Fold, change: impl FnOnce(&mut Sums) -> T) -> Result<T> {
 /// The record shows that its peer was at work, whether it counts or not.
 pub fn note_presence(fold: &Fold, row: &Row) -> Result<()> {
     pending(fold, |sums| {
-        let first = sums.earliest.entry((row.peer.clone(), row.repository.clone()));
-        first.and_modify(|at| *at = row.at.min(*at)).or_insert(row.at);
+        let place = (row.peer.clone(), row.repository.clone());
+        let (first, last) = sums.presence.entry(place).or_insert((row.at, row.at));
+        (*first, *last) = (row.at.min(*first), row.at.max(*last));
     })
 }
 
@@ -42,11 +43,12 @@ pub fn add(fold: &Fold, row: &Row, sign: i64) -> Result<()> {
 }
 
 pub fn write(fold: &Fold) -> Result<()> {
-    let Sums { earliest, counts, motion } = pending(fold, std::mem::take)?;
-    for ((peer, repository), at) in earliest {
-        peers::was_present(fold, &peer, at)?;
+    let Sums { presence, counts, motion } = pending(fold, std::mem::take)?;
+    for ((peer, repository), (first, last)) in presence {
+        peers::was_present(fold, &peer, first)?;
+        peers::was_active(fold, peer.as_str(), last)?;
         if let Some(repository) = repository {
-            repositories::worked_in(fold, &repository, &peer, at)?;
+            repositories::worked_in(fold, &repository, &peer, first)?;
         }
     }
     for ((peer, kind, week), count) in counts.into_iter().filter(|(_, count)| *count != 0) {

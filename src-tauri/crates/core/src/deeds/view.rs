@@ -14,7 +14,7 @@ pub const TABLES: &str = "
         repository TEXT, directions TEXT NOT NULL, commit_key TEXT, wake INTEGER,
         superseded INTEGER NOT NULL, counted INTEGER NOT NULL
     );
-    CREATE INDEX view.records_by_peer ON view.records (peer, at);
+    CREATE INDEX view.records_by_peer ON view.records (peer, at, seq, kind, counted);
     CREATE INDEX view.records_by_kind ON view.records (peer, kind, at) WHERE kind != 'deed';
     CREATE INDEX view.records_by_commit ON view.records (commit_key) WHERE commit_key NOT NULL;
     CREATE TABLE view.retry_keys (key TEXT PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;

@@ -75,6 +75,9 @@ impl Concept for Leases {
             };
         let row = (&event.subject, event.at, event.seq, wake, fence, state);
         fold.execute("INSERT INTO view.wakes VALUES (?1, ?2, ?3, ?4, ?5, ?6)", row)?;
+        if state != PeerState::Lapsed {
+            peers::was_active(fold, &event.subject, event.at)?;
+        }
         Ok(())
     }
 

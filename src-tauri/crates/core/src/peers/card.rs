@@ -78,10 +78,10 @@ pub fn card(reader: &Reader, peer: &Id) -> Result<Card> {
 }
 
 /// In SQL, when the row `p` of `view.peers` last did something, up to the moment `?2`.
-pub(super) const LAST_ACTIVE: &str = "(SELECT max(at) FROM (
+pub(super) const LAST_ACTIVE: &str = "iif(p.last_at <= ?2, p.last_at, (SELECT max(at) FROM (
     SELECT max(at) AS at FROM view.records WHERE peer = p.id AND at <= ?2
     UNION ALL SELECT max(at) FROM view.wakes WHERE peer = p.id AND at <= ?2 AND state != 'lapsed'
-    UNION ALL SELECT max(made_at) FROM view.claims WHERE peer = p.id AND made_at <= ?2 AND aspect IS NULL))";
+    UNION ALL SELECT max(made_at) FROM view.claims WHERE peer = p.id AND made_at <= ?2 AND aspect IS NULL)))";
 
 fn linked(reader: &Reader, root: &Id) -> Result<Vec<Who>> {
     let describe = |id: Id| {

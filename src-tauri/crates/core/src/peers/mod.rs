@@ -20,7 +20,7 @@ pub use lookup::{
     resolve_member, root, who,
 };
 pub use roster::{Roster, RosterData};
-pub use view::{bear_name, was_present, withdraw_name};
+pub use view::{bear_name, was_active, was_present, withdraw_name};
 
 use crate::kernel::prelude::*;
 use crate::review::ReviewItem;

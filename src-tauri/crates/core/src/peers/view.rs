@@ -6,7 +6,7 @@ use crate::kernel::prelude::*;
 pub const TABLES: &str = "
     CREATE TABLE view.peers (
         id TEXT PRIMARY KEY, born_at INTEGER NOT NULL, born_seq INTEGER NOT NULL,
-        parent TEXT, root TEXT NOT NULL, erased INTEGER NOT NULL DEFAULT 0
+        parent TEXT, root TEXT NOT NULL, erased INTEGER NOT NULL DEFAULT 0, last_at INTEGER
     ) WITHOUT ROWID;
     CREATE INDEX view.peers_by_root ON view.peers (root);
     CREATE TABLE view.handles (seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, handle TEXT NOT NULL COLLATE NOCASE);
@@ -28,7 +28,7 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     let (seq, peer) = (event.seq, &Id(event.subject.clone()));
     if let Some(born) = event.decode::<PeerBorn>()? {
         fold.execute(
-            "INSERT INTO view.peers VALUES (?1, ?2, ?3, NULL, ?1, 0)",
+            "INSERT INTO view.peers VALUES (?1, ?2, ?3, NULL, ?1, 0, NULL)",
             (peer, born.at, seq),
         )?;
         if let Some(birth) = born.body {
@@ -86,6 +86,13 @@ pub fn withdraw_name(fold: &Fold, seq: Seq, veto: &Event) -> Result<()> {
 /// The peer already existed at `at`, which may be before it was added.
 pub fn was_present(fold: &Fold, peer: &Id, at: Time) -> Result<()> {
     fold.execute("UPDATE view.peers SET born_at = ?2 WHERE id = ?1 AND born_at > ?2", (peer, at))?;
+    Ok(())
+}
+
+/// The peer did something at `at`. With the latest such time at hand, a roster reads no peer's history.
+pub fn was_active(fold: &Fold, peer: &str, at: Time) -> Result<()> {
+    let later = "UPDATE view.peers SET last_at = ?2 WHERE id = ?1 AND (last_at > ?2) IS NOT TRUE";
+    fold.execute(later, (peer, at))?;
     Ok(())
 }
 
