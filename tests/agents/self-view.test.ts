@@ -81,7 +81,7 @@ test("a delivery is journaled with what was shown, and a preview is not", async 
 test("a long record fits its budget, identity and commitments first, the rest counted", async ({
   home,
 }) => {
-  const DEEDS = 5000;
+  const DEEDS = Number(process.env.WAKELINE_TEST_DEEDS ?? 5000);
   const deed = (index: number) => ({
     at: new Date(Date.UTC(2025, 0, 1, index)).toISOString(),
     text: `Deed ${index}: ${"語".repeat(index % 200)}`,

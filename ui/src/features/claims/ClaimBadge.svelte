@@ -6,7 +6,7 @@
   import ClaimDialog from "./ClaimDialog.svelte";
   import Freshness from "./Freshness.svelte";
 
-  /** A brief badge keeps the next action for its tooltip, and what was read unless that refutes it. */
+  /** A brief badge keeps what was read for its tooltip, unless that refutes the claim. */
   let { claim, brief = false }: { claim: Claim; brief?: boolean } = $props();
 
   let open = $state(false);
@@ -29,7 +29,7 @@
   <div class="muted small provenance">
     {#if brief}
       {#if claim.refuted && finding}<p class="clamp"><Text value={finding} /></p>{/if}
-      <p class="clip" title={harmless(`${inFull}\nnext: ${claim.ownerOrNextAction}`)}>
+      <p class="clip" title={harmless(inFull)}>
         {claim.sourceAuthority.split(":")[0]} · {@render terms()}
       </p>
     {:else}
@@ -39,8 +39,8 @@
           />{/if}
       </p>
       <p class="clip">{@render terms()}</p>
-      <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>
     {/if}
+    <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>
   </div>
 </div>
 {#if open}<ClaimDialog {claim} onclose={() => (open = false)} />{/if}

@@ -1,8 +1,8 @@
 <!-- @component Journals the profile as the window opens, follows the recorded one, and offers the standard layout. -->
 <script lang="ts">
   import { untrack } from "svelte";
+  import { Seq } from "$kit";
   import { arrangement } from "$lib/arrangement.svelte";
-  import { sentence } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { task } from "$lib/task.svelte";
@@ -38,8 +38,8 @@
 <div data-layout={opening.data || opening.error || config.error ? "settled" : "opening"}>
   <label class="row"><input type="checkbox" bind:checked={standard} /> Standard layout</label>
   {#if followed.data?.recorded}
-    <p class="muted" title="Your own layout, and the event that records it">
-      Yours: {sentence(followed.data.cohort)} · #{followed.data.recorded.seq}
+    <p class="muted">
+      Yours is the {followed.data.cohort} layout <Seq seq={followed.data.recorded.seq} />
     </p>
   {/if}
 </div>
