@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execFileSync } from "node:child_process";
+import { buffer } from "node:stream/consumers";
 import { threeAuthors, traces } from "../support/erasure.ts";
 import { expect, type Home, test } from "../support/index.ts";
 
@@ -174,4 +175,29 @@ test("a damaged trail can be restored, and holds up erasures until it is deleted
   rmSync(details.copies[0], { recursive: true });
   expect((await home.ok(["erasure", "resume"])).complete).toBe(true);
   expect(traces(home, words.osgood)).toEqual([]);
+});
+
+test("a backup goes through a pipe, and mends a trail that lost its events", async ({ home }) => {
+  await home.ok(["peer", "add", "heron"]);
+  const input = await buffer(home.spawn(["backup", "-"]).stdout!);
+  home.sql("DROP TABLE events");
+  await home.ok(["restore", "-"], { input });
+  expect(await handles(home)).toEqual(["heron"]);
+});
+
+test("an export replaces only an empty file or an earlier bundle", async ({ home }) => {
+  const { file } = await backUp(home);
+  for (const command of [["export"], ["profile", "export"]]) {
+    expect((await home.refused([...command, file])).code).toBe("conflict");
+  }
+  await home.ok(["restore", file]);
+  await home.ok(["export", file, "--force"]);
+  await home.ok(["export", file]);
+  await home.ok(["export", home.file("empty", "")]);
+});
+
+test("the trail is its owner's alone, even in a folder that others can enter", async ({ home }) => {
+  home.folder("home");
+  await home.ok(["status"]);
+  expect(statSync(join(home.path, "trail.sqlite")).mode & 0o777).toBe(0o600);
 });

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { absent, holdReader, readModels, threeAuthors, traces } from "../support/erasure.ts";
 import { CLI, expect, type Home, test, until } from "../support/index.ts";
+import { Persona } from "../support/persona.ts";
 
 const names = async (home: Home) =>
   (await home.ok(["roster", "--all"])).peers.map((peer) => peer.name).sort();
@@ -245,4 +246,13 @@ test("a killed erasure resumes, and leaves no stray copy in any page", async ({ 
   expect(traces(home, ["etzalcoatl", "marmaduke"])).toEqual([]);
   expect(await names(home)).toHaveLength(4);
   await home.ok(["verify"]);
+});
+
+test("a persona's repository goes with it", async ({ home }) => {
+  const persona = await Persona.create(home, "http://127.0.0.1:9/v1");
+  await persona.wake();
+  await home.ok(["import", "git", persona.path]);
+  expect(traces(home, ["wren"])).not.toEqual([]);
+  await home.ok(["peer", "erase", "wren", "--yes"]);
+  expect(traces(home, ["wren"])).toEqual([]);
 });

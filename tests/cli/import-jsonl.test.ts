@@ -34,6 +34,7 @@ const line = (change) => JSON.stringify({ ...DEED, ...change });
 test.for([
   ["broken JSON", '{"peer": "heron",', "invalid", "EOF"],
   ["no object", '"heron"', "invalid", "an object"],
+  ["an array", JSON.stringify([...Object.values(DEED), [], null, null]), "invalid", "an object"],
   ["a missing field", line({ text: undefined }), "invalid", "text"],
   ["a misspelt field", line({ direction: ["core"] }), "invalid", "direction"],
   ["a time with no offset", line({ at: "2026-03-02T10:00:00" }), "invalid", "offset"],

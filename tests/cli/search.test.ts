@@ -22,6 +22,8 @@ test("search covers deeds, notes, claims and former names", async ({ home }) => 
   expect(await found("队列")).toHaveLength(1);
   expect(await found("queue", "--peer", "Wren")).toHaveLength(1);
   expect((await home.ok(["search", "quillon"])).hits[0].peer.name).toBe("Wren");
+  const verbs = async (query) => (await home.ok(["search", query])).hits[0].verb;
+  expect([await verbs("Quillon"), await verbs("Wren")]).toEqual(["was known as", "is known as"]);
 });
 
 test("any query is taken as text", async ({ home }) => {

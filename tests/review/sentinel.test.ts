@@ -188,3 +188,10 @@ test("a file as people save it gives the same findings, and a bad one names its 
   }
   expect((await home.receipt(["status"])).head).toEqual(head);
 });
+
+test("a belief that repeats a private deed or its direction stays private", async ({ home }) => {
+  const heron = await newPeer(home, "heron");
+  await heron.record("deed", "Count the zebras", "--private", "--direction", "zebras");
+  expect(await heron.attest({ lanes: ["zebras"], habits: ["Count the zebras"] })).toHaveLength(2);
+  expect(JSON.stringify([await queue(home), await home.ok(["log"])])).not.toContain("zebras");
+});

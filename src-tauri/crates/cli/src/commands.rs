@@ -1,5 +1,6 @@
 //! Every command, in the order of `--help`.
 
+use wakeline_core::backup::Backup;
 use wakeline_core::export::Export;
 use wakeline_core::history::Verify;
 use wakeline_core::packs::PromotePack;
@@ -7,7 +8,7 @@ use wakeline_core::persona::RunPersona;
 use wakeline_core::{self as core, Operation};
 
 use crate::command::{Command, custom, operation};
-use crate::{attended, erasing, hook, mcp, proof, render, tooling};
+use crate::{attended, erasing, hook, mcp, proof, render, streams, tooling};
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
@@ -108,14 +109,14 @@ pub fn all() -> Vec<Command> {
         operation::<core::history::Log>(render::history::log),
         operation::<core::history::ShowEvent>(render::history::event),
         custom(Verify::NAME, Verify::EXAMPLE, proof::verify),
-        custom(Export::NAME, Export::EXAMPLE, proof::export),
+        streams::writing(|request: &mut Export| &mut request.file, render::export::exported),
         operation::<core::history::Rebuild>(render::history::rebuilt),
         // The operator's window.
         operation::<core::profile::ShowProfile>(render::profile::view),
         operation::<core::profile::SetProfile>(render::profile::view),
         operation::<core::profile::ClearProfile>(render::profile::view),
         operation::<core::profile::ResetProfile>(render::profile::view),
-        operation::<core::profile::ExportProfile>(render::profile::exported),
+        streams::writing(|request: &mut core::profile::ExportProfile| &mut request.file, render::profile::exported),
         operation::<core::profile::OpenProfile>(render::profile::replayed),
         operation::<core::profile::ReplayProfile>(render::profile::replayed),
         operation::<core::profile::ShowCatalogue>(render::profile::catalogue),
@@ -127,7 +128,7 @@ pub fn all() -> Vec<Command> {
         erasing::command(|request: &mut core::erasure::EraseOperator| &mut request.consent),
         operation::<core::erasure::ListErasures>(render::erasure::list),
         erasing::resume(),
-        operation::<core::backup::Backup>(render::backup::saved),
+        streams::writing(|request: &mut Backup| &mut request.file, render::backup::saved),
         erasing::restore(),
         // The home and the program.
         operation::<core::history::Status>(render::home::status),

@@ -12,7 +12,7 @@ use wakeline_host::{Host, System};
 
 use crate::command::{Command, custom};
 use crate::context::{Context, progress_bar};
-use crate::{output, render};
+use crate::{output, render, streams};
 
 pub fn command<O>(consent: fn(&mut O) -> &mut Consent) -> Command
 where
@@ -62,6 +62,8 @@ pub fn resume() -> Command {
 
 pub fn restore() -> Command {
     custom(Restore::NAME, Restore::EXAMPLE, |request: Restore, context| {
+        let piped = streams::spooled(&request.file)?;
+        let request = piped.as_ref().map_or(request, |copy| Restore { file: copy.path().into() });
         let receipt = context.run(request.clone()).or_else(|error| {
             clear_the_way(context, &request, error)?;
             context.run(request)

@@ -13,6 +13,7 @@ mod page;
 mod parser;
 mod proof;
 mod render;
+mod streams;
 mod tooling;
 
 use std::process::ExitCode;

@@ -25,13 +25,14 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Whether SQLite finds the file's own structure broken. It says nothing about the chain.
+/// Whether SQLite finds the file's own structure broken, or a table that no rebuild makes is gone.
+/// It says nothing about the chain.
 pub fn is_damaged(path: &Path) -> bool {
-    let verdict =
-        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).and_then(|file| {
-            file.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))
-        });
-    verdict.map_or_else(|cause| Error::from(cause).is_damage(), |verdict| verdict != "ok")
+    let check = "SELECT quick_check != 'ok' OR (SELECT count(*) FROM sqlite_schema WHERE name IN ('events', 'state')) = 1
+                 FROM pragma_quick_check(1)";
+    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+        .and_then(|file| file.query_row(check, [], |row| row.get(0)))
+        .unwrap_or_else(|cause| Error::from(cause).is_damage())
 }
 
 impl Trail {

@@ -21,7 +21,8 @@
     const stem = peer?.handles[0]?.replace(/[^\p{L}\p{N}]+/gu, "-") ?? "team";
     const name = format === "html" ? `${stem}-names.html` : `${stem}.wakeline`;
     const file = await chooseSavePath("Save the export", name);
-    if (file) await exporting.run({ file, format, peer: peer?.id });
+    // The dialog has asked before replacing a file.
+    if (file) await exporting.run({ file, format, peer: peer?.id, force: true });
   }
 </script>
 

@@ -18,7 +18,7 @@
 
   async function save() {
     const file = await chooseSavePath("Save your profile", "profile.json");
-    if (file) await act("profile.export", { file }, "Your profile was saved");
+    if (file) await act("profile.export", { file, force: true }, "Your profile was saved");
   }
 </script>
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError::Timeout, channel};
 use std::time::Duration;
 
 use serde_json::json;
@@ -43,21 +43,22 @@ struct Cost {
 }
 
 fn cost(home: &Path, command: &mut Command) -> Cost {
-    let (token, done) = (Team::open(home).wake("bystander"), AtomicBool::new(false));
+    let token = Team::open(home).wake("bystander");
     std::thread::scope(|scope| {
-        let bystander = scope.spawn(|| {
+        // A failure drops it too, and so ends the bystander.
+        let (working, done) = channel::<()>();
+        let bystander = scope.spawn(move || {
             let (team, mut longest) = (Team::open(home), Duration::ZERO);
-            while !done.load(Relaxed) {
+            while done.recv_timeout(Duration::from_millis(100)) == Err(Timeout) {
                 longest = longest.max(time(|| {
                     drop(team.run(Some(&token), "record", json!({"text": "Meanwhile"})))
                 }));
-                std::thread::sleep(Duration::from_millis(100));
             }
             longest
         });
         let mut megabytes = 0.0;
         let time = time(|| megabytes = peak_memory(command));
-        done.store(true, Relaxed);
+        drop(working);
         Cost { time, megabytes, wait: bystander.join().unwrap() }
     })
 }
@@ -65,7 +66,7 @@ fn cost(home: &Path, command: &mut Command) -> Cost {
 pub fn linear_work(dir: &Path, events: u64) {
     let [small, large] = [events / 10, events].map(|events| {
         let (home, file, bundle) =
-            (dir.join("bulk"), dir.join("deeds.jsonl"), dir.join("bulk/bundle"));
+            (dir.join("bulk"), dir.join("deeds.jsonl"), dir.join("bulk-bundle"));
         seed::remove(&home);
         seed::deeds(&file, events, PEERS);
         run(wakeline(&home).args(["peer", "add", "bystander"]));
@@ -75,6 +76,7 @@ pub fn linear_work(dir: &Path, events: u64) {
             cost(&home, wakeline(&home).arg("export").arg(&bundle)),
         ];
         seed::remove(&home);
+        std::fs::remove_file(bundle).unwrap();
         costs
     });
     for ((work, small), large) in

@@ -39,6 +39,7 @@ impl Operation for Restore {
     const NAME: &str = "restore";
     const ACCESS: Access = Access::Operator;
     const EXAMPLE: &str = "restore ~/backups/team.sqlite";
+    const FOLLOWS_CONFIG: bool = false;
     type Data = Restored;
 
     fn run(self, call: &Call) -> Result<Restored> {

@@ -34,7 +34,7 @@ impl Operation for Backup {
 
     fn run(self, call: &Call) -> Result<Saved> {
         let file =
-            std::path::absolute(expect_file(&self.file)?).map_err(Error::file(&self.file))?;
+            std::path::absolute(&self.file).map_err(Error::file(&self.file))?;
         self.expect_free(&file)?;
         crate::erasure::expect_outside_home(call, &file)?;
         let folder = file.parent().unwrap_or(&file);
@@ -56,25 +56,10 @@ impl Operation for Backup {
 
 impl Backup {
     fn expect_free(&self, file: &Path) -> Result<()> {
-        let refusal = if file.is_dir() {
-            Code::Invalid.because("this is a folder").hint("Name a file in it.")
-        } else if file.exists() && !self.force {
-            Code::Conflict
-                .because("the file exists")
-                .hint("Choose another name, or pass --force to replace it.")
-        } else {
-            return Ok(());
-        };
-        Err(refusal.within(file.display()))
-    }
-}
-
-/// SQLite reads and writes a backup itself, so it cannot be a stream.
-pub(super) fn expect_file(path: &Path) -> Result<&Path> {
-    match path == Path::new("-") {
-        true => Err(Code::Invalid.because(
-            "a backup is a database file, and cannot go through standard input or output",
-        )),
-        false => Ok(path),
+        if file.is_dir() {
+            let error = Code::Invalid.because("this is a folder").within(file.display());
+            return Err(error.hint("Name a file in it."));
+        }
+        if self.force { Ok(()) } else { crate::export::expect_vacant(file) }
     }
 }

@@ -17,7 +17,7 @@ pub struct Staging<'a> {
 impl<'a> Staging<'a> {
     pub fn of(backup: &'a Path, home: &Path) -> Result<Staging<'a>> {
         let is_file =
-            super::save::expect_file(backup)?.metadata().map_err(Error::file(backup))?.is_file();
+            backup.metadata().map_err(Error::file(backup))?.is_file();
         let staging = Staging { backup, home: home.join(STAGING) };
         let no_backup = || {
             staging.unusable(

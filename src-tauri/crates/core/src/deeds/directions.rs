@@ -86,7 +86,7 @@ fn latest(db: &Db) -> Result<Option<Seq>> {
 }
 
 fn journaled(db: &Db, seq: Option<Seq>) -> Result<Mapping> {
-    let Some(event) = db.stored_event(seq.unwrap_or_default())? else {
+    let Some(event) = seq.map(|seq| db.stored_event(seq)).transpose()?.flatten() else {
         return Ok(Mapping::default());
     };
     Ok(event.entry::<DirectionsMapped>()?.body.unwrap_or_default())

@@ -82,6 +82,16 @@ fn namesake_folders(db: &Db, peer: &Id) -> Result<Vec<Seq>> {
     Ok(folders.into_iter().filter(is_namesake).map(|(seq, ..)| seq).collect())
 }
 
+/// A persona's repository is its own, so the record of one that bears its handle goes with it.
+fn own_repositories(db: &Db, peer: &Id) -> Result<Vec<Seq>> {
+    Ok(db.values(
+        "SELECT seq FROM events WHERE subject IN (
+             SELECT r.id FROM view.repositories r JOIN view.handles h ON h.handle = r.name WHERE h.peer = ?1)
+         AND EXISTS (SELECT 1 FROM events WHERE +subject = ?1 AND kind GLOB 'persona.*')",
+        [peer],
+    )?)
+}
+
 impl ErasureOrdered {
     /// An order for these subjects and events of the reader's trail.
     pub(super) fn new(reader: &Reader, subjects: Vec<Id>, seqs: &[Seq]) -> Result<ErasureOrdered> {
@@ -105,6 +115,7 @@ impl ErasureOrdered {
         }
         for subject in &subjects {
             seqs.extend(namesake_folders(reader, subject)?);
+            seqs.extend(own_repositories(reader, subject)?);
         }
         let events = seqs
             .into_iter()

@@ -6,7 +6,8 @@ mod report;
 #[cfg(test)]
 mod tests;
 
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use bundle::Bodies;
@@ -48,6 +49,10 @@ pub struct Export {
     /// The default is html for a FILE that ends in .html, and else bundle
     #[arg(long)]
     pub format: Option<ExportFormat>,
+    /// Replace the file, even if it is no earlier bundle
+    #[arg(long)]
+    #[serde(default)]
+    pub force: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -77,7 +82,8 @@ impl Operation for Export {
         let format =
             self.format.unwrap_or(if is_page { ExportFormat::Html } else { ExportFormat::Bundle });
         // It takes the file's place only when it is whole.
-        let mut draft = BufWriter::new(draft_beside(&file, call.app.home())?);
+        let replace = self.force || is_bundle(&file);
+        let mut draft = BufWriter::new(draft_beside(&file, call.app.home(), replace)?);
         let exported = call.read(|reader| {
             let peer = self
                 .peer
@@ -113,7 +119,7 @@ impl Operation for Export {
 }
 
 /// A file that takes the place of `file` once it is persisted.
-pub(crate) fn draft_beside(file: &Path, home: &Path) -> Result<NamedTempFile> {
+pub(crate) fn draft_beside(file: &Path, home: &Path, replace: bool) -> Result<NamedTempFile> {
     let folder = file.parent().unwrap_or(file);
     let real = |path: &Path| path.canonicalize().map_err(Error::file(path));
     if real(folder)?.starts_with(real(home)?) {
@@ -125,7 +131,27 @@ pub(crate) fn draft_beside(file: &Path, home: &Path) -> Result<NamedTempFile> {
             .because("it exists, and is not a plain file")
             .within(file.display()));
     }
+    if !replace {
+        expect_vacant(file)?;
+    }
     NamedTempFile::new_in(folder).map_err(Error::file(file))
+}
+
+/// An empty file, such as `mktemp` makes, holds nothing to lose.
+pub(crate) fn expect_vacant(file: &Path) -> Result<()> {
+    if file.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+        let error = Code::Conflict.because("the file exists").within(file.display());
+        return Err(error.hint("Choose another name, or pass --force to replace it."));
+    }
+    Ok(())
+}
+
+fn is_bundle(file: &Path) -> bool {
+    let start = format!("{{\"format\":\"{FORMAT}\"");
+    let mut found = vec![0; start.len()];
+    file.is_file()
+        && File::open(file).and_then(|mut file| file.read_exact(&mut found)).is_ok()
+        && found == start.as_bytes()
 }
 
 fn write_bundle(

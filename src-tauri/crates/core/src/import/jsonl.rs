@@ -139,6 +139,10 @@ impl Checker {
         let invalid = |cause: serde_json::Error| {
             Code::Invalid.because(cause.to_string().replace("line 1 column", "column"))
         };
+        // Serde would take an array's items for the fields in their order.
+        if json.starts_with('[') {
+            return Err(Code::Invalid.because("each line must be an object, and this is an array"));
+        }
         let line: Line = serde_json::from_str(json).map_err(invalid)?;
         let handle = peers::valid_handle(&line.peer)?;
         let recorded = Recorded::new(

@@ -29,6 +29,9 @@ impl Message {
 
     /// Reads one line, and says whether it was about who made the commit.
     fn take(&mut self, line: &str, marks: &Marks) -> bool {
+        // A squash may list or quote the trailers of its commits.
+        let unlisted = line.trim_start_matches(['*', '-', '+', '>', ' ']);
+        let line = if unlisted.ends_with('>') { unlisted } else { line };
         if let Some(evidence) = marks.in_line(line) {
             self.weigh(evidence);
             return true;
@@ -83,6 +86,13 @@ mod tests {
 
     fn marks() -> Marks {
         Marks::new(Default::default()).unwrap()
+    }
+
+    #[test]
+    fn a_listed_trailer_is_a_trailer_and_other_items_stay() {
+        let squashed = "Fix\n\n* group-by: add it\n* Co-authored-by: Zed <z@example.com>\n> Signed-off-by: Zed <z@example.com>";
+        let message = Message::parse(squashed, &marks());
+        assert_eq!((&*message.text, message.credited.len()), ("Fix\n\n* group-by: add it", 1));
     }
 
     #[test]

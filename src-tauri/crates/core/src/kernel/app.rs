@@ -41,7 +41,10 @@ impl Wakeline {
     pub fn open_within(home: &Path, host: Arc<dyn Host>, patience: Duration) -> Result<Wakeline> {
         let home = std::path::absolute(home).map_err(Error::file(home))?;
         wakeline_host::create_private_dir(&home).map_err(Error::file(&home))?;
-        let trail = Trail::open(&home.join(TRAIL_FILE), patience, || random(&*host))
+        let file = home.join(TRAIL_FILE);
+        // The folder may be an existing one that others can enter. SQLite reports any real failure.
+        drop(wakeline_host::create_private_file(&file));
+        let trail = Trail::open(&file, patience, || random(&*host))
             .map_err(|cause| Error::from(cause).within(home.display()))?;
         Ok(Wakeline { home, host, trail, patience })
     }

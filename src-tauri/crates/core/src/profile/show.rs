@@ -90,7 +90,12 @@ impl Operation for ShowProfile {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExportProfile {
+    /// Where to write it
     pub file: PathBuf,
+    /// Replace the file if it exists
+    #[arg(long)]
+    #[serde(default)]
+    pub force: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -105,13 +110,9 @@ impl Operation for ExportProfile {
     type Data = ProfileExported;
 
     fn run(self, call: &Call) -> Result<ProfileExported> {
-        if self.file.as_os_str() == "-" {
-            let error = Code::Invalid.because("this command writes a file");
-            return Err(error.hint("`wakeline profile show --json` prints the same."));
-        }
         let file = std::path::absolute(&self.file).map_err(Error::file(&self.file))?;
         let view = call.read(|reader| ProfileView::read(reader, Catalogue::current()))?;
-        let mut draft = draft_beside(&file, call.app.home())?;
+        let mut draft = draft_beside(&file, call.app.home(), self.force)?;
         let keep = || {
             writeln!(draft, "{}", serde_json::to_string_pretty(&view)?)?;
             draft.as_file().sync_all()?;

@@ -112,15 +112,20 @@ fn lanes(reader: &Reader, peer: &Id) -> Result<Vec<Fact>> {
 
 struct PrivateTexts(Rc<HashSet<String>>);
 
-/// The peer's latest private notes, pledges and self-descriptions. A belief that repeats one is private too.
+/// The peer's latest private records, and their directions. A belief that repeats one is private too.
 pub fn private_texts(reader: &Reader, peer: &Id) -> Result<Rc<HashSet<String>>> {
     let texts = reader.call.memo(|| {
         let private = format!(
             "SELECT seq FROM view.records r JOIN events USING (seq)
-             WHERE peer = ?1 AND r.kind != 'deed' AND tier != 'shared' ORDER BY seq DESC LIMIT {LOOK_BACK}"
+             WHERE peer = ?1 AND tier != 'shared' ORDER BY seq DESC LIMIT {LOOK_BACK}"
         );
-        let text = |seq| Ok(comparable(&reader.entry::<RecordAdded>(seq)?.text(|recorded| &recorded.text)));
-        Ok(PrivateTexts(Rc::new(reader.values(&private, [peer])?.into_iter().map(text).collect::<Result<_>>()?)))
+        let mut texts = HashSet::new();
+        for seq in reader.values(&private, [peer])? {
+            if let Some(recorded) = reader.entry::<RecordAdded>(seq)?.body {
+                texts.extend(recorded.directions.iter().chain([&recorded.text]).map(|text| comparable(text)));
+            }
+        }
+        Ok(PrivateTexts(Rc::new(texts)))
     })?;
     Ok(Rc::clone(&texts.0))
 }
