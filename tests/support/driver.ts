@@ -66,6 +66,8 @@ export async function startDriver(home: Home, args: string[], extraEnv: NodeJS.P
     env,
     busAddress,
     launchedAt,
+    /** The process group of the app and its web view. */
+    group: server.pid!,
     get: (path: string) => request("GET", `/session/${sessionId}${path}`),
     post: (path: string, body = {}) => request("POST", `/session/${sessionId}${path}`, body),
     /** Acts on the display from outside the page, as for native dialogs. */

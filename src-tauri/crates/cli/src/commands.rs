@@ -116,7 +116,10 @@ pub fn all() -> Vec<Command> {
         operation::<core::profile::SetProfile>(render::profile::view),
         operation::<core::profile::ClearProfile>(render::profile::view),
         operation::<core::profile::ResetProfile>(render::profile::view),
-        streams::writing(|request: &mut core::profile::ExportProfile| &mut request.file, render::profile::exported),
+        streams::writing(
+            |request: &mut core::profile::ExportProfile| &mut request.file,
+            render::profile::exported,
+        ),
         operation::<core::profile::OpenProfile>(render::profile::replayed),
         operation::<core::profile::ReplayProfile>(render::profile::replayed),
         operation::<core::profile::ShowCatalogue>(render::profile::catalogue),

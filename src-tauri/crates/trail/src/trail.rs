@@ -32,7 +32,7 @@ impl Trail {
         Ok(trail)
     }
 
-    fn connect(path: &Path, flags: OpenFlags, patience: Duration) -> Result<Trail> {
+    pub(crate) fn connect(path: &Path, flags: OpenFlags, patience: Duration) -> Result<Trail> {
         let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut connection = Connection::open_with_flags(path, flags)?;
         let patience_ms = Arc::new(AtomicU64::new(patience.as_millis() as u64));
@@ -46,8 +46,9 @@ impl Trail {
         }))?;
         connection.set_prepared_statement_cache_capacity(256);
         // Below FULL, a power loss can drop acknowledged commits and so reissue a fence.
+        // Freed pages need no zeroing, because an erasure writes the whole file anew.
         connection.execute_batch(
-            "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY",
+            "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY",
         )?;
         // One slice of bulk work changes more pages than the defaults hold.
         connection.execute_batch("PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4096")?;

@@ -1,7 +1,14 @@
 use std::collections::HashSet;
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::OpenFlags;
 
 use crate::chain::{Digest, Link, body_digest};
-use crate::{Db, ERASURE_KIND, Erasure, Error, Head, Result, Seq};
+use crate::{Db, ERASURE_KIND, Erasure, Error, Head, Result, Seq, Trail};
+
+/// A reader waits only while another process recovers the log.
+const PATIENCE: Duration = Duration::from_secs(15);
 
 fn broken<T>(seq: Seq, fault: &'static str) -> Result<T> {
     Err(Error::ChainBroken { seq, fault })
@@ -75,34 +82,65 @@ impl Db<'_> {
         witness: Option<Head>,
         visit: impl FnMut(&Link) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.verify_with(Verifier::against(witness), visit)
+        let verifier = self.walk(Verifier::against(witness), Seq::MAX, visit)?;
+        Ok(verifier.finish(&self.head())?)
+    }
+
+    /// Like [`Db::verify`], in half the time: another connection to `file` takes the first half.
+    /// `visit` sees only the second.
+    pub fn verify_in_halves<E: From<Error>>(
+        &self,
+        file: &Path,
+        witness: Option<Head>,
+        visit: impl FnMut(&Link) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let middle = self.head().seq / 2;
+        let Ok(Some(hash)) = self.value("SELECT hash FROM events WHERE seq = ?1", [middle]) else {
+            return self.verify(witness, visit);
+        };
+        let from_start = Verifier::against(witness.clone().filter(|head| head.seq <= middle));
+        std::thread::scope(|scope| {
+            let first = scope.spawn(|| {
+                let trail = Trail::connect(file, OpenFlags::empty(), PATIENCE)?;
+                let verifier = trail.read()?.walk(from_start, middle, |_| Ok::<_, Error>(()))?;
+                verifier.finish(&Head { seq: middle, hash: hex::encode(hash) })
+            });
+            let second = self.walk(Verifier { seq: middle, hash, witness }, Seq::MAX, visit);
+            first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            Ok(second?.finish(&self.head())?)
+        })
     }
 
     /// Verifies the events from `first` to the head, taking the hash before them on trust.
     pub fn verify_since(&self, first: Seq) -> Result<()> {
         let hash = self.value("SELECT hash FROM events WHERE seq = ?1", [first - 1])?;
         let verifier = Verifier { seq: first - 1, hash: hash.unwrap_or_default(), witness: None };
-        self.verify_with(verifier, |_| Ok(()))
+        self.walk(verifier, Seq::MAX, |_| Ok::<_, Error>(()))?.finish(&self.head())
     }
 
-    fn verify_with<E: From<Error>>(
+    /// Checks the events after the verifier's, up to and including `last`.
+    fn walk<E: From<Error>>(
         &self,
         mut verifier: Verifier,
+        last: Seq,
         mut visit: impl FnMut(&Link) -> Result<(), E>,
-    ) -> Result<(), E> {
+    ) -> Result<Verifier, E> {
         let erased = self.erased_seqs()?;
         // From the start nothing is skipped, so that a row with a seq below 1 is found too.
         let first = if verifier.seq == 0 { Seq::MIN } else { verifier.seq + 1 };
-        let select = format!("SELECT {} FROM events WHERE seq >= ?1 ORDER BY seq", Link::COLUMNS);
+        let select = format!(
+            "SELECT {} FROM events WHERE seq BETWEEN ?1 AND ?2 ORDER BY seq",
+            Link::COLUMNS
+        );
         let mut statement = self.prepare(&select)?;
-        let mut rows = statement.query([first]).map_err(Error::from)?;
+        let mut rows = statement.query([first, last]).map_err(Error::from)?;
         while let Some(row) = rows.next().map_err(Error::from)? {
             let link = Link::from_row(row)
                 .or_else(|_| broken(verifier.seq + 1, "has a field of the wrong type"))?;
             verifier.check(&link, link.body.is_none() && erased.contains(&link.seq))?;
             visit(&link)?;
         }
-        Ok(verifier.finish(&self.head())?)
+        Ok(verifier)
     }
 
     /// Every seq that an erasure event lists. A damaged erasure event lists none, and fails its own check.

@@ -98,6 +98,11 @@ impl Db<'_> {
             (self.generation(), shadow),
         )?;
         let Some((table, kind, without_rowid)) = retired else { return Ok(false) };
+        // With its indexes gone, a table's rows go page by page.
+        let index = "SELECT name FROM pragma_index_list(?1) WHERE origin = 'c'";
+        if let Some(index) = self.value::<String>(index, [&table])? {
+            return self.execute_batch(&format!("DROP INDEX {index}")).map(|()| true);
+        }
         let key = if without_rowid {
             self.values::<String>(
                 "SELECT name FROM pragma_table_info(?1) WHERE pk ORDER BY pk",

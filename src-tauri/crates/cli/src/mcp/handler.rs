@@ -10,6 +10,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use wakeline_core::agents::Server;
+use wakeline_core::deeds::Record;
 use wakeline_core::self_view::ShowSelf;
 use wakeline_core::{Operation, Receipt};
 
@@ -83,7 +84,8 @@ impl ServerHandler for Handler {
             .ok_or_else(unknown)?
             .operation;
         let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let result = self.with(move |server| match server.dispatch(&operation, arguments) {
+        let is_record = operation.name == Record::NAME;
+        let work = move |server: &mut Server| match server.dispatch(&operation, arguments) {
             // As the start hook gives it, with the open sketches in it.
             Ok(receipt) if operation.name == ShowSelf::NAME => {
                 let view = receipt.data["text"].as_str().unwrap_or_default().to_owned();
@@ -94,8 +96,11 @@ impl ServerHandler for Handler {
             Err(error) => {
                 CallToolResult::error(vec![ContentBlock::text(error.receipt().to_string())])
             }
-        });
-        Ok(result.await.into())
+        };
+        // A record is the commonest call, and too short to be worth handing to another thread and back.
+        let result =
+            if is_record { work(&mut *self.server.lock().await) } else { self.with(work).await };
+        Ok(result.into())
     }
 }
 

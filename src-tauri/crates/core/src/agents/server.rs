@@ -45,9 +45,8 @@ impl Server {
     /// They come with another call's result, so failing to read them must not fail that.
     pub fn open_sketches(&self) -> Vec<String> {
         let Some(Seat { peer, hold: Ok(_) }) = &self.seat else { return Vec::new() };
-        let open = self.arrival.call(&self.app, |call| {
-            call.read(|reader| names::open_sketches(reader, &peers::root(reader, peer)?))
-        });
+        let open =
+            self.app.glance(|reader| names::open_sketches(reader, &peers::root(reader, peer)?));
         open.into_iter().flatten().map(|sketch| format!("Wakeline: {}", sketch.text)).collect()
     }
 
@@ -70,12 +69,10 @@ impl Server {
 
     fn holds_lease(&self) -> Result<bool> {
         let Some(Seat { peer, hold: Ok((fence, _)) }) = &self.seat else { return Ok(false) };
-        self.arrival.call(&self.app, |call| {
-            call.read(|reader| {
-                Ok(Lease::of(reader, peer)?
-                    .is_some_and(|lease| lease.fence == *fence && !lease.lapsed))
-            })
-        })
+        let lease = self.app.glance(|reader| Lease::of(reader, peer))?;
+        Ok(lease.is_some_and(|lease| {
+            lease.fence == *fence && !lease.lapsed && self.app.now() < lease.expires_at
+        }))
     }
 
     fn sit(&mut self) -> Result<()> {

@@ -33,8 +33,7 @@ impl Operation for Backup {
     type Data = Saved;
 
     fn run(self, call: &Call) -> Result<Saved> {
-        let file =
-            std::path::absolute(&self.file).map_err(Error::file(&self.file))?;
+        let file = std::path::absolute(&self.file).map_err(Error::file(&self.file))?;
         self.expect_free(&file)?;
         crate::erasure::expect_outside_home(call, &file)?;
         let folder = file.parent().unwrap_or(&file);

@@ -16,8 +16,7 @@ pub struct Staging<'a> {
 
 impl<'a> Staging<'a> {
     pub fn of(backup: &'a Path, home: &Path) -> Result<Staging<'a>> {
-        let is_file =
-            backup.metadata().map_err(Error::file(backup))?.is_file();
+        let is_file = backup.metadata().map_err(Error::file(backup))?.is_file();
         let staging = Staging { backup, home: home.join(STAGING) };
         let no_backup = || {
             staging.unusable(

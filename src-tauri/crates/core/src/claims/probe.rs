@@ -24,7 +24,7 @@ pub enum Finding {
 struct Findings(RefCell<HashMap<Seq, Finding>>);
 
 pub(super) fn unwritten(reader: &Reader, observation: Seq) -> Result<Option<Finding>> {
-    Ok(reader.call.memo(|| Ok(Findings::default()))?.0.borrow().get(&observation).cloned())
+    Ok(reader.call.scratch::<Findings>().0.borrow().get(&observation).cloned())
 }
 
 /// A read that shows the claims of `peer`, or of the team. The past has no sources to probe.
@@ -72,7 +72,7 @@ pub(super) fn probe(call: &Call, peer: Option<&Id>, occasion: Occasion) -> Resul
 
     // First, so that a claim which is settled closes without lapsing.
     let unread = survey::follow(call, &followed, &mut sources, occasion);
-    let findings = call.memo(|| Ok(Findings::default()))?;
+    let findings = call.scratch::<Findings>();
     findings
         .0
         .borrow_mut()

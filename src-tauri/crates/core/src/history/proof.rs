@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use crate::export::{self, BundleFacts};
+use crate::kernel::TRAIL_FILE;
 use crate::kernel::prelude::*;
 use crate::kernel::{FOLD_VERSION, Head, Progress, Receipt, schemas};
 
@@ -65,8 +66,11 @@ impl Operation for Verify {
         }
         call.read(|reader| {
             let head = reader.head();
-            reader
-                .verify(self.witness()?, |link| call.progress.report_event(link.seq, head.seq))?;
+            // The first half is checked meanwhile.
+            let report = |link: &wakeline_trail::Link| {
+                call.progress.report_event(2 * (link.seq - head.seq / 2), head.seq)
+            };
+            reader.verify_in_halves(&call.app.home().join(TRAIL_FILE), self.witness()?, report)?;
             Ok(Verified { events: head.seq, witness: head.to_string(), bundle: None })
         })
     }

@@ -7,8 +7,8 @@ use wakeline_host::Host;
 use wakeline_trail::Trail;
 
 use super::{
-    CONCEPTS, Call, Caller, Code, Error, Head, NotAuthority, Operation, Progress, Receipt, Result,
-    Time, known_operations, schemas,
+    CONCEPTS, Call, Caller, Code, Error, Head, NotAuthority, Operation, Progress, Reader, Receipt,
+    Result, Time, known_operations, schemas,
 };
 
 pub const TRAIL_FILE: &str = "trail.sqlite";
@@ -97,6 +97,11 @@ impl Wakeline {
         work: impl FnOnce(&Call) -> Result<T>,
     ) -> Result<T> {
         work(&Call::begin(self, caller, &Progress::default())?)
+    }
+
+    /// A read beside an operation, which leaves appending due lapses to that operation.
+    pub(crate) fn glance<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        Call::as_guest(self, &Progress::default()).read(work)
     }
 
     /// Runs the operation of this name on a JSON request.

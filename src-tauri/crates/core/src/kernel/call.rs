@@ -59,12 +59,8 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn begin(
-        app: &'a Wakeline,
-        caller: &Caller,
-        progress: &'a Progress,
-    ) -> Result<Call<'a>> {
-        let mut call = Call {
+    pub(super) fn as_guest(app: &'a Wakeline, progress: &'a Progress) -> Call<'a> {
+        Call {
             app,
             progress,
             identity: Identity::Guest,
@@ -73,7 +69,15 @@ impl<'a> Call<'a> {
             head: RefCell::default(),
             as_of: Cell::default(),
             memo: Memo::default(),
-        };
+        }
+    }
+
+    pub(super) fn begin(
+        app: &'a Wakeline,
+        caller: &Caller,
+        progress: &'a Progress,
+    ) -> Result<Call<'a>> {
+        let mut call = Call::as_guest(app, progress);
         let db = call.snapshot_with_current_views()?;
         let reader = Reader::new(&db, &call);
         // Damaged views must not stop `verify` and `rebuild`, which are the cure.
@@ -143,6 +147,11 @@ impl<'a> Call<'a> {
     /// A value that holds for the whole call.
     pub fn memo<T: 'static>(&self, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
         self.memo.get_or_make(make)
+    }
+
+    /// A value that starts empty, and lasts for the whole call.
+    pub fn scratch<T: Default + 'static>(&self) -> Rc<T> {
+        self.memo(|| Ok(T::default())).expect("making a default cannot fail")
     }
 
     pub fn config(&self) -> Result<Rc<Config>> {

@@ -122,7 +122,10 @@ fn storage_failure(cause: &rusqlite::Error) -> Error {
             "the disk failed to read or write the trail",
             "Check the disk for free space and faults.",
         ),
-        _ => ("the trail could not be used", "Run `wakeline verify`, then `wakeline rebuild`. If they fail, restore a backup."),
+        _ => (
+            "the trail could not be used",
+            "Run `wakeline verify`, then `wakeline rebuild`. If they fail, restore a backup.",
+        ),
     };
     Code::Unavailable.because(format!("{what} ({cause})")).hint(hint)
 }

@@ -1,9 +1,12 @@
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use wakeline_host::{Host, Process};
 
 use crate::kernel::prelude::*;
 
 /// A process, told apart by its start from a later one with the same id.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tie {
     pub pid: u32,
     pub started: String,
@@ -22,8 +25,13 @@ impl Tie {
             || wakeline_host::is_out_of_sight(&self.started)
     }
 
+    /// A call asks this of every holder several times, so it keeps the first answer.
     pub fn has_exited(&self, call: &Call) -> bool {
-        !self.is_running(&**call.app.host())
+        let exits = call.scratch::<RefCell<HashMap<Tie, bool>>>();
+        *exits
+            .borrow_mut()
+            .entry(self.clone())
+            .or_insert_with(|| !self.is_running(&**call.app.host()))
     }
 }
 

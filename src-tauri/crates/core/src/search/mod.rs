@@ -126,8 +126,11 @@ impl Operation for Search {
 
 fn peer_hits(reader: &Reader, query: &str) -> Result<Vec<Hit>> {
     let hit = |(peer, label): (Id, peers::Name)| {
-        let is_former = reader.exists("SELECT 1 FROM view.names WHERE seq = ?1 AND name = ?2", (label.seq, &label.text))?
-            && peers::name(reader, &peer)?.is_some_and(|name| name.text != label.text);
+        let is_former = reader.exists(
+            "SELECT 1 FROM view.names WHERE seq = ?1 AND name = ?2",
+            (label.seq, &label.text),
+        )? && peers::name(reader, &peer)?
+            .is_some_and(|name| name.text != label.text);
         let verb = if is_former { "was known as" } else { "is known as" };
         let (seq, at, peer) = (label.seq, reader.event(label.seq)?.at, peers::who(reader, &peer)?);
         Ok(Hit { kind: "peer".into(), seq, at, peer, verb: verb.into(), text: label.text })

@@ -122,7 +122,9 @@ pub fn private_texts(reader: &Reader, peer: &Id) -> Result<Rc<HashSet<String>>> 
         let mut texts = HashSet::new();
         for seq in reader.values(&private, [peer])? {
             if let Some(recorded) = reader.entry::<RecordAdded>(seq)?.body {
-                texts.extend(recorded.directions.iter().chain([&recorded.text]).map(|text| comparable(text)));
+                texts.extend(
+                    recorded.directions.iter().chain([&recorded.text]).map(|text| comparable(text)),
+                );
             }
         }
         Ok(PrivateTexts(Rc::new(texts)))
