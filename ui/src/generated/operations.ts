@@ -1482,7 +1482,14 @@ export interface Operations {
      * Save your profile as JSON
      */
     request: {
+      /**
+       * Where to write it
+       */
       file: string;
+      /**
+       * Replace the file if it exists
+       */
+      force?: boolean;
     };
     data: ProfileExported;
   };
@@ -1554,6 +1561,10 @@ export interface Operations {
        * The default is html for a FILE that ends in .html, and else bundle
        */
       format?: ExportFormat | null;
+      /**
+       * Replace the file, even if it is no earlier bundle
+       */
+      force?: boolean;
     };
     data: Exported;
   };
