@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { binary, buildAll } from "./lib/build.js";
+import { binary, buildUi } from "./lib/build.js";
 import { npm, root, run, say } from "./lib/run.js";
 import { ensureSystem, toTest } from "./lib/system.js";
 
@@ -22,7 +22,9 @@ const dir = join(dirname(binary("wakeline", "release")), "bench");
 const rivals = join(dir, "rivals");
 
 ensureSystem(toTest);
-buildAll("release");
+buildUi();
+// Together, because the benchmark's dependencies change the features that the core is built with.
+run("cargo", ["build", "--workspace", "--release", "--bins", "--bench", "targets"]);
 if (!values.keep) rmSync(join(dir, "homes"), { recursive: true, force: true });
 if (!existsSync(join(rivals, "venv/bin/hcom"))) {
   say(`installing ${MEMORY_SERVER} and ${HCOM} into ${rivals}`);
@@ -38,7 +40,6 @@ const repositories = values.repository.flatMap((path) => [
 ]);
 const asked = parts.filter((part) => part !== "window");
 const options = ["--dir", dir, "--events", values.events, ...repositories];
-run("cargo", [...bench, "--no-run"]);
 // In a network namespace of its own, so that the other programs reach no network.
 const measure = (...args) => run("unshare", ["-rn", "cargo", ...bench, "--", ...options, ...args]);
 if (parts.length === 0 || asked.length > 0) measure(...asked);

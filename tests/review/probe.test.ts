@@ -6,7 +6,12 @@ const DIRECTIONS = ["a", "b", "c", "d", "e", "f", "g"];
 const probe = async (home: Home, peer: string) => (await home.ok(["probe", "run", peer])).lastRun;
 
 /** A peer with a spread of imported work, which boots and then works in `directions(shown)`. */
-async function exposed(home: Home, peer: string, directions: (shown: string[]) => string[], before = DIRECTIONS) {
+async function exposed(
+  home: Home,
+  peer: string,
+  directions: (shown: string[]) => string[],
+  before = DIRECTIONS,
+) {
   await importDeeds(home, pastDeeds(peer, 150, before));
   const self = await awake(home, peer);
   const lanes = /mostly in (.*)/.exec((await self.ok("self")).text)![1];
