@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek, Write};
+use std::io::{BufRead, BufReader};
 use std::process::{Child, ChildStdout, Stdio};
 
-use crate::program::read_back;
+use crate::program::{input, read_back};
 use crate::{Error, Repository, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,9 +38,7 @@ impl Repository {
 
     /// Streams the given commits, in the given order. There must be at least one.
     pub fn commits(&self, ids: &[String]) -> Result<Commits> {
-        let mut wanted = tempfile::tempfile()?;
-        wanted.write_all(ids.join("\n").as_bytes())?;
-        wanted.rewind()?;
+        let wanted = input(ids.join("\n").as_bytes())?;
         // Every option that a user's Git config could change is spelled out.
         let options = "log --no-walk=unsorted --stdin -z --name-only --no-renames --root --no-relative --no-color \
                        --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%at%x00%ct%x00%aN%x00%aE%x00%an%x00%B";

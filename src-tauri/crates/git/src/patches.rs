@@ -1,7 +1,6 @@
 //! What commits add and remove, line by line.
 
-use std::io::{Seek, Write};
-
+use crate::program::input;
 use crate::{Git, Result};
 
 /// A line that a commit adds or removes. The id of its contents stands for a binary or very large file.
@@ -19,9 +18,8 @@ pub struct Patches(String);
 impl Git {
     /// The patches of resolved non-merge commits.
     pub fn patches(&self, commits: &[String]) -> Result<Patches> {
-        let mut wanted = tempfile::tempfile()?;
-        commits.iter().try_for_each(|commit| writeln!(wanted, "{commit}"))?;
-        wanted.rewind()?;
+        let lines: String = commits.iter().flat_map(|commit| [commit.as_str(), "\n"]).collect();
+        let wanted = input(lines.as_bytes())?;
         let options = "-c core.bigFileThreshold=1m -c core.quotePath=true \
                        diff-tree --stdin -r --root --patch --unified=0 --full-index --no-renames";
         Ok(Patches(self.output(self.command(options.split_whitespace()).stdin(wanted))?.text()?))

@@ -1,6 +1,6 @@
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -96,6 +96,14 @@ impl Git {
     pub fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
         self.output(&mut self.command(args))?.text()
     }
+}
+
+/// Standard input that git can read at its own pace.
+pub(crate) fn input(bytes: &[u8]) -> Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file)
 }
 
 pub(crate) fn read_back(mut file: &File) -> Result<String> {

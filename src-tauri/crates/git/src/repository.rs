@@ -89,11 +89,10 @@ impl Git {
         }
     }
 
-    /// The changed and untracked paths of the work tree.
-    pub fn dirty_paths(&self) -> Result<Vec<String>> {
-        let status =
-            self.run(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
-        Ok(status.split('\0').filter_map(|entry| entry.get(3..)).map(str::to_owned).collect())
+    /// The oldest root of the history that leads to `tip`.
+    pub fn first_commit(&self, tip: &str) -> Result<Option<String>> {
+        let roots = self.run(["rev-list", "--max-parents=0", tip, "--"])?;
+        Ok(roots.lines().next_back().map(str::to_owned))
     }
 
     /// Merges two resolved commits without touching a work tree, index or ref. Needs Git 2.38.

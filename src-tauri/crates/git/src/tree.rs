@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::io::{Seek, Write};
 use std::process::Command;
 
+use crate::program::input;
 use crate::{Error, Git, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +45,8 @@ impl Git {
 }
 
 /// Feeds a command that must succeed, and returns its exact output.
-pub(crate) fn pipe(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
-    let mut stdin = tempfile::tempfile()?;
-    stdin.write_all(input)?;
-    stdin.rewind()?;
-    let output = command.stdin(stdin).output()?;
+pub(crate) fn pipe(command: &mut Command, bytes: &[u8]) -> Result<Vec<u8>> {
+    let output = command.stdin(input(bytes)?).output()?;
     let failed = || Error::Failed(String::from_utf8_lossy(&output.stderr).trim().to_owned());
     if output.status.success() { Ok(output.stdout) } else { Err(failed()) }
 }

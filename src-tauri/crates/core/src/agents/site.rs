@@ -74,7 +74,6 @@ fn introduce(repository: &Repository, deadline: Instant) -> Result<(Repository, 
         .git
         .clone()
         .until(Instant::now() + deadline.saturating_duration_since(Instant::now()) / 2);
-    let roots = git.run(["rev-list", "--max-parents=0", "HEAD"]).unwrap_or_default();
-    let first = roots.lines().last().map(str::to_owned);
+    let first = git.first_commit("HEAD").unwrap_or_default();
     Ok((main.unwrap_or_else(|| repository.clone()), first.into_iter().collect()))
 }

@@ -75,15 +75,14 @@ pub fn expect_head(repository: &Repository, expected: &str) -> Result<()> {
 }
 
 pub fn expect_clean(repository: &Repository) -> Result<()> {
-    match &repository.git.dirty_paths()?[..] {
-        [] => Ok(()),
-        dirty => {
-            let (count, first) = (text::counted(dirty.len(), "uncommitted change"), &dirty[0]);
-            let error = Code::Conflict
-                .because(format!("the work tree is not clean: {count}, first {first:?}"));
-            Err(error.hint("Commit or stash them. If a cycle was cut short, run `wakeline persona recover DIR`."))
-        }
-    }
+    let dirty = repository.git.status()?.dirty;
+    let Some(first) = dirty.first() else { return Ok(()) };
+    let count = text::counted(dirty.len(), "uncommitted change");
+    Err(Code::Conflict
+        .because(format!("the work tree is not clean: {count}, first {first:?}"))
+        .hint(
+            "Commit or stash them. If a cycle was cut short, run `wakeline persona recover DIR`.",
+        ))
 }
 
 impl Pinned {

@@ -53,9 +53,7 @@ impl Operation for WakePersona {
     fn run(self, call: &Call) -> Result<PersonaWoken> {
         let pinned = Pinned::verify(repository_at(&self.dir)?, &self.head)?;
         let (manifest, binding) = (&pinned.manifest, pinned.binding());
-        let first_commit =
-            pinned.repository.git.run(["rev-list", "--max-parents=0", &pinned.head, "--"])?;
-        let history = Vec::from_iter(first_commit.lines().next_back().map(str::to_owned));
+        let history = Vec::from_iter(pinned.repository.git.first_commit(&pinned.head)?);
         call.write(|writer| {
             let peer = peer_of(writer, manifest)?;
             let terms = Terms {
