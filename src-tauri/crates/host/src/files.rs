@@ -1,5 +1,5 @@
 use std::fs::{DirBuilder, File};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 /// The home that a user has when they name none.
@@ -21,6 +21,38 @@ pub fn create_private_file(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create_new(true).open(path)
+}
+
+/// Who may use a file that [`replace_file`] writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileMode {
+    /// Its owner alone.
+    Private,
+    /// Whoever could before. The umask decides for a new file.
+    Plain,
+    /// The same, and a new file can be run.
+    Program,
+}
+
+/// Writes a file durably. A reader sees the old content or the new, never a part.
+pub fn replace_file(path: &Path, content: &[u8], mode: FileMode) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(match mode {
+        FileMode::Private => 0o600,
+        FileMode::Plain => 0o666,
+        FileMode::Program => 0o777,
+    }));
+    let mut file = builder.tempfile_in(path.parent().unwrap_or(path))?;
+    if mode != FileMode::Private
+        && let Ok(old) = path.metadata()
+    {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(content)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
 }
 
 /// Opens a file that a user named, where `-` is standard input.

@@ -7,7 +7,10 @@ mod programs;
 mod set_back;
 mod shell;
 
-pub use files::{create_private_dir, create_private_file, default_home, expand_home, open_input};
+pub use files::{
+    FileMode, create_private_dir, create_private_file, default_home, expand_home, open_input,
+    replace_file,
+};
 pub use lineage::{ancestors, starter};
 pub use process::{Process, is_out_of_sight};
 pub use programs::{cli_program, find_program, spawn_detached};

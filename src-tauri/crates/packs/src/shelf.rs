@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wakeline_host::{FileMode, replace_file};
 
 use crate::pack::is_id;
 use crate::{Error, FILE_BYTES, Pack, Ratification, Report, Result, Seal};
@@ -177,17 +178,7 @@ fn write_pair(folder: &Path, id: &str, pack: &str, report: Option<&str>) -> Resu
     let report = report.map(|text| (report_file(id), text));
     for (name, text) in report.into_iter().chain([(pack_file(id), pack)]) {
         let path = folder.join(name);
-        replace(folder, &path, text).map_err(at(&path))?;
+        replace_file(&path, text.as_bytes(), FileMode::Plain).map_err(at(&path))?;
     }
     Ok(())
-}
-
-/// Stages in a folder, because a temporary file would be readable by its owner alone.
-fn replace(folder: &Path, path: &Path, text: &str) -> io::Result<()> {
-    let stage = tempfile::tempdir_in(folder)?;
-    let staged = stage.path().join("staged");
-    let mut file = fs::File::create(&staged)?;
-    file.write_all(text.as_bytes())?;
-    file.sync_all()?;
-    fs::rename(staged, path)
 }

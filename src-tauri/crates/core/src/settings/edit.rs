@@ -1,8 +1,8 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, Key, Table, TableLike};
+use wakeline_host::{FileMode, replace_file};
 
 use super::operator_name;
 use crate::kernel::Config;
@@ -75,7 +75,7 @@ impl Operation for SetConfig {
             {
                 return Err(Code::Invalid.because(format!("the key {key:?} is not known")));
             }
-            save(&after).map_err(Error::file(&after.path))?;
+            save(&after)?;
             describe(writer, &after)
         })
     }
@@ -111,14 +111,12 @@ impl SetConfig {
 
 pub(super) fn remove(config: &Config, key: &str) -> Result<()> {
     let text = SetConfig { key: key.into(), value: Value::Null }.applied_to(&config.text)?;
-    save(&Config::parse(config.path.clone(), text)?).map_err(Error::file(&config.path))
+    save(&Config::parse(config.path.clone(), text)?)
 }
 
-fn save(config: &Config) -> std::io::Result<()> {
+fn save(config: &Config) -> Result<()> {
     // A config that is a link stays one.
     let path = config.path.canonicalize().unwrap_or_else(|_| config.path.clone());
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(config.text.as_bytes())?;
-    file.as_file().sync_all()?;
-    Ok(file.persist(path).map(drop)?)
+    replace_file(&path, config.text.as_bytes(), FileMode::Private)
+        .map_err(Error::file(&config.path))
 }

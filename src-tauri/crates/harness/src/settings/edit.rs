@@ -1,12 +1,13 @@
 //! One file, as it is and as it will be.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
+use wakeline_host::{FileMode, replace_file};
 
 use super::Parsed;
 use crate::{Error, Result};
@@ -27,14 +28,13 @@ pub struct Edit {
     path: PathBuf,
     before: Option<String>,
     after: Option<String>,
-    /// The permissions of a new file, before the umask.
-    pub(super) mode: u32,
+    pub(super) mode: FileMode,
 }
 
 impl Edit {
     pub(super) fn open(path: PathBuf) -> Result<Self> {
         let before = read(&path)?;
-        Ok(Self { path, after: before.clone(), before, mode: 0o666 })
+        Ok(Self { path, after: before.clone(), before, mode: FileMode::Plain })
     }
 
     pub fn path(&self) -> &Path {
@@ -85,26 +85,11 @@ impl Edit {
     pub(super) fn write(&self) -> Result<()> {
         let folder = self.path.parent().unwrap_or(&self.path);
         let written = match &self.after {
-            Some(text) => self.replace(folder, text),
+            Some(text) => fs::create_dir_all(folder)
+                .and_then(|()| replace_file(&self.path, text.as_bytes(), self.mode)),
             None => fs::remove_file(&self.path),
         };
         written.map_err(|source| Error::Io { path: self.path.clone(), source })
-    }
-
-    /// A harness that watches the file sees the old text or the new, never a part.
-    fn replace(&self, folder: &Path, text: &str) -> io::Result<()> {
-        fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(self.mode));
-        let mut file = builder.tempfile_in(folder)?;
-        if self.before.is_some() {
-            file.as_file().set_permissions(fs::metadata(&self.path)?.permissions())?;
-        }
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&self.path)?;
-        Ok(())
     }
 }
 

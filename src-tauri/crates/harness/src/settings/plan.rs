@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use wakeline_host::FileMode;
+
 use super::block::Block;
 use super::{Change, Edit, Installed, hooks, server};
 use crate::{Error, Harness, Launch, Result};
@@ -70,7 +72,7 @@ impl Plan {
         let id = self.harness.id();
         let command = launch.shell_command(&["worktree", "connect", id])?;
         let Some(hook) = self.checkout_hook(git_dir) else { return Ok(false) };
-        hook.mode = 0o777;
+        hook.mode = FileMode::Program;
         hook.rewrite(|text| {
             let text = if text.is_empty() { CHECKOUT_HOOK_HEAD } else { text };
             Block::commented(id).put(text, &format!("{command} >/dev/null || true"))
