@@ -6,6 +6,7 @@ mod process;
 mod programs;
 mod set_back;
 mod shell;
+mod signals;
 
 pub use files::{
     FileMode, create_private_dir, create_private_file, default_home, expand_home, open_input,
@@ -16,6 +17,7 @@ pub use process::{Process, is_out_of_sight};
 pub use programs::{cli_program, find_program, spawn_detached};
 pub use set_back::SetBack;
 pub use shell::{ShellOutcome, run_shell};
+pub use signals::stop_signal;
 
 /// What the rules are handed in place of global state, so that tests can stand in for it.
 pub trait Host: Send + Sync {

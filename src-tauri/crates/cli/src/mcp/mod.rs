@@ -12,7 +12,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use wakeline_core::agents::Server;
 use wakeline_core::{Code, Error, Result, Wakeline};
-use wakeline_host::{Host, System};
+use wakeline_host::{Host, System, stop_signal};
 
 use self::handler::Handler;
 use crate::context::Context;
@@ -62,22 +62,6 @@ async fn converse(handler: Handler) -> Result<()> {
         ended = service.waiting() => ended.map(drop).map_err(failure),
         () = upkeep::until_orphaned(&handler, &client) => Ok(()),
     }
-}
-
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut hang_up = signal(SignalKind::hangup())?;
-    Ok(async move {
-        tokio::select! { _ = terminate.recv() => {} _ = interrupt.recv() => {} _ = hang_up.recv() => {} }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { tokio::signal::ctrl_c().await.unwrap_or_default() })
 }
 
 fn failure(cause: impl ToString) -> Error {
