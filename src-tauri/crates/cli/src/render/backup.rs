@@ -15,7 +15,7 @@ pub fn saved(saved: &Saved, page: &mut Page) {
 pub fn restored(restored: &Restored, page: &mut Page) {
     page.line(format!("Restored {}.", counted(restored.events, "event")));
     page.fields([
-        ("Replaced head", format!("{}:{}", restored.replaced.seq, restored.replaced.hash).into()),
+        ("Replaced head", (&restored.replaced).into()),
         ("Kept in", restored.kept.display().into()),
         ("Erasures applied again", restored.erasures_applied.into()),
         ("Wakes ended", restored.wakes_ended.into()),

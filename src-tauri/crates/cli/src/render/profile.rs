@@ -5,6 +5,7 @@ use wakeline_core::profile::{
     Screen,
 };
 
+use super::review::cited;
 use crate::page::{BAD, GOOD, Page, or_dash, row, styled};
 
 pub fn view(view: &ProfileView, page: &mut Page) {
@@ -41,10 +42,9 @@ fn profile(operator: &str, profile: &Profile, peers: &[Who], page: &mut Page) {
 
     page.heading("Flags");
     let flags = profile.flags.iter().map(|flag| {
-        let evidence: Vec<_> = flag.evidence.iter().map(|seq| format!("#{seq}")).collect();
         let (held, expires) =
             (if flag.held { "yes" } else { "no" }, flag.expires_at.map(|at| at.date()));
-        row![&flag.flag, held, flag.basis, or_dash(expires), evidence.join(" ")]
+        row![&flag.flag, held, flag.basis, or_dash(expires), cited(&flag.evidence)]
     });
     page.table(&["flag", "held", "basis", "expires", "evidence"], flags, "None.");
 

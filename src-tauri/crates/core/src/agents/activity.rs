@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::repository_name;
 use crate::claims::{Claim, ClaimClass, ClaimState};
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
 use crate::leases::{self, Lease, LeaseLapsed, Wake, WakeEnded};
-use crate::peers;
+use crate::{peers, repositories};
 
 /// Hooks fire at each tool call, so a working agent is seldom silent for this long.
 const WORKING_TTL: Span = Span::minutes(30);
@@ -178,7 +177,7 @@ pub fn presence(reader: &Reader, wake: &Wake) -> Result<Presence> {
     };
     let seen = observed.as_ref().and_then(|observed| observed.body.as_ref());
     Ok(Presence {
-        repository: repository_name(reader, wake.repository.as_ref())?,
+        repository: repositories::name_if_any(reader, wake.repository.as_ref())?,
         worktree: wake.place.worktree.clone(),
         branch: seen.map_or(&wake.place.branch, |seen| &seen.branch).clone(),
         activity,

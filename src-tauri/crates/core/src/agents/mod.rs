@@ -14,13 +14,12 @@ pub use hook::{FollowUp, Heard, Hook, last_arrival};
 pub use runs::identify;
 pub use seat::Arrival;
 pub use server::Server;
-pub use site::Site;
+pub use site::{Site, tree_key};
 pub use worktrees::{AdoptPeer, Adoption, WorktreeAssigned, peer_of};
 
 use crate::kernel::prelude::*;
 use crate::leases::{self, PeerState};
 use crate::peers::PeerErased;
-use crate::repositories;
 use crate::self_view::{Item, Section, Topic, quote};
 
 pub struct Agents;
@@ -82,8 +81,4 @@ impl Concept for Agents {
         let line = (!place.is_empty()).then(|| Item::new(format!("Awake in {place}."), wake.seq));
         Ok(vec![Section::whole(Topic::Identity, line.into_iter().collect())])
     }
-}
-
-fn repository_name(reader: &Reader, repository: Option<&Id>) -> Result<Option<String>> {
-    Ok(repository.map(|id| repositories::name(reader, id)).transpose()?.flatten())
 }

@@ -62,7 +62,7 @@ impl Site {
 }
 
 /// Stands for a work tree's path wherever text may not be kept.
-pub(super) fn tree_key(db: &Db, root: &Path) -> String {
+pub fn tree_key(db: &Db, root: &Path) -> String {
     db.keyed("work tree", &[&root.to_string_lossy()])
 }
 

@@ -165,8 +165,7 @@ pub fn open(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(Vec<Cla
     );
     let seqs =
         reader.values(&shown, (peer, reader.moment, reader.now(), FOLDS_AFTER.as_millis()))?;
-    let claims = seqs.iter().take(limit).map(|seq| claim(reader, *seq)).collect::<Result<_>>()?;
-    Ok((claims, seqs.len().saturating_sub(limit)))
+    first_of(reader, &seqs, limit)
 }
 
 /// Like [`open`] for one card: trouble that Wakeline found, then the peer's own claims, then the rest, and stale ones last.
@@ -187,6 +186,11 @@ pub(super) fn all(reader: &Reader, peer: Option<&Id>, limit: usize) -> Result<(V
         owners(peer)
     );
     let seqs = reader.values(&made, (peer, reader.moment))?;
+    first_of(reader, &seqs, limit)
+}
+
+/// The first few of these claims, and how many more there are.
+fn first_of(reader: &Reader, seqs: &[Seq], limit: usize) -> Result<(Vec<Claim>, usize)> {
     let claims = seqs.iter().take(limit).map(|seq| claim(reader, *seq)).collect::<Result<_>>()?;
     Ok((claims, seqs.len().saturating_sub(limit)))
 }

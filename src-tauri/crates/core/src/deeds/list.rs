@@ -136,7 +136,7 @@ fn describe(
         kind,
         text: text::headline(&text_of(&event)?),
         directions,
-        repository: repository.map(|id| repositories::name(reader, &id)).transpose()?.flatten(),
+        repository: repositories::name_if_any(reader, repository.as_ref())?,
         commit: credit::rewritten_as(reader, seq)?.or(made_as),
         landed: credit::landing(reader, seq)?,
         name_then: peers::name(&reader.at(at), &peer)?.map(|name| name.text),

@@ -191,12 +191,7 @@ fn describe(
     let start_of = |position: usize| Time::from_millis(active[position].0);
     Ok(DirectionFigures {
         direction: direction.name.clone(),
-        repository: direction
-            .repository
-            .as_ref()
-            .map(|id| repositories::name(reader, id))
-            .transpose()?
-            .flatten(),
+        repository: repositories::name_if_any(reader, direction.repository.as_ref())?,
         repository_id: direction.repository.clone(),
         v: deeds_in(v),
         s: deeds_in(s),

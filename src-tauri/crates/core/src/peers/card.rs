@@ -1,3 +1,4 @@
+use super::lookup::present_handle;
 use super::{GROUP, Signature, Who, members, name, resolve, who};
 use crate::agents::{self, Presence};
 use crate::claims::{self, Claim};
@@ -85,10 +86,7 @@ pub(super) const LAST_ACTIVE: &str = "iif(p.last_at <= ?2, p.last_at, (SELECT ma
 
 fn linked(reader: &Reader, root: &Id) -> Result<Vec<Who>> {
     let describe = |id: Id| {
-        let handle = reader.value(
-            "SELECT handle FROM view.handles WHERE peer = ?1 ORDER BY seq DESC LIMIT 1",
-            [&id],
-        )?;
+        let handle = present_handle(reader, &id)?;
         Ok(Who { name: name(reader, &id)?.map(|name| name.text).unwrap_or_default(), handle, id })
     };
     members(reader, root)?.into_iter().filter(|member| member != root).map(describe).collect()

@@ -38,6 +38,14 @@ pub fn name_before(db: &Db, peer: &Id, at: Time, seq: Seq) -> Result<Option<Stri
     Ok(db.value(latest, (peer, at, seq))?)
 }
 
+/// The latest handle of this very peer.
+pub(super) fn present_handle(db: &Db, peer: &Id) -> Result<Option<String>> {
+    Ok(db.value(
+        "SELECT handle FROM view.handles WHERE peer = ?1 ORDER BY seq DESC LIMIT 1",
+        [peer],
+    )?)
+}
+
 /// Whether the caller is this peer, or one that is linked with it.
 pub fn is_calling(reader: &Reader, peer: &Id) -> Result<bool> {
     reader.call.peer().map_or(Ok(false), |caller| Ok(root(reader, caller)? == root(reader, peer)?))
@@ -49,13 +57,9 @@ pub fn who(reader: &Reader, id: &Id) -> Result<Who> {
     let (name, handle) = match id.as_str() {
         "team" => (Some("The team".into()), None),
         "wakeline" => (Some("Wakeline".into()), None),
-        _ if id.is_peer() => (
-            name(reader, &id)?.map(|name| name.text),
-            reader.value(
-                "SELECT handle FROM view.handles WHERE peer = ?1 ORDER BY seq DESC LIMIT 1",
-                [&id],
-            )?,
-        ),
+        _ if id.is_peer() => {
+            (name(reader, &id)?.map(|name| name.text), present_handle(reader, &id)?)
+        }
         _ if id.is_operator() => {
             (reader.value("SELECT name FROM view.operators WHERE id = ?1", [&id])?, None)
         }

@@ -127,6 +127,11 @@ pub fn name(db: &Db, repository: &Id) -> Result<Option<String>> {
     Ok(db.value("SELECT name FROM view.repositories WHERE id = ?1", [repository])?)
 }
 
+/// Like [`name`], for something that may belong to no repository.
+pub fn name_if_any(db: &Db, repository: Option<&Id>) -> Result<Option<String>> {
+    repository.map_or(Ok(None), |id| name(db, id))
+}
+
 pub fn resolve(db: &Db, typed: &str) -> Result<Id> {
     let mut found: Vec<Id> =
         db.values("SELECT id FROM view.repositories WHERE ?1 IN (id, name)", [typed])?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use wakeline_git::{Git, Move, Repository};
 
 use super::Pace;
+use crate::agents::tree_key;
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
 use crate::leases::{self, LeaseLapsed, LeaseResumed, PeerState, WakeBegan, WakeEnded};
@@ -57,13 +58,7 @@ pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
     if let Some(Entry { seq, subject, refs, body, .. }) = event.decode::<WakeBegan>()? {
         if let Some((repository, root)) = refs.repository.zip(body.and_then(|place| place.worktree))
         {
-            let row = (
-                seq,
-                subject,
-                repository,
-                writer.keyed("work tree", &[&root.to_string_lossy()]),
-                last_mark(writer, &root),
-            );
+            let row = (seq, subject, repository, tree_key(writer, &root), last_mark(writer, &root));
             writer.execute("INSERT INTO stays (wake, peer, repository, tree, first_mark) VALUES (?1, ?2, ?3, ?4, ?5)", row)?;
         }
     } else if let Some(Entry { refs, .. }) = event.decode::<LeaseResumed>()? {
