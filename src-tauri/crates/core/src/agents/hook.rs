@@ -6,14 +6,14 @@ use wakeline_harness::{Harness, Moment, Payload};
 
 use super::activity::{self, Activity};
 use super::delivery::{Delivery, unavailable};
-use super::runs::{self, Briefing, Run};
+use super::follow_up::FollowUp;
+use super::runs::{Briefing, Run};
 use super::seat::{Arrival, Reach};
 use super::site::{Site, tree_key};
 use crate::eras;
 use crate::kernel::prelude::*;
-use crate::kernel::{Db, Progress, Wakeline};
+use crate::kernel::{Db, Wakeline};
 use crate::leases::{self, EndCause, Lease};
-use crate::survey::{self, Checking};
 
 /// No hook fires while an agent waits overnight. Its process frees the lease, and this is the backstop.
 const HOOKED_TTL: Span = Span::days(1);
@@ -37,15 +37,6 @@ pub struct Heard {
     /// For the agent's context.
     pub context: Option<String>,
     pub follow_up: Option<FollowUp>,
-}
-
-/// Work for another process, so that the agent does not wait for it.
-#[derive(Serialize, Deserialize)]
-pub enum FollowUp {
-    /// The trail was locked.
-    Retry(Box<Hook>),
-    /// Credits the wake's commits and makes its claims.
-    Survey { wake: Seq, with_checks: bool },
 }
 
 #[derive(Default)]
@@ -79,6 +70,20 @@ impl Hook {
         let context =
             delivery.map(|delivery| delivery.text(app).unwrap_or_else(|error| unavailable(&error)));
         Ok(Heard { context, follow_up })
+    }
+
+    /// Hears a hook that found the trail locked, unless a later one of its run has been heard since.
+    pub(super) fn hear_late(&self, app: &Wakeline) -> Result<Option<FollowUp>> {
+        self.arrival.call(app, |call| {
+            let site = self.arrival.site(call)?;
+            call.write(|writer| {
+                let run = self.arrival.known_run(writer, &site)?;
+                if run.and_then(|run| run.state.heard_at) > Some(self.fired_at) {
+                    return Ok(None);
+                }
+                Ok(self.apply(writer, &site)?.follow_up)
+            })
+        })
     }
 
     /// What the agent is told when [`Hook::hear`] has failed.
@@ -207,42 +212,6 @@ impl Hook {
 
 fn begins_context(moment: Moment) -> bool {
     matches!(moment, Moment::Started | Moment::Compacted)
-}
-
-impl FollowUp {
-    /// `token` is the one that the hook was given.
-    pub fn run(self, app: &Wakeline, token: Option<String>) -> Result<()> {
-        match self {
-            FollowUp::Retry(mut hook) => {
-                // Its answer is long gone, so a self-view stays owed to the next hook.
-                (hook.injects, hook.arrival.token) = (false, token);
-                let outcome = hook.arrival.call(app, |call| {
-                    let site = hook.arrival.site(call)?;
-                    call.write(|writer| {
-                        let heard_at = hook
-                            .arrival
-                            .known_run(writer, &site)?
-                            .and_then(|run| run.state.heard_at);
-                        let overtaken = heard_at > Some(hook.fired_at);
-                        if overtaken { Ok(Outcome::default()) } else { hook.apply(writer, &site) }
-                    })
-                })?;
-                outcome.follow_up.map_or(Ok(()), |next| next.run(app, None))
-            }
-            FollowUp::Survey { wake, with_checks } => {
-                let checking = if with_checks { Checking::Outdated } else { Checking::None };
-                app.unattended(&Progress::default(), |call| {
-                    // Git was too slow for the start hook, whose self-view lacks where the last wake stopped.
-                    let late = call.read(|reader| survey::unread_before(reader, wake))?;
-                    if !late.is_empty() {
-                        survey::survey(call, wake, Checking::None)?;
-                        call.write(|writer| runs::brief_again(writer, wake))?;
-                    }
-                    survey::survey(call, wake, checking)
-                })
-            }
-        }
-    }
 }
 
 /// When a hook last arrived from one of these work trees.

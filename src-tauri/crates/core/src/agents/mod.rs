@@ -2,6 +2,7 @@
 
 mod activity;
 mod delivery;
+mod follow_up;
 mod hook;
 mod runs;
 mod seat;
@@ -10,7 +11,8 @@ mod site;
 mod worktrees;
 
 pub use activity::{Activity, ActivityLapsed, ActivityObserved, Presence, is_waiting, presence};
-pub use hook::{FollowUp, Heard, Hook, last_arrival};
+pub use follow_up::FollowUp;
+pub use hook::{Heard, Hook, last_arrival};
 pub use runs::identify;
 pub use seat::Arrival;
 pub use server::Server;

@@ -64,7 +64,7 @@ pub struct Note {
 }
 
 impl Connected {
-    fn of(harness: Harness, plan: &Plan, worktrees: Vec<PathBuf>) -> Connected {
+    pub(super) fn of(harness: Harness, plan: &Plan, worktrees: Vec<PathBuf>) -> Connected {
         let changes = plan.edits().map(|edit| FileChange {
             path: edit.path().into(),
             change: edit.change(),
@@ -222,39 +222,4 @@ fn runs_own_hooks(repository: &Repository) -> Result<bool> {
 fn is_ours_to_hide(repository: &Repository, file: &str) -> bool {
     !repository.root().join(file).exists()
         || repository.git.run(["check-ignore", "--quiet", file]).is_ok()
-}
-
-/// Give a work tree the connection that its repository has. Git does this for each new one
-#[derive(Args, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ConnectWorktree {
-    /// claude-code, codex, gemini or cursor
-    pub harness: Harness,
-    /// A folder of the work tree [default: the current one]
-    #[arg(long)]
-    pub dir: Option<PathBuf>,
-}
-
-impl Operation for ConnectWorktree {
-    const NAME: &str = "worktree.connect";
-    /// Agents add work trees too, and this only carries over what the operator set up.
-    const ACCESS: Access = Access::Member;
-    const EXAMPLE: &str = "worktree connect claude-code";
-    type Data = Connected;
-
-    fn run(self, call: &Call) -> Result<Connected> {
-        let (harness, site) = (self.harness, Site::named(call, self.dir.as_deref())?);
-        let mut plan = Plan::new(harness, [site.root.as_path()]);
-        if Installed::read(harness, &site.root)?.hooks.is_none() {
-            let launch = |(tree, _): (PathBuf, _)| Installed::read(harness, &tree).ok()?.hooks;
-            let launch = trees_of(&site)?.into_iter().find_map(launch).ok_or_else(|| {
-                let error = Code::NotFound
-                    .because(format!("no work tree of this repository is connected to {harness}"));
-                error.hint(format!("Run `wakeline connect {harness}`."))
-            })?;
-            plan.connect(&site.root, &Launch { peer: None, ..launch })?;
-            plan.apply()?;
-        }
-        Ok(Connected::of(harness, &plan, vec![site.root]))
-    }
 }

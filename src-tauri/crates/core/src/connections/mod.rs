@@ -6,9 +6,9 @@ mod worktrees;
 
 use std::path::{Path, PathBuf};
 
-pub use connect::{Connect, ConnectWorktree, Connected};
+pub use connect::{Connect, Connected};
 pub use doctor::{Diagnosis, Doctor, Finding, Verdict};
-pub use worktrees::{ListWorktrees, WorktreeList};
+pub use worktrees::{ConnectWorktree, ListWorktrees, WorktreeList};
 
 use crate::agents::Site;
 use crate::kernel::prelude::*;

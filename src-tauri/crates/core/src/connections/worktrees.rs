@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use wakeline_harness::{Harness, Installed};
+use wakeline_harness::{Harness, Installed, Launch, Plan};
 
-use super::trees_of;
+use super::{Connected, trees_of};
 use crate::agents::{self, Site};
 use crate::kernel::prelude::*;
 use crate::leases::{self, PeerState};
@@ -69,4 +69,39 @@ fn describe(reader: &Reader, path: PathBuf, branch: Option<String>) -> Result<Wo
         branch,
         connected,
     })
+}
+
+/// Give a work tree the connection that its repository has. Git does this for each new one
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ConnectWorktree {
+    /// claude-code, codex, gemini or cursor
+    pub harness: Harness,
+    /// A folder of the work tree [default: the current one]
+    #[arg(long)]
+    pub dir: Option<PathBuf>,
+}
+
+impl Operation for ConnectWorktree {
+    const NAME: &str = "worktree.connect";
+    /// Agents add work trees too, and this only carries over what the operator set up.
+    const ACCESS: Access = Access::Member;
+    const EXAMPLE: &str = "worktree connect claude-code";
+    type Data = Connected;
+
+    fn run(self, call: &Call) -> Result<Connected> {
+        let (harness, site) = (self.harness, Site::named(call, self.dir.as_deref())?);
+        let mut plan = Plan::new(harness, [site.root.as_path()]);
+        if Installed::read(harness, &site.root)?.hooks.is_none() {
+            let launch = |(tree, _): (PathBuf, _)| Installed::read(harness, &tree).ok()?.hooks;
+            let launch = trees_of(&site)?.into_iter().find_map(launch).ok_or_else(|| {
+                let error = Code::NotFound
+                    .because(format!("no work tree of this repository is connected to {harness}"));
+                error.hint(format!("Run `wakeline connect {harness}`."))
+            })?;
+            plan.connect(&site.root, &Launch { peer: None, ..launch })?;
+            plan.apply()?;
+        }
+        Ok(Connected::of(harness, &plan, vec![site.root]))
+    }
 }

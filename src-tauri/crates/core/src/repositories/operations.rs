@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use super::{RepositoryLocated, locations};
+use super::RepositoryLocated;
+use super::folders::locations;
 use crate::kernel::ERASED;
 use crate::kernel::prelude::*;
 
