@@ -29,10 +29,10 @@ impl Team {
     }
 
     /// Lends `work` a connection of its own.
-    pub fn with<T>(&self, work: impl FnOnce(&mut Wakeline) -> Result<T>) -> Result<T> {
+    pub fn with<T>(&self, work: impl FnOnce(&Wakeline) -> Result<T>) -> Result<T> {
         let spare = locked(&self.idle).pop();
-        let mut app = spare.map_or_else(|| self.connect(), Ok)?;
-        let outcome = work(&mut app);
+        let app = spare.map_or_else(|| self.connect(), Ok)?;
+        let outcome = work(&app);
         let mut idle = locked(&self.idle);
         if idle.len() < MAX_IDLE_CONNECTIONS {
             idle.push(app);

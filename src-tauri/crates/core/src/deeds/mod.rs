@@ -17,7 +17,7 @@ pub use events::{
 };
 pub use list::{Deed, DeedList, ListDeeds, recent};
 pub use pledges::{Pledge, RecordRetired, Retire, open_pledges};
-pub use record::{Record, Written, append_once, expect_same, first_with_key};
+pub use record::{Record, Written, expect_same, first_with_key};
 pub use tally::{Direction, WEEK, WHOLE, count, measure, sparkline, week_of, window_of};
 pub use view::{is_credited, of_commit, repository_of};
 

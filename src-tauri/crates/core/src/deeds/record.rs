@@ -70,28 +70,27 @@ impl Operation for Record {
                 wake: Some(wake),
                 repository: writer.entry::<leases::WakeBegan>(wake)?.refs.repository,
             };
-            append_once(writer, peer, refs, recorded, Tier::private_if(self.private), None)
+            append_once(writer, peer, refs, recorded, Tier::private_if(self.private))
         })
     }
 }
 
 /// Appends a record, unless its key is known. A known key with other content is a conflict.
-pub fn append_once(
+fn append_once(
     writer: &Writer,
     peer: &Id,
     refs: RecordAdded,
     body: Recorded,
     tier: Tier,
-    at: Option<Time>,
 ) -> Result<Written> {
     let Some(seq) = refs.key.as_ref().map(|key| first_with_key(writer, key)).transpose()?.flatten()
     else {
         return Ok(Written {
-            seq: writer.append(Draft::new(peer, refs, body).tier(tier).at(at))?,
+            seq: writer.append(Draft::new(peer, refs, body).tier(tier))?,
             repeated: false,
         });
     };
-    expect_same(writer, seq, refs.kind, &body, tier, at)?;
+    expect_same(writer, seq, refs.kind, &body, tier, None)?;
     Ok(Written { seq, repeated: true })
 }
 

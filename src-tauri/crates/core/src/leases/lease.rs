@@ -11,7 +11,7 @@ use crate::kernel::prelude::*;
 use crate::packs::{self, PackChoice};
 use crate::peers::{self, GROUP};
 
-pub const DEFAULT_TTL: Span = Span::minutes(15);
+const DEFAULT_TTL: Span = Span::minutes(15);
 
 #[derive(Clone, Debug)]
 pub struct Lease {

@@ -9,9 +9,7 @@ mod tokens;
 mod wakes;
 
 pub use events::{EndCause, LapseCause, LeaseLapsed, LeaseResumed, Place, WakeBegan, WakeEnded};
-pub use lease::{
-    DEFAULT_TTL, Lease, Terms, end, end_wake, fenced, grant, held_by, hold, primary, renew, store,
-};
+pub use lease::{Lease, Terms, end, end_wake, fenced, grant, held_by, hold, primary, renew, store};
 pub use operations::{EndWake, Granted, ListWakes, Renew, Renewed, Sleep, WakeList, WakePeer};
 pub use restoring::{copy_tokens, end_all, highest_fence, raise_fences};
 pub use tie::{Tie, tie};

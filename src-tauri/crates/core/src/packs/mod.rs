@@ -12,7 +12,7 @@ mod work;
 pub use binding::{BoundPack, WakePack, bind, is_unratified, pack_of, wake_pack};
 pub use catalogue::{CheckPack, ListPacks, PackList, PackView};
 pub use choice::{PackChoice, PackFolder};
-pub use report::{ShowWake, WakeReport, WakeResult, result_of, wake_report};
+pub use report::{ShowWake, WakeReport, WakeResult, wake_report};
 pub use review::{PromotePack, RatifyPack};
 pub use trial::{ComparePacks, PackComparison, ScoreWork, Trial};
 

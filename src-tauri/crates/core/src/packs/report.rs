@@ -59,7 +59,7 @@ pub fn wake_report(reader: &Reader, seq: Seq) -> Result<WakeReport> {
     Ok(WakeReport { who: peers::who(reader, &wake.peer)?, wake, result })
 }
 
-pub fn result_of(reader: &Reader, wake: Seq) -> Result<Option<WakeResult>> {
+fn result_of(reader: &Reader, wake: Seq) -> Result<Option<WakeResult>> {
     Ok(latest(reader, wake)?.and_then(|Entry { seq, refs, body, .. }| {
         Some(WakeResult {
             seq,
