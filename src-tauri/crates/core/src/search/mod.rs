@@ -11,11 +11,13 @@ const PEERS_SHOWN: usize = 8;
 
 pub struct Searches;
 
+/// A kind that only a newer Wakeline knows has none.
+fn text_of(event: &Event) -> Result<Option<String>> {
+    known_kinds().get(event.kind.as_str()).map_or(Ok(None), |kind| (kind.searchable)(event))
+}
+
 fn words_of(event: &Event) -> Result<Option<String>> {
-    let Some(kind) = known_kinds().get(event.kind.as_str()) else { return Ok(None) };
-    Ok((kind.searchable)(event)?
-        .map(|text| text::normalised(&text))
-        .filter(|words| !words.is_empty()))
+    Ok(text_of(event)?.map(|text| text::normalised(&text)).filter(|words| !words.is_empty()))
 }
 
 impl Concept for Searches {
@@ -159,7 +161,7 @@ fn event_hits(
     let moment = Some(reader.moment).filter(|_| !reader.is_present());
     let hit = |seq| {
         let event = reader.event(seq)?;
-        let whole = (known_kinds()[event.kind.as_str()].searchable)(&event)?.unwrap_or_default();
+        let whole = text_of(&event)?.unwrap_or_default();
         let matches = |line: &&str| {
             text::normalised(line)
                 .split(' ')
