@@ -50,8 +50,6 @@ export interface Feature {
   attentionActions?: Slot<{ item: AttentionItem }>[];
   /** Buttons on an item of the review queue, likewise. */
   reviewActions?: Slot<{ item: ReviewItem }>[];
-  /** Below the review queue. */
-  reviewPanels?: Slot[];
   /** Lines under the heading of a peer's card. */
   cardDetails?: Slot<{ peer: Card }>[];
   /** Buttons in the heading of the Peers screen. */
@@ -63,8 +61,6 @@ export interface Feature {
   /** Buttons under an event in the inspector. */
   eventActions?: Slot<{ event: Data<"event"> }>[];
   settings?: Slot[];
-  /** Buttons beside each imported folder in Settings. */
-  repositoryActions?: Slot<{ path: string }>[];
   /** Shown in place of the Overview until the home holds a peer. */
   firstRun?: Slot[];
 }
@@ -79,4 +75,9 @@ export function register(found: Feature[]) {
 export function contributions<Place extends keyof Feature>(place: Place) {
   type Item = NonNullable<Feature[Place]>[number];
   return features.flatMap((feature): Item[] => feature[place] ?? []);
+}
+
+/** The screens that the sidebar lists. */
+export function screenLinks() {
+  return contributions("screens").flatMap(({ route, nav }) => (nav ? [{ route, ...nav }] : []));
 }

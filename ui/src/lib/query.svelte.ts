@@ -18,9 +18,9 @@ export function followChanges() {
 export class Query<N extends Operation> {
   receipt = $state.raw<Receipt<N>>();
   error = $state.raw<Failure>();
-  loading = $state(false);
   #operation: N;
   #wanted: Request<N> | null = null;
+  #loading = false;
   #outdated = false;
 
   constructor(operation: N, request: () => Request<N> | null) {
@@ -39,8 +39,8 @@ export class Query<N extends Operation> {
   /** One read runs at a time, so a burst of changes costs two reads and answers keep their order. */
   async #load() {
     this.#outdated = true;
-    if (this.loading) return;
-    this.loading = true;
+    if (this.#loading) return;
+    this.#loading = true;
     while (this.#outdated) {
       this.#outdated = false;
       try {
@@ -51,7 +51,7 @@ export class Query<N extends Operation> {
         this.error = asFailure(thrown);
       }
     }
-    this.loading = false;
+    this.#loading = false;
   }
 }
 

@@ -1,16 +1,11 @@
 <script lang="ts">
   import { Slots } from "$kit";
   import { arranged } from "$lib/arrangement.svelte";
-  import { contributions } from "$lib/features";
+  import { contributions, screenLinks } from "$lib/features";
   import { router } from "$lib/router.svelte";
   import logo from "../../../icons/icon.svg";
 
-  const links = $derived(
-    arranged(
-      "sidebar",
-      contributions("screens").flatMap(({ route, nav }) => (nav ? [{ route, ...nav }] : [])),
-    ),
-  );
+  const links = $derived(arranged("sidebar", screenLinks()));
   const folded = $derived(links.filter(({ collapsed }) => collapsed));
 
   const isCurrent = (route: string) => router.path === route || router.path.startsWith(`${route}/`);

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import { Loaded, Panel, Pill, Slots, Text } from "$kit";
-  import { contributions } from "$lib/features";
+  import { Loaded, Panel, Pill, Text } from "$kit";
   import { query } from "$lib/query.svelte";
   import { act } from "$lib/task.svelte";
   import { chooseDeeds, chooseRepository, gitImport, linesImport } from "./importing";
@@ -22,8 +21,6 @@
                 <p class="grow mono muted"><Text value={path} /></p>
                 {#if missing}
                   <Pill tone="warn" title="What was imported from it stays">Folder is gone</Pill>
-                {:else}
-                  <Slots slots={contributions("repositoryActions")} props={{ path }} />
                 {/if}
                 <label class="row">
                   <input

@@ -9,7 +9,7 @@ import { showsSample } from "./sample";
 export const gitImport = task("import.git");
 export const linesImport = task("import.jsonl");
 
-export async function importRepository(path: string) {
+async function importRepository(path: string) {
   const imported = await gitImport.run({ path });
   if (!imported) return;
   const { commits } = imported;

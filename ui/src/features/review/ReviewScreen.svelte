@@ -1,6 +1,5 @@
 <script lang="ts">
-  import { Empty, Loaded, Page, Slots } from "$kit";
-  import { contributions } from "$lib/features";
+  import { Empty, Loaded, Page } from "$kit";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { router } from "$lib/router.svelte";
@@ -27,5 +26,4 @@
       {/each}
     {/snippet}
   </Loaded>
-  <Slots slots={contributions("reviewPanels")} props={{}} />
 </Page>

@@ -1,7 +1,7 @@
 <!-- @component Finds screens, peers and events. Arrows choose, and Enter opens. -->
 <script lang="ts">
   import { Dialog, ErrorNote, Text } from "$kit";
-  import { contributions } from "$lib/features";
+  import { screenLinks } from "$lib/features";
   import { day } from "$lib/format";
   import { inspector } from "$lib/inspector.svelte";
   import { moment } from "$lib/moment.svelte";
@@ -25,8 +25,7 @@
   );
 
   const screens = $derived(
-    contributions("screens")
-      .flatMap(({ route, nav }) => (nav ? [{ route, ...nav }] : []))
+    screenLinks()
       .filter(({ label }) => label.toLowerCase().startsWith(words.toLowerCase()))
       .toSorted((a, b) => a.order - b.order)
       .map(({ label, route }) => ({
