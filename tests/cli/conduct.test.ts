@@ -123,3 +123,14 @@ test("the sample team is a sound home of its own", async ({ home }) => {
   await home.ok(["verify", ...sample]);
   expect((await home.ok(["roster"])).total).toBe(0);
 });
+
+test("the config is shown without its keys, and doctor reports a broken one", async ({ home }) => {
+  home.file(
+    "home/config.toml",
+    '[[endpoints]]\nurl = "http://127.0.0.1:9/v1"\nkey = "opensesame"\n',
+  );
+  expect((await home.ok(["config", "show"])).values.endpoints).toMatchObject([{ key: "[masked]" }]);
+  home.file("home/config.toml", "[directions");
+  const { stdout } = await home.run(["doctor", "--json"]);
+  expect(JSON.stringify(JSON.parse(stdout).data)).toContain("config.toml");
+});

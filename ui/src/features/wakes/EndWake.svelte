@@ -10,7 +10,7 @@
   let reason = $state<string>();
 </script>
 
-{#if moment.live && peer.state !== "dormant"}
+{#if moment.live && peer.state === "awake"}
   <button class="danger" onclick={() => (reason = "")}>End wake</button>
 {/if}
 {#if reason !== undefined}

@@ -77,6 +77,7 @@ impl Operation for Doctor {
     const NAME: &str = "doctor";
     const ACCESS: Access = Access::Read;
     const EXAMPLE: &str = "doctor --dir ~/code/shop";
+    const FOLLOWS_CONFIG: bool = false;
     type Data = Diagnosis;
 
     fn run(self, call: &Call) -> Result<Diagnosis> {

@@ -76,11 +76,8 @@ impl Operation for Retire {
 
     fn run(self, call: &Call) -> Result<Written> {
         let record = self.seq;
-        let reason = self
-            .reason
-            .map(|reason| text::prose("the reason", &reason))
-            .transpose()?
-            .unwrap_or_default();
+        let reason =
+            text::optional_prose("the reason", self.reason.as_deref())?.unwrap_or_default();
         call.write(|writer| {
             let pledge = writer
                 .row("SELECT peer, kind, closed_seq FROM view.pledges WHERE seq = ?1", [record])?;

@@ -104,6 +104,7 @@ fn change(call: &Call, draft: impl FnOnce(&Writer) -> Result<Draft>) -> Result<P
 pub struct SetProfile {
     /// A flag or a part, from `wakeline profile catalogue`
     pub key: String,
+    /// The value to give it
     #[arg(ignore_case = true)]
     pub value: Choice,
     #[command(flatten)]

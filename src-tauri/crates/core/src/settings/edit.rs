@@ -19,10 +19,15 @@ pub struct ConfigData {
 }
 
 fn describe(reader: &Reader, config: &Config) -> Result<ConfigData> {
+    let mut values = config.values.clone();
+    let endpoints = values.get_mut("endpoints").and_then(Value::as_array_mut).into_iter().flatten();
+    endpoints
+        .filter_map(|endpoint| endpoint.get_mut("key"))
+        .for_each(|key| *key = "[masked]".into());
     Ok(ConfigData {
         path: config.path.clone(),
         operator: operator_name(reader, config)?,
-        values: config.values.clone(),
+        values,
         unknown_keys: config.unknown_keys()?,
     })
 }
