@@ -82,7 +82,7 @@ test("a damaged trail is not exported, and no export replaces the trail", async 
   home.sql(
     "UPDATE events SET body = replace(body, 'other', 'same') WHERE body LIKE '%other peer%'",
   );
-  expect((await home.refused(["export", earlier])).code).toBe("chain_broken");
+  expect((await home.refused(["export", earlier, "--force"])).code).toBe("chain_broken");
   expect(readFileSync(earlier, "utf8")).toBe("an earlier export");
   expect(readdirSync(home.folder("out"))).toEqual(["team.wakeline"]);
 });
