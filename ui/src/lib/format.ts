@@ -37,6 +37,11 @@ export function duration(milliseconds: number) {
   return `${Math.floor(milliseconds / DAY)} d`;
 }
 
+/** A duration that is only brought up to date each minute. */
+export function age(milliseconds: number) {
+  return milliseconds < MINUTE ? "<1 min" : duration(milliseconds);
+}
+
 /** "5 min ago" or "in 2 h", and the date once that says more. */
 export function relative(at: string, now: number) {
   const elapsed = now - Date.parse(at);

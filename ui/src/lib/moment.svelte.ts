@@ -1,9 +1,16 @@
 import { createSubscriber } from "svelte/reactivity";
 
-const everySecond = createSubscriber((tick) => {
-  const timer = setInterval(tick, 1000);
-  return () => clearInterval(timer);
-});
+const MINUTE = 60_000;
+
+function every(milliseconds: number) {
+  return createSubscriber((tick) => {
+    const timer = setInterval(tick, milliseconds);
+    return () => clearInterval(timer);
+  });
+}
+
+const everySecond = every(1000);
+const everyMinute = every(MINUTE);
 
 /** The moment that the cockpit shows: the present, or one that the time scrubber chose. */
 class Moment {
@@ -17,8 +24,15 @@ class Moment {
   /** Milliseconds since the epoch, for "5 min ago". It decides no state: receipts do. */
   get now() {
     if (this.asOf) return Date.parse(this.asOf);
-    everySecond();
+    everyMinute();
     return Date.now();
+  }
+
+  /** Milliseconds until `at`. A tick repaints the page, so only the last two minutes count seconds. */
+  until(at: string) {
+    const left = Date.parse(at) - this.now;
+    if (this.live && left > 0 && left < 2 * MINUTE) everySecond();
+    return left;
   }
 }
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { Pill, Text } from "$kit";
   import type { Card } from "$lib/features";
-  import { duration, exactTime, harmless } from "$lib/format";
+  import { age, exactTime, harmless } from "$lib/format";
   import { inspector } from "$lib/inspector.svelte";
   import { moment } from "$lib/moment.svelte";
   import { folderName } from "./connect.svelte";
@@ -47,7 +47,7 @@
       <Pill {...look}>{label}</Pill>
     </button>
     <time class="muted" datetime={peer.activitySince} title="Since {exactTime(peer.activitySince)}">
-      for {duration(moment.now - Date.parse(peer.activitySince))}
+      for {age(moment.now - Date.parse(peer.activitySince))}
     </time>
     {#if place.size > 0}
       <p class="mono muted clip" title={harmless(inFull)}>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Pill } from "$kit";
-  import { duration } from "$lib/format";
+  import { age, duration } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { refresh } from "$lib/query.svelte";
   import { wasNotReached, type Claim } from "./claim";
@@ -22,13 +22,13 @@
   <!-- An overlap that holds is no good news. -->
   {const look = $derived(claim.aspect === "overlap" ? WARNING : { tone: "good" as const })}
   <Pill {...look} title="How long it stays fresh, unless its source changes">
-    Fresh {duration(Date.parse(claim.expiresAt) - moment.now)}
+    Fresh {duration(moment.until(claim.expiresAt))}
   </Pill>
 {:else if claim.refuted}
   <Pill tone="bad" icon="cross" title="Its source spoke against it">Refuted</Pill>
 {:else if claim.state === "stale"}
   <Pill tone="warn" icon="clock" title="How long it has been stale">
-    Stale {duration(moment.now - Date.parse(claim.staleSince ?? claim.expiresAt))}
+    Stale {age(moment.now - Date.parse(claim.staleSince ?? claim.expiresAt))}
   </Pill>
 {:else if claim.state === "unverified"}
   <Pill tone="unsure" title="No read of a source backs it">Unverified</Pill>
