@@ -43,6 +43,8 @@ struct Holder {
     expires: i64,
     pid: Option<u32>,
     lapsed: bool,
+    /// Its process died after the lapse. It cannot resume, but the operator can still end it.
+    dead: bool,
 }
 
 #[derive(Default)]
@@ -72,7 +74,8 @@ impl Model {
             Step::Kill(pid) => {
                 *world.machine.reuses.lock().unwrap().entry(pid).or_default() += 1;
                 for holder in &mut self.holders {
-                    holder.take_if(|holder| holder.pid == Some(pid));
+                    holder.take_if(|holder| holder.pid == Some(pid) && !holder.lapsed);
+                    holder.iter_mut().for_each(|holder| holder.dead |= holder.pid == Some(pid));
                 }
             }
             Step::Jump(minutes) => {
@@ -100,7 +103,7 @@ impl Model {
         assert!(fence > self.fences[peer], "fences only rise");
         self.fences[peer] = fence;
         self.holders[peer] =
-            Some(Holder { fence, ttl, expires: self.now + ttl, pid, lapsed: false });
+            Some(Holder { fence, ttl, expires: self.now + ttl, pid, lapsed: false, dead: false });
         self.tokens.push((granted["token"].as_str().unwrap().into(), peer, fence));
     }
 
@@ -109,7 +112,8 @@ impl Model {
         let (token, peer, fence) = index.get(&self.tokens[self.tokens.len().saturating_sub(4)..]);
         let request = if usage == "record" { json!({"text": "Work"}) } else { json!({}) };
         let outcome = world.run(Some(token), usage, request).map(drop);
-        let Some(holder) = self.holders[*peer].as_mut().filter(|holder| holder.fence == *fence)
+        let Some(holder) =
+            self.holders[*peer].as_mut().filter(|holder| holder.fence == *fence && !holder.dead)
         else {
             return assert_eq!(outcome, Err(Code::Fenced));
         };
