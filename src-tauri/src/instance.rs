@@ -1,7 +1,7 @@
 //! One window for each home. A second launch leaves its arguments in the home and exits, and the
 //! first comes to the front with them. Windows on different homes do not affect each other.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -10,6 +10,7 @@ use notify::RecursiveMode;
 use serde::{Deserialize, Serialize};
 use tauri::{AppHandle, Emitter, Manager};
 use wakeline_core::Result;
+use wakeline_host::FileLock;
 
 use crate::watcher::Watcher;
 
@@ -24,8 +25,7 @@ pub struct Launch {
 
 pub struct Instance {
     home: PathBuf,
-    /// The system releases it however this process ends.
-    _lock: File,
+    _lock: FileLock,
     _watcher: Option<Watcher>,
 }
 
@@ -37,12 +37,8 @@ impl Instance {
         fs::write(&draft, serde_json::to_vec(launch)?)?;
         fs::rename(draft, home.join(REQUEST))?;
 
-        let lock = File::create(home.join(LOCK))?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Some(Instance { home: home.to_owned(), _lock: lock, _watcher: None })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) => Err(cause),
-        }
+        let lock = FileLock::try_take(&home.join(LOCK))?;
+        Ok(lock.map(|lock| Instance { home: home.to_owned(), _lock: lock, _watcher: None }))
     }
 
     pub fn listen(self, app: AppHandle) -> Result<Instance> {

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use notify::RecursiveMode;
 use tauri::{AppHandle, Emitter};
-use wakeline_core::{Result, Revision, Time, Wakeline};
+use wakeline_core::{Code, Result, Revision, Time, Wakeline};
 
 use crate::repositories::Followed;
 use crate::team::Team;
@@ -78,8 +78,14 @@ impl Keeper {
         }
         let began = connection.now();
         if changed || self.due.is_some_and(|due| due <= began) {
-            // What is overdue and could not be written is rendered as lapsed all the same.
-            self.due = connection.tend().inspect_err(|_| announce_change(&self.app))?;
+            self.due = connection.tend().inspect_err(|error| {
+                // A lock passes without any change, so the next look must try again.
+                if error.code == Code::Unavailable {
+                    self.due = Some(began);
+                }
+                // What is overdue and could not be written is rendered as lapsed all the same.
+                announce_change(&self.app);
+            })?;
             if self.due.is_some_and(|due| due <= began) {
                 announce_change(&self.app);
                 thread::sleep(RETRY);

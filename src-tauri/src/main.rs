@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use tauri::{Manager, Window, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
+use wakeline_host::path_variable;
 
 use cockpit::Cockpit;
 use instance::{Instance, Launch};
@@ -28,17 +29,17 @@ struct Args {
     /// A Git repository to import and watch
     repository: Option<PathBuf>,
 
-    /// The folder that holds the team [default: the platform's data folder]
-    #[arg(long, env = "WAKELINE_HOME", value_name = "DIR")]
+    /// The folder that holds the team [default: WAKELINE_HOME, or else your data folder]
+    #[arg(long, value_name = "DIR")]
     home: Option<PathBuf>,
 
-    /// Serve the UI from this folder, not from the copy inside the program
-    #[arg(long, env = "WAKELINE_UI", value_name = "DIR", hide = true)]
+    /// Serve the UI from this folder, not from the copy inside the program [default: WAKELINE_UI]
+    #[arg(long, value_name = "DIR", hide = true)]
     ui: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).init();
+    wakeline_host::log_to_stderr(wakeline_core::kernel::text::printable);
     let outcome = run(Args::parse()).inspect_err(|cause| tracing::error!("{cause}"));
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
 fn run(args: Args) -> Result<(), Box<dyn Error>> {
     let home = args
         .home
+        .or_else(|| path_variable("WAKELINE_HOME"))
         .or_else(wakeline_host::default_home)
         .ok_or("this user has no data folder: pass --home")?;
     let home = path::absolute(home)?;
@@ -53,12 +55,12 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
     let claimed =
         Instance::claim(&home, &launch).map_err(|cause| format!("{}: {cause}", home.display()))?;
     let Some(instance) = claimed else {
-        tracing::info!("the cockpit is already open on {}", home.display());
+        tracing::warn!("the cockpit is already open on {}", home.display());
         return Ok(());
     };
 
     let mut context = tauri::generate_context!();
-    if let Some(folder) = args.ui {
+    if let Some(folder) = args.ui.or_else(|| path_variable("WAKELINE_UI")) {
         context.set_assets(Box::new(assets::UiFolder(folder)));
     }
     let app = tauri::Builder::default()

@@ -176,6 +176,14 @@ describe("a check", () => {
   const configure = (home: Home, command: string, more = "") =>
     home.file("home/config.toml", `[checks.tests]\ncommand = '${command}'\n${more}`);
 
+  async function childHasEnded(heron: Lane) {
+    const stat = `/proc/${readFileSync(join(heron.tree.path, "pid"), "utf8").trim()}/stat`;
+    await until(
+      "the child to end",
+      () => !existsSync(stat) || /\) Z/.test(readFileSync(stat, "utf8")),
+    );
+  }
+
   test("runs only on add and refresh, and holds only for what it ran on", async ({ home }) => {
     const { heron, add, shown, refresh } = await setUp(home);
     configure(home, "echo >> runs; test ! -e broken");
@@ -201,11 +209,18 @@ describe("a check", () => {
       state: "stale",
       reason: expect.stringContaining("was stopped at its limit of 2s"),
     });
-    const stat = `/proc/${readFileSync(join(heron.tree.path, "pid"), "utf8").trim()}/stat`;
-    await until(
-      "the child to end",
-      () => !existsSync(stat) || /\) Z/.test(readFileSync(stat, "utf8")),
-    );
+    await childHasEnded(heron);
+  });
+
+  test("does not outlive a Wakeline that is killed", async ({ home }) => {
+    const { heron } = await setUp(home);
+    // The pause lets Wakeline finish starting the check.
+    configure(home, "sleep 600 & sleep 0.5; echo $! > new; mv new pid; wait");
+    const args = ["claim", "add", "x", "--ttl", "1h", "--next", "y", "--source", "check:tests"];
+    const adding = home.spawn(args, heron);
+    await until("the check to start", () => existsSync(join(heron.tree.path, "pid")));
+    adding.kill("SIGKILL");
+    await childHasEnded(heron);
   });
 
   test("is the operator's: a peer cannot supply a command, nor run one once fenced", async ({

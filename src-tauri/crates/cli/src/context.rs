@@ -5,7 +5,7 @@ use clap::{ArgMatches, Args, FromArgMatches};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use wakeline_core::{Caller, Code, Operation, Progress, Receipt, Result, Wakeline};
-use wakeline_host::{Host, System};
+use wakeline_host::{Host, System, path_variable, variable};
 
 use crate::output;
 use crate::page::{Page, WARNING, styled};
@@ -37,13 +37,10 @@ impl Context {
     pub fn new(matches: &ArgMatches) -> Context {
         let Globals { home, json, token } =
             Globals::from_arg_matches(matches).expect("the parser has these options");
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let token =
-            token.or_else(|| Some(variable("WAKELINE_TOKEN")?.to_string_lossy().into_owned()));
         Context {
-            named_home: home.or_else(|| variable("WAKELINE_HOME").map(PathBuf::from)),
+            named_home: home.or_else(|| path_variable("WAKELINE_HOME")),
             caller: Caller {
-                token,
+                token: token.or_else(|| variable("WAKELINE_TOKEN")),
                 pid: Some(std::process::id()),
                 dir: std::env::current_dir().ok(),
                 guest: false,

@@ -31,8 +31,6 @@ impl RunOptions {
         };
         let process = process
             .ok_or_else(|| Code::NotFound.because("the harness's process is not running"))?;
-        let for_this_run =
-            std::env::var("WAKELINE_PEER").ok().filter(|peer| !peer.trim().is_empty());
         let dir = context.caller.dir.clone().unwrap_or_default();
         // A hook's follow-up runs in another folder.
         self.pack.folder.packs = self.pack.folder.packs.map(|packs| dir.join(packs));
@@ -41,7 +39,7 @@ impl RunOptions {
             process: process.into(),
             dir,
             session: None,
-            peer: for_this_run.or(self.peer),
+            peer: wakeline_host::variable("WAKELINE_PEER").or(self.peer),
             ttl: self.ttl,
             pack: self.pack,
             token: context.caller.token.clone(),

@@ -14,13 +14,11 @@ mod parser;
 mod proof;
 mod render;
 mod streams;
+mod times;
 mod tooling;
 
 use std::process::ExitCode;
 
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 use wakeline_core::Code;
 
 use crate::context::Context;
@@ -28,18 +26,7 @@ use crate::context::Context;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
-    let level = std::env::var("WAKELINE_LOG").ok().and_then(|level| level.parse().ok());
-    // Libraries log whole requests, which may be private.
-    let own = Targets::new().with_target("wakeline", level.unwrap_or(Level::WARN));
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_max_level(Level::TRACE)
-        .without_time()
-        .with_target(false)
-        .finish()
-        .with(own)
-        .init();
-
+    wakeline_host::log_to_stderr(wakeline_core::kernel::text::printable);
     let commands = commands::all();
     let matches = match parser::parse(&commands, &std::env::args_os().collect::<Vec<_>>()) {
         Ok(matches) => matches,

@@ -7,6 +7,7 @@ use clap::{ArgMatches, Args};
 use crate::command::Command;
 use crate::commands::GROUPS;
 use crate::context::Globals;
+use crate::times;
 
 /// Making the whole tree takes a tenth of a short command's time, and only help and errors need it.
 pub fn parse(commands: &[Command], words: &[OsString]) -> clap::error::Result<ArgMatches> {
@@ -43,7 +44,10 @@ fn branch(mut parent: clap::Command, prefix: &str, commands: &[&Command]) -> cla
         let child = clap::Command::new(word).disable_help_subcommand(true);
         let (child, example) = match commands.iter().find(|command| command.name == name) {
             // `wake PEER` is a command, and so is `wake list`.
-            Some(own) => ((own.arguments)(child).subcommand_negates_reqs(true), own.example),
+            Some(own) => {
+                let child = (own.arguments)(child).mut_args(times::as_people_type_them);
+                (child.subcommand_negates_reqs(true), own.example)
+            }
             None => {
                 let about =
                     GROUPS.iter().find(|(group, _)| *group == name).map_or("", |(_, about)| about);

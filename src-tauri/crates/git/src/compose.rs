@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::tree::pipe;
+use crate::program::{in_scratch, pipe};
 use crate::{Pending, Repository, Result, Signature};
 
 /// A commit that sets some files and leaves all others as its parent has them.
@@ -21,18 +21,18 @@ pub struct Draft<'a> {
 impl Repository {
     /// Writes the objects of a commit that nothing refers to yet.
     pub fn compose(&self, draft: &Draft<'_>) -> Result<Pending> {
-        let scratch = tempfile::tempdir()?;
-        let in_scratch_index = |args: &[&str]| {
+        let scratch = tempfile::tempdir().map_err(in_scratch)?;
+        let with_own_index = |args: &[&str]| {
             let mut command = self.git.plumbing(["-c", "core.splitIndex=false"]);
             line(command.args(args).env("GIT_INDEX_FILE", scratch.path().join("index")), b"")
         };
-        in_scratch_index(&["read-tree", draft.parent.unwrap_or("--empty")])?;
+        with_own_index(&["read-tree", draft.parent.unwrap_or("--empty")])?;
         for (path, content) in draft.files {
             let mut hash = self.git.plumbing(["hash-object", "-w", "--stdin", "--path", path]);
             let blob = line(&mut hash, content)?;
-            in_scratch_index(&["update-index", "--add", "--cacheinfo", "100644", &blob, path])?;
+            with_own_index(&["update-index", "--add", "--cacheinfo", "100644", &blob, path])?;
         }
-        let tree = in_scratch_index(&["write-tree"])?;
+        let tree = with_own_index(&["write-tree"])?;
 
         let mut commit = self.git.plumbing(["-c", "i18n.commitEncoding=UTF-8"]);
         commit.args(["commit-tree", "--no-gpg-sign", &tree]);

@@ -36,14 +36,18 @@ impl Repository {
         Ok(ids.lines().map(str::to_owned).collect())
     }
 
-    /// Streams the given commits, in the given order. There must be at least one.
+    /// Streams the commits with these full ids, each once and in the given order.
     pub fn commits(&self, ids: &[String]) -> Result<Commits> {
-        let wanted = input(ids.join("\n").as_bytes())?;
-        // Every option that a user's Git config could change is spelled out.
-        let options = "log --no-walk=unsorted --stdin -z --name-only --no-renames --root --no-relative --no-color \
-                       --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%at%x00%ct%x00%aN%x00%aE%x00%an%x00%B";
-        let stderr = tempfile::tempfile()?;
+        let mut distinct = HashSet::new();
+        let lines = ids.iter().filter(|id| distinct.insert(*id)).flat_map(|id| [id, "\n"]);
+        let wanted = input(lines.collect::<String>().as_bytes())?;
+        // Unlike `git log`, it answers before it has read every id, and follows no user's config.
+        let options = "diff-tree --stdin --always -r --root -z --name-only --no-renames --no-notes \
+                       --encoding=UTF-8 --format=%x00%H%x00%at%x00%ct%x00%aN%x00%aE%x00%an%x00%B";
+        let stderr = crate::program::scratch_file()?;
         let mut command = self.git.command(options.split_whitespace());
+        // Or else git writes to the pipe once for each commit.
+        command.env("GIT_FLUSH", "0");
         let mut child =
             command.stdin(wanted).stdout(Stdio::piped()).stderr(stderr.try_clone()?).spawn()?;
         let stdout = BufReader::new(child.stdout.take().expect("standard output is piped"));
@@ -52,6 +56,7 @@ impl Repository {
             child,
             stdout,
             stderr,
+            awaited: distinct.len(),
             shallow_edge: shallow.lines().map(str::to_owned).collect(),
         };
         commits.field()?;
@@ -59,11 +64,13 @@ impl Repository {
     }
 }
 
-/// The output of `git log`: fields end in NUL, and an empty field starts each commit.
+/// The output of `git diff-tree`: fields end in NUL, and an empty field starts each commit.
 pub struct Commits {
     child: Child,
     stdout: BufReader<ChildStdout>,
     stderr: File,
+    /// How many are still to come. Git passes over an id that it cannot find, and says nothing.
+    awaited: usize,
     shallow_edge: HashSet<String>,
 }
 
@@ -83,7 +90,13 @@ impl Commits {
     }
 
     fn read_commit(&mut self) -> Result<Option<Commit>> {
-        let Some(id) = self.field()? else { return Ok(None) };
+        let Some(id) = self.field()? else {
+            return match std::mem::take(&mut self.awaited) {
+                0 => Ok(None),
+                _ => Err(Error::Failed("a commit is missing from the repository".into())),
+            };
+        };
+        self.awaited = self.awaited.saturating_sub(1);
         let mut next = || self.field().map(Option::unwrap_or_default);
         // Git prints nothing for a date that it cannot parse.
         let authored_at = next()?.parse().unwrap_or_default();

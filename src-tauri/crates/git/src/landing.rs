@@ -5,11 +5,13 @@
 //! is right after any prefix of the three, itself included, so success, failure and recovery all
 //! end in it.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::tree::pipe;
+use wakeline_host::FileLock;
+
+use crate::program::pipe;
 use crate::{Error, Repository, Result, Tree};
 
 /// A composed commit. Whoever lands it first keeps this somewhere safe.
@@ -32,26 +34,15 @@ pub enum Settled {
 /// The sole right, among Wakeline's processes, to commit in a work tree. It ends with its process.
 pub struct Landing {
     repository: Repository,
-    lock: File,
+    _lock: FileLock,
 }
 
 impl Repository {
     /// `None` while another has it.
     pub fn landing(&self) -> Result<Option<Landing>> {
         let path = self.git_dir.join("wakeline-landing");
-        let lock = File::create(&path).map_err(at(&path))?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Some(Landing { repository: self.clone(), lock })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(at(&path)(error)),
-        }
-    }
-}
-
-impl Drop for Landing {
-    fn drop(&mut self) {
-        // Closing is not enough while another thread's child holds a copy of the descriptor.
-        let _ends_with_the_process = self.lock.unlock();
+        let lock = FileLock::try_take(&path).map_err(at(&path))?;
+        Ok(lock.map(|lock| Landing { repository: self.clone(), _lock: lock }))
     }
 }
 
@@ -105,7 +96,7 @@ impl Landing {
 
     /// Updates the paths that HEAD still has as the commit left them. Returns the edited ones.
     fn follow_head(&self, pending: &Pending) -> Result<Vec<String>> {
-        let git = &self.repository.git;
+        let Repository { git, git_dir, .. } = &self.repository;
         let Some(head) = git.head()? else { return Ok(Vec::new()) };
         let (before, staged_edits) = (self.before(pending)?, self.staged_edits(pending)?);
         let now = git.tree(&head, &pending.paths)?;
@@ -129,8 +120,8 @@ impl Landing {
         }
 
         // The real index is locked, by us, so git works on a copy.
-        let scratch = tempfile::tempdir_in(&self.repository.git_dir)?;
-        let (index, copy) = (self.repository.git_dir.join("index"), scratch.path().join("index"));
+        let scratch = tempfile::tempdir_in(git_dir).map_err(at(git_dir))?;
+        let (index, copy) = (git_dir.join("index"), scratch.path().join("index"));
         copy_index(&index, &copy).map_err(at(&index))?;
         pipe(update.args(["-q", "--unmerged", "--refresh"]).env("GIT_INDEX_FILE", &copy), b"")?;
         if copy.exists() {
@@ -198,8 +189,9 @@ impl Landing {
         if is_marked(&lock, pending) {
             return Ok(());
         }
-        let mut marker = tempfile::NamedTempFile::new_in(&self.repository.git_dir)?;
-        marker.write_all(pending.commit.as_bytes())?;
+        let mut marker =
+            tempfile::NamedTempFile::new_in(&self.repository.git_dir).map_err(at(&lock))?;
+        marker.write_all(pending.commit.as_bytes()).map_err(at(&lock))?;
         marker.persist_noclobber(&lock).map(drop).map_err(|failure| match failure.error.kind() {
             io::ErrorKind::AlreadyExists => Error::Locked(lock.display().to_string()),
             _ => at(&lock)(failure.error),

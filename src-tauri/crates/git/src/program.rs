@@ -1,7 +1,7 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{Read, Seek, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -54,7 +54,7 @@ impl Git {
 
     /// A command that takes no optional lock, asks no question and reaches no network.
     pub fn command(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
-        let mut command = Command::new("git");
+        let mut command = wakeline_host::command("git");
         command
             .arg("-C")
             .arg(&self.dir)
@@ -72,10 +72,17 @@ impl Git {
         command
     }
 
+    /// A command that runs no hook, takes paths and object ids literally, and syncs what it writes.
+    pub(crate) fn plumbing(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+        let mut command = self.command(["--literal-pathspecs", "--no-replace-objects"]);
+        command.args(["-c", "core.hooksPath=/dev/null", "-c", "core.fsync=all"]).args(args);
+        command
+    }
+
     /// Runs a command to its end, whatever its exit status.
     pub fn output(&self, command: &mut Command) -> Result<Output> {
         // Files in place of pipes: a full pipe would block git while this waits for it.
-        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let (stdout, stderr) = (scratch_file()?, scratch_file()?);
         let mut child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
         let status = match self.deadline {
             // The wait is rounded down to milliseconds, and callers tell a time-out from a fault by the clock.
@@ -98,12 +105,32 @@ impl Git {
     }
 }
 
+/// Feeds a command that must succeed, and returns its exact output. No deadline applies.
+pub(crate) fn pipe(command: &mut Command, bytes: &[u8]) -> Result<Vec<u8>> {
+    let output = command.stdin(input(bytes)?).output()?;
+    let failed = || Error::Failed(String::from_utf8_lossy(&output.stderr).trim().to_owned());
+    if output.status.success() { Ok(output.stdout) } else { Err(failed()) }
+}
+
+/// A path that git printed, with the platform's separators, so that it is spelled as any other is.
+pub(crate) fn native_path(printed: &str) -> PathBuf {
+    Path::new(printed).components().collect()
+}
+
 /// Standard input that git can read at its own pace.
 pub(crate) fn input(bytes: &[u8]) -> Result<File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(bytes)?;
-    file.rewind()?;
+    let mut file = scratch_file()?;
+    file.write_all(bytes).and_then(|()| file.rewind()).map_err(in_scratch)?;
     Ok(file)
+}
+
+pub(crate) fn scratch_file() -> Result<File> {
+    tempfile::tempfile().map_err(in_scratch)
+}
+
+/// A full or missing temporary folder must not read as a missing `git`.
+pub(crate) fn in_scratch(cause: std::io::Error) -> Error {
+    Error::File { path: format!("the temporary folder {}", std::env::temp_dir().display()), cause }
 }
 
 pub(crate) fn read_back(mut file: &File) -> Result<String> {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 
-use crate::{Git, Repository, Result};
+use crate::{Repository, Result};
 
 /// Enough of the log's end to hold its last line.
 const TAIL_BYTES: u64 = 16 * 1024;
@@ -73,18 +73,6 @@ pub fn steps(moves: &[Move]) -> Vec<(usize, Step<'_>)> {
 }
 
 impl Repository {
-    /// The work tree whose root is the folder of `git`, found without running a program.
-    pub fn at_root(git: Git) -> Option<Repository> {
-        let entry = git.dir.join(".git");
-        let git_dir = match std::fs::read_to_string(&entry) {
-            Ok(link) => git.dir.join(link.strip_prefix("gitdir: ")?.trim_end()),
-            Err(_) => entry,
-        };
-        let common = std::fs::read_to_string(git_dir.join("commondir")).unwrap_or_default();
-        let common_dir = git_dir.join(common.trim_end()).canonicalize().ok()?;
-        git_dir.join("HEAD").exists().then_some(Repository { git, git_dir, common_dir })
-    }
-
     /// The last move of `HEAD`. It runs no program, so it is quick enough for a transaction.
     /// There is none where Git keeps no reflog, or keeps it in a reftable.
     pub fn last_move(&self) -> Option<Move> {

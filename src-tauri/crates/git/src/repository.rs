@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use crate::program::native_path;
 use crate::{Error, Git, Result};
 
 #[derive(Clone, Debug)]
@@ -31,13 +32,25 @@ impl Repository {
         ];
         // Without a work tree the last query fails, after the first two have been answered.
         let output = git.output(&mut git.command(query))?;
-        let mut paths = output.stdout.lines().map(PathBuf::from);
+        let mut paths = output.stdout.lines().map(native_path);
         let (Some(git_dir), Some(common_dir)) = (paths.next(), paths.next()) else {
             let cause = output.stderr.trim().trim_start_matches("fatal: ").to_owned();
             return Err(Error::NotARepository { path: git.dir.display().to_string(), cause });
         };
         let dir = paths.next().unwrap_or_else(|| git_dir.clone());
         Ok(Repository { git: Git { dir, ..git }, git_dir, common_dir })
+    }
+
+    /// The work tree whose root is the folder of `git`, found without running a program.
+    pub fn at_root(git: Git) -> Option<Repository> {
+        let entry = git.dir.join(".git");
+        let git_dir = match std::fs::read_to_string(&entry) {
+            Ok(link) => git.dir.join(link.strip_prefix("gitdir: ")?.trim_end()),
+            Err(_) => entry,
+        };
+        let common = std::fs::read_to_string(git_dir.join("commondir")).unwrap_or_default();
+        let common_dir = wakeline_host::real_path(&git_dir.join(common.trim_end())).ok()?;
+        git_dir.join("HEAD").exists().then_some(Repository { git, git_dir, common_dir })
     }
 
     pub fn root(&self) -> &Path {

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::process::Command;
 
-use crate::program::input;
-use crate::{Error, Git, Result};
+use crate::program::pipe;
+use crate::{Git, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
@@ -35,20 +34,6 @@ impl Git {
     pub fn read(&self, entry: &TreeEntry) -> Result<Vec<u8>> {
         pipe(&mut self.plumbing(["cat-file", "blob", &entry.object]), b"")
     }
-
-    /// A command that runs no hook, takes paths and object ids literally, and syncs what it writes.
-    pub(crate) fn plumbing(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
-        let mut command = self.command(["--literal-pathspecs", "--no-replace-objects"]);
-        command.args(["-c", "core.hooksPath=/dev/null", "-c", "core.fsync=all"]).args(args);
-        command
-    }
-}
-
-/// Feeds a command that must succeed, and returns its exact output.
-pub(crate) fn pipe(command: &mut Command, bytes: &[u8]) -> Result<Vec<u8>> {
-    let output = command.stdin(input(bytes)?).output()?;
-    let failed = || Error::Failed(String::from_utf8_lossy(&output.stderr).trim().to_owned());
-    if output.status.success() { Ok(output.stdout) } else { Err(failed()) }
 }
 
 /// `MODE TYPE OBJECT SIZE<tab>PATH`.

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use crate::program::native_path;
 use crate::{Git, Repository, Result};
 
 #[derive(Debug)]
@@ -17,7 +18,7 @@ impl Repository {
         let parse = |record: &str| {
             let value = |key: &str| record.split('\0').find_map(|line| line.strip_prefix(key));
             Some(Worktree {
-                path: value("worktree ")?.into(),
+                path: native_path(value("worktree ")?),
                 branch: value("branch refs/heads/").map(str::to_owned),
                 bare: value("bare").is_some(),
             })

@@ -130,9 +130,7 @@ const CURSOR: Spec = Spec {
 /// Whether a path from a work tree's root holds a harness's hooks or MCP servers, shared or local.
 pub fn is_settings_file(path: &str) -> bool {
     let path = path.replace(".local.", ".");
-    Harness::ALL.iter().any(|harness| {
-        [harness.spec().hooks_file, harness.spec().server_file].contains(&path.as_str())
-    })
+    Harness::ALL.iter().any(|harness| harness.settings_files().contains(&path.as_str()))
 }
 
 impl Harness {

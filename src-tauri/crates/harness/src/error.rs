@@ -16,6 +16,10 @@ pub enum Error {
     Payload(String),
     #[error("a command cannot hold a NUL character")]
     Nul(#[from] shlex::QuoteError),
+    #[error(
+        "{0:?} cannot go into a hook, because the shells of Windows would each read it differently"
+    )]
+    Unquotable(String),
     #[error("cannot edit {}: {cause}", path.display())]
     Settings { path: PathBuf, cause: String },
     #[error("{} changed while it was being edited", .0.display())]

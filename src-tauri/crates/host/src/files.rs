@@ -12,7 +12,10 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
+    builder.recursive(true).create(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::AlreadyExists => io::ErrorKind::NotADirectory.into(),
+        _ => cause,
+    })
 }
 
 /// Creates a new file that only its owner can read.
@@ -68,4 +71,9 @@ pub fn open_input(path: &Path) -> io::Result<Box<dyn BufRead>> {
 pub fn expand_home(path: &Path) -> PathBuf {
     let inside = path.strip_prefix("~").ok().zip(std::env::home_dir());
     inside.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
+}
+
+/// The absolute path with its links followed, in a form that other programs can read on Windows too.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
 }

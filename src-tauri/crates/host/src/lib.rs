@@ -1,22 +1,28 @@
 //! The machine as the rules see it: clock, randomness, processes and paths. All platform code is here.
 
+mod environment;
 mod files;
 mod lineage;
+mod lock;
+mod logging;
 mod process;
 mod programs;
 mod set_back;
 mod shell;
 mod signals;
 
+pub use environment::{path_variable, variable};
 pub use files::{
     FileMode, create_private_dir, create_private_file, default_home, expand_home, open_input,
-    replace_file,
+    real_path, replace_file,
 };
 pub use lineage::{ancestors, starter};
+pub use lock::FileLock;
+pub use logging::log_to_stderr;
 pub use process::{Process, is_out_of_sight};
-pub use programs::{cli_program, find_program, spawn_detached};
+pub use programs::{cli_program, command, find_program, spawn_detached};
 pub use set_back::SetBack;
-pub use shell::{ShellOutcome, run_shell};
+pub use shell::{HAS_POSIX_SHELL, ShellOutcome, run_shell};
 pub use signals::stop_signal;
 
 /// What the rules are handed in place of global state, so that tests can stand in for it.
@@ -31,7 +37,7 @@ pub trait Host: Send + Sync {
     /// The operator's name where the config gives none.
     fn login_name(&self) -> String;
 
-    /// A variable of the environment, unless it is unset or empty.
+    /// A variable of the environment, unless it is unset or blank.
     fn variable(&self, name: &str) -> Option<String>;
 }
 
@@ -53,13 +59,11 @@ impl Host for System {
     }
 
     fn variable(&self, name: &str) -> Option<String> {
-        std::env::var(name).ok().filter(|value| !value.is_empty())
+        variable(name)
     }
 
     fn login_name(&self) -> String {
-        let named = ["USER", "LOGNAME", "USERNAME"]
-            .into_iter()
-            .find_map(|variable| std::env::var(variable).ok());
+        let named = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(variable);
         named.unwrap_or_else(|| "operator".to_owned())
     }
 }

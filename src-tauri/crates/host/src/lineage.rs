@@ -29,7 +29,8 @@ fn is_go_between(process: &Process) -> bool {
     let command = crate::process::command_line(process.pid);
     // A script runs under its own name, so the interpreter is the first word.
     let Some((program, arguments)) = command.split_first() else { return false };
-    let program = std::path::Path::new(program).file_stem().unwrap_or_default().to_string_lossy();
+    let program = std::path::Path::new(program).file_stem().unwrap_or_default();
+    let program = program.to_string_lossy().to_lowercase();
     let has_command = arguments.iter().any(|argument| !argument.starts_with('-'));
     LAUNCHERS.contains(&&*program) || (SHELLS.contains(&&*program) && has_command)
 }

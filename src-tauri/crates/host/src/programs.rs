@@ -5,34 +5,54 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::real_path;
+
 const CLI: &str = "wakeline";
 
-/// The file that a path names, or that a bare name stands for on the `PATH`.
+/// Process creation flags. Without the first, each program that the window runs would flash a console.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+#[cfg(windows)]
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
+
+/// The executable that a path names, or that a bare name stands for on the `PATH`.
 pub fn find_program(program: &Path) -> Option<PathBuf> {
-    if program.components().count() > 1 {
-        return program.is_file().then(|| program.to_owned());
-    }
-    let path = std::env::var_os("PATH")?;
-    let mut files = std::env::split_paths(&path)
-        .map(|dir| dir.join(program).with_added_extension(EXE_EXTENSION));
-    files.find(|file| file.is_absolute() && file.is_file())
+    which::which(program).ok()
 }
 
 /// How another program starts this installation's CLI: by its bare name if that leads to it.
 pub fn cli_program() -> Option<PathBuf> {
-    let on_path = find_program(Path::new(CLI)).and_then(|found| found.canonicalize().ok());
+    let on_path = find_program(Path::new(CLI)).and_then(|found| real_path(&found).ok());
     let own = std::env::current_exe()
         .ok()
         .map(|own| own.with_file_name(CLI).with_added_extension(EXE_EXTENSION));
-    match own.and_then(|own| own.canonicalize().ok()) {
+    match own.and_then(|own| real_path(&own).ok()) {
         Some(own) if Some(&own) != on_path.as_ref() => Some(own),
         _ => on_path.map(|_| CLI.into()),
     }
 }
 
+/// A command that opens no console of its own.
+pub fn command(program: &str) -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new(program);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    command
+}
+
 /// Starts a program that holds none of this one's streams, and outlives its process group.
 pub fn spawn_detached(command: &mut Command) -> io::Result<()> {
+    detached(command).spawn().map(drop)
+}
+
+pub(crate) fn detached(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        command,
+        CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP,
+    );
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())
 }

@@ -5,33 +5,50 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
+use crate::programs::detached;
+
+/// Whether other programs hand a command line to `sh`. On Windows it may be PowerShell, `cmd` or Git's Bash.
+pub const HAS_POSIX_SHELL: bool = cfg!(unix);
+
 pub enum ShellOutcome {
     Exited(ExitStatus),
     TimedOut,
 }
 
-/// Runs a command line in `dir` and discards its output. At the time limit, it and its children are killed.
+/// Runs a command line in `dir` and discards its output. At the time limit, or if this process
+/// ends first, it and its children are killed.
 pub fn run_shell(line: &str, dir: &Path, limit: Duration) -> io::Result<ShellOutcome> {
-    let mut child = shell(line).current_dir(dir).env_remove("WAKELINE_TOKEN").spawn()?;
-    if let Some(status) = child.wait_timeout(limit)? {
-        return Ok(ShellOutcome::Exited(status));
-    }
+    let mut child =
+        detached(&mut shell(line)).current_dir(dir).env_remove("WAKELINE_TOKEN").spawn()?;
     let pid = child.id();
+    // The guard strikes when its input closes, which even a killed process does.
     let kill_tree = if cfg!(windows) {
-        format!("taskkill /F /T /PID {pid}")
+        format!("set /p _= & taskkill /F /T /PID {pid}")
     } else {
-        format!("kill -s KILL -- -{pid}")
+        format!("read _; kill -s KILL -- -{pid}")
     };
-    shell(&kill_tree).status()?;
+    let mut guard = detached(&mut shell(&kill_tree)).stdin(Stdio::piped()).spawn()?;
+    let status = child.wait_timeout(limit)?;
+    if status.is_some() {
+        guard.kill()?;
+    }
+    guard.wait()?;
     child.wait()?;
-    Ok(ShellOutcome::TimedOut)
+    Ok(status.map_or(ShellOutcome::TimedOut, ShellOutcome::Exited))
 }
 
+#[cfg(unix)]
 fn shell(line: &str) -> Command {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-    let mut command = Command::new(program);
-    command.args([flag, line]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut command = Command::new("sh");
+    command.args(["-c", line]);
+    command
+}
+
+/// `cmd` does not undo the escaping of a plain argument. With `/S` it strips just the outer quotes.
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut command = Command::new("cmd");
+    command.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));
     command
 }

@@ -27,7 +27,7 @@ impl Site {
         let deadline = Instant::now() + GIT_LIMIT.max(call.patience());
         let repository = match Repository::find(Git::at(dir).until(deadline)) {
             Err(wakeline_git::Error::NotARepository { .. } | wakeline_git::Error::Io(_)) => {
-                let root = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+                let root = wakeline_host::real_path(dir).unwrap_or_else(|_| dir.to_owned());
                 return Ok(Site { root, branch: None, repository: None, newcomer: None });
             }
             found => found?,

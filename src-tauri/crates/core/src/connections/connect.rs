@@ -166,12 +166,12 @@ impl Connect {
             plan.ignore(&repository.common_dir, &private)?;
         }
         if !shared.is_empty() {
-            let portable = launch.home.is_none() && !Path::new(&launch.program).is_absolute();
-            let advice = match portable {
-                true => {
-                    "It is safe to commit: the hooks do nothing where Wakeline is not installed."
-                }
-                false => "It names paths of this machine, so keep it out of shared history.",
+            let advice = if launch.home.is_some() || Path::new(&launch.program).is_absolute() {
+                "It names paths of this machine, so keep it out of shared history."
+            } else if wakeline_host::HAS_POSIX_SHELL {
+                "It is safe to commit: the hooks do nothing where Wakeline is not installed."
+            } else {
+                "Its hooks fail where Wakeline is not installed, so keep it out of shared history."
             };
             next.push(format!("Git sees the change to {}. {advice}", shared.join(" and ")));
         }

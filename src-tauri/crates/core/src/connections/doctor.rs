@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use wakeline_git::Git;
 use wakeline_harness::{Harness, Installed, Launch};
+use wakeline_host::real_path;
 
 use super::trees_of;
 use crate::agents::{self, Site};
@@ -214,6 +215,6 @@ fn launch_fault(call: &Call, launch: &Launch) -> Option<String> {
         return Some(format!("the program {:?} is not found", launch.program));
     }
     let home = launch.home.as_ref().map(PathBuf::from).or_else(wakeline_host::default_home)?;
-    let is_this_one = home.canonicalize().ok() == call.app.home().canonicalize().ok();
+    let is_this_one = real_path(&home).ok() == real_path(call.app.home()).ok();
     (!is_this_one).then(|| format!("agents write to another home, {}", home.display()))
 }

@@ -41,7 +41,9 @@ fn utf8(path: &Path) -> Result<String> {
 
 impl From<wakeline_harness::Error> for Error {
     fn from(error: wakeline_harness::Error) -> Error {
-        use wakeline_harness::Error::{ChangedMeanwhile, Io, PayloadTooLarge, Settings};
+        use wakeline_harness::Error::{
+            ChangedMeanwhile, Io, PayloadTooLarge, Settings, Unquotable,
+        };
         let message = error.to_string();
         match error {
             Settings { .. } => {
@@ -50,6 +52,9 @@ impl From<wakeline_harness::Error> for Error {
             ChangedMeanwhile(_) => {
                 Code::Conflict.because(message).hint("No file was changed. Try again.")
             }
+            Unquotable(_) => Code::Invalid.because(message).hint(
+                "Put `wakeline` on the PATH, and choose a home and a handle without symbols.",
+            ),
             Io { path, source } => Error::file(&path)(source),
             PayloadTooLarge => Code::TooLarge.because(message),
             _ => Code::Invalid.because(message),

@@ -63,7 +63,7 @@ pub fn cover_copies(call: &Call, patience: Duration) -> Result<Option<String>> {
 
 /// No erasure would reach a file that the operator saved into the home.
 pub fn expect_outside_home(call: &Call, file: &Path) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().map_err(Error::file(path));
+    let real = |path: &Path| wakeline_host::real_path(path).map_err(Error::file(path));
     let file = std::path::absolute(file).map_err(Error::file(file))?;
     if real(file.parent().unwrap_or(&file))?.starts_with(real(call.app.home())?) {
         let error = Code::Invalid.because("a copy inside the home would keep what is later erased");

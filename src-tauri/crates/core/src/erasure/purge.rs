@@ -1,8 +1,9 @@
 //! Carrying out orders. Every step can be repeated, and only the last one says complete.
 
-use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::time::{Duration, Instant};
+
+use wakeline_host::FileLock;
 
 use super::{BodiesErased, ErasureCompleted, ErasureOrdered, cover_copies, scope};
 use crate::kernel::prelude::*;
@@ -15,27 +16,17 @@ const OPEN_READER: &str =
     "another program is reading an older state of the trail, which keeps it in trail.sqlite-wal";
 
 /// Held through an erasure or a restore, so that neither misses what the other does. A kill frees it.
-pub struct Lock(#[expect(dead_code, reason = "closing the file frees the lock")] File);
+pub struct Lock(#[expect(dead_code, reason = "dropping it frees the lock")] FileLock);
 
 impl Lock {
+    const FILE: &str = "erasure.lock";
+
     pub fn take(home: &Path) -> Result<Lock> {
-        let file = Lock::file(home)?;
-        file.lock().map_err(Error::file(home))?;
-        Ok(Lock(file))
+        FileLock::take(&home.join(Lock::FILE)).map(Lock).map_err(Error::file(home))
     }
 
     pub(super) fn try_take(home: &Path) -> Result<Option<Lock>> {
-        let file = Lock::file(home)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(Lock(file))),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) => Err(Error::file(home)(cause)),
-        }
-    }
-
-    fn file(home: &Path) -> Result<File> {
-        let path = home.join("erasure.lock");
-        File::options().create(true).append(true).open(&path).map_err(Error::file(&path))
+        Ok(FileLock::try_take(&home.join(Lock::FILE)).map_err(Error::file(home))?.map(Lock))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use wakeline_host::real_path;
 use wakeline_packs::{DEFAULT_PACK, Entry, Mode, Origin, Pack, Seal, Shelf};
 
 use super::journal;
@@ -51,7 +52,7 @@ impl PackFolder {
     pub(super) fn shelf(&self, call: &Call) -> Shelf {
         let home = home_folder(call);
         let is_home = |folder: &Path| {
-            folder.canonicalize().is_ok_and(|it| home.canonicalize().is_ok_and(|home| it == home))
+            real_path(folder).is_ok_and(|it| real_path(&home).is_ok_and(|home| it == home))
         };
         Shelf { folder: self.packs.clone().filter(|folder| !is_home(folder)), home: Some(home) }
     }

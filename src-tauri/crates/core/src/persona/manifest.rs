@@ -174,7 +174,7 @@ impl GitIdentity {
 
 impl ModelBinding {
     pub fn endpoint(&self) -> Result<Endpoint> {
-        self.endpoint.parse().map_err(|cause| invalid("modelBinding.endpoint", &format!("{cause}")))
+        super::endpoints::parse("modelBinding.endpoint", &self.endpoint)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use wakeline_git::{EntryKind, Git, Landing, Repository, Tree};
+use wakeline_host::real_path;
 
 use super::events::Binding;
 use super::manifest::{CHECKPOINTS, MANIFEST, Manifest, is_within};
@@ -30,7 +31,7 @@ pub struct Source {
 
 /// The repository whose work tree has exactly this root.
 pub fn repository_at(dir: &Path) -> Result<Repository> {
-    let dir = dir.canonicalize().map_err(Error::file(dir))?;
+    let dir = real_path(dir).map_err(Error::file(dir))?;
     let not_a_root =
         |why: String| Code::Invalid.because(format!("{} is not a Git root: {why}", dir.display()));
     let repository = Repository::find(Git::at(&dir)).map_err(|cause| match cause {
@@ -41,7 +42,7 @@ pub fn repository_at(dir: &Path) -> Result<Repository> {
     if root == repository.git_dir {
         return Err(not_a_root("it has no work tree".into()));
     }
-    if root.canonicalize().map_err(Error::file(root))? != dir {
+    if real_path(root).map_err(Error::file(root))? != dir {
         return Err(not_a_root(format!("it lies inside {}", root.display())));
     }
     Ok(repository)

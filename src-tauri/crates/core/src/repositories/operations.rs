@@ -82,7 +82,9 @@ impl Operation for WatchRepository {
 
     fn run(self, call: &Call) -> Result<RepositoryList> {
         // A folder that is gone can still be named.
-        let wanted = self.path.canonicalize().unwrap_or(self.path);
+        let wanted = wakeline_host::real_path(&self.path)
+            .or_else(|_| std::path::absolute(&self.path))
+            .map_err(Error::file(&self.path))?;
         call.write(|writer| {
             let (repository, path, watched) = locations(writer)?
                 .into_iter()

@@ -1,5 +1,6 @@
-use std::fs::{File, TryLockError};
 use std::time::{Duration, Instant};
+
+use wakeline_host::FileLock;
 
 use crate::kernel::prelude::*;
 
@@ -46,23 +47,18 @@ impl Pace {
     }
 
     /// Takes turns with other processes, so that an older reading never replaces a newer one.
-    /// The turn ends when the file is dropped, or with the process.
-    pub(super) fn take_turn(self, call: &Call, subject: &Id) -> Result<File> {
+    pub(super) fn take_turn(self, call: &Call, subject: &Id) -> Result<FileLock> {
         let folder = call.app.home().join("locks");
         let path = folder.join(subject.as_str());
-        let file = wakeline_host::create_private_dir(&folder)
-            .and_then(|()| File::create(&path))
-            .map_err(Error::file(&path))?;
+        wakeline_host::create_private_dir(&folder).map_err(Error::file(&folder))?;
         if !self.in_read {
-            return file.lock().map(|()| file).map_err(Error::file(&path));
+            return FileLock::take(&path).map_err(Error::file(&path));
         }
         loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::WouldBlock) if Instant::now() < self.deadline => {
-                    std::thread::sleep(LOCK_POLL)
-                }
-                Err(cause) => return Err(Error::file(&path)(cause.into())),
+            match FileLock::try_take(&path).map_err(Error::file(&path))? {
+                Some(turn) => return Ok(turn),
+                None if Instant::now() < self.deadline => std::thread::sleep(LOCK_POLL),
+                None => return Err(Code::Unavailable.because("another survey has the turn")),
             }
         }
     }

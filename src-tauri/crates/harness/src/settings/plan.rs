@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use wakeline_host::FileMode;
+use wakeline_host::{FileMode, real_path};
 
 use super::block::Block;
 use super::{Change, Edit, Installed, hooks, server};
@@ -38,7 +38,7 @@ impl Plan {
     /// Sets up the hooks and the MCP server in one work tree.
     pub fn connect(&mut self, tree: &Path, launch: &Launch) -> Result<()> {
         let (harness, spec) = (self.harness, self.harness.spec());
-        let command = launch.shell_command(&["hook", harness.id()])?;
+        let command = launch.hook_command(harness)?;
         self.file(tree, spec.hooks_file)?.rewrite(|text| hooks::add(text, harness, &command))?;
         self.file(tree, spec.server_file)?.rewrite(|text| server::add(text, harness, launch))
     }
@@ -145,7 +145,7 @@ impl Plan {
 
 /// Follows the links in the part of `path` that exists.
 fn resolve(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+    real_path(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => resolve(parent).join(name),
         _ => path.to_owned(),
     })
