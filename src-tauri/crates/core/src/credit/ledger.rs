@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::entries::{carry, land, supersede};
 use super::evidence::{Act, Evidence, Read};
 use super::works::{Work, accounts_for, works};
-use super::{Basis, Carrier, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, RULES, Suggested};
-use crate::deeds::{self, DeedCommitted, DeedSuperseded};
+use super::{Basis, Carrier, CreditSuggested, Doubt, RULES, Suggested};
+use crate::deeds::{self, DeedCommitted};
 use crate::kernel::prelude::*;
 use crate::peers;
 
@@ -260,40 +261,4 @@ fn by_peer(works: &[Work]) -> BTreeMap<&Id, Vec<Seq>> {
     let mut deeds = BTreeMap::<&Id, Vec<Seq>>::new();
     works.iter().for_each(|work| deeds.entry(&work.peer).or_default().extend(&work.deeds));
     deeds
-}
-
-fn supersede(writer: &Writer, deed: Seq, by: Seq) -> Result<()> {
-    let owner = Id(writer.event(deed)?.subject);
-    writer
-        .append(Draft::new(&owner, DeedSuperseded { deed, by }, Empty {}).by(Id::wakeline()))
-        .map(drop)
-}
-
-/// Moves deeds into a commit. Any deed that the commit gave by itself stops counting.
-pub fn carry(
-    writer: &Writer,
-    peer: &Id,
-    deeds: Vec<Seq>,
-    carrier: Carrier,
-    basis: Basis,
-) -> Result<()> {
-    let commit = deeds::commit_key(writer, &carrier.commit);
-    for (duplicate, by) in deeds::of_commit(writer, &commit)?.into_iter().zip(deeds.iter().cycle())
-    {
-        supersede(writer, duplicate, *by)?;
-    }
-    writer
-        .append(
-            Draft::new(peer, DeedsCarried { deeds, commit, basis, rules: RULES }, carrier)
-                .by(Id::wakeline()),
-        )
-        .map(drop)
-}
-
-pub fn land(writer: &Writer, peer: &Id, deeds: Vec<Seq>, base: &str) -> Result<()> {
-    writer
-        .append(
-            Draft::new(peer, DeedsLanded { deeds }, Text { text: base.into() }).by(Id::wakeline()),
-        )
-        .map(drop)
 }

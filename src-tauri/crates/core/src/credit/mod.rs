@@ -1,5 +1,7 @@
 //! Commits that a peer makes while awake are its deeds, and stay so when they are rewritten.
 
+mod decisions;
+mod entries;
 mod events;
 mod evidence;
 mod ledger;
@@ -8,13 +10,12 @@ mod print;
 mod suggestions;
 mod works;
 
+pub use decisions::{AcceptCredit, CreditDecision, DeclineCredit};
 pub use events::{
     Basis, Carrier, CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, Suggested,
 };
 pub use print::Print;
-pub use suggestions::{
-    AcceptCredit, CreditDecision, DeclineCredit, ListCredit, Suggestion, SuggestionList,
-};
+pub use suggestions::{ListCredit, Suggestion, SuggestionList};
 use wakeline_git::Repository;
 pub use works::{Landed, accounts_for, has_landed, is_carrier, landing, rewritten_as};
 

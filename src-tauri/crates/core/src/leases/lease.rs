@@ -1,17 +1,11 @@
-//! The lease manager. A row of `leases` exists for as long as its holder may still write.
+//! A lease, and its row of `leases`, which exists for as long as its holder may still write.
 
 use rusqlite::Params;
-use serde_json::json;
 
-use super::{
-    EndCause, LapseCause, LeaseLapsed, LeaseResumed, PeerState, Place, Tie, WakeBegan, WakeEnded,
-};
+use super::{LapseCause, Tie};
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
-use crate::packs::{self, PackChoice};
-use crate::peers::{self, GROUP};
-
-const DEFAULT_TTL: Span = Span::minutes(15);
+use crate::peers::GROUP;
 
 #[derive(Clone, Debug)]
 pub struct Lease {
@@ -30,17 +24,6 @@ pub struct Lease {
     pub lapsed: bool,
 }
 
-/// What a new holder asks for.
-#[derive(Default)]
-pub struct Terms {
-    pub ttl: Option<Span>,
-    /// Its death frees the lease at once.
-    pub process: Option<Tie>,
-    pub repository: Option<Id>,
-    pub place: Place,
-    pub pack: PackChoice,
-}
-
 impl Lease {
     /// When and why it stopped holding, if it has.
     pub fn overdue(&self, reader: &Reader) -> Option<(Time, LapseCause)> {
@@ -49,7 +32,7 @@ impl Lease {
         (exited || self.expires_at <= now).then_some((self.expires_at.min(now), cause))
     }
 
-    fn has_exited(&self, reader: &Reader) -> bool {
+    pub(super) fn has_exited(&self, reader: &Reader) -> bool {
         self.process.iter().chain(&self.server).any(|process| process.has_exited(reader.call))
     }
 
@@ -131,138 +114,4 @@ pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
 /// The leases whose lapse is not on the trail.
 pub(super) fn running(db: &Db) -> Result<Vec<Lease>> {
     select(db, "NOT lapsed", [])
-}
-
-/// The live lease of the peer or of one linked with it.
-pub fn primary(reader: &Reader, peer: &Id) -> Result<Option<Lease>> {
-    Ok(Lease::of_group(reader, peer)?.filter(|lease| lease.is_live(reader)))
-}
-
-/// Begins a wake under a new fence, unless the peer has a primary.
-pub fn grant(writer: &Writer, peer: &Id, terms: Terms) -> Result<Lease> {
-    if let Some(held) = Lease::of_group(writer, peer)?.filter(|lease| !lease.lapsed) {
-        return Err(held_by(writer, &held)?);
-    }
-    writer.execute(&format!("DELETE FROM leases WHERE peer IN {GROUP}"), [peer])?;
-    let fence = 1 + writer.count(
-        &format!("SELECT max(fence) FROM view.fences WHERE peer IN {GROUP} OR peer = 'team'"),
-        [peer],
-    )?;
-    let wake = writer.append(Draft::new(
-        peer,
-        WakeBegan { fence, repository: terms.repository, pack: packs::bind(writer, &terms.pack)? },
-        terms.place,
-    ))?;
-    let ttl = terms.ttl.unwrap_or(DEFAULT_TTL);
-    let (peer, expires_at, process) = (peer.clone(), writer.now() + ttl, terms.process);
-    let lease = Lease {
-        peer,
-        wake,
-        fence,
-        ttl,
-        expires_at,
-        process,
-        server: None,
-        leaving: false,
-        lapsed: false,
-    };
-    store(writer, &lease).map(|()| lease)
-}
-
-/// The refusal that a second copy gets.
-pub fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
-    let Lease { wake, fence, expires_at, .. } = lease;
-    let (name, since) = (peers::who(reader, &lease.peer)?.name, reader.event(*wake)?.at);
-    let pid = lease.process.as_ref().map(|process| process.pid);
-    let process = pid.map(|pid| format!(" in process {pid}")).unwrap_or_default();
-    Ok(Code::LeaseHeld
-        .because(format!("{name:?} has been awake since {since}{process}, under fence {fence}, until {expires_at}"))
-        .hint("Wait for that wake to end, or end it with `wakeline wake end PEER --reason TEXT`.")
-        .details(json!({"wake": wake, "fence": fence, "since": since, "expiresAt": expires_at, "pid": pid})))
-}
-
-pub fn fenced(fence: i64) -> Error {
-    Code::Fenced
-        .because(format!("the wake with fence {fence} is over: it ended, or another took over"))
-        .hint("Nothing was written. A new wake gives a new token.")
-}
-
-/// Checks a fence inside a write. A lapsed holder with no successor resumes, unless its process died.
-pub fn hold(writer: &Writer, peer: &Id, fence: i64) -> Result<Lease> {
-    let is_held =
-        |lease: &Lease| lease.fence == fence && !(lease.lapsed && lease.has_exited(writer));
-    let lease = Lease::of(writer, peer)?.filter(is_held).ok_or_else(|| fenced(fence))?;
-    if !lease.lapsed {
-        return Ok(lease);
-    }
-    writer.append(
-        Draft::new(peer, LeaseResumed { wake: lease.wake, fence }, Empty {}).by(peer.clone()),
-    )?;
-    renew(writer, Lease { lapsed: false, ..lease })
-}
-
-/// Starts the TTL of a held lease again. This is no event.
-pub fn renew(writer: &Writer, lease: Lease) -> Result<Lease> {
-    let lease = Lease { expires_at: writer.now() + lease.ttl, ..lease };
-    store(writer, &lease).map(|()| lease)
-}
-
-/// Ends a wake for good.
-pub fn end(writer: &Writer, lease: &Lease, cause: EndCause, reason: &str) -> Result<Seq> {
-    writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?;
-    let ended = WakeEnded { wake: lease.wake, fence: lease.fence, cause };
-    let draft = Draft::new(&lease.peer, ended, Text { text: reason.into() });
-    writer.append(if cause == EndCause::Slept { draft.by(lease.peer.clone()) } else { draft })
-}
-
-/// Ends this wake for good, lapsed or not, unless it has ended or has a successor.
-pub fn end_wake(writer: &Writer, wake: Seq, cause: EndCause) -> Result<()> {
-    let Entry { subject: peer, refs: WakeBegan { fence, .. }, .. } = writer.entry(wake)?;
-    let latest = super::latest_wake(writer, &peer)?;
-    if latest.is_some_and(|latest| latest.seq == wake && latest.state != PeerState::Dormant) {
-        writer.execute("DELETE FROM leases WHERE wake = ?1", [wake])?;
-        writer.append(Draft::new(
-            &peer,
-            WakeEnded { wake, fence, cause },
-            Text { text: String::new() },
-        ))?;
-    }
-    Ok(())
-}
-
-pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
-    for lease in running(writer)? {
-        let Some((at, cause)) = lease.overdue(writer) else { continue };
-        match cause {
-            LapseCause::ProcessExited if lease.leaving => {
-                end(writer, &lease, EndCause::Slept, "")?;
-                continue;
-            }
-            LapseCause::Expired => {
-                writer.execute("UPDATE leases SET lapsed = 1 WHERE peer = ?1", [&lease.peer])?
-            }
-            LapseCause::ProcessExited => {
-                writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?
-            }
-        };
-        // After the clock went back, the lapse must still follow the grant.
-        let granted_at =
-            writer.value("SELECT max(at) FROM view.wakes WHERE peer = ?1", [&lease.peer])?;
-        let lapsed = LeaseLapsed { wake: lease.wake, fence: lease.fence, cause };
-        writer.append(
-            Draft::new(&lease.peer, lapsed, Empty {})
-                .at(granted_at.max(Some(at)))
-                .by(Id::wakeline()),
-        )?;
-    }
-    Ok(())
-}
-
-/// After a link, only the live or else the latest holder of the group may go on.
-pub(super) fn keep_one_holder(writer: &Writer, peer: &Id) -> Result<()> {
-    let others = format!(
-        "SELECT peer FROM leases WHERE peer IN {GROUP} ORDER BY lapsed, wake DESC LIMIT -1 OFFSET 1"
-    );
-    writer.execute(&format!("DELETE FROM leases WHERE peer IN ({others})"), [peer])?;
-    Ok(())
 }

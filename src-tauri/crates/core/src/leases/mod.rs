@@ -2,6 +2,7 @@
 
 mod events;
 mod lease;
+mod manager;
 mod operations;
 mod restoring;
 mod tie;
@@ -9,7 +10,8 @@ mod tokens;
 mod wakes;
 
 pub use events::{EndCause, LapseCause, LeaseLapsed, LeaseResumed, Place, WakeBegan, WakeEnded};
-pub use lease::{Lease, Terms, end, end_wake, fenced, grant, held_by, hold, primary, renew, store};
+pub use lease::{Lease, store};
+pub use manager::{Terms, end, end_wake, fenced, grant, held_by, hold, primary, renew};
 pub use operations::{EndWake, Granted, ListWakes, Renew, Renewed, Sleep, WakeList, WakePeer};
 pub use restoring::{copy_tokens, end_all, highest_fence, raise_fences};
 pub use tie::{Tie, tie};
@@ -81,7 +83,7 @@ impl Concept for Leases {
 
     fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
         match event.decode::<PeerLinked>()? {
-            Some(linked) => lease::keep_one_holder(writer, &linked.subject),
+            Some(linked) => manager::keep_one_holder(writer, &linked.subject),
             None => Ok(()),
         }
     }
@@ -92,7 +94,7 @@ impl Concept for Leases {
     }
 
     fn lapse(&self, writer: &Writer) -> Result<()> {
-        lease::lapse_overdue(writer)
+        manager::lapse_overdue(writer)
     }
 
     fn tend(&self, call: &Call) -> Result<Option<Time>> {
