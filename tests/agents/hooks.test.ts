@@ -134,6 +134,17 @@ test("with the trail locked a start still gets its self-view, and wakes afterwar
   expect(await agent.prompt()).toContain("Called “heron”");
 });
 
+test("a start that cannot finish an upgrade says so, and wakes afterwards", async ({ home }) => {
+  await home.ok(["peer", "add", "heron"]);
+  home.sql("UPDATE state SET fold_version = 1");
+  const agent = await Agent.start(home, { cwd: home.root, args: AS_HERON });
+  const unlock = await lockTrail(home);
+  expect(await agent.boot()).toContain("recall is unavailable");
+  await unlock();
+  await expect.poll(async () => (await card(home)).state).toBe("awake");
+  expect(await agent.prompt()).toContain("Called “heron”");
+});
+
 test("a trail that cannot be read makes a start say that recall is unavailable", async ({
   home,
 }) => {

@@ -177,6 +177,22 @@ test("a damaged trail can be restored, and holds up erasures until it is deleted
   expect(traces(home, words.osgood)).toEqual([]);
 });
 
+test.for([
+  ["an emptied trail", "is empty", (home) => truncateSync(join(home.path, "trail.sqlite"))],
+  [
+    "an edited trail that an older build left",
+    "does not match",
+    (home) => home.sql("UPDATE state SET fold_version = 1; UPDATE events SET body = '{}'"),
+  ],
+] as const)("%s is named, and can be restored", async ([, cause, damage], { home }) => {
+  await home.ok(["peer", "add", "heron"]);
+  const saved = await backUp(home);
+  damage(home);
+  expect((await home.refused(["verify"])).message).toContain(cause);
+  await home.ok(["restore", saved.file]);
+  await home.ok(["verify", "--against", saved.witness]);
+});
+
 test("a backup goes through a pipe, and mends a trail that lost its events", async ({ home }) => {
   await home.ok(["peer", "add", "heron"]);
   const input = await buffer(home.spawn(["backup", "-"]).stdout!);

@@ -29,6 +29,17 @@ test("each signature is a peer, and neither half of one merges two", async ({ ho
   ]);
 });
 
+test("a date in the future is pointed out", async ({ home }) => {
+  const repository = home.repository();
+  const inHours = (hours) => ({ at: new Date(Date.now() + hours * 3_600_000).toISOString() });
+  repository.commit(inHours(14));
+  repository.commit(inHours(30));
+  expect(await home.ok(["import", "git", repository.path])).toMatchObject({ deeds: 2, future: 1 });
+  repository.commit(inHours(60));
+  const { stdout } = await home.run(["import", "git", repository.path]);
+  expect(stdout).toContain("Check the dates of 1 deed");
+});
+
 test("the mailmap covers authors and co-authors, and merges are no deeds", async ({ home }) => {
   const repository = home.repository();
   repository.commit({ files: { ".mailmap": "Bo <bo@example.com> <old@example.com>\n" } });

@@ -15,6 +15,12 @@ test("a line makes a deed, its peer and its era", async ({ home }) => {
   ]);
 });
 
+test("a date in the future is pointed out", async ({ home }) => {
+  const inHours = (hours) => ({ ...DEED, at: new Date(Date.now() + hours * 3_600_000) });
+  const lines = [DEED, inHours(14), inHours(30)];
+  expect(await importDeeds(home, lines)).toMatchObject({ deeds: 3, future: 1 });
+});
+
 test("two equal lines are two deeds, and a repeat adds only what is new", async ({ home }) => {
   const lines = [DEED, DEED, { ...DEED, key: "a" }, { ...DEED, key: "a" }];
   expect(await importDeeds(home, lines)).toMatchObject({ deeds: 3, repeated: 1 });
@@ -71,4 +77,7 @@ test("a killed import resumes without duplicates", async ({ home }) => {
   await exited;
   expect((await home.ok(["import", "jsonl", file])).repeated).toBeGreaterThan(0);
   expect((await home.ok(["peer", "show", "heron"])).deeds).toBe(6000);
+  // By now some keys have moved from one index to the other, and each is still known.
+  expect(home.sql("SELECT 1 FROM v1_settled_keys")).not.toEqual([]);
+  expect(await home.ok(["import", "jsonl", file])).toMatchObject({ deeds: 0, repeated: 6000 });
 });

@@ -19,7 +19,7 @@ test.for(stored)("the home of $name opens whole", async (fixture, { home }) => {
     expect(await home.ok([...read.split(" "), "--as-of", asOf]), read).toMatchObject(answer);
   }
 
-  // This fails if a table or a fold changes while FOLD_VERSION stays.
+  // This fails if a table or a fold changes while VIEWS_VERSION stays.
   const opened = readModels(home);
   await home.ok(["rebuild"]);
   expect(readModels(home)).toEqual(opened);
@@ -28,6 +28,15 @@ test.for(stored)("the home of $name opens whole", async (fixture, { home }) => {
   expect((await home.ok(["self"], { token })).text).toContain("A private doubt");
   await home.ok(["record", "Carry on"], { token });
   await home.ok(["verify", "--against", `${head.seq}:${head.hash}`]);
+});
+
+// Any other home is rebuilt when it is opened, and would hide a fold that has changed.
+test("the newest stored home has this build's views", async ({ home }) => {
+  cpSync(stored.at(-1).path, home.path, { recursive: true });
+  const version = () => home.sql("SELECT fold_version FROM state");
+  const asStored = version();
+  await home.ok(["status"]);
+  expect(version(), "Run `npm run fixture`").toEqual(asStored);
 });
 
 test("every kind of event is in a stored home", async ({ home }) => {

@@ -44,6 +44,7 @@ test("a read-only home is named, and left whole", async ({ home }) => {
 test.for([
   ["cut in half", (bytes) => bytes.subarray(0, bytes.length / 2)],
   ["cut to its header", (bytes) => bytes.subarray(0, 100)],
+  ["emptied", (bytes) => bytes.subarray(0, 0)],
   ["overwritten at its start", (bytes) => bytes.fill(0x41, 0, 64)],
   ["overwritten after its first page", (bytes) => bytes.fill(0x41, 4096)],
 ] as const)("a trail that was %s is named, and left as it is", async ([, damage], { home }) => {
@@ -56,6 +57,12 @@ test.for([
     expect((await home.refused(command)).message).toContain("truncated or corrupted");
   }
   expect(fs.readFileSync(path).equals(damaged)).toBe(true);
+});
+
+test("a trail that was deleted starts anew", async ({ home }) => {
+  await home.ok(["peer", "add", "heron"]);
+  fs.rmSync(join(home.path, "trail.sqlite"));
+  expect((await home.ok(["roster"])).total).toBe(0);
 });
 
 test("another program's database is not taken over", async ({ home }) => {
@@ -89,6 +96,8 @@ test("endless input is refused under a memory cap", async ({ home }) => {
 });
 
 test("reads with nothing due write nothing", async ({ home }) => {
+  // The trail holds this glob masked, as if it were a key.
+  home.file("home/config.toml", '[directions]\nml = ["sk-learn-compatible-estimators/**"]\n');
   const heron = await awake(home, "heron");
   await home.ok(["claim", "add", "Quiet", "--ttl", "1h", "--next", "Look"], heron);
   const stored = () =>

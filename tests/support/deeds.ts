@@ -16,6 +16,11 @@ export function manyDeeds(peer: string, count: number) {
   }));
 }
 
+/** The newest events are searched where they lie. This gives Heron enough deeds to put them in the index. */
+export function fillIndex(home: Home) {
+  return importDeeds(home, manyDeeds("heron", 64));
+}
+
 /** Adds a peer and wakes it. The result is the options that act as it. */
 export async function awake(home: Home, handle: string, ...flags: string[]) {
   await home.ok(["peer", "add", handle]);

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { fillIndex } from "./deeds.ts";
 import type { Home } from "./home.ts";
 
 /** Each of `words` that any file of the home holds, in any letter case, as `file:word`. */
@@ -59,6 +60,7 @@ export async function threeAuthors(home: Home) {
     trailers: [`Co-authored-by: ${zephyr}`, `Signed-off-by: ${osgood}`],
   });
   await home.ok(["import", "git", repository.path]);
+  await fillIndex(home);
   // The search index stores a word without the start that it shares with the one before it.
   const words = {
     zephyr: ["ephyrine", "uagmire", "zq-4471", "wombat", "lophonic", "jabberwock"],

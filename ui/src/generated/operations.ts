@@ -1371,7 +1371,7 @@ export interface Operations {
   };
   "review.list": {
     /**
-     * List losses, unclassified divergences, probe signals, open name rounds and likely links
+     * List losses, unclassified divergences, probe signals, open name rounds, likely links and uncertain credit
      */
     request: {
       /**
@@ -2847,6 +2847,10 @@ export interface GitImported {
   commits: number;
   deeds: number;
   /**
+   * New deeds from outside a wake that are dated over a day ahead.
+   */
+  future: number;
+  /**
    * The repository's id.
    */
   repository: string;
@@ -2862,6 +2866,10 @@ export interface JsonlImported {
    * New lines that were left out because their peer was erased.
    */
   erased: number;
+  /**
+   * New deeds that are dated over a day ahead. Each counts as its peer's latest until then.
+   */
+  future: number;
 }
 export interface AttentionList {
   items: AttentionItem[];

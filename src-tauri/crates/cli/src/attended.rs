@@ -1,6 +1,5 @@
 //! Commands that listen to the person at the terminal while they run.
 
-use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -29,7 +28,8 @@ pub fn promote_pack(mut request: PromotePack, context: &Context) -> Result<()> {
         let shown =
             context.run(CheckPack { id: request.id.clone(), folder: request.folder.clone() })?;
         context.show(&shown, render::packs::changes)?;
-        request.yes = is_confirmed("Promote it? Type yes to confirm.");
+        let answer = output::ask("Promote it? Type yes to confirm.");
+        request.yes = matches!(answer.as_deref(), Some("y" | "yes"));
         request.digest.get_or_insert(shown.data.digest);
         return context.show(&context.run(request)?, render::packs::promoted);
     }
@@ -37,12 +37,4 @@ pub fn promote_pack(mut request: PromotePack, context: &Context) -> Result<()> {
         render::packs::changes(pack, page);
         render::packs::promoted(pack, page);
     })
-}
-
-fn is_confirmed(question: &str) -> bool {
-    io::stdin().is_terminal() && {
-        output::diagnostic(question);
-        let answer = io::stdin().lines().next().and_then(io::Result::ok).unwrap_or_default();
-        matches!(&*answer.trim().to_lowercase(), "y" | "yes")
-    }
 }

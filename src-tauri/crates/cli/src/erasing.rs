@@ -1,6 +1,5 @@
 //! The commands that remove or replace: they ask first, and fail unless they are complete.
 
-use std::io::IsTerminal;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -33,14 +32,12 @@ where
     })
 }
 
+/// It takes the whole word, since there is no way back.
 fn confirm() -> Result<()> {
-    if !std::io::stdin().is_terminal() {
-        return Err(Code::Denied.because("nothing was erased").hint("Pass --yes to erase this."));
-    }
-    output::diagnostic("This cannot be undone. Type yes to erase it:");
-    match std::io::stdin().lines().next() {
-        Some(Ok(answer)) if answer.trim().eq_ignore_ascii_case("yes") => Ok(()),
-        _ => Err(Code::Cancelled.because("nothing was erased")),
+    match output::ask("This cannot be undone. Type yes to erase it:").as_deref() {
+        Some("yes") => Ok(()),
+        Some(_) => Err(Code::Cancelled.because("nothing was erased")),
+        None => Err(Code::Denied.because("nothing was erased").hint("Pass --yes to erase this.")),
     }
 }
 
@@ -74,7 +71,9 @@ pub fn restore() -> Command {
 
 /// No operation can run on a damaged trail, so it is set aside first. Any other `error` stands.
 fn clear_the_way(context: &Context, request: &Restore, error: Error) -> Result<()> {
-    if error.code != Code::Unavailable || context.caller.token.is_some() {
+    if !matches!(error.code, Code::Unavailable | Code::ChainBroken)
+        || context.caller.token.is_some()
+    {
         return Err(error);
     }
     let host: Arc<dyn Host> = Arc::new(System);

@@ -1,6 +1,6 @@
 //! The only place that prints. Colour reaches a terminal only, and a closed pipe is no error.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
@@ -53,6 +53,15 @@ pub fn error(error: &Error, as_json: bool) {
 /// Lines for a person, on standard error.
 pub fn diagnostic(text: &str) {
     to_stderr(&text.lines().map(|line| printable(line) + "\n").collect::<String>());
+}
+
+/// What the person at the terminal answers, trimmed and in lower case. Without a terminal, nobody is asked.
+pub fn ask(question: &str) -> Option<String> {
+    std::io::stdin().is_terminal().then(|| {
+        diagnostic(question);
+        let answer = std::io::stdin().lines().next().and_then(|line| line.ok());
+        answer.unwrap_or_default().trim().to_lowercase()
+    })
 }
 
 fn to_stderr(text: &str) {

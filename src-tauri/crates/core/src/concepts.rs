@@ -1,8 +1,11 @@
 use crate::kernel::Concept;
 
-/// The version of the rules that fill the read models. Raise it when a table or a fold changes:
-/// each home then rebuilds its views once.
+/// The version of the rules that receipts are drawn by. Raise it when the same trail gives other answers.
 pub const FOLD_VERSION: u32 = 1;
+
+/// The version of the stored read models. Raise it when a table or a fold changes, even if no answer
+/// does: each home then rebuilds its views once.
+pub const VIEWS_VERSION: u32 = 2;
 
 /// Every concept. Events are folded in this order, so a concept may read the tables of those above it.
 pub const CONCEPTS: &[&dyn Concept] = &[

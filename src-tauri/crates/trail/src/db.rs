@@ -69,6 +69,10 @@ impl<'c> Db<'c> {
         Head { seq: tip.seq, hash: hex::encode(tip.hash) }
     }
 
+    pub fn last_seq(&self) -> Seq {
+        self.tip.get().seq
+    }
+
     pub fn hash_of(&self, seq: Seq) -> Result<Option<String>> {
         self.value("SELECT lower(hex(hash)) FROM events WHERE seq = ?1", [seq])
     }

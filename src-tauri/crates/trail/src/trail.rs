@@ -46,9 +46,11 @@ impl Trail {
         }))?;
         connection.set_prepared_statement_cache_capacity(256);
         // Below FULL, a power loss can drop acknowledged commits and so reissue a fence.
+        // On macOS a sync reaches the disk only with `fullfsync`.
         // Freed pages need no zeroing, because an erasure writes the whole file anew.
         connection.execute_batch(
-            "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY",
+            "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+             PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY",
         )?;
         // One slice of bulk work changes more pages than the defaults hold.
         connection.execute_batch("PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4096")?;

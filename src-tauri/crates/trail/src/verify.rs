@@ -94,7 +94,7 @@ impl Db<'_> {
         witness: Option<Head>,
         visit: impl FnMut(&Link) -> Result<(), E>,
     ) -> Result<(), E> {
-        let middle = self.head().seq / 2;
+        let middle = self.last_seq() / 2;
         let Ok(Some(hash)) = self.value("SELECT hash FROM events WHERE seq = ?1", [middle]) else {
             return self.verify(witness, visit);
         };

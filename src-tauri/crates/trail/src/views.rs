@@ -2,9 +2,6 @@
 
 use crate::{Db, Result, Seq};
 
-/// How many rows of a retired table one step deletes.
-const SWEEP_ROWS: usize = 1000;
-
 /// It runs for every statement, so it looks only at the dots.
 pub(crate) fn in_generation(sql: &str, generation: i64) -> String {
     let (mut named, mut prefix) = (String::with_capacity(sql.len()), None);
@@ -88,36 +85,21 @@ impl Db<'_> {
         Ok(true)
     }
 
-    /// Deletes a little of the retired generations, since dropping a large table would hold the lock
-    /// for seconds. Returns false when nothing is left.
+    /// Drops one index or table of a retired generation, so that the lock can be shared between two.
+    /// Returns false when nothing is left.
     pub fn sweep_retired(&self) -> Result<bool> {
         let shadow = self.shadow()?.map_or(self.generation(), |shadow| shadow.generation);
-        let retired: Option<(String, String, bool)> = self.row(
-            "SELECT name, type, wr FROM pragma_table_list
+        let retired: Option<String> = self.value(
+            "SELECT name FROM pragma_table_list
              WHERE name GLOB 'v[0-9]*_*' AND type != 'shadow' AND CAST(substr(name, 2) AS INTEGER) NOT IN (?1, ?2)",
             (self.generation(), shadow),
         )?;
-        let Some((table, kind, without_rowid)) = retired else { return Ok(false) };
-        // With its indexes gone, a table's rows go page by page.
+        let Some(table) = retired else { return Ok(false) };
         let index = "SELECT name FROM pragma_index_list(?1) WHERE origin = 'c'";
-        if let Some(index) = self.value::<String>(index, [&table])? {
-            return self.execute_batch(&format!("DROP INDEX {index}")).map(|()| true);
-        }
-        let key = if without_rowid {
-            self.values::<String>(
-                "SELECT name FROM pragma_table_info(?1) WHERE pk ORDER BY pk",
-                [&table],
-            )?
-            .join(", ")
-        } else {
-            "rowid".to_owned()
-        };
-        let delete_some = format!(
-            "DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} LIMIT {SWEEP_ROWS})"
-        );
-        if kind == "virtual" || self.execute(&delete_some, [])? < SWEEP_ROWS {
-            self.execute_batch(&format!("DROP TABLE {table}"))?;
-        }
+        self.execute_batch(&match self.value::<String>(index, [&table])? {
+            Some(index) => format!("DROP INDEX {index}"),
+            None => format!("DROP TABLE {table}"),
+        })?;
         Ok(true)
     }
 }

@@ -12,7 +12,7 @@ pub fn status(status: &StatusData, page: &mut Page) {
         ("since", or_dash(status.first_at.map(|first| first.date()))),
         (
             "format",
-            format!("{}, with views of version {}", status.format_version, status.fold_version)
+            format!("{}, with rules of version {}", status.format_version, status.fold_version)
                 .into(),
         ),
     ]);

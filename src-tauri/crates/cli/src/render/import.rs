@@ -7,6 +7,7 @@ use crate::page::Page;
 pub fn git(imported: &GitImported, page: &mut Page) {
     let GitImported { name, commits, deeds, .. } = imported;
     page.line(format!("{name}: {}, {}.", counted(*commits, "new commit"), counted(*deeds, "deed")));
+    future_dates(imported.future, page);
 }
 
 pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
@@ -21,6 +22,16 @@ pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
         page.note(format!(
             "Left out {} of erased peers. `wakeline peer add` frees a handle again.",
             counted(imported.erased, "line")
+        ));
+    }
+    future_dates(imported.future, page);
+}
+
+fn future_dates(deeds: u64, page: &mut Page) {
+    if deeds > 0 {
+        page.note(format!(
+            "Check the dates of {}: a deed in the future counts as its peer's latest until then.",
+            counted(deeds, "deed")
         ));
     }
 }

@@ -7,7 +7,7 @@ use crate::survey::{self, Checking};
 
 #[derive(Serialize, Deserialize)]
 pub enum FollowUp {
-    /// The trail was locked.
+    /// The trail was locked, or the home was being brought up to date.
     Retry(Box<Hook>),
     /// Credits the wake's commits and makes its claims.
     Survey { wake: Seq, with_checks: bool },

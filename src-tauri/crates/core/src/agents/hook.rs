@@ -60,13 +60,20 @@ impl Hook {
     }
 
     pub fn hear(&self, app: &Wakeline) -> Result<Heard> {
-        let Outcome { delivery, follow_up } = self.arrival.call(app, |call| {
+        let outcome = self.arrival.call(app, |call| {
             let site = self.arrival.site(call)?;
             match call.write(|writer| self.apply(writer, &site)) {
                 Err(error) if error.code == Code::Unavailable => self.put_off(call, &site, error),
                 outcome => outcome,
             }
-        })?;
+        });
+        let Outcome { delivery, follow_up } = match outcome {
+            // The follow-up has the time to finish the upgrade.
+            Err(error) if error.code == Code::Unavailable && app.has_outdated_views() => {
+                self.retry_later(Delivery::Nothing(error))
+            }
+            outcome => outcome?,
+        };
         let context =
             delivery.map(|delivery| delivery.text(app).unwrap_or_else(|error| unavailable(&error)));
         Ok(Heard { context, follow_up })
@@ -94,9 +101,14 @@ impl Hook {
     /// The trail can still be read, so a starting agent gets the self-view that anyone may see.
     fn put_off(&self, call: &Call, site: &Site, error: Error) -> Result<Outcome> {
         let peer = call.read(|reader| self.arrival.known_peer(reader, site))?;
-        let delivery = begins_context(self.moment)
-            .then(|| peer.map_or(Delivery::Nothing(error), Delivery::Preview));
-        Ok(Outcome { delivery, follow_up: Some(FollowUp::Retry(Box::new(self.clone()))) })
+        Ok(self.retry_later(peer.map_or(Delivery::Nothing(error), Delivery::Preview)))
+    }
+
+    fn retry_later(&self, meanwhile: Delivery) -> Outcome {
+        Outcome {
+            delivery: begins_context(self.moment).then_some(meanwhile),
+            follow_up: Some(FollowUp::Retry(Box::new(self.clone()))),
+        }
     }
 
     fn apply(&self, writer: &Writer, site: &Site) -> Result<Outcome> {

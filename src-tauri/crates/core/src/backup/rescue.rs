@@ -6,9 +6,9 @@ use wakeline_host::Host;
 use super::staging::{Staging, folder_to_keep};
 use crate::erasure::Lock;
 use crate::kernel::prelude::*;
-use crate::kernel::{Progress, TRAIL_FILE};
+use crate::kernel::{Progress, TRAIL_FILE, Wakeline, was_emptied};
 
-/// Clears the way for a restore where SQLite cannot use the live file, and says where that file went.
+/// Clears the way for a restore where no call can use the live file, and says where that file went.
 /// It moves nothing if the file is sound, or the backup is not.
 pub fn set_aside_damaged(
     home: &Path,
@@ -16,7 +16,7 @@ pub fn set_aside_damaged(
     backup: &Path,
     progress: &Progress,
 ) -> Result<Option<PathBuf>> {
-    if !wakeline_trail::is_damaged(&home.join(TRAIL_FILE)) {
+    if !is_unusable(home, host, progress) {
         return Ok(None);
     }
     let _lock = Lock::take(home)?;
@@ -30,4 +30,12 @@ pub fn set_aside_damaged(
         }
     }
     Ok(Some(folder))
+}
+
+fn is_unusable(home: &Path, host: &Arc<dyn Host>, progress: &Progress) -> bool {
+    // An older build's views cannot be replaced if an event is unreadable.
+    let begin = || Wakeline::open(home, host.clone())?.unattended(progress, |_| Ok(()));
+    was_emptied(home)
+        || wakeline_trail::is_damaged(&home.join(TRAIL_FILE))
+        || begin().is_err_and(|error| error.code == Code::ChainBroken)
 }

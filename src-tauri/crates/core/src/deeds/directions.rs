@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::kernel::Db;
 use crate::kernel::prelude::*;
+use crate::kernel::{Db, mask_secrets};
 
 pub const UNATTRIBUTED: &str = "unattributed";
 const ROOT: &str = "(root)";
@@ -93,7 +93,10 @@ fn journaled(db: &Db, seq: Option<Seq>) -> Result<Mapping> {
 }
 
 pub(super) fn follow_config(call: &Call) -> Result<()> {
-    let mapping = call.setting::<Mapping>()?;
+    // As it is stored, so that it compares equal next time.
+    let Mapping(mut globs) = call.setting()?;
+    globs.values_mut().flatten().for_each(|glob| *glob = mask_secrets(glob));
+    let mapping = Mapping(globs);
     let is_new = |db: &Db| Ok::<_, Error>(journaled(db, latest(db)?)? != mapping);
     if call.read(|reader| is_new(reader))? {
         call.write(|writer| match is_new(writer)? {

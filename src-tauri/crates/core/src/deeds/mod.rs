@@ -6,6 +6,7 @@ mod list;
 mod pledges;
 mod recall;
 mod record;
+mod retry_keys;
 mod sums;
 mod tally;
 mod view;
@@ -17,7 +18,8 @@ pub use events::{
 };
 pub use list::{Deed, DeedList, ListDeeds, recent};
 pub use pledges::{Pledge, RecordRetired, Retire, open_pledges};
-pub use record::{Record, Written, expect_same, first_with_key};
+pub use record::{Record, Written, expect_same};
+pub use retry_keys::first_with_key;
 pub use tally::{Direction, WEEK, WHOLE, count, measure, sparkline, week_of, window_of};
 pub use view::{is_credited, of_commit, repository_of};
 
@@ -48,7 +50,8 @@ impl Concept for Deeds {
         view::fold(fold, event)
     }
 
-    fn fold_batch(&self, fold: &Fold, _: &[Event]) -> Result<()> {
+    fn fold_batch(&self, fold: &Fold, events: &[Event]) -> Result<()> {
+        retry_keys::settle(fold, events)?;
         sums::write(fold)
     }
 

@@ -1,4 +1,4 @@
-use super::{RecordAdded, RecordKind, Recorded};
+use super::{RecordAdded, RecordKind, Recorded, first_with_key};
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
 use crate::leases;
@@ -92,10 +92,6 @@ fn append_once(
     };
     expect_same(writer, seq, refs.kind, &body, tier, None)?;
     Ok(Written { seq, repeated: true })
-}
-
-pub fn first_with_key(reader: &Reader, key: &str) -> Result<Option<Seq>> {
-    Ok(reader.value("SELECT seq FROM view.retry_keys WHERE key = ?1", [key])?)
 }
 
 /// An erased body matches anything: the retry must not bring it back.

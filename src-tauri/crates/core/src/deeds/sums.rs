@@ -17,12 +17,12 @@ struct Sums {
     motion: BTreeMap<(Id, i64, Direction), (i64, i64)>,
 }
 
-fn pending<T>(fold: &Fold, change: impl FnOnce(&mut Sums) -> T) -> Result<T> {
-    Ok(change(&mut fold.memo(|| Ok(RefCell::default()))?.borrow_mut()))
+fn pending<T>(fold: &Fold, change: impl FnOnce(&mut Sums) -> T) -> T {
+    change(&mut fold.scratch::<RefCell<Sums>>().borrow_mut())
 }
 
 /// The record shows that its peer was at work, whether it counts or not.
-pub fn note_presence(fold: &Fold, row: &Row) -> Result<()> {
+pub fn note_presence(fold: &Fold, row: &Row) {
     pending(fold, |sums| {
         let place = (row.peer.clone(), row.repository.clone());
         let (first, last) = sums.presence.entry(place).or_insert((row.at, row.at));
@@ -31,7 +31,7 @@ pub fn note_presence(fold: &Fold, row: &Row) -> Result<()> {
 }
 
 /// Adds a record to the sums, or with a `sign` of -1 takes it out.
-pub fn add(fold: &Fold, row: &Row, sign: i64) -> Result<()> {
+pub fn add(fold: &Fold, row: &Row, sign: i64) {
     let week = week_of(row.at);
     pending(fold, |sums| {
         *sums.counts.entry((row.peer.clone(), row.kind, week)).or_default() += sign;
@@ -43,7 +43,7 @@ pub fn add(fold: &Fold, row: &Row, sign: i64) -> Result<()> {
 }
 
 pub fn write(fold: &Fold) -> Result<()> {
-    let Sums { presence, counts, motion } = pending(fold, std::mem::take)?;
+    let Sums { presence, counts, motion } = pending(fold, std::mem::take);
     for ((peer, repository), (first, last)) in presence {
         peers::was_present(fold, &peer, first)?;
         peers::was_active(fold, peer.as_str(), last)?;

@@ -1,7 +1,7 @@
 use super::directions::Mapper;
-use super::sums;
 use super::tally::Row;
 use super::{DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, RecordRetired, commit_key};
+use super::{retry_keys, sums};
 use crate::kernel::Db;
 use crate::kernel::prelude::*;
 use crate::peers::{GROUP, PeerLinked, PeerUnlinked};
@@ -17,7 +17,8 @@ pub const TABLES: &str = "
     CREATE INDEX view.records_by_peer ON view.records (peer, at, seq, kind, counted);
     CREATE INDEX view.records_by_kind ON view.records (peer, kind, at) WHERE kind != 'deed';
     CREATE INDEX view.records_by_commit ON view.records (commit_key) WHERE commit_key NOT NULL;
-    CREATE TABLE view.retry_keys (key TEXT PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE view.new_keys (key BLOB PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE view.settled_keys (key BLOB PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE view.pledges (
         seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, kind TEXT NOT NULL, at INTEGER NOT NULL,
         closed_at INTEGER NOT NULL, closed_seq INTEGER
@@ -61,7 +62,7 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
         let row = Row { seq, peer, kind: refs.kind, at, repository: refs.repository, directions };
         insert(fold, &row, None, refs.wake, true)?;
         if let Some(key) = refs.key {
-            fold.execute("INSERT INTO view.retry_keys VALUES (?1, ?2)", (key, seq))?;
+            retry_keys::add(fold, &key, seq)?;
         }
         if matches!(row.kind, RecordKind::Commitment | RecordKind::Habit) {
             let pledge = (seq, &row.peer, row.kind, at, FOREVER);
@@ -87,8 +88,8 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
 
 pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
     if let Some(row) = Row::select(fold, "seq = ?1 AND counted", [event.seq])?.pop() {
-        sums::add(fold, &row, -1)?;
-        sums::add(fold, &Row { directions: Vec::new(), ..row }, 1)?;
+        sums::add(fold, &row, -1);
+        sums::add(fold, &Row { directions: Vec::new(), ..row }, 1);
     }
     fold.execute("UPDATE view.records SET directions = '[]' WHERE seq = ?1", [event.seq])?;
     Ok(())
@@ -137,8 +138,11 @@ fn insert(
             counted,
         ),
     )?;
-    sums::note_presence(fold, row)?;
-    if counted { sums::add(fold, row, 1) } else { Ok(()) }
+    sums::note_presence(fold, row);
+    if counted {
+        sums::add(fold, row, 1);
+    }
+    Ok(())
 }
 
 /// Whether an earlier deed on the same card already stands for this commit.
@@ -161,7 +165,7 @@ fn recount(fold: &Fold, condition: &str, params: impl rusqlite::Params) -> Resul
             && !commit_key.map_or(Ok(false), |key| counted_in_group(fold, &row, &key))?;
         if counted != was_counted {
             fold.execute("UPDATE view.records SET counted = ?2 WHERE seq = ?1", (seq, counted))?;
-            sums::add(fold, &row, if counted { 1 } else { -1 })?;
+            sums::add(fold, &row, if counted { 1 } else { -1 });
         }
     }
     Ok(())

@@ -78,7 +78,7 @@ pub fn find(reader: &Reader, labels: &BTreeSet<String>, going: &[Seq]) -> Result
     }
     let (finder, mut seqs) = (Finder::new(labels)?, Vec::new());
     let shared = "SELECT seq, body FROM events WHERE seq > ?1 AND seq <= ?2 AND tier = 'shared' AND body NOT NULL";
-    for after in (0..reader.head().seq).step_by(EVENTS_PER_STEP as usize) {
+    for after in (0..reader.last_seq()).step_by(EVENTS_PER_STEP as usize) {
         let bodies: Vec<(Seq, String)> = reader.rows(shared, (after, after + EVENTS_PER_STEP))?;
         let naming = bodies
             .iter()

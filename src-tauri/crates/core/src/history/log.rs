@@ -97,6 +97,9 @@ impl Operation for Log {
         let limit = page_size(self.limit, 50)?;
         call.read_as_of(self.as_of, |reader| {
             let mut events = self.select(reader, limit + 1)?;
+            if let Some(kind) = self.kind.as_deref().filter(|_| events.is_empty()) {
+                warn_if_unknown(kind);
+            }
             let more = events.len() > limit;
             events.truncate(limit);
             let events = events
@@ -105,6 +108,14 @@ impl Operation for Log {
                 .collect::<Result<_>>()?;
             Ok(LogData { events, more })
         })
+    }
+}
+
+/// No error, because a newer build may know it.
+fn warn_if_unknown(kind: &str) {
+    if !known_kinds().contains_key(kind) {
+        let kinds: Vec<&str> = known_kinds().keys().copied().collect();
+        tracing::warn!("no kind of event is called {kind:?}. The kinds are {}", kinds.join(", "));
     }
 }
 

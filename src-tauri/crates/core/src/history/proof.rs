@@ -117,6 +117,6 @@ impl Operation for Rebuild {
         // Sound views must not be replaced by ones drawn from a damaged trail.
         Verify::default().run(call)?;
         call.rebuild_views()?;
-        call.read(|reader| Ok(Rebuilt { events: reader.head().seq, fold_version: FOLD_VERSION }))
+        call.read(|reader| Ok(Rebuilt { events: reader.last_seq(), fold_version: FOLD_VERSION }))
     }
 }

@@ -34,7 +34,7 @@ impl Operation for Status {
         call.read(|reader| {
             Ok(StatusData {
                 home: call.app.home().to_owned(),
-                events: reader.head().seq,
+                events: reader.last_seq(),
                 peers: reader
                     .count("SELECT count(*) FROM view.peers WHERE id = root AND NOT erased", [])?,
                 first_at: reader.value("SELECT min(earliest) FROM view.blocks", [])?,

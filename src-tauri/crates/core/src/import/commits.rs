@@ -34,7 +34,6 @@ pub fn read_commits(call: &Call, repository: &Repository, ids: &[String]) -> Res
     stream(repository, ids, Marks::new(call.setting()?)?)?.collect()
 }
 
-/// There must be at least one id.
 pub(super) fn stream(
     repository: &Repository,
     ids: &[String],
@@ -124,7 +123,7 @@ impl Credit {
         key: &str,
         mut credited: Vec<Id>,
     ) -> Result<u64> {
-        let signers = Signers::of(writer)?;
+        let signers = writer.scratch::<Signers>();
         for (index, signature) in self.signatures.iter().enumerate().skip(credited.len()) {
             let peer = signers.peer_of(writer, signature, self.at)?;
             let Some(peer) = peer.filter(|peer| !credited.contains(peer)) else { continue };

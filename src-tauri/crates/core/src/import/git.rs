@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use wakeline_git::{Git, Repository};
 
-use super::commits;
 use super::marks::Marks;
+use super::{commits, is_future};
 use crate::kernel::prelude::*;
 use crate::survey::Pace;
 use crate::{credit, deeds, erasure, repositories};
@@ -22,6 +22,8 @@ pub struct GitImported {
     /// Non-merge commits that were newly read.
     pub commits: u64,
     pub deeds: u64,
+    /// New deeds from outside a wake that are dated over a day ahead.
+    pub future: u64,
     /// The repository's id.
     pub repository: Id,
     pub name: String,
@@ -44,9 +46,15 @@ impl Operation for ImportGit {
             .unwrap_or_default();
         let id =
             call.write(|writer| repositories::register(writer, &repository, &history, false))?;
-        let unread = call.read(|reader| unread(reader, &history))?;
-        let mut imported =
-            GitImported { commits: 0, deeds: 0, repository: id, name: repository.name() };
+        let (unread, mut undisturbed) =
+            call.read(|reader| Ok((unread(reader, &history)?, Some(reader.last_seq()))))?;
+        let mut imported = GitImported {
+            commits: 0,
+            deeds: 0,
+            future: 0,
+            repository: id,
+            name: repository.name(),
+        };
         let also = std::slice::from_ref(&repository);
         if credit::trace(call, &imported.repository, also, Pace::patient())? {
             call.read(|reader| {
@@ -57,12 +65,15 @@ impl Operation for ImportGit {
             let commits = commits::stream(&repository, &unread, marks)?;
             call.write_each(commits, unread.len() as u64, |writer, commit| {
                 let key = deeds::commit_key(writer, &commit.body.commit);
-                // Another process may be importing the same history.
-                if !is_counted(writer, &key)? {
+                // Whoever else has written since may be importing the same history.
+                undisturbed.take_if(|seq| *seq != writer.last_seq());
+                if undisturbed.is_some() || !is_counted(writer, &key)? {
                     let deeds = commit.write(writer, &imported.repository, &key)?;
                     imported.commits += deeds.min(1);
                     imported.deeds += deeds;
+                    imported.future += if is_future(writer, commit.at) { deeds } else { 0 };
                 }
+                undisturbed = undisturbed.map(|_| writer.last_seq());
                 Ok(())
             })?;
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use super::is_future;
 use crate::deeds::{self, RecordAdded, RecordKind, Recorded};
 use crate::erasure::{self, Mark};
 use crate::kernel::prelude::*;
@@ -30,6 +31,8 @@ pub struct JsonlImported {
     pub repeated: u64,
     /// New lines that were left out because their peer was erased.
     pub erased: u64,
+    /// New deeds that are dated over a day ahead. Each counts as its peer's latest until then.
+    pub future: u64,
 }
 
 #[derive(Deserialize)]
@@ -207,6 +210,7 @@ impl JsonlImported {
             RecordAdded { kind: RecordKind::Deed, key: Some(key), wake: None, repository: None };
         writer.append(Draft::new(&peer, refs, recorded).at(at))?;
         self.deeds += 1;
+        self.future += u64::from(is_future(writer, at));
         Ok(())
     }
 }

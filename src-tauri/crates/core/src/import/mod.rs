@@ -14,6 +14,13 @@ pub use signers::sign_as;
 
 use crate::kernel::prelude::*;
 
+/// Enough for a local time that was written as UTC.
+const CLOCK_SKEW: Span = Span::days(1);
+
+fn is_future(writer: &Writer, at: Time) -> bool {
+    at > writer.now() + CLOCK_SKEW
+}
+
 pub struct Imports;
 
 impl Concept for Imports {

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use crate::erasure::{self, Mark};
 use crate::kernel::mask_secrets;
@@ -18,10 +17,6 @@ const PART_LIMIT: usize = 200;
 pub struct Signers(RefCell<HashMap<wakeline_git::Signature, Option<Id>>>);
 
 impl Signers {
-    pub fn of(writer: &Writer) -> Result<Rc<Signers>> {
-        writer.memo(|| Ok(Signers::default()))
-    }
-
     /// The peer behind a signature, which is born if it is new. An erased one is `None`.
     pub fn peer_of(
         &self,

@@ -6,12 +6,11 @@ use serde_json::Value;
 use wakeline_host::Host;
 use wakeline_trail::Trail;
 
+use super::home::open_trail;
 use super::{
     CONCEPTS, Call, Caller, Code, Error, Head, NotAuthority, Operation, Progress, Reader, Receipt,
     Result, Time, known_operations, schemas,
 };
-
-pub const TRAIL_FILE: &str = "trail.sqlite";
 
 /// How long a write waits for the lock, unless the caller says otherwise.
 pub(super) const PATIENCE: Duration = Duration::from_secs(15);
@@ -40,12 +39,7 @@ impl Wakeline {
     /// For a door that must not hold anyone up: no wait for the lock or a source is longer than `patience`.
     pub fn open_within(home: &Path, host: Arc<dyn Host>, patience: Duration) -> Result<Wakeline> {
         let home = std::path::absolute(home).map_err(Error::file(home))?;
-        wakeline_host::create_private_dir(&home).map_err(Error::file(&home))?;
-        let file = home.join(TRAIL_FILE);
-        // The folder may be an existing one that others can enter. SQLite reports any real failure.
-        drop(wakeline_host::create_private_file(&file));
-        let trail = Trail::open(&file, patience, || random(&*host))
-            .map_err(|cause| Error::from(cause).within(home.display()))?;
+        let trail = open_trail(&home, &*host, patience)?;
         Ok(Wakeline { home, host, trail, patience })
     }
 
@@ -75,7 +69,8 @@ impl Wakeline {
         request: O,
         progress: &Progress,
     ) -> Result<Receipt<O::Data>> {
-        let call = Call::begin(self, caller, progress)?;
+        let begin = if O::FOLLOWS_CONFIG { Call::begin } else { Call::begin_repair };
+        let call = begin(self, caller, progress)?;
         call.admit::<O>()?;
         let data = request.run(&call)?;
         let ratified = call.unratified.get().then_some(false);
@@ -118,13 +113,13 @@ impl Wakeline {
         (operation.run)(self, caller, request, progress)
     }
 
-    /// Runs Wakeline's own work, which is no operator's or peer's act.
+    /// Runs Wakeline's own work, which is no operator's or peer's act. The home may be a damaged copy.
     pub(crate) fn unattended<T>(
         &self,
         progress: &Progress,
         work: impl FnOnce(&Call) -> Result<T>,
     ) -> Result<T> {
-        work(&Call::begin(self, &Caller { guest: true, ..Caller::default() }, progress)?)
+        work(&Call::begin_repair(self, &Caller { guest: true, ..Caller::default() }, progress)?)
     }
 
     /// The timer's work in a long-running process. Returns when to call it again, if nothing else happens.

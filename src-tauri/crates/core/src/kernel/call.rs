@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::memo::Memo;
 use super::rebuild::expect_current;
 use super::{
-    Access, CONCEPTS, Code, Config, Db, Head, Id, Operation, Progress, Reader, Result, Setting,
-    Time, Wakeline, Writer, app,
+    Access, CONCEPTS, Code, Config, Db, Error, Head, Id, Operation, Progress, Reader, Result,
+    Setting, Time, Wakeline, Writer, app,
 };
 use crate::{leases, packs};
 
@@ -72,20 +72,37 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// Identifies the caller, and appends the lapses that are due.
     pub(super) fn begin(
         app: &'a Wakeline,
         caller: &Caller,
         progress: &'a Progress,
     ) -> Result<Call<'a>> {
+        Call::begin_with(app, caller, progress, |reader| reader.next_due())
+    }
+
+    /// Damaged views must not stop the operations that are their cure.
+    pub(super) fn begin_repair(
+        app: &'a Wakeline,
+        caller: &Caller,
+        progress: &'a Progress,
+    ) -> Result<Call<'a>> {
+        Call::begin_with(app, caller, progress, |reader| {
+            let warn = |error: &Error| tracing::warn!("lapses cannot be looked for: {error}");
+            Ok(reader.next_due().inspect_err(warn).unwrap_or_default())
+        })
+    }
+
+    fn begin_with(
+        app: &'a Wakeline,
+        caller: &Caller,
+        progress: &'a Progress,
+        next_due: fn(&Reader) -> Result<Option<Time>>,
+    ) -> Result<Call<'a>> {
         let mut call = Call::as_guest(app, progress);
         let db = call.snapshot_with_current_views()?;
         let reader = Reader::new(&db, &call);
-        // Damaged views must not stop `verify` and `rebuild`, which are the cure.
-        let next_due = reader.next_due().unwrap_or_else(|error| {
-            tracing::warn!("lapses cannot be looked for: {error}");
-            None
-        });
-        let due = next_due.is_some_and(|due| due <= app.now());
+        let due = next_due(&reader)?.is_some_and(|due| due <= app.now());
         let (identity, live) = leases::identify(&reader, caller)?;
         if let Identity::Peer { peer, fence } = &identity {
             call.unratified.set(packs::is_unratified(&reader, peer, *fence)?);
@@ -151,7 +168,7 @@ impl<'a> Call<'a> {
 
     /// A value that starts empty, and lasts for the whole call.
     pub fn scratch<T: Default + 'static>(&self) -> Rc<T> {
-        self.memo(|| Ok(T::default())).expect("making a default cannot fail")
+        self.memo.get_or_default()
     }
 
     pub fn config(&self) -> Result<Rc<Config>> {

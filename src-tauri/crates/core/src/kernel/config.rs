@@ -47,9 +47,11 @@ impl Config {
     }
 
     pub fn parse(path: PathBuf, text: String) -> Result<Config> {
-        let values = toml_edit::de::from_str(&text).map_err(|cause| {
+        // The parser would keep a carriage return inside a string, such as a check's command.
+        let plain = text.replace("\r\n", "\n");
+        let values = toml_edit::de::from_str(&plain).map_err(|cause| {
             // The parser's own report quotes the line, which may hold a key.
-            let line = text[..cause.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
+            let line = plain[..cause.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
             Code::Invalid
                 .because(cause.message())
                 .within(format_args!("{}, line {line}", path.display()))
@@ -64,10 +66,15 @@ impl Config {
     fn read<S: Setting>(&self) -> Result<(S, Vec<String>)> {
         let Some(value) = self.values.get(S::KEY) else { return Ok(Default::default()) };
         let mut unknown = Vec::new();
-        serde_ignored::deserialize(value, |key| unknown.push(format!("{}.{key}", S::KEY)))
+        // The library writes `?` for an option or a newtype, which the file does not show.
+        let mut note = |key: serde_ignored::Path| {
+            unknown.push(format!("{}.{key}", S::KEY).replace(".?.", "."))
+        };
+        serde_path_to_error::deserialize(serde_ignored::Deserializer::new(value, &mut note))
             .map_err(|cause| Code::Invalid.because(cause.to_string()))
             .and_then(|setting: S| setting.check().map(|()| (setting, unknown)))
             .map_err(|error| error.within(S::KEY).within(self.path.display()))
+            .map_err(|error| error.hint("Mend it in the file, or with `wakeline config set`."))
     }
 
     /// Checks every setting, and lists the keys that this build does not know.

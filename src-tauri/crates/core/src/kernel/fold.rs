@@ -27,6 +27,11 @@ impl<'a> Fold<'a> {
         self.memo.get_or_make(make)
     }
 
+    /// A value that starts empty, and lasts for the whole transaction.
+    pub fn scratch<T: Default + 'static>(&self) -> Rc<T> {
+        self.memo.get_or_default()
+    }
+
     /// An earlier event, with its body whoever owns it.
     pub fn event(&self, seq: Seq) -> Result<Event> {
         self.stored_event(seq)?.ok_or_else(|| {

@@ -19,4 +19,8 @@ impl Memo {
         self.0.borrow_mut().push(made.clone());
         Ok(made)
     }
+
+    pub fn get_or_default<T: Any + Default>(&self) -> Rc<T> {
+        self.get_or_make(|| Ok(T::default())).expect("making a default cannot fail")
+    }
 }

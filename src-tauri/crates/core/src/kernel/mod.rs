@@ -8,6 +8,7 @@ mod config;
 mod error;
 mod event;
 mod fold;
+mod home;
 mod id;
 mod memo;
 mod operation;
@@ -21,7 +22,7 @@ mod span;
 pub mod text;
 mod writer;
 
-pub use app::{Revision, TRAIL_FILE, Wakeline};
+pub use app::{Revision, Wakeline};
 pub(crate) use bulk::{PAUSE, SLICE};
 pub use call::{Call, Caller, Identity};
 pub use concept::Concept;
@@ -31,6 +32,8 @@ pub use event::{
     Decode, Draft, ERASED, Empty, Entry, Kind, KindInfo, REDACTED, Text, Tier, Told, known_kinds,
 };
 pub use fold::Fold;
+pub use home::TRAIL_FILE;
+pub(crate) use home::was_emptied;
 pub use id::Id;
 pub use operation::{
     Access, NotAuthority, Operation, OperationInfo, Receipt, known_operations, page_size,
@@ -42,7 +45,7 @@ pub use span::Span;
 pub use wakeline_trail::{Db, Event, Head, Seq, Time};
 pub use writer::Writer;
 
-pub use crate::concepts::{CONCEPTS, FOLD_VERSION};
+pub use crate::concepts::{CONCEPTS, FOLD_VERSION, VIEWS_VERSION};
 
 /// In a read model, the end of something that has not ended. It is later than every [`Time`].
 pub const FOREVER: i64 = i64::MAX;

@@ -5,8 +5,11 @@ use std::time::Instant;
 
 use wakeline_trail::Shadow;
 
+use super::app::PATIENCE;
 use super::bulk::{PAUSE, SLICE};
-use super::{Call, Code, Db, Draft, Empty, FOLD_VERSION, Fold, Id, Result, Writer};
+use super::{
+    Call, Code, Db, Draft, Empty, Error, Fold, Id, Result, VIEWS_VERSION, Wakeline, Writer,
+};
 use crate::history::HomeCreated;
 
 const EVENTS_PER_STEP: i64 = 128;
@@ -14,12 +17,19 @@ const EVENTS_PER_STEP: i64 = 128;
 /// Checked in every transaction, because a long-running process can outlive an upgrade.
 pub(super) fn expect_current(db: &Db) -> Result<()> {
     match db.fold_version() {
-        FOLD_VERSION => Ok(()),
+        VIEWS_VERSION => Ok(()),
         other => Err(Code::Unavailable
             .because(format!(
-                "the home's views have fold version {other}, and this build has {FOLD_VERSION}"
+                "the home's views have version {other}, and this build has {VIEWS_VERSION}"
             ))
             .hint("Upgrade Wakeline, and restart any that is still running.")),
+    }
+}
+
+impl Wakeline {
+    /// Whether an older build filled the read models, and no call has finished replacing them.
+    pub(crate) fn has_outdated_views(&self) -> bool {
+        self.trail.read().is_ok_and(|db| db.fold_version() < VIEWS_VERSION)
     }
 }
 
@@ -27,19 +37,40 @@ impl<'a> Call<'a> {
     /// A snapshot, after giving a new home its first event or an older home this build's views.
     pub(super) fn snapshot_with_current_views(&self) -> Result<Db<'a>> {
         let mut db = self.app.trail.read()?;
-        if db.fold_version() < FOLD_VERSION {
+        if db.fold_version() < VIEWS_VERSION {
             drop(db);
-            self.fill_views(|db| db.fold_version() >= FOLD_VERSION)?;
+            self.upgrade_views()?;
             db = self.app.trail.read()?;
         }
         expect_current(&db)?;
         Ok(db)
     }
 
+    /// A door that must not hold anyone up does what it can in its time, and another call goes on from there.
+    fn upgrade_views(&self) -> Result<()> {
+        let (started, is_hurried) = (Instant::now(), self.patience() < PATIENCE);
+        let upgraded = self.fill_views(|db| {
+            let is_current = db.fold_version() >= VIEWS_VERSION;
+            if !is_current && is_hurried && db.last_seq() > 0 && started.elapsed() > self.patience()
+            {
+                let error = Code::Unavailable.because("the home is being brought up to date");
+                return Err(error.hint("Try again shortly."));
+            }
+            Ok(is_current)
+        });
+        upgraded.or_else(|error| {
+            // Not even `verify` runs without views, so the damage has to be named here.
+            if !matches!(error.code, Code::Unavailable | Code::Cancelled) {
+                self.app.trail.read()?.verify(None, |_| Ok::<_, Error>(()))?;
+            }
+            Err(error)
+        })
+    }
+
     /// Builds every read model anew and swaps them in. It takes up a rebuild that was interrupted.
     pub fn rebuild_views(&self) -> Result<()> {
         let live = self.read(|reader| Ok(reader.generation()))?;
-        self.fill_views(|db| db.generation() != live || db.fold_version() > FOLD_VERSION)
+        self.fill_views(|db| Ok(db.generation() != live || db.fold_version() > VIEWS_VERSION))
     }
 
     /// Deletes the read models that a rebuild has replaced or abandoned.
@@ -55,16 +86,16 @@ impl<'a> Call<'a> {
     }
 
     /// Several processes may be at this together, so each slice first asks whether it is `finished`.
-    fn fill_views(&self, finished: impl Fn(&Db) -> bool) -> Result<()> {
+    fn fill_views(&self, finished: impl Fn(&Db) -> Result<bool>) -> Result<()> {
         self.in_slices(|db, end| {
-            if finished(db) {
+            if finished(db)? {
                 return Ok(true);
             }
             let mut shadow = open_shadow(db)?;
             db.in_shadow(shadow, || fold_until(db, &mut shadow, end))?;
-            self.progress.report(shadow.watermark as u64, Some(db.head().seq as u64))?;
+            self.progress.report(shadow.watermark as u64, Some(db.last_seq() as u64))?;
             let swapped = db.advance_shadow(shadow)?;
-            if db.head().seq == 0 {
+            if db.last_seq() == 0 {
                 let writer = Writer::new(db, self);
                 let created = HomeCreated { home: self.new_id('h') };
                 writer.append(Draft::new(&Id::team(), created, Empty {}).by(Id::wakeline()))?;
@@ -90,16 +121,16 @@ impl<'a> Call<'a> {
 }
 
 fn open_shadow(db: &Db) -> Result<Shadow> {
-    if let Some(shadow) = db.shadow()?.filter(|shadow| shadow.fold_version == FOLD_VERSION) {
+    if let Some(shadow) = db.shadow()?.filter(|shadow| shadow.fold_version == VIEWS_VERSION) {
         return Ok(shadow);
     }
-    let shadow = db.start_shadow(FOLD_VERSION)?;
+    let shadow = db.start_shadow(VIEWS_VERSION)?;
     db.in_shadow(shadow, || Fold::new(db).create_tables())?;
     Ok(shadow)
 }
 
 fn fold_until(db: &Db, shadow: &mut Shadow, end: Instant) -> Result<()> {
-    let (fold, head) = (Fold::new(db), db.head().seq);
+    let (fold, head) = (Fold::new(db), db.last_seq());
     let mut folded = Vec::new();
     while shadow.watermark < head && Instant::now() < end {
         let last = head.min(shadow.watermark + EVENTS_PER_STEP);

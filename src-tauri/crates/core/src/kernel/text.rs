@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::canonical_combining_class;
+use unicode_normalization::char::{canonical_combining_class, decompose_compatible};
 
 use super::{Code, Error, Result};
 
@@ -117,11 +117,8 @@ pub fn normalised(text: &str) -> String {
         _ if character.is_alphanumeric() => words.extend(character.to_lowercase()),
         _ => end_word(&mut words),
     };
-    if text.is_ascii() {
-        text.chars().for_each(&mut take);
-    } else {
-        text.nfkd().for_each(&mut take);
-    }
+    // Marks are dropped, so their order is no matter, and each character can be decomposed alone.
+    text.chars().for_each(|character| decompose_compatible(character, &mut take));
     words.truncate(words.trim_end().len());
     words
 }

@@ -43,6 +43,11 @@ impl<'a> Writer<'a> {
         self.fold.memo(make)
     }
 
+    /// A value that starts empty, and lasts for the whole transaction.
+    pub fn scratch<T: Default + 'static>(&self) -> Rc<T> {
+        self.fold.scratch()
+    }
+
     /// The id that the caller's events carry as their actor.
     pub fn actor(&self) -> Result<Id> {
         match self.call.identity() {

@@ -1,7 +1,10 @@
-//! Full-text search. The index holds words and no text, and a hit is checked against its event's tier.
+//! Full-text search over peers' names and the events that the caller may read.
+
+mod index;
+
+pub use index::compact;
 
 use crate::history::EventView;
-use crate::kernel::known_kinds;
 use crate::kernel::prelude::*;
 use crate::peers::{self, Who};
 
@@ -11,52 +14,22 @@ const PEERS_SHOWN: usize = 8;
 
 pub struct Searches;
 
-/// A kind that only a newer Wakeline knows has none.
-fn text_of(event: &Event) -> Result<Option<String>> {
-    known_kinds().get(event.kind.as_str()).map_or(Ok(None), |kind| (kind.searchable)(event))
-}
-
-fn words_of(event: &Event) -> Result<Option<String>> {
-    Ok(text_of(event)?.map(|text| text::normalised(&text)).filter(|words| !words.is_empty()))
-}
-
 impl Concept for Searches {
     fn operations(&self) -> Vec<OperationInfo> {
         operations![Search]
     }
 
     fn tables(&self) -> &'static str {
-        "CREATE VIRTUAL TABLE view.search USING fts5 (words, content = '', columnsize = 0, detail = none, tokenize = ascii);"
+        index::TABLES
     }
 
     fn fold_batch(&self, fold: &Fold, events: &[Event]) -> Result<()> {
-        for event in events {
-            if let Some(words) = words_of(event)? {
-                fold.execute(
-                    "INSERT INTO view.search (rowid, words) VALUES (?1, ?2)",
-                    (event.seq, words),
-                )?;
-            }
-        }
-        Ok(())
+        index::add(fold, events)
     }
 
-    /// The words stay in the index's pages until [`compact`] runs.
     fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
-        if let Some(words) = words_of(event)? {
-            fold.execute(
-                "INSERT INTO view.search (view.search, rowid, words) VALUES ('delete', ?1, ?2)",
-                (event.seq, words),
-            )?;
-        }
-        Ok(())
+        index::forget(fold, event)
     }
-}
-
-/// Merges the index into one segment, which drops the words of erased events.
-pub fn compact(writer: &Writer) -> Result<()> {
-    writer.execute("INSERT INTO view.search (view.search) VALUES ('optimize')", [])?;
-    Ok(())
 }
 
 /// Find peers, former names, deeds, notes and claims
@@ -146,22 +119,9 @@ fn event_hits(
     peer: Option<&Id>,
     limit: usize,
 ) -> Result<Vec<Hit>> {
-    if words.is_empty() {
-        return Ok(Vec::new());
-    }
-    // Normalised words hold no quote or operator, so the query is only ever text.
-    let expression = format!("\"{}\"*", words.join("\" \""));
-    let found = format!(
-        "SELECT seq FROM view.search CROSS JOIN events ON seq = view.search.rowid
-         WHERE view.search MATCH ?2 AND (tier = 'shared' OR subject = ?3) AND (?1 IS NULL OR subject IN {})
-           AND (?4 IS NULL OR unixepoch(at, 'subsec') * 1000 < ?4 + 0.5)
-         ORDER BY view.search.rowid DESC LIMIT ?5",
-        peers::GROUP
-    );
-    let moment = Some(reader.moment).filter(|_| !reader.is_present());
     let hit = |seq| {
         let event = reader.event(seq)?;
-        let whole = text_of(&event)?.unwrap_or_default();
+        let whole = index::text_of(&event)?.unwrap_or_default();
         let matches = |line: &&str| {
             text::normalised(line)
                 .split(' ')
@@ -172,9 +132,5 @@ fn event_hits(
         let EventView { kind, at, subject, verb, .. } = EventView::of(reader, event)?;
         Ok(Hit { kind, seq, at, peer: subject, verb, text: text::headline(line.trim()) })
     };
-    reader
-        .values(&found, (peer, expression, reader.viewer(), moment, limit as i64))?
-        .into_iter()
-        .map(hit)
-        .collect()
+    index::find(reader, words, peer, limit)?.into_iter().map(hit).collect()
 }
