@@ -1,4 +1,4 @@
-use wakeline_core::export::{Bodies, BundleFacts, Exported};
+use wakeline_core::export::{Bodies, BundleFacts, ExportFormat, Exported};
 use wakeline_core::kernel::text::counted;
 
 use crate::page::Page;
@@ -15,9 +15,12 @@ pub fn exported(exported: &Exported, page: &mut Page) {
         counted(exported.events, "event")
     ));
     exported.bodies.iter().for_each(|counts| bodies(counts, page));
-    page.note(
-        "Hand this head over apart from the file, for `verify --bundle FILE --against HEAD`:",
-    );
+    page.note(match exported.format {
+        ExportFormat::Bundle => {
+            "Hand this head over apart from the file, for `verify --bundle FILE --against HEAD`:"
+        }
+        ExportFormat::Html => "A page proves nothing by itself. It was drawn from this head:",
+    });
     page.line(&exported.witness);
 }
 

@@ -1,6 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::history::Verify;
+use crate::export::Destination;
+use crate::history::{Verified, Verify};
 use crate::kernel::TRAIL_FILE;
 use crate::kernel::prelude::*;
 
@@ -33,11 +34,8 @@ impl Operation for Backup {
     type Data = Saved;
 
     fn run(self, call: &Call) -> Result<Saved> {
-        let file = std::path::absolute(&self.file).map_err(Error::file(&self.file))?;
-        self.expect_free(&file)?;
-        crate::erasure::expect_outside_home(call, &file)?;
-        let folder = file.parent().unwrap_or(&file);
-        // Only a whole and verified copy ever bears the file's name.
+        let destination = Destination::of(call, &self.file, self.force)?;
+        let folder = destination.folder();
         let scratch = tempfile::Builder::new()
             .prefix(".wakeline-backup-")
             .tempdir_in(folder)
@@ -46,19 +44,10 @@ impl Operation for Backup {
         let private = wakeline_host::create_private_file(&copy).map_err(Error::file(&copy))?;
         wakeline_trail::copy(&call.app.home().join(TRAIL_FILE), &copy)?;
         let verified = call.in_home(scratch.path(), |copy| Verify::default().run(copy))?;
-        let bytes =
-            private.sync_all().and_then(|()| private.metadata()).map_err(Error::file(&file))?.len();
-        std::fs::rename(&copy, &file).map_err(Error::file(&file))?;
-        Ok(Saved { file, bytes, events: verified.events, witness: verified.witness })
-    }
-}
-
-impl Backup {
-    fn expect_free(&self, file: &Path) -> Result<()> {
-        if file.is_dir() {
-            let error = Code::Invalid.because("this is a folder").within(file.display());
-            return Err(error.hint("Name a file in it."));
-        }
-        if self.force { Ok(()) } else { crate::export::expect_vacant(file) }
+        let synced = private.sync_all().and_then(|()| private.metadata());
+        let bytes = synced.map_err(Error::file(&destination.file))?.len();
+        destination.take(&copy)?;
+        let Verified { events, witness, .. } = verified;
+        Ok(Saved { file: destination.file, bytes, events, witness })
     }
 }

@@ -48,8 +48,9 @@ pub(super) fn check(
     let mut unexplained = BTreeSet::new();
     for seq in 1..=header.head.seq {
         let line = lines.next(LINE_LIMIT)?;
-        let line: Line = serde_json::from_slice(line).map_err(|_| match line.last() {
-            Some(b'\n') => broken(seq, "is missing or unreadable"),
+        let line: Line = serde_json::from_slice(line).map_err(|_| match line {
+            b"\n" => broken(seq, "is missing: a blank line is in its place"),
+            [.., b'\n'] => broken(seq, "is missing or unreadable"),
             _ => broken(seq, "is missing: the end of the bundle was cut off"),
         })?;
         let link = line.link();
@@ -71,11 +72,18 @@ pub(super) fn check(
         return Err(broken(seq, "lost its body, and no erasure event accounts for that"));
     }
     let checksum = checksum_line(lines.read.clone());
-    if lines.next(LINE_LIMIT)? != checksum.as_bytes() || !lines.next(LINE_LIMIT)?.is_empty() {
-        let error = Code::ChainBroken.because(
-            "the events are sound, but the last line is not the checksum of the lines before it",
-        );
-        return Err(error.at_seq(0));
+    let last = lines.next(LINE_LIMIT)?;
+    let fault = if last == checksum.trim_end().as_bytes() {
+        Some("the last line has lost its line end")
+    } else if last != checksum.as_bytes() {
+        Some("the last line is not the checksum of the lines before it")
+    } else {
+        (!lines.next(LINE_LIMIT)?.is_empty()).then_some("a line was added after the checksum")
+    };
+    if let Some(fault) = fault {
+        return Err(Code::ChainBroken
+            .because(format!("the events are sound, but {fault}"))
+            .at_seq(0));
     }
     Ok(BundleFacts {
         head: header.head,

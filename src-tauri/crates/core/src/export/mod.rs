@@ -2,17 +2,18 @@
 
 mod bundle;
 mod check;
+mod destination;
 mod report;
 #[cfg(test)]
 mod tests;
 
 use std::fs::File;
-use std::io::{BufWriter, Read, Write};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use bundle::Bodies;
 pub use check::{BundleFacts, check_file};
-use tempfile::NamedTempFile;
+pub(crate) use destination::Destination;
 
 use self::bundle::{BundleWriter, FORMAT, Header};
 use self::report::Report;
@@ -76,74 +77,30 @@ impl Operation for Export {
     type Data = Exported;
 
     fn run(self, call: &Call) -> Result<Exported> {
-        let file = std::path::absolute(&self.file).map_err(Error::file(&self.file))?;
+        let destination = Destination::of(call, &self.file, self.force || is_bundle(&self.file))?;
+        destination.write(|draft| call.read(|reader| self.write(reader, draft, &destination.file)))
+    }
+}
+
+impl Export {
+    fn write(&self, reader: &Reader, mut out: impl Write, file: &Path) -> Result<Exported> {
         let is_page =
             file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
         let format =
             self.format.unwrap_or(if is_page { ExportFormat::Html } else { ExportFormat::Bundle });
-        // It takes the file's place only when it is whole.
-        let replace = self.force || is_bundle(&file);
-        let mut draft = BufWriter::new(draft_beside(&file, call.app.home(), replace)?);
-        let exported = call.read(|reader| {
-            let peer = self
-                .peer
-                .map(|peer| peers::who(reader, &peers::resolve(reader, &peer)?))
-                .transpose()?;
-            let bodies = match format {
-                ExportFormat::Bundle => {
-                    Some(write_bundle(reader, peer.as_ref(), &mut draft, &file)?)
-                }
-                ExportFormat::Html => report(reader, peer.clone())?
-                    .write(&mut draft)
-                    .map_err(Error::file(&file))
-                    .map(|()| None)?,
-            };
-            let head = reader.head();
-            Ok(Exported {
-                file: file.clone(),
-                format,
-                peer,
-                events: head.seq,
-                witness: head.to_string(),
-                bodies,
-            })
-        })?;
-        let keep = || {
-            let draft = draft.into_inner()?;
-            draft.as_file().sync_all()?;
-            Ok(draft.persist(&file)?)
+        let who = |typed| peers::who(reader, &peers::resolve(reader, typed)?);
+        let peer = self.peer.as_deref().map(who).transpose()?;
+        let bodies = match format {
+            ExportFormat::Bundle => Some(write_bundle(reader, peer.as_ref(), out, file)?),
+            ExportFormat::Html => {
+                report(reader, peer.clone())?.write(&mut out).map_err(Error::file(file))?;
+                None
+            }
         };
-        keep().map_err(Error::file(&file))?;
-        Ok(exported)
+        let head = reader.head();
+        let (events, witness) = (head.seq, head.to_string());
+        Ok(Exported { file: file.into(), format, peer, events, witness, bodies })
     }
-}
-
-/// A file that takes the place of `file` once it is persisted.
-pub(crate) fn draft_beside(file: &Path, home: &Path, replace: bool) -> Result<NamedTempFile> {
-    let folder = file.parent().unwrap_or(file);
-    let real = |path: &Path| path.canonicalize().map_err(Error::file(path));
-    if real(folder)?.starts_with(real(home)?) {
-        let error = Code::Invalid.because("an export cannot go inside the home, where it could replace the trail or outlive an erasure");
-        return Err(error.hint("Choose another folder."));
-    }
-    if file.exists() && !file.is_file() {
-        return Err(Code::Invalid
-            .because("it exists, and is not a plain file")
-            .within(file.display()));
-    }
-    if !replace {
-        expect_vacant(file)?;
-    }
-    NamedTempFile::new_in(folder).map_err(Error::file(file))
-}
-
-/// An empty file, such as `mktemp` makes, holds nothing to lose.
-pub(crate) fn expect_vacant(file: &Path) -> Result<()> {
-    if file.metadata().is_ok_and(|metadata| metadata.len() > 0) {
-        let error = Code::Conflict.because("the file exists").within(file.display());
-        return Err(error.hint("Choose another name, or pass --force to replace it."));
-    }
-    Ok(())
 }
 
 fn is_bundle(file: &Path) -> bool {

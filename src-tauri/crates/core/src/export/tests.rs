@@ -82,6 +82,18 @@ fn a_sound_bundle_accounts_for_every_body() {
 }
 
 #[test]
+fn what_an_editor_does_to_line_ends_is_named() {
+    let sound = String::from_utf8(bundle()).unwrap();
+    for (saved, cause) in [
+        (sound.trim_end().to_owned(), "lost its line end"),
+        (format!("{sound}\n"), "added after the checksum"),
+        (sound.replacen('\n', "\n\n", 1), "blank line"),
+    ] {
+        assert!(checked(saved.as_bytes()).unwrap_err().message.contains(cause), "{cause}");
+    }
+}
+
+#[test]
 fn no_byte_can_change_or_go_missing() {
     let sound = bundle();
     for index in 0..sound.len() {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::journal::{self, Recording};
 use super::view::History;
 use super::{Catalogue, Conformance, FlagLapsed, Profile};
-use crate::export::draft_beside;
+use crate::export::Destination;
 use crate::kernel::prelude::*;
 use crate::peers::Who;
 use crate::settings::present_operator;
@@ -41,7 +41,7 @@ pub struct ProfileView {
 
 impl ProfileView {
     pub(super) fn read(reader: &Reader, catalogue: &Catalogue) -> Result<ProfileView> {
-        let ((id, operator), head) = (present_operator(reader)?, reader.head().seq);
+        let ((id, operator), head) = (present_operator(reader)?, reader.last_seq());
         let (profile, lapses) = match &id {
             Some(id) => (
                 Profile::derive(reader, catalogue, id, head, reader.now())?,
@@ -110,16 +110,12 @@ impl Operation for ExportProfile {
     type Data = ProfileExported;
 
     fn run(self, call: &Call) -> Result<ProfileExported> {
-        let file = std::path::absolute(&self.file).map_err(Error::file(&self.file))?;
+        let destination = Destination::of(call, &self.file, self.force)?;
         let view = call.read(|reader| ProfileView::read(reader, Catalogue::current()))?;
-        let mut draft = draft_beside(&file, call.app.home(), self.force)?;
-        let keep = || {
-            writeln!(draft, "{}", serde_json::to_string_pretty(&view)?)?;
-            draft.as_file().sync_all()?;
-            Ok(draft.persist(&file)?)
-        };
-        keep().map_err(Error::file(&file))?;
-        Ok(ProfileExported { file })
+        let json = serde_json::to_string_pretty(&view).expect("a profile is plain data");
+        destination
+            .write(|draft| writeln!(draft, "{json}").map_err(Error::file(&destination.file)))?;
+        Ok(ProfileExported { file: destination.file })
     }
 }
 

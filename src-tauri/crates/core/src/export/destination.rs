@@ -1,0 +1,72 @@
+//! The file that an export or a backup goes to. Only a whole and durable one ever bears its name.
+
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::erasure::expect_outside_home;
+use crate::kernel::prelude::*;
+
+pub(crate) struct Destination {
+    /// As it was named, made absolute.
+    pub file: PathBuf,
+    /// Where that leads, so that a link stays one.
+    target: PathBuf,
+}
+
+impl Destination {
+    pub fn of(call: &Call, named: &Path, replace: bool) -> Result<Destination> {
+        let file = std::path::absolute(named).map_err(Error::file(named))?;
+        let target = wakeline_host::real_path(&file).unwrap_or_else(|_| file.clone());
+        let refuse = |error: Error| Err(error.within(file.display()));
+        match file.metadata() {
+            Ok(found) if found.is_dir() => {
+                return refuse(
+                    Code::Invalid.because("this is a folder").hint("Name a file in it."),
+                );
+            }
+            // A rename would replace the device or pipe itself.
+            Ok(found) if !found.is_file() => {
+                let error = Code::Invalid.because("it exists, and is not a plain file");
+                return refuse(error.hint("On the command line, - is standard output."));
+            }
+            Err(_) if file.is_symlink() => {
+                return refuse(Code::Invalid.because("it is a link that leads to no file"));
+            }
+            _ => expect_outside_home(call, &target)?,
+        }
+        // An empty file, such as `mktemp` makes, holds nothing to lose.
+        if !replace && file.metadata().is_ok_and(|found| found.len() > 0) {
+            let error = Code::Conflict.because("the file exists");
+            return refuse(error.hint("Choose another name, or pass --force to replace it."));
+        }
+        Ok(Destination { file, target })
+    }
+
+    /// Where a draft belongs, so that it can be renamed into place.
+    pub fn folder(&self) -> &Path {
+        self.target.parent().unwrap_or(&self.target)
+    }
+
+    /// Fills a draft, and puts it in place if that succeeds.
+    pub fn write<T>(
+        &self,
+        fill: impl FnOnce(&mut BufWriter<NamedTempFile>) -> Result<T>,
+    ) -> Result<T> {
+        let draft = NamedTempFile::new_in(self.folder()).map_err(Error::file(&self.file))?;
+        let mut draft = BufWriter::new(draft);
+        let outcome = fill(&mut draft)?;
+        let keep = || -> io::Result<_> {
+            let draft = draft.into_inner()?;
+            draft.as_file().sync_all()?;
+            Ok(draft.persist(&self.target)?)
+        };
+        keep().map(|_| outcome).map_err(Error::file(&self.file))
+    }
+
+    /// Puts a durable draft from [`Destination::folder`] in place.
+    pub fn take(&self, draft: &Path) -> Result<()> {
+        std::fs::rename(draft, &self.target).map_err(Error::file(&self.file))
+    }
+}
