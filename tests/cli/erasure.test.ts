@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { awake } from "../support/deeds.ts";
 import { absent, holdReader, readModels, threeAuthors, traces } from "../support/erasure.ts";
 import { CLI, expect, type Home, test, until } from "../support/index.ts";
 import { Persona } from "../support/persona.ts";
@@ -179,6 +180,34 @@ test("names sketched for it go, and a name that it sketched stays with its beare
   expect(traces(home, ["ordecai", "althazar", "quipedalian", "lligraphic"])).toEqual([]);
   expect(await names(home)).toEqual(["Quill"]);
   await home.ok(["name", "history", "heron"]);
+});
+
+test("a boot goes with a vetoed name, a sketcher's name or a former engine that it showed", async ({
+  home,
+}) => {
+  const [heron, moss] = [await awake(home, "heron"), await awake(home, "moss")];
+  async function takeName(peer: string, as: object, name: string) {
+    const { round } = await home.ok(["name", "sketch", peer, name, "--reason", "It fits"]);
+    await home.ok(["name", "assent", String(round)], as);
+    return String(round);
+  }
+  await home.ok(["name", "veto", await takeName("heron", heron, "Zanzibar"), "--reason", "No"]);
+  await takeName("moss", moss, "Timbuktu");
+  await home.ok(["name", "sketch", "heron", "Egret", "--reason", "It fits"], moss);
+  for (const [model, since] of [
+    ["kalamazoo-1", "9d ago"],
+    ["gpt-5", "3d ago"],
+  ]) {
+    await home.ok(["era", "add", "heron", "--model", model, "--since", since]);
+  }
+  for (const word of ["Zanzibar", "Timbuktu", "kalamazoo"]) {
+    expect((await home.ok(["self"], heron)).text).toContain(word);
+    const holding = `SELECT seq FROM events WHERE kind != 'self.delivered' AND body LIKE '%${word}%' LIMIT 1`;
+    for (let found; (found = home.sql(holding)[0]);) {
+      await home.ok(["event", "erase", String(found.seq), "--yes"]);
+    }
+    expect(traces(home, [word])).toEqual([]);
+  }
 });
 
 test("an operator's name and reasons go, and what they imported stays", async ({ home }) => {

@@ -94,3 +94,13 @@ test("an era that ends before it starts, or starts in the future, is refused", a
   );
   expect((await home.refused([...add, "2999-01-01T00:00:00Z"])).code).toBe("invalid");
 });
+
+test("an era that is declared to end later is the present one", async ({ home }) => {
+  await home.ok(["peer", "add", "heron"]);
+  await declare(home, "claude-opus-4-5", "06-01");
+  const until = new Date(Date.now() + 86_400_000).toISOString();
+  const span = ["--since", day("05-01"), "--until", until];
+  await home.ok(["era", "add", "heron", "--model", "gpt-5.2", ...span]);
+  expect((await home.ok(["peer", "show", "heron"])).engine).toBe("gpt-5.2");
+  expect((await home.ok(["self", "heron"])).text).toContain("On “gpt-5.2” since 2025-05-01");
+});

@@ -116,3 +116,14 @@ test("runs fall on weeks from a peer's birth, and one catches up after a gap", a
   const { nextRunAt } = await home.ok([...sample, "probe", "show", "quill"]);
   expect((Date.parse(nextRunAt) - born) % WEEK).toBe(0);
 });
+
+test("a new baseline period replaces that of a linked peer", async ({ home }) => {
+  const wren = await newPeer(home, "wren");
+  await home.ok(["peer", "add", "twin"]);
+  await home.ok(["probe", "baseline", "twin", "--for", "90d"]);
+  await home.ok(["peer", "link", "twin", "wren"]);
+  await wren.record("habit", "Hums while testing");
+  expect((await wren.ok("self")).text).not.toContain("Hums");
+  await home.ok(["probe", "baseline", "wren", "--for", "1ms"]);
+  expect((await wren.ok("self")).text).toContain("Hums");
+});

@@ -76,7 +76,7 @@ impl Concept for Eras {
     }
 
     fn recall(&self, reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
-        let eras = list(reader, peer)?;
+        let eras = timeline::so_far(reader, peer)?;
         let Some((era, earlier)) = eras.split_last() else { return Ok(Vec::new()) };
         let (engine, since) = (quote(&era.engine), era.since.date());
         let span = match era.until {
@@ -86,10 +86,9 @@ impl Concept for Eras {
         let before = earlier
             .last()
             .map(|before| format!(", era {}, after {}", eras.len(), quote(&before.engine)));
-        Ok(vec![Section::whole(
-            Topic::Identity,
-            vec![Item::new(format!("{span}{}.", before.unwrap_or_default()), era.seq)],
-        )])
+        let item = Item::new(format!("{span}{}.", before.unwrap_or_default()), era.seq)
+            .quoting(earlier.last().map(|before| before.seq));
+        Ok(vec![Section::whole(Topic::Identity, vec![item])])
     }
 }
 

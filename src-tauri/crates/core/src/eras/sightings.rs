@@ -62,9 +62,11 @@ fn sighted(event: &Event) -> Result<Option<String>> {
 
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     if let Some(engine) = sighted(event)? {
-        let row = (&event.subject, event.at, event.seq, engine::key(&engine), &engine);
+        let sighting = (event.at, event.seq, engine::key(&engine), engine);
+        let (at, seq, key, engine) = &sighting;
+        let row = (&event.subject, at, seq, key, engine);
         fold.execute("INSERT INTO view.sightings VALUES (?1, ?2, ?3, ?4, ?5)", row)?;
-        add_to_spell(fold, &event.subject, event.at, event.seq, &engine)?;
+        add_to_spell(fold, &event.subject, sighting)?;
     } else if let Some(Entry { subject, seq, refs, .. }) = event.decode::<EraDeclared>()? {
         fold.execute("INSERT INTO view.declared_eras VALUES (?1, ?2)", (&subject, seq))?;
         peers::was_present(fold, &subject, refs.since)?;
@@ -72,12 +74,16 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     Ok(())
 }
 
-fn add_to_spell(fold: &Fold, peer: &str, at: Time, seq: Seq, engine: &str) -> Result<()> {
+fn add_to_spell(
+    fold: &Fold,
+    peer: &str,
+    (at, seq, key, engine): (Time, Seq, String, String),
+) -> Result<()> {
     fold.execute(
         "INSERT INTO view.spells VALUES (?1, ?2, ?3, 1, ?4, ?5, ?4, ?6) ON CONFLICT DO UPDATE SET count = count + 1,
              first_seq = iif(?4 < first_at, ?5, first_seq), first_at = min(first_at, ?4),
              engine = iif(?4 >= last_at, ?6, engine), last_at = max(last_at, ?4)",
-        (peer, day_of(at), engine::key(engine), at, seq, engine),
+        (peer, day_of(at), key, at, seq, engine),
     )?;
     Ok(())
 }
@@ -90,9 +96,9 @@ pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
     )? > 0
     {
         fold.execute("DELETE FROM view.spells WHERE peer = ?1 AND day = ?2", (peer, day))?;
-        let rest = "SELECT at, seq, engine FROM view.sightings WHERE peer = ?1 AND at >= ?2 AND at < ?3 ORDER BY seq";
-        for (at, seq, engine) in fold.rows::<(Time, Seq, String)>(rest, (peer, day, day + DAY))? {
-            add_to_spell(fold, peer, at, seq, &engine)?;
+        let rest = "SELECT at, seq, key, engine FROM view.sightings WHERE peer = ?1 AND at >= ?2 AND at < ?3 ORDER BY seq";
+        for sighting in fold.rows(rest, (peer, day, day + DAY))? {
+            add_to_spell(fold, peer, sighting)?;
         }
     }
     Ok(())

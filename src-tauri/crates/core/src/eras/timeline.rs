@@ -81,10 +81,21 @@ pub fn list(reader: &Reader, peer: &Id) -> Result<Vec<Era>> {
     Ok(eras)
 }
 
+/// Like [`list`], but a declared era whose end is still ahead is the last, and lasts.
+pub(super) fn so_far(reader: &Reader, peer: &Id) -> Result<Vec<Era>> {
+    let (mut eras, now) = (list(reader, peer)?, reader.now());
+    let is_running = |era: &Era| era.basis == Basis::Declared && era.until > Some(now);
+    if let Some(index) = eras.iter().position(is_running) {
+        eras.truncate(index + 1);
+        eras[index].until = None;
+    }
+    Ok(eras)
+}
+
 /// The engine of the last era, without working out the others where that is possible.
 pub fn current_engine(reader: &Reader, peer: &Id) -> Result<Option<String>> {
     if reader.exists(&format!("SELECT 1 FROM view.declared_eras WHERE peer IN {GROUP}"), [peer])? {
-        return Ok(list(reader, peer)?.pop().map(|era| era.engine));
+        return Ok(so_far(reader, peer)?.pop().map(|era| era.engine));
     }
     Ok(sightings::latest(reader, peer)?.map(|sighting| sighting.engine))
 }

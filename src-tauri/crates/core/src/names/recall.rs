@@ -20,13 +20,13 @@ fn present_name(reader: &Reader, peer: &Id) -> Result<Option<Item>> {
         NameAssented::NAME => "by its own assent",
         _ => "as seen in Git, with no recorded assent",
     };
-    let vetoed = "SELECT name, until FROM view.names WHERE peer = ?1 AND seq > ?2 AND until <= ?3 ORDER BY until_seq DESC LIMIT 1";
-    let restored =
-        reader.row(vetoed, (peer, name.seq, reader.moment))?.map(|(vetoed, at): (String, Time)| {
-            format!(" It was {} until a veto on {}.", quote(&vetoed), at.date())
-        });
+    let vetoed = "SELECT seq, name, until FROM view.names WHERE peer = ?1 AND seq > ?2 AND until <= ?3 ORDER BY until_seq DESC LIMIT 1";
+    let tell = |(assent, name, at): (Seq, String, Time)| {
+        (assent, format!(" It was {} until a veto on {}.", quote(&name), at.date()))
+    };
+    let (assent, restored) = reader.row(vetoed, (peer, name.seq, reader.moment))?.map(tell).unzip();
     let called = format!("Called {} since {}, {provenance}.", quote(&name.text), event.at.date());
-    Ok(Some(Item::new(called + &restored.unwrap_or_default(), name.seq)))
+    Ok(Some(Item::new(called + &restored.unwrap_or_default(), name.seq).quoting(assent)))
 }
 
 /// One line for each name that waits for the peer's answer.
@@ -41,7 +41,8 @@ pub fn open_sketches(reader: &Reader, peer: &Id) -> Result<Vec<Item>> {
                 "Round {round} is open: {by} sketched the name {name}, with the reason {reason}."
             ),
             round,
-        ))
+        )
+        .naming(sketch.actor))
     };
     rounds::open(reader, Some(peer))?.into_iter().map(item).collect()
 }

@@ -106,11 +106,14 @@ impl Operation for SetBaseline {
                 );
                 return Err(Code::Conflict.because(exposed).at_seq(seq));
             }
-            writer.append(Draft::new(
-                &peer,
-                BaselineSet { until: clock(writer) + self.span },
-                Empty {},
-            ))?;
+            // A linked peer's own period would otherwise outlast this one.
+            let holders = format!(
+                "SELECT ?1 UNION SELECT peer FROM view.baselines WHERE peer IN {GROUP} AND until > ?2"
+            );
+            let now = clock(writer);
+            for holder in writer.values::<Id>(&holders, (&peer, now))? {
+                writer.append(Draft::new(&holder, BaselineSet { until: now + self.span }, Empty {}))?;
+            }
             status(writer, &peer)
         })
     }

@@ -33,6 +33,7 @@ impl SelfDelivered {
             return Ok(None);
         }
         let mut cites: Vec<Seq> = view.items.iter().map(|item| item.seq).collect();
+        cites.extend(&view.quoted);
         for peer in &view.named {
             cites.extend(peers::name(reader, &peers::root(reader, peer)?)?.map(|name| name.seq));
         }

@@ -80,15 +80,21 @@ pub struct Item {
     pub seq: Seq,
     /// Another peer whose name it holds. A boot that showed it is erased with that peer.
     pub names: Option<Id>,
+    /// Another event whose text it repeats. A boot that showed it is erased with that event.
+    pub quotes: Option<Seq>,
 }
 
 impl Item {
     pub fn new(text: impl Into<String>, seq: Seq) -> Item {
-        Item { text: text.into(), seq, names: None }
+        Item { text: text.into(), seq, names: None, quotes: None }
     }
 
     pub fn naming(self, peer: impl Into<Option<Id>>) -> Item {
         Item { names: peer.into(), ..self }
+    }
+
+    pub fn quoting(self, event: Option<Seq>) -> Item {
+        Item { quotes: event, ..self }
     }
 }
 
