@@ -5,6 +5,8 @@ import { packageScript, run } from "./lib/run.js";
 import { ensureSystem, toTest } from "./lib/system.js";
 
 const args = process.argv.slice(2);
+// The same cases each time. `npm run faults` draws new ones.
+process.env.PROPTEST_RNG_SEED ??= "2026";
 
 ensureSystem(toTest);
 buildAll();

@@ -18,7 +18,8 @@ export function ensureNodeModules() {
 /** Leaves an up-to-date `ui/dist` alone, because writing it makes cargo link the app again. */
 export function buildUi() {
   ensureNodeModules();
-  const inputs = ["package-lock.json", "ui/index.html", "ui/vite.config.js", "ui/src", "icons"];
+  const config = ["ui/index.html", "ui/svelte.config.js", "ui/tsconfig.json", "ui/vite.config.js"];
+  const inputs = ["package-lock.json", ...config, "ui/src", "icons"];
   unlessDone("ui/dist/.source-digest", inputs, () => {
     say("building the window's UI");
     packageScript("vite/bin/vite.js", ["build", "ui", "--logLevel", "warn"]);

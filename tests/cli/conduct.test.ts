@@ -1,7 +1,7 @@
 // What holds for every command.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { awake, importDeeds, manyDeeds } from "../support/deeds.ts";
@@ -32,6 +32,19 @@ test("the home is --home, else WAKELINE_HOME, else the data folder", async ({ ho
   expect(existsSync(home.path)).toBe(false);
   expect(await where([], {})).toBe(home.path);
   expect(await where([], { WAKELINE_HOME: "" })).toBe(join(home.env.HOME, ".local/share/wakeline"));
+  expect(await where([], { WAKELINE_HOME: "~/team" })).toBe(join(home.env.HOME, "team"));
+});
+
+test("a blank variable counts as unset", async ({ home }) => {
+  const names = ["USER", "WAKELINE_TOKEN", "WAKELINE_PEER", "WAKELINE_LOG", "XDG_DATA_HOME"];
+  for (const blank of ["", " "]) {
+    const env = { ...Object.fromEntries(names.map((name) => [name, blank])), LOGNAME: "ada" };
+    const added = await home.run(["peer", "add", `heron${blank.length}`], { env });
+    expect(added).toMatchObject({ status: 0, stderr: "" });
+  }
+  expect((await home.ok(["operator", "list"])).operators).toMatchObject([{ name: "ada" }]);
+  const misspelt = await home.run(["status"], { env: { WAKELINE_LOG: "verbose" } });
+  expect(misspelt.stderr).toContain('WAKELINE_LOG is "verbose"');
 });
 
 test("escapes and bidirectional controls stay harmless in a terminal", async ({ home }) => {
@@ -65,6 +78,27 @@ test("a table has relative times, and no colour in a pipe", async ({ home }) => 
   `);
 });
 
+test("a time can be typed as a table shows it", async ({ home }) => {
+  const asOf = async (time) => (await home.receipt(["roster", "--as-of", time])).asOf;
+  expect(await asOf("2026-02-03")).toBe("2026-02-03T00:00:00Z");
+  expect(await asOf("2026-02-03T14:00:00+02:00")).toBe("2026-02-03T12:00:00Z");
+  const days = (Date.now() - Date.parse(await asOf("3d ago"))) / 86_400_000;
+  expect(days).toBeCloseTo(3, 1);
+  for (const unclear of ["2026-02-03T14:00", "03/02/2026"]) {
+    expect((await home.run(["roster", "--as-of", unclear])).status).toBe(2);
+  }
+});
+
+test("a slip is named, with what would work", async ({ home }) => {
+  const said = async (args, env = {}) => (await home.run(args, { env })).stderr;
+  const repository = home.repository().path;
+  expect(await said(["log", "--kind", "deed"])).toContain("deed.committed");
+  expect(await said(["status", "--home", home.file("notes", "")])).toContain("not a directory");
+  const env = { TMPDIR: join(home.root, "gone") };
+  expect(await said(["import", "git", repository], env)).toContain(env.TMPDIR);
+  expect(await home.ok(["peer", "list"])).toEqual(await home.ok(["roster"]));
+});
+
 test("a closed pipe is silent", async ({ home }) => {
   await importDeeds(home, manyDeeds("heron", 10));
   for (const command of [["log"], ["log", "--json"], ["completions", "bash"], ["--help"]]) {
@@ -92,6 +126,57 @@ test("a config as people save it is read, and what is wrong in it is named", asy
   expect((await home.refused(["config", "set", "colour", "red"])).message).toContain("colour");
   home.file("home/config.toml", '\noperator = "Ada');
   expect((await home.refused(["roster"])).message).toContain("config.toml, line 2");
+});
+
+test("a config's line ends stay in the file, and out of its values", async ({ home }) => {
+  const text = '# Mine\r\n[checks.a]\r\ncommand = """\r\nmake\r\nmake test"""\r\n';
+  const file = home.file("home/config.toml", text);
+  const { values } = await home.ok(["config", "set", "checks.b.command", "make"]);
+  expect(values.checks).toEqual({ a: { command: "make\nmake test" }, b: { command: "make" } });
+  expect(readFileSync(file, "utf8")).toBe(`${text}\r\n[checks.b]\r\ncommand = "make"\r\n`);
+});
+
+test("config set mends faulty values one at a time, and adds none", async ({ home }) => {
+  const faulty = 'operator = 7 # me\n[checks.a]\ncommand = ""\n[checks.b]\ncommand = 1\n';
+  const file = home.file("home/config.toml", faulty);
+  expect((await home.refused(["roster"])).hint).toContain("config set");
+  expect((await home.refused(["config", "set", "operator", "8"])).code).toBe("invalid");
+  expect(readFileSync(file, "utf8")).toBe(faulty);
+
+  const first = await home.run(["config", "set", "operator", "Ada"]);
+  expect(first).toMatchObject({ status: 0, stderr: expect.stringContaining("checks: b.command") });
+  const misspelt = ["config", "set", "checks.a", '{"command": "make", "timout": "1m"}'];
+  expect((await home.refused(misspelt)).message).toContain('"checks.a.timout" is not known');
+  await home.ok(["config", "set", "checks.b.command", "make"]);
+  await home.ok(["config", "set", "checks.a", "null"]);
+  expect(readFileSync(file, "utf8")).toBe('operator = "Ada" # me\n[checks.b]\ncommand = "make"\n');
+  await home.ok(["roster"]);
+  await home.refused(["config", "set", "checks.b.command", "null"]);
+});
+
+test("a diagnostic cannot reorder the terminal's text", async ({ home }) => {
+  home.file("home/config.toml", '[checks]\n"q\\u202e" = { command = 1 }\n');
+  const { stderr } = await home.run(["config", "set", "operator", "Ada"]);
+  expect(stderr).toContain("q\\u{202e}");
+});
+
+test("a file that is written never replaces a pipe, a link or the trail", async ({ home }) => {
+  await home.ok(["status"]);
+  const [pipe, link, intoHome, dangling] = ["a", "b", "c", "d"].map((name) =>
+    join(home.root, name),
+  );
+  symlinkSync("nowhere", dangling);
+  execFileSync("mkfifo", [pipe]);
+  symlinkSync(home.file("kept/copy", ""), link);
+  symlinkSync(join(home.path, "trail.sqlite"), intoHome);
+  for (const command of [["backup"], ["export"], ["profile", "export"]]) {
+    for (const place of [pipe, intoHome, dangling]) {
+      expect((await home.refused([...command, place, "--force"])).code).toBe("invalid");
+    }
+    const copy = home.file("kept/copy", "");
+    await home.ok([...command, link]);
+    expect(readFileSync(copy)).not.toHaveLength(0);
+  }
 });
 
 test("no schema gives a peer a role, a type or a trait", async ({ home }) => {

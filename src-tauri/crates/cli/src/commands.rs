@@ -13,7 +13,7 @@ use crate::{attended, erasing, hook, mcp, proof, render, streams, tooling};
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
     ("import", "Read deeds from Git or from another tool"),
-    ("peer", "Add, show, link and erase peers"),
+    ("peer", "Add, list, show, link and erase peers"),
     ("claim", "Statements about the present, which go stale"),
     ("credit", "Commits that may be a peer's work"),
     ("era", "The engines that a peer has run on"),
@@ -50,6 +50,9 @@ pub fn all() -> Vec<Command> {
         operation::<core::attention::Acknowledge>(render::attention::acknowledged),
         operation::<core::search::Search>(render::history::hits),
         operation::<core::peers::AddPeer>(render::peers::card),
+        custom("peer.list", "peer list --all", |request: core::peers::Roster, context| {
+            context.show(&context.run(request)?, render::peers::roster)
+        }),
         operation::<core::peers::ShowPeer>(render::peers::card),
         operation::<core::peers::SetHandle>(render::peers::card),
         operation::<core::peers::Link>(render::peers::card),

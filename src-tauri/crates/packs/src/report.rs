@@ -58,7 +58,7 @@ impl Seal {
             Self::Ratified => "is ratified",
             Self::Unratified => "is unratified",
             Self::ReportMissing => "is stamped as ratified, but its report is missing",
-            Self::Broken => "has a report whose seal is broken",
+            Self::Broken => "has a report that is not valid JSON, or whose seal is broken",
             Self::ForeignReport => "has a report that belongs to another pack",
             Self::Edited => "was edited after ratification",
             Self::Failed => "has a report that says it failed ratification",

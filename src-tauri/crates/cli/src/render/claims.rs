@@ -20,6 +20,8 @@ fn state(claim: &Claim) -> Cell {
 
 pub fn one(claim: &Claim, page: &mut Page) {
     let source = match &claim.reading {
+        // The state says it already.
+        Some(_) if claim.reading == claim.reason => claim.source_authority.clone(),
         Some(reading) => format!("{} ({reading})", claim.source_authority),
         None => "only the peer's word".into(),
     };

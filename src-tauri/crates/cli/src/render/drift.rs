@@ -2,7 +2,7 @@ use wakeline_core::drift::{DirectionFigures, DriftData, Lane};
 
 use crate::page::{Page, or_dash, row};
 
-/// The rest are in the receipt.
+/// The receipt holds more.
 const DIRECTIONS_SHOWN: usize = 25;
 
 pub fn drift(drift: &DriftData, page: &mut Page) {
@@ -31,7 +31,8 @@ pub fn drift(drift: &DriftData, page: &mut Page) {
     let left_out =
         drift.directions.len().saturating_sub(DIRECTIONS_SHOWN) + drift.directions_omitted;
     if left_out > 0 {
-        page.note(format!("And {left_out} smaller ones. --json lists them."));
+        let listed = if drift.directions_omitted == 0 { "them" } else { "the largest of them" };
+        page.note(format!("And {left_out} smaller ones. --json lists {listed}."));
     }
     if let Some(rate) = drift.evolution_rate {
         page.note(format!("Evolution rate {rate:.2} over {} active windows.", drift.windows.len()));

@@ -40,9 +40,16 @@ impl Setting for Checks {
 
 impl Check {
     pub fn named(call: &Call, name: &str) -> Result<Check> {
-        call.setting::<Checks>()?.0.remove(name).ok_or_else(|| {
+        let Checks(mut checks) = call.setting()?;
+        checks.remove(name).ok_or_else(|| {
             let error = Code::NotFound.because("the operator's config has no check of that name");
-            error.hint("The operator adds one in config.toml, as [checks.NAME] with a command.")
+            let known: Vec<&str> = checks.keys().map(String::as_str).collect();
+            error.hint(match known[..] {
+                [] => {
+                    "The operator adds one in config.toml, as [checks.NAME] with a command.".into()
+                }
+                _ => format!("It has: {}.", known.join(", ")),
+            })
         })
     }
 

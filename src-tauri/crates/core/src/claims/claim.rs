@@ -93,7 +93,7 @@ pub fn claim(reader: &Reader, seq: Seq) -> Result<Claim> {
     let ttl = Span::millis(made.refs.ttl_ms);
     let expires_at = observed.at + ttl;
 
-    let finding = probe::unwritten(reader, observation)?;
+    let finding = probe::unwritten(reader, observation);
     let (state, reason, stale_since) = match (state, finding) {
         (ClaimState::Closed, _) => (state, None, None),
         _ if refuted => (state, reading.clone(), Some(state_at)),

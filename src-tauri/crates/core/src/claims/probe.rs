@@ -23,8 +23,8 @@ pub enum Finding {
 #[derive(Default)]
 struct Findings(RefCell<HashMap<Seq, Finding>>);
 
-pub(super) fn unwritten(reader: &Reader, observation: Seq) -> Result<Option<Finding>> {
-    Ok(reader.call.scratch::<Findings>().0.borrow().get(&observation).cloned())
+pub(super) fn unwritten(reader: &Reader, observation: Seq) -> Option<Finding> {
+    reader.call.scratch::<Findings>().0.borrow().get(&observation).cloned()
 }
 
 /// A read that shows the claims of `peer`, or of the team. The past has no sources to probe.

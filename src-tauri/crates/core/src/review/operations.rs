@@ -18,7 +18,7 @@ fn open_items(reader: &Reader) -> Result<Vec<ReviewItem>> {
     Ok(items)
 }
 
-/// List losses, unclassified divergences, probe signals, open name rounds and likely links
+/// List losses, unclassified divergences, probe signals, open name rounds, likely links and uncertain credit
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListReview {

@@ -94,7 +94,7 @@ fn novelty(
     let (mut evidence, mut unresolved) = (Vec::new(), Vec::new());
     let words = comparable(&belief.text);
     let mut private = ended.is_some_and(|fact| fact.tier == Tier::Private)
-        || support::private_texts(reader, peer)?.contains(&words);
+        || support::private_texts(reader, peer)?.0.contains(&words);
     // What was retired is no evidence that it holds again.
     for &seq in
         belief.evidence.iter().filter(|&&seq| ended.is_none_or(|fact| fact.seq != Some(seq)))

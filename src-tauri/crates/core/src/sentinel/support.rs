@@ -110,11 +110,11 @@ fn lanes(reader: &Reader, peer: &Id) -> Result<Vec<Fact>> {
     reader.values(&served, [peer])?.into_iter().map(fact).collect()
 }
 
-struct PrivateTexts(Rc<HashSet<String>>);
+pub struct PrivateTexts(pub HashSet<String>);
 
 /// The peer's latest private records, and their directions. A belief that repeats one is private too.
-pub fn private_texts(reader: &Reader, peer: &Id) -> Result<Rc<HashSet<String>>> {
-    let texts = reader.call.memo(|| {
+pub fn private_texts(reader: &Reader, peer: &Id) -> Result<Rc<PrivateTexts>> {
+    reader.call.memo(|| {
         let private = format!(
             "SELECT seq FROM view.records r JOIN events USING (seq)
              WHERE peer = ?1 AND tier != 'shared' ORDER BY seq DESC LIMIT {LOOK_BACK}"
@@ -127,7 +127,6 @@ pub fn private_texts(reader: &Reader, peer: &Id) -> Result<Rc<HashSet<String>>> 
                 );
             }
         }
-        Ok(PrivateTexts(Rc::new(texts)))
-    })?;
-    Ok(Rc::clone(&texts.0))
+        Ok(PrivateTexts(texts))
+    })
 }

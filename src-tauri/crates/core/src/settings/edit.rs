@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, Key, Table, TableLike};
-use wakeline_host::{FileMode, replace_file};
+use wakeline_host::{FileMode, real_path, replace_file};
 
 use super::operator_name;
 use crate::kernel::Config;
@@ -67,6 +67,8 @@ impl Operation for SetConfig {
     const NAME: &str = "config.set";
     const ACCESS: Access = Access::Operator;
     const EXAMPLE: &str = "config set directions.docs '[\"docs/**\", \"*.md\"]'";
+    /// It is how a faulty value is mended.
+    const FOLLOWS_CONFIG: bool = false;
     type Data = ConfigData;
 
     fn run(self, call: &Call) -> Result<ConfigData> {
@@ -74,19 +76,38 @@ impl Operation for SetConfig {
         call.write(|writer| {
             let before = Config::load(call.app.home())?;
             let after = Config::parse(before.path.clone(), self.applied_to(&before.text)?)?;
-            let known_before = before.unknown_keys()?;
-            if let Some(key) =
-                after.unknown_keys()?.into_iter().find(|key| !known_before.contains(key))
-            {
-                return Err(Code::Invalid.because(format!("the key {key:?} is not known")));
-            }
+            self.expect_sound(&before, &after)?;
             save(&after)?;
-            describe(writer, &after)
+            describe(writer, &without_faults(after))
         })
     }
 }
 
 impl SetConfig {
+    /// Of a faulty setting only the entry that changes is judged, so that faults can be mended one
+    /// at a time. Taking a key out of it is always allowed.
+    fn expect_sound(&self, before: &Config, after: &Config) -> Result<()> {
+        for (key, now) in &after.values {
+            let (was, mut judged) = (before.values.get(key), only(after, key));
+            let known = only(before, key).unknown_keys();
+            if was == Some(now) || (known.is_err() && self.value.is_null()) {
+                continue;
+            }
+            if let (Err(_), Some(was), Value::Object(entries)) =
+                (&known, was, &mut judged.values[key])
+            {
+                entries.retain(|name, entry| was.get(name) != Some(entry));
+            }
+            let unknown =
+                judged.unknown_keys().map_err(|fault| fault.hint("The file was left as it is."))?;
+            let known = known.unwrap_or_default();
+            if let Some(key) = unknown.iter().find(|key| !known.contains(key)) {
+                return Err(Code::Invalid.because(format!("the key {key:?} is not known")));
+            }
+        }
+        Ok(())
+    }
+
     fn applied_to(&self, text: &str) -> Result<String> {
         let invalid = |cause: &dyn std::fmt::Display| {
             Code::Invalid.because(cause.to_string()).within(&self.key)
@@ -104,14 +125,38 @@ impl SetConfig {
         if self.value.is_null() {
             table.remove(&last);
         } else {
-            let value = self
+            let mut value = self
                 .value
                 .serialize(toml_edit::ser::ValueSerializer::new())
                 .map_err(|cause| invalid(&cause))?;
-            *table.entry(&last).or_insert(Item::None) = Item::Value(value);
+            // A header's spacing does not suit a line with a value.
+            if table.get(&last).is_some_and(|old| !old.is_value()) {
+                table.remove(&last);
+            }
+            let item = table.entry(&last).or_insert(Item::None);
+            // A comment at the end of the line belongs to the old value.
+            *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+            *item = Item::Value(value);
         }
-        Ok(document.to_string())
+        // The library ends each line with a line feed alone, except inside a string.
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        Ok(document.to_string().replace("\r\n", "\n").replace('\n', line_end))
     }
+}
+
+/// The config with one of its settings alone.
+fn only(config: &Config, key: &str) -> Config {
+    let setting = config.values.get(key).map(|value| (key.to_owned(), value.clone()));
+    Config { path: config.path.clone(), text: String::new(), values: Map::from_iter(setting) }
+}
+
+/// Reports the settings that are still faulty, and leaves them out.
+fn without_faults(config: Config) -> Config {
+    let mut values = config.values.clone();
+    values.retain(|key, _| {
+        only(&config, key).unknown_keys().inspect_err(|fault| tracing::warn!("{fault}")).is_ok()
+    });
+    Config { values, ..config }
 }
 
 pub(super) fn remove(config: &Config, key: &str) -> Result<()> {
@@ -121,7 +166,7 @@ pub(super) fn remove(config: &Config, key: &str) -> Result<()> {
 
 fn save(config: &Config) -> Result<()> {
     // A config that is a link stays one.
-    let path = config.path.canonicalize().unwrap_or_else(|_| config.path.clone());
+    let path = real_path(&config.path).unwrap_or_else(|_| config.path.clone());
     replace_file(&path, config.text.as_bytes(), FileMode::Private)
         .map_err(Error::file(&config.path))
 }
