@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { DESKTOP } from "../support/driver.ts";
-import { expect, test } from "../support/index.ts";
+import { importDeeds } from "../support/deeds.ts";
+import { DESKTOP, startDriver } from "../support/driver.ts";
+import { expect, lockTrail, test } from "../support/index.ts";
 
 test("a launch imports its path, and a second hands its own to the first", async ({ home }) => {
   const [shop, site] = [home.repository("shop"), home.repository("site")];
@@ -18,6 +19,12 @@ test("a launch imports its path, and a second hands its own to the first", async
 
   await launch(home.folder("notes"));
   await window.waitForText(/notes.*not a git repository/i, "[role=alert]");
+});
+
+test("blank variables are as good as none", async ({ home }) => {
+  await home.ok(["peer", "add", "heron"], { env: { WAKELINE_HOME: "" } });
+  const env = { WAKELINE_HOME: "", WAKELINE_UI: process.env.WAKELINE_UI ?? "" };
+  await (await home.openWindow({ env })).waitForText("heron", ".card");
 });
 
 test("commits made while the window was closed are there when it opens", async ({ home }) => {
@@ -51,6 +58,30 @@ test("an import shows progress, and Stop keeps what was read", async ({ home }) 
   expect(deeds).toBeGreaterThan(0);
   expect(deeds).toBeLessThan(COMMITS);
   await home.ok(["verify"]);
+});
+
+test("a home from an older version shows its update, and then the team", async ({ home }) => {
+  const deeds = Array.from({ length: 5000 }, (_, index) => ({
+    peer: "heron",
+    at: "2025-01-01T00:00:00Z",
+    text: `Step ${index}`,
+  }));
+  await importDeeds(home, deeds);
+  home.sql("UPDATE state SET fold_version = 1");
+
+  // The update waits for the lock, so that it cannot outrun this test.
+  const release = await lockTrail(home);
+  const driver = await startDriver(home, [], {});
+  const run = (script: string) => driver.post("/execute/sync", { script, args: [] });
+  const shown = () => run("return document.body?.innerText");
+  await expect.poll(shown).toContain("Opening this home");
+  await run(`new MutationObserver(() => {
+      if (document.querySelector("progress[max]")) window.update ??= document.body.textContent;
+    }).observe(document.body, { subtree: true, childList: true })`);
+  await release();
+
+  await expect.poll(shown).toContain("5,000 deeds");
+  expect(await run("return window.update")).toMatch(/Updating this home.* of 5,0\d\d events/s);
 });
 
 test("a corrupted trail is named in a window that stays usable", async ({ home }) => {

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { importDeeds } from "../support/deeds.ts";
 import { Keys, sharedHome, type Window } from "../support/index.ts";
 
 const SECRET = "doubts about the zeppelin design";
@@ -11,9 +12,9 @@ let token: string;
 beforeAll(async () => {
   const deeds = Array.from({ length: 60 }, (_, day) => {
     const at = new Date(Date.UTC(2025, 0, 1 + day)).toISOString();
-    return JSON.stringify({ peer: "heron", at, text: `Tune the queue, step ${day}` });
+    return { peer: "heron", at, text: `Tune the queue, step ${day}` };
   });
-  await home.ok(["import", "jsonl", "-"], { input: deeds.join("\n") });
+  await importDeeds(home, deeds);
   await home.ok(["peer", "add", "ada"]);
   ({ token } = await home.ok(["wake", "heron", "--ttl", "1h"]));
   await home.ok(["record", "Add a soak test", "--kind", "commitment"], { token });

@@ -84,7 +84,7 @@ test("a recorded layout holds, and is replayed unchanged under a newer catalogue
   await window.click(`#${earlier.seq}`, "main");
   await window.click("Show the cockpit at this moment");
   await expectSidebar(window, "trail overview settings packs names [peers] [review]");
-  await window.waitForText(`the night-shift layout #${earlier.seq}`, "aside");
+  await window.waitForText(`Your profile: night-shift #${earlier.seq}`, "aside");
   await window.click("Back to live");
   await expectSidebar(window, "overview review names peers trail settings [packs]");
 });

@@ -124,7 +124,7 @@ test("one screen holds the queue, and each kind of item can be settled from it",
   }
   await fill(window, "Veto", { Reason: "Taken" }, "Veto");
   await window.click("Link", "[data-kind=link]");
-  await window.waitForText("No divergence, signal, round or link");
+  await window.waitForText("Nothing waits for review");
   expect(await queue(home)).toEqual([]);
   expect((await home.ok(["peer", "show", "max"])).name).toBe("crew/max");
   expect((await home.ok(["divergences", "tern"])).findings[0].class).toBe("GROWTH");

@@ -1,3 +1,7 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
+import { importDeeds } from "../support/deeds.ts";
 import { expect, test, type Window } from "../support/index.ts";
 
 /** Each screen in the sidebar, and one peer's page. */
@@ -10,6 +14,12 @@ async function* everyScreen(window: Window, peer: string) {
     await window.settle();
     yield route;
   }
+}
+
+/** Of the app's own process, whose name Linux cuts to 15 bytes. */
+function heapKilobytes({ driver }: Window) {
+  const pid = Number(execFileSync("pgrep", ["-g", `${driver.group}`, "-x", "wakeline-deskto"]));
+  return Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]);
 }
 
 const SIDEWAYS = `return [...document.querySelectorAll("html, header, main, .surface")]
@@ -80,15 +90,17 @@ test("long, right-to-left and hostile names and messages stay text", async ({ ho
   }
 });
 
-test("ten times the history draws no more, and browsing writes nothing", async ({ home }) => {
+test("a long history stays small, browsing writes nothing, and idling asks nothing", async ({
+  home,
+}) => {
   const window = await home.openWindow();
   async function sizesWith(peers: number) {
     const deeds = Array.from({ length: peers * 20 }, (_, index) => {
       const peer = index % 2 ? `peer-${(index >> 1) % peers}` : "heron";
       const at = new Date(Date.UTC(2024, 0, 1 + (index % 140)));
-      return JSON.stringify({ peer, at, text: `Step ${index}`, directions: [`area/${index % 9}`] });
+      return { peer, at, text: `Step ${index}`, directions: [`area/${index % 9}`] };
     });
-    await home.ok(["import", "jsonl", "-"], { input: deeds.join("\n") });
+    await importDeeds(home, deeds);
     await window.waitForText(`Peers ${peers + 1}`, "nav");
     const sizes: Record<string, number> = {};
     for await (const route of everyScreen(window, "heron")) {
@@ -97,9 +109,12 @@ test("ten times the history draws no more, and browsing writes nothing", async (
     return sizes;
   }
   const few = await sizesWith(70);
+  const kilobytes = heapKilobytes(window);
   for (const [route, size] of Object.entries(await sizesWith(700))) {
     expect(size, route).toBeLessThan(few[route] * 1.1);
   }
+  // SQLite's page cache may fill meanwhile.
+  expect(heapKilobytes(window) - kilobytes).toBeLessThan(40_000);
 
   await window.go("/peers");
   const { head } = await home.receipt(["status"]);
@@ -109,4 +124,13 @@ test("ten times the history draws no more, and browsing writes nothing", async (
   await window.click("Deeds", "thead");
   await window.waitForText(/^heron/, "tbody tr:first-child strong");
   expect((await home.receipt(["status"])).head).toEqual(head);
+
+  // Tauri sends each call as a fetch. The last write shows that they are counted.
+  await window.settle();
+  await window.script(`const { fetch } = window; window.calls = 0;
+    window.fetch = (...args) => (window.calls++, fetch(...args))`);
+  await pause(3000);
+  expect(await window.script("return window.calls")).toBe(0);
+  await home.ok(["peer", "add", "quill"]);
+  await expect.poll(() => window.script("return window.calls")).toBeGreaterThan(0);
 });

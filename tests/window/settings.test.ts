@@ -1,4 +1,5 @@
 import { expect, Keys, test, until } from "../support/index.ts";
+import { project } from "../support/lanes.ts";
 
 test("Settings manages direction mappings, checks and watched folders", async ({ home }) => {
   const repository = home.repository();
@@ -19,6 +20,7 @@ test("Settings manages direction mappings, checks and watched folders", async ({
     { direction: "docs v1.0", v: 1 },
   ]);
   await window.click("Remove", "[aria-label='Direction mappings']");
+  await window.click("Remove", "dialog");
   await expect.poll(async () => (await home.ok(["drift", "ada"])).directions).toHaveLength(2);
 
   await window.click("Add a check");
@@ -41,7 +43,56 @@ test("Settings manages direction mappings, checks and watched folders", async ({
     .toMatchObject([{ watched: false }]);
 });
 
-test("a lapse reaches the desktop only after the operator opted in", async ({ home }) => {
+test("no form replaces anything until the operator agrees", async ({ home }) => {
+  const shop = project(home, "shop");
+  for (const peer of ["heron", "quill"]) await home.ok(["peer", "add", peer]);
+  await home.ok(["import", "git", shop.path]);
+  await home.ok(["worktree", "adopt", "heron", "--dir", shop.path]);
+  await home.ok(["config", "set", "checks.unit.command", "make test"]);
+  await home.ok(["profile", "set", "claims", "last", "--peer", "heron"]);
+  await home.ok(["probe", "baseline", "heron", "--for", "7d"]);
+  const window = await home.openWindow();
+  const command = async () => (await home.ok(["config", "show"])).values.checks.unit.command;
+  async function expectAsked(replaced: string, submit: string) {
+    await window.waitForText(replaced, ".replaces");
+    await window.click(submit, "dialog");
+    expect(await window.script("return document.activeElement.labels[0].innerText")).toContain(
+      "Replace it",
+    );
+    await window.click("Replace it");
+    await window.click(submit, "dialog");
+    await expect.poll(() => window.texts("dialog")).toEqual([]);
+  }
+
+  await window.go("/settings");
+  await window.click("Add a check");
+  await window.type("Name", " unit ");
+  await window.type("Command", "true");
+  await expectAsked("A check of this name exists: make test", "Save");
+  expect(await command()).toBe("true");
+
+  await window.click("Edit", "[aria-label=Checks]");
+  await window.type("Command", "make all");
+  await home.ok(["config", "set", "checks.unit.command", "make lint"]);
+  await expectAsked("changed elsewhere: make lint", "Save");
+  expect(await command()).toBe("make all");
+
+  await window.click("Adopt a peer in shop");
+  await window.type("Peer", "quill");
+  await expectAsked("heron is this work tree's peer", "Adopt");
+
+  await window.click("Add a preference");
+  await window.choose("Where", "one-peer");
+  await window.type("Peer", "heron");
+  await window.choose("Part", "claims");
+  await expectAsked("already: last", "Save");
+
+  await window.go("/peers/heron");
+  await window.click("Baseline period");
+  await expectAsked("Its present period", "Begin");
+});
+
+test("a lapse or a loss reaches the desktop only after the operator opted in", async ({ home }) => {
   async function lapse(peer: string) {
     const agent = home.start("sleep", ["600"]);
     await home.ok(["peer", "add", peer]);
@@ -65,4 +116,8 @@ test("a lapse reaches the desktop only after the operator opted in", async ({ ho
 
   await expect.poll(() => heard).toContain("quill stopped");
   expect(heard).not.toContain("heron");
+
+  const { token } = await home.ok(["wake", "quill"]);
+  await home.ok(["attest", home.file("beliefs.json", '{"commitments": []}')], { token });
+  await expect.poll(() => heard).toContain("quill attested without");
 });

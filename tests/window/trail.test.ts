@@ -1,19 +1,22 @@
+import { importDeeds } from "../support/deeds.ts";
 import { expect, Keys, test } from "../support/index.ts";
 
 const ROWS = "table[aria-label=Events] tbody tr";
 
-const deed = (peer: string, day: number, engine: string) =>
-  JSON.stringify({ peer, at: new Date(Date.UTC(2025, 0, day)), text: `Day ${day}`, engine });
+const deed = (peer: string, day: number, engine: string) => ({
+  peer,
+  at: new Date(Date.UTC(2025, 0, day)),
+  text: `Day ${day}`,
+  engine,
+});
 
 /** heron works for 80 days and changes engine halfway. quill joins on day 70. */
 const HISTORY = Array.from({ length: 80 }, (_, index) =>
   deed("heron", index + 1, index < 40 ? "gpt-5.1" : "gemini-3-pro"),
-)
-  .concat(deed("quill", 70, "gpt-5.1"))
-  .join("\n");
+).concat(deed("quill", 70, "gpt-5.1"));
 
 test("the scrubber shows a freshly imported history as it was", async ({ home }) => {
-  await home.ok(["import", "jsonl", "-"], { input: HISTORY });
+  await importDeeds(home, HISTORY);
   const window = await home.openWindow();
   await window.waitForText(/gemini-3-pro .* 80 deeds/, ".card");
 
@@ -35,7 +38,7 @@ test("the scrubber shows a freshly imported history as it was", async ({ home })
 });
 
 test("the Trail screen pages, filters, and names the first bad event", async ({ home }) => {
-  await home.ok(["import", "jsonl", "-"], { input: HISTORY });
+  await importDeeds(home, HISTORY);
   const window = await home.openWindow();
   const { events } = await home.ok(["verify"]);
   // The window verifies while it journals its profile, and either may come first.

@@ -15,7 +15,16 @@
   function modal(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
     dialog.showModal();
-    return () => opener instanceof HTMLElement && opener.focus();
+    // The control that has the focus may go, or be disabled, as the dialog's work moves on.
+    const changes = new MutationObserver(() => {
+      if (document.activeElement !== document.body) return;
+      dialog.querySelector<HTMLElement>(":is(input, select, textarea, button):enabled")?.focus();
+    });
+    changes.observe(dialog, { childList: true, subtree: true });
+    return () => {
+      changes.disconnect();
+      if (opener instanceof HTMLElement) opener.focus();
+    };
   }
 </script>
 
@@ -25,7 +34,7 @@
     {@render children()}
   </div>
   <!-- Last, so that focus starts on the dialog's own first control. -->
-  <button class="quiet" aria-label="Close" onclick={onclose}><Icon name="cross" /></button>
+  <button class="quiet icon" aria-label="Close" onclick={onclose}><Icon name="cross" /></button>
 </dialog>
 
 <style>
@@ -58,6 +67,5 @@
     position: absolute;
     top: 14px;
     right: 14px;
-    padding: 6px;
   }
 </style>

@@ -32,16 +32,9 @@
   <form class="stack" onsubmit={send}>
     {@render children()}
     {#if submitted}<TaskStatus {task} />{/if}
-    <footer class="row">
+    <footer class="row end">
       <button type="button" class="quiet" onclick={onclose}>Cancel</button>
       <button class={danger ? "danger" : "primary"} disabled={task.busy}>{submit}</button>
     </footer>
   </form>
 </Dialog>
-
-<style>
-  footer {
-    justify-content: end;
-    margin-top: 4px;
-  }
-</style>

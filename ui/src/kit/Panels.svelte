@@ -1,29 +1,39 @@
-<!-- @component One column of a screen's panels, ordered and collapsed as the operator's layout says. -->
+<!-- @component A screen's panels in two columns, ordered and collapsed as the operator's layout says. -->
 <script lang="ts" generics="Props extends object">
   import { arranged, type ArrangedScreen } from "$lib/arrangement.svelte";
-  import type { Slot } from "$lib/features";
+  import type { PanelSlot } from "$lib/features";
+  import Columns from "./Columns.svelte";
 
   interface Own {
     screen: ArrangedScreen;
-    slots: Slot<Props>[];
+    slots: PanelSlot<Props>[];
     props: Props;
     /** The peer whose page this is. */
     peer?: string;
+    sideWidth?: number;
   }
 
-  let { screen, slots, props, peer }: Own = $props();
+  let { screen, slots, props, peer, sideWidth }: Own = $props();
 </script>
 
-{#each arranged(screen, slots, peer) as { slot, node, title, collapsed } (node)}
-  {#if collapsed}
-    <details data-node={node}>
-      <summary class="surface">{title}</summary>
-      <slot.component {...props} />
-    </details>
-  {:else}
-    <div data-node={node}><slot.component {...props} /></div>
-  {/if}
-{/each}
+{#snippet column(which: PanelSlot["column"])}
+  {const own = $derived(slots.filter((slot) => slot.column === which))}
+  {#each arranged(screen, own, peer) as { slot, node, title, collapsed } (node)}
+    {#if collapsed}
+      <details data-node={node}>
+        <summary class="surface">{title}</summary>
+        <slot.component {...props} />
+      </details>
+    {:else}
+      <div data-node={node}><slot.component {...props} /></div>
+    {/if}
+  {/each}
+{/snippet}
+
+<Columns {sideWidth}>
+  {@render column("main")}
+  {#snippet side()}{@render column("side")}{/snippet}
+</Columns>
 
 <style>
   div {

@@ -26,7 +26,9 @@ export interface Slot<Props extends object = NoProps> {
   component: Component<Props>;
 }
 
-type Column = { column: "main" | "side" };
+export interface PanelSlot<Props extends object = NoProps> extends Slot<Props> {
+  column: "main" | "side";
+}
 
 export interface Screen {
   /** Such as `/packs/:pack`. Each `:name` reaches the component as a string prop. */
@@ -45,7 +47,7 @@ export interface Feature {
   /** Mounted for as long as the window is open, for dialogs and listeners. */
   overlays?: Slot[];
   /** Like peer panels and sidebar links, each is a node in the core's profile catalogue. */
-  overviewPanels?: (Slot & Column)[];
+  overviewPanels?: PanelSlot[];
   /** Buttons on a row of "Needs a look". Each renders nothing for kinds that are not its own. */
   attentionActions?: Slot<{ item: AttentionItem }>[];
   /** Buttons on an item of the review queue, likewise. */
@@ -55,7 +57,7 @@ export interface Feature {
   /** Buttons in the heading of the Peers screen. */
   rosterActions?: Slot[];
   peerActions?: Slot<{ peer: Card }>[];
-  peerPanels?: (Slot<{ peer: Card }> & Column)[];
+  peerPanels?: PanelSlot<{ peer: Card }>[];
   /** Buttons under a peer's self-view. */
   selfViewActions?: Slot<{ peer: Card }>[];
   /** Buttons under an event in the inspector. */

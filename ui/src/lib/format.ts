@@ -10,6 +10,8 @@ const formatter = (options: Intl.DateTimeFormatOptions) => {
 
 const monthDay = formatter({ month: "short", day: "numeric" });
 const fullDay = formatter({ dateStyle: "medium" });
+const utcMonthDay = formatter({ month: "short", day: "numeric", timeZone: "UTC" });
+const utcFullDay = formatter({ dateStyle: "medium", timeZone: "UTC" });
 const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 
 export const clockTime = formatter({ timeStyle: "short" });
@@ -22,7 +24,8 @@ export function day(at: string | number) {
 
 /** Like `day`, for the days and weeks that figures are cut into. */
 export function utcDay(at: number) {
-  return day(at + new Date(at).getTimezoneOffset() * MINUTE);
+  const isThisYear = new Date(at).getUTCFullYear() === new Date().getUTCFullYear();
+  return isThisYear ? utcMonthDay(at) : utcFullDay(at);
 }
 
 export function dayAndTime(at: string | number) {

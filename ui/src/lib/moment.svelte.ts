@@ -1,6 +1,5 @@
 import { createSubscriber } from "svelte/reactivity";
-
-const MINUTE = 60_000;
+import { MINUTE } from "./format";
 
 function every(milliseconds: number) {
   return createSubscriber((tick) => {

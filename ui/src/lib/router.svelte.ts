@@ -1,3 +1,5 @@
+import { SvelteURLSearchParams } from "svelte/reactivity";
+
 /** The route is the URL's hash, so plain links and the history keys work. */
 class Router {
   #hash = $state(location.hash);
@@ -24,6 +26,12 @@ export const router = new Router();
 /** `href("peers", id)` is the link to `/peers/:peer`. */
 export function href(...parts: (string | number)[]) {
   return `#/${parts.map(encodeURIComponent).join("/")}`;
+}
+
+/** `filtered("trail", { peer })` is the link to a screen with a query string, for `param` to read. */
+export function filtered(screen: string, filter: Record<string, string | undefined>) {
+  const set = Object.entries(filter).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return `${href(screen)}?${new SvelteURLSearchParams(set)}`;
 }
 
 /** The values of a pattern's `:names` in `path`, or null if it does not match. */

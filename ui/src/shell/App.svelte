@@ -2,17 +2,20 @@
   import { Slots } from "$kit";
   import { contributions } from "$lib/features";
   import { router } from "$lib/router.svelte";
+  import Opening from "./Opening.svelte";
   import Outlet from "./Outlet.svelte";
   import Sidebar from "./Sidebar.svelte";
   import Toasts from "./Toasts.svelte";
 </script>
 
-<div class="app">
-  <Sidebar />
-  <header class="row"><Slots slots={contributions("topBar")} props={{}} /></header>
-  <section aria-label="Notices"><Slots slots={contributions("banners")} props={{}} /></section>
-  {#key router.path}<Outlet />{/key}
-</div>
+<Opening>
+  <div class="app">
+    <Sidebar />
+    <header class="row"><Slots slots={contributions("topBar")} props={{}} /></header>
+    <section aria-label="Notices"><Slots slots={contributions("banners")} props={{}} /></section>
+    {#key router.path}<Outlet />{/key}
+  </div>
+</Opening>
 <Slots slots={contributions("overlays")} props={{}} />
 <Toasts />
 

@@ -13,7 +13,7 @@
           <ErrorNote error={toast.content} />
         {/if}
       </div>
-      <button class="quiet" aria-label="Dismiss" onclick={() => toasts.delete(toast)}>
+      <button class="quiet icon" aria-label="Dismiss" onclick={() => toasts.delete(toast)}>
         <Icon name="cross" />
       </button>
     </div>
@@ -35,9 +35,5 @@
 
   p {
     padding-left: 10px;
-  }
-
-  button {
-    padding: 6px;
   }
 </style>

@@ -20,6 +20,6 @@
     {/snippet}
   </Loaded>
   <div class="row">
-    <button onclick={() => (connecting.target = { dir: "" })}>Connect another project</button>
+    <button onclick={() => (connecting.target = { dir: "" })}>Connect a project</button>
   </div>
 </Panel>

@@ -1,7 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { Dialog, ErrorNote, Field, TaskStatus, Text } from "$kit";
-  import { chooseFolder } from "$lib/desktop";
+  import { Dialog, ErrorNote, Field, FolderField, TaskStatus, Text, Worded } from "$kit";
   import { count } from "$lib/format";
   import { query } from "$lib/query.svelte";
   import { task } from "$lib/task.svelte";
@@ -20,10 +19,6 @@
   const connect = task("connect");
   const preview = query("connect", () => (dir ? { ...request, note, dryRun: true } : null));
   const removal = query("connect", () => (dir ? { ...request, undo: true, dryRun: true } : null));
-
-  async function browse() {
-    chosen = (await chooseFolder("Choose the project's folder")) ?? chosen;
-  }
 </script>
 
 <Dialog title="Connect an agent" {onclose} wide>
@@ -35,8 +30,8 @@
         {count(worktrees.length, "work tree")}.
       </strong>
     </p>
-    {#each next as step (step)}<p><Text value={step} /></p>{/each}
-    <footer class="row"><button class="primary" onclick={onclose}>Done</button></footer>
+    {#each next as step (step)}<p><Worded text={step} /></p>{/each}
+    <footer class="row end"><button class="primary" onclick={onclose}>Done</button></footer>
   {:else}
     <p class="muted">
       {#if target.peer}
@@ -50,15 +45,14 @@
     <div class="row where">
       <Field label="Agent">
         <select bind:value={harness}>
-          {#each Object.entries(HARNESSES) as [id, title] (id)}<option value={id}>
-              {title}
-            </option>{/each}
+          {#each Object.entries(HARNESSES) as [id, title] (id)}
+            <option value={id}>{title}</option>
+          {/each}
         </select>
       </Field>
       <div class="grow">
-        <Field label="Folder"><input bind:value={() => dir, (typed) => (chosen = typed)} /></Field>
+        <FolderField label="Folder" bind:value={() => dir, (typed) => (chosen = typed)} />
       </div>
-      <button onclick={browse}>Browse</button>
     </div>
     <label class="row">
       <input type="checkbox" bind:checked={note} />
@@ -70,7 +64,7 @@
       <Changes changes={preview.data.changes} />
     {/if}
     <TaskStatus task={connect} />
-    <footer class="row">
+    <footer class="row end">
       {#if removal.data?.changes.length}
         <button class="danger" onclick={() => connect.run({ ...request, undo: true })}>
           Disconnect
@@ -91,9 +85,5 @@
 <style>
   .where {
     align-items: end;
-  }
-
-  footer {
-    justify-content: end;
   }
 </style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Dialog, Loaded, Pill, Text, Time } from "$kit";
+  import { Dialog, Loaded, Pill, Time, Worded } from "$kit";
   import { query } from "$lib/query.svelte";
   import { HARNESSES } from "./connect.svelte";
 
@@ -22,8 +22,8 @@
           {const { label, ...look } = $derived(LOOKS[verdict])}
           <li class="row">
             <div class="grow">
-              <p><strong>{subject}</strong> <Text value={text} /></p>
-              {#if fix}<p class="muted"><Text value={fix} /></p>{/if}
+              <p><strong>{subject}</strong> <Worded {text} /></p>
+              {#if fix}<p class="muted"><Worded text={fix} /></p>{/if}
             </div>
             <Pill {...look}>{label}</Pill>
           </li>
@@ -38,9 +38,11 @@
                 <td>{HARNESSES[harness]}</td>
                 <td class="mono">{event}</td>
                 <td>
-                  {#if lastArrivedAt}<Time at={lastArrivedAt} />{:else}<span class="muted">
-                      never
-                    </span>{/if}
+                  {#if lastArrivedAt}
+                    <Time at={lastArrivedAt} />
+                  {:else}
+                    <span class="muted">never</span>
+                  {/if}
                 </td>
               </tr>
             {/each}

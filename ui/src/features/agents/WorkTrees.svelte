@@ -1,17 +1,13 @@
 <!-- @component A repository's work trees, with their peers and connections. -->
 <script lang="ts">
-  import { Field, FormDialog, PeerLink, Text } from "$kit";
+  import { PeerLink, Text } from "$kit";
   import type { Data } from "$lib/api";
   import { harmless } from "$lib/format";
-  import { task } from "$lib/task.svelte";
   import StatePill from "../peers/StatePill.svelte";
+  import Adopt from "./Adopt.svelte";
   import { folderName, HARNESSES } from "./connect.svelte";
 
   let { worktrees }: Data<"worktree.list"> = $props();
-
-  const adopt = task("worktree.adopt");
-  let adopting = $state<string>();
-  let peer = $state("");
 </script>
 
 <div class="trees">
@@ -45,34 +41,14 @@
               <span class="muted">Born at its first start</span>
             {/if}
           </td>
-          <td>
-            <button
-              class="quiet"
-              aria-label="Adopt a peer in {harmless(folderName(tree.path))}"
-              onclick={() => (adopting = tree.path)}
-            >
-              Adopt a peer
-            </button>
-          </td>
+          <td><Adopt {tree} /></td>
         </tr>
+      {:else}
+        <tr><td class="muted" colspan="5">It has no work tree for an agent to run in.</td></tr>
       {/each}
     </tbody>
   </table>
 </div>
-{#if adopting}
-  <FormDialog
-    title="Adopt a dormant peer"
-    submit="Adopt"
-    task={adopt}
-    onsubmit={() => adopt.run({ peer, dir: adopting })}
-    onclose={() => (adopting = undefined)}
-  >
-    <p class="muted">
-      The next run in <Text value={adopting} /> wakes this peer, with its whole record.
-    </p>
-    <Field label="Peer" hint="Its handle or name."><input required bind:value={peer} /></Field>
-  </FormDialog>
-{/if}
 
 <style>
   .trees {

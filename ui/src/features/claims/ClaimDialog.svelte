@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Dialog, Seq, TaskStatus, Text } from "$kit";
+  import { Dialog, Facts, Seq, TaskStatus, Text } from "$kit";
   import { exactTime, sentence } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { task } from "$lib/task.svelte";
@@ -28,26 +28,21 @@
   <dl class="facts">
     <dt>State</dt>
     <dd class="row"><Freshness {claim} /> <Seq seq={claim.stateSeq} /></dd>
-    {#each Object.entries(facts) as [name, value] (name)}
-      {#if value}
-        <dt>{name}</dt>
-        <dd><Text {value} /></dd>
-      {/if}
-    {/each}
+    <Facts {facts} />
   </dl>
   <p class="muted small">A claim is no authority. Check its source before you act on it.</p>
   <TaskStatus task={reading} label="Reading" />
   <TaskStatus task={closing} />
   {#if moment.live && claim.state !== "closed"}
-    <div class="row">
+    <footer class="row end">
+      <button onclick={async () => (await closing.run({ id: claim.id })) && onclose()}>
+        Close the claim
+      </button>
       {#if !isOwnWord(claim)}
         <button class="primary" onclick={() => reading.run({ id: claim.id })}>
           Read source again
         </button>
       {/if}
-      <button onclick={async () => (await closing.run({ id: claim.id })) && onclose()}>
-        Close the claim
-      </button>
-    </div>
+    </footer>
   {/if}
 </Dialog>

@@ -11,7 +11,7 @@
   const claim = $derived(list.data?.claims.find(({ id }) => id === item.target));
 </script>
 
-{#if ["stale", "refuted", "overlap"].includes(item.kind)}<button onclick={() => (open = true)}>
-    Open claim
-  </button>{/if}
+{#if ["stale", "refuted", "overlap"].includes(item.kind)}
+  <button onclick={() => (open = true)}>Open claim</button>
+{/if}
 {#if open && claim}<ClaimDialog {claim} onclose={() => (open = false)} />{/if}

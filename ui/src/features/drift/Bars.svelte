@@ -22,9 +22,11 @@
 
   const active = $derived(bars.filter((bar) => bar.total > 0 || bar.stalls > 0));
   const tabStop = $derived(active.at(-1));
+  // By its start, because each refresh makes the bars anew.
+  const tipped = $derived(active.find(({ start }) => start === pointed?.start));
   const levels = $derived(scaleLinear([0, top], [0, 1]).ticks(3).filter(Number.isInteger).slice(1));
   const dragged = $derived.by(() => {
-    if (!dragStart || !pointed || dragStart === pointed) return undefined;
+    if (!dragStart || !pointed || dragStart.start === pointed.start) return undefined;
     const start = Math.min(dragStart.start, pointed.start);
     return { start, end: Math.max(dragStart.end, pointed.end) };
   });
@@ -93,8 +95,8 @@
   </div>
   {#if dragged}
     <div class="drag" style:left="{place(dragged.start)}%" style:width={across(dragged)}></div>
-  {:else if pointed && active.includes(pointed)}
-    <BarTip bar={pointed} {place} />
+  {:else if tipped}
+    <BarTip bar={tipped} {place} />
   {/if}
 </div>
 

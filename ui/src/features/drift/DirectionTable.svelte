@@ -13,9 +13,6 @@
   const PAGE = 7;
 
   let offset = $state(0);
-  $effect(() => {
-    if (offset >= drift.directions.length) offset = 0;
-  });
 
   function points(shift: number) {
     const rounded = Math.round(shift * 100);

@@ -46,7 +46,7 @@
       {#if seq}<Seq {seq} />{/if}
     </p>
     <Remains report={erasure.data} erased />
-    <footer class="row"><button onclick={onclose}>Done</button></footer>
+    <footer class="row end"><button onclick={onclose}>Done</button></footer>
   {:else if preview.data}
     <Preview report={preview.data} />
     <Remains report={preview.data} />
@@ -54,7 +54,7 @@
       <input type="checkbox" bind:checked={sure} /> I understand that this cannot be undone
     </label>
     <TaskStatus task={erasure} label="Erasing" />
-    <footer class="row">
+    <footer class="row end">
       <button class="quiet" onclick={onclose}>Cancel</button>
       <button class="danger" disabled={!sure || erasure.busy} onclick={erase}>
         Erase for good
@@ -62,9 +62,3 @@
     </footer>
   {/if}
 </Dialog>
-
-<style>
-  footer {
-    justify-content: end;
-  }
-</style>

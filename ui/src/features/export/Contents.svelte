@@ -7,11 +7,8 @@
 </script>
 
 {#if bodies}
-  <p>
-    Bodies: {number(bodies.included)} included, {number(bodies.withheld)} withheld, {number(
-      bodies.erased,
-    )} erased.
-  </p>
+  {const { included, withheld, erased } = $derived(bodies)}
+  <p>Bodies: {number(included)} included, {number(withheld)} withheld, {number(erased)} erased.</p>
 {/if}
 <div class="row">
   <p class="grow muted">

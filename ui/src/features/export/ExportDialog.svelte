@@ -38,7 +38,6 @@
       <option value="html">A readable report of the rename history</option>
     </select>
   </Field>
-  <p><button class="primary" disabled={exporting.busy} onclick={save}>Save as…</button></p>
   <TaskStatus task={exporting} label="Exporting" />
   {#if exporting.data}
     {const { file, events, bodies, witness } = $derived(exporting.data)}
@@ -47,4 +46,7 @@
     </p>
     <Contents {bodies} {witness} />
   {/if}
+  <footer class="row end">
+    <button class="primary" disabled={exporting.busy} onclick={save}>Save as…</button>
+  </footer>
 </Dialog>

@@ -4,6 +4,7 @@
   import { count } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
+  import { filtered } from "$lib/router.svelte";
   import { act, task } from "$lib/task.svelte";
 
   let { peer }: { peer: Card } = $props();
@@ -39,7 +40,7 @@
   </ul>
   {#if suggested.data?.total}
     <p>
-      <a class="link" href="#/review?peer={peer.id}">
+      <a class="link" href={filtered("review", { peer: peer.id })}>
         {count(suggested.data.total, "likely link")} to review
       </a>
     </p>

@@ -37,9 +37,9 @@
       {/if}
     </span>
   </p>
-  {#if stands && act === "sketched"}<Pill tone="info" title="It waits for its bearer's answer">
-      Open
-    </Pill>{/if}
+  {#if stands && act === "sketched"}
+    <Pill tone="info" title="It waits for its bearer's answer">Open</Pill>
+  {/if}
   {#if stands && round}<Veto {round} {name} quiet />{/if}
   <Seq seq={entry.seq} />
 </li>

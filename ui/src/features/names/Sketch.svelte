@@ -41,8 +41,9 @@
   {const close = () => (sketching.data = undefined)}
   <Dialog title="This name could be confused" onclose={close}>
     {#each warnings as warning, index (index)}<p><Text value={warning} ours /></p>{/each}
-    <div class="row">
-      <button onclick={close}>Keep the sketch</button><Veto {round} {name} ondone={close} />
-    </div>
+    <footer class="row end">
+      <button onclick={close}>Keep the sketch</button>
+      <Veto {round} {name} ondone={close} />
+    </footer>
   </Dialog>
 {/if}

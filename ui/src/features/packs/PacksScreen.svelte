@@ -26,14 +26,12 @@
         {#if development}
           <p class="muted">The development setting is on, so a wake may use an unratified pack.</p>
         {/if}
-        {#each faulty as { id, fault } (id)}<ErrorNote
-            error={{ code: "invalid", message: fault }}
-          />{/each}
-        {#each packs as pack (pack.id)}<PackCard
-            {pack}
-            {folder}
-            isDefault={pack.id === defaultId}
-          />{/each}
+        {#each faulty as { id, fault } (id)}
+          <ErrorNote error={{ code: "invalid", message: fault }} />
+        {/each}
+        {#each packs as pack (pack.id)}
+          <PackCard {pack} {folder} isDefault={pack.id === defaultId} />
+        {/each}
         {#if omitted > 0}<p class="muted">{count(omitted, "more pack")} left out.</p>{/if}
         {#snippet side()}
           <Compare {packs} {folder} from={defaultId} />

@@ -20,6 +20,6 @@
 {:else}
   <Pill tone="bad" icon="alert">{FAULTS[pack.seal]}</Pill>
 {/if}
-{#if pack.origin === "home" && !pack.promoted}<Pill tone="warn" icon="clock">
-    Not used until promoted
-  </Pill>{/if}
+{#if pack.origin === "home" && !pack.promoted}
+  <Pill tone="warn" icon="clock">Not used until promoted</Pill>
+{/if}

@@ -1,12 +1,10 @@
 import type { Feature } from "$lib/features";
 import PacksScreen from "./PacksScreen.svelte";
 import Unratified from "./Unratified.svelte";
-import WakeScreen from "./WakeScreen.svelte";
 
 export default {
   screens: [
     { route: "/packs", component: PacksScreen, nav: { id: "packs", label: "Packs", order: 70 } },
-    { route: "/wakes/:wake", component: WakeScreen },
   ],
   cardDetails: [{ id: "unratified", order: 80, component: Unratified }],
 } satisfies Feature;

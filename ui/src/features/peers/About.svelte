@@ -8,12 +8,6 @@
 
   const change = task("peer.handle");
   let handle = $state<string>();
-
-  const facts = $derived({
-    Id: [peer.id],
-    Handles: peer.handles.map((known) => `@${known}`),
-    Signatures: peer.signatures.map(({ name, email }) => `${name} <${email}>`),
-  });
 </script>
 
 <Panel title="Known as" note="only the id lasts">
@@ -21,12 +15,25 @@
     {#if moment.live}<button class="quiet" onclick={() => (handle = "")}>Change handle</button>{/if}
   {/snippet}
   <dl class="facts">
-    {#each Object.entries(facts).filter(([, values]) => values.length) as [name, values] (name)}
-      <dt>{name}</dt>
+    <dt>Id</dt>
+    <dd class="mono">{peer.id}</dd>
+    {#if peer.handles.length > 0}
+      <dt>Handles</dt>
       <dd class="mono">
-        {#each values as value, index (index)}<p><Text {value} /></p>{/each}
+        {#each peer.handles as value (value)}<p>@<Text {value} /></p>{/each}
       </dd>
-    {/each}
+    {/if}
+    {#if peer.signatures.length > 0}
+      <dt>Signatures</dt>
+      <dd class="mono">
+        {#each peer.signatures as { name, email }, index (index)}
+          <p>
+            <Text value={name} />
+            {#if email}<Text value="<{email}>" ours />{/if}
+          </p>
+        {/each}
+      </dd>
+    {/if}
   </dl>
 </Panel>
 

@@ -38,7 +38,12 @@
   </header>
   <Slots slots={contributions("cardDetails")} props={{ peer }} />
   <p class="row muted small">
-    <span class="grow mono clip"><Text value={peer.engine ?? "engine not observed"} clip /></span>
+    <span
+      class="grow mono clip"
+      title="The model that it last ran on. The card's edge has its family's colour"
+    >
+      <Text value={peer.engine ?? "engine not observed"} clip />
+    </span>
     {#if peer.lastActiveAt}<Time at={peer.lastActiveAt} />{/if}
   </p>
   <div class="row figures">

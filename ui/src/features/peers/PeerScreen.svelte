@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Avatar, Columns, Loaded, Panels, Slots, Text } from "$kit";
+  import { Avatar, Loaded, Panels, Slots, Text } from "$kit";
   import { contributions, type Card } from "$lib/features";
   import { count, day } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -9,9 +9,6 @@
   let { peer: id }: { peer: string } = $props();
 
   const card = query("peer.show", () => ({ peer: id, asOf: moment.asOf }));
-
-  const panels = (column: "main" | "side") =>
-    contributions("peerPanels").filter((panel) => panel.column === column);
 
   const facts = ({ handles, deeds, firstSeenAt, engine }: Card) => [
     ...handles.slice(0, 1).map((handle) => `@${handle}`),
@@ -33,6 +30,7 @@
           <p class="muted clamp">
             {#each facts(peer) as fact, index (index)}{index ? " · " : ""}<Text
                 value={fact}
+                ours
               />{/each}
           </p>
           <div class="details"><Slots slots={contributions("cardDetails")} props={{ peer }} /></div>
@@ -40,15 +38,7 @@
       </div>
       <div class="row wrap"><Slots slots={contributions("peerActions")} props={{ peer }} /></div>
     </header>
-    <Columns>
-      <Panels screen="peer" peer={peer.id} slots={panels("main")} props={{ peer }} />
-      {#snippet side()}<Panels
-          screen="peer"
-          peer={peer.id}
-          slots={panels("side")}
-          props={{ peer }}
-        />{/snippet}
-    </Columns>
+    <Panels screen="peer" peer={peer.id} slots={contributions("peerPanels")} props={{ peer }} />
   {/snippet}
 </Loaded>
 

@@ -2,17 +2,14 @@
   import { Empty, Panel, Pill, Seq, Text, Time } from "$kit";
   import type { Card } from "$lib/features";
   import { count } from "$lib/format";
-  import { href } from "$lib/router.svelte";
+  import { filtered, href } from "$lib/router.svelte";
   import { personaOf, shortHash } from "./persona";
 
   let { peer }: { peer: Card } = $props();
 
   const SHOWN = 5;
 
-  const shown = personaOf(
-    () => peer.id,
-    () => SHOWN,
-  );
+  const shown = personaOf(() => peer.id, SHOWN);
   const persona = $derived(shown.data?.persona);
 </script>
 
@@ -50,7 +47,10 @@
       {/each}
     </div>
     {#if persona.checkpointsOmitted > 0}
-      <a class="link muted small" href="{href('trail')}?peer={peer.id}&kind=persona.checkpointed">
+      <a
+        class="link muted small"
+        href={filtered("trail", { peer: peer.id, kind: "persona.checkpointed" })}
+      >
         {count(persona.checkpointsOmitted, "earlier checkpoint")} on the trail
       </a>
     {/if}

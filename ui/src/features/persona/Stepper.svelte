@@ -26,12 +26,14 @@
 <ol aria-label="Lifecycle">
   {#each Object.entries(STEPS) as [name, label] (name)}
     {const reached = $derived(cycle.steps.find(({ step }) => step === name))}
-    <li class={["row", { reached }]} data-step={name}>
+    <li class={["row", { reached }]}>
       <Icon name={reached ? "check" : cycle.outcome ? "minus" : "dashed"} />
       <span class={["grow", { muted: !reached }]}>{label}</span>
-      {#if reached}<Seq seq={reached.seq} />{:else}<span class="visually-hidden">
-          not reached
-        </span>{/if}
+      {#if reached}
+        <Seq seq={reached.seq} />
+      {:else}
+        <span class="visually-hidden">not reached</span>
+      {/if}
     </li>
   {/each}
 </ol>

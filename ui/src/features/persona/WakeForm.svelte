@@ -26,9 +26,9 @@
 {#if head}
   <p class="muted small">
     It wakes from <span class="mono" title={head}>{shortHash(head)}</span>.
-    {#if head !== persona.head}HEAD has moved since it was at <span class="mono">
-        {shortHash(persona.head)}
-      </span>.{/if}
+    {#if head !== persona.head}
+      HEAD has moved since it was at <span class="mono">{shortHash(persona.head)}</span>.
+    {/if}
   </p>
   <div class="row">
     <select

@@ -9,8 +9,8 @@ export type Persona = NonNullable<Data<"persona.show">["persona"]>;
 export const tokens = new SvelteMap<number, string>();
 
 /** A persona is shown only as it is now, because its repository has no past moment to go to. */
-export function personaOf(peer: () => string, limit: () => number = () => 0) {
-  return query("persona.show", () => (moment.live ? { peer: peer(), limit: limit() } : null));
+export function personaOf(peer: () => string, limit = 0) {
+  return query("persona.show", () => (moment.live ? { peer: peer(), limit } : null));
 }
 
 export function shortHash(commit: string) {

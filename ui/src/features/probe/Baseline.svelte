@@ -1,8 +1,9 @@
 <script lang="ts">
-  import { Field, FormDialog } from "$kit";
+  import { Field, FormDialog, Replaces, Time } from "$kit";
   import { task } from "$lib/task.svelte";
 
-  let { peer }: { peer: string } = $props();
+  /** `until` is the end of the period that is running, if one is. */
+  let { peer, until }: { peer: string; until?: string | null } = $props();
 
   const setting = task("probe.baseline");
   let span = $state<string>();
@@ -22,5 +23,8 @@
       learns how it works before it has seen them. Imported history serves as well.
     </p>
     <Field label="Length" hint="Such as 36h or 14d"><input required bind:value={span} /></Field>
+    {#if until}
+      <Replaces>Its present period runs until <Time at={until} form="dayAndTime" />.</Replaces>
+    {/if}
   </FormDialog>
 {/if}

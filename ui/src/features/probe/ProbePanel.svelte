@@ -16,7 +16,7 @@
     {#if moment.live && probe.data?.exposedAt}
       <button class="quiet" onclick={() => act("probe.run", { peer: peer.id })}>Run now</button>
     {:else if moment.live && probe.data}
-      <Baseline peer={peer.id} />
+      <Baseline peer={peer.id} until={probe.data.baselineUntil} />
     {/if}
   {/snippet}
   <Loaded query={probe}>

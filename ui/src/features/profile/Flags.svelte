@@ -36,7 +36,7 @@
             <span class="muted">on <Time at={lapse.at} form="day" /></span>
           {:else}
             <span class="muted small">
-              Earned by {earnedBy} within {lasts}
+              Not held. Earn it by {earnedBy} within {lasts}
             </span>
           {/if}
         </td>
@@ -44,7 +44,9 @@
           <select
             aria-label={sentence(id)}
             value={declared}
-            onchange={({ currentTarget }) => declare(id, currentTarget.value)}
+            onchange={async ({ currentTarget }) => {
+              if (!(await declare(id, currentTarget.value))) currentTarget.value = declared;
+            }}
           >
             <option value="">As observed</option>
             <option value="yes">I do this</option>

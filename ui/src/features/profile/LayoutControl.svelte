@@ -36,10 +36,13 @@
 </script>
 
 <div data-layout={opening.data || opening.error || config.error ? "settled" : "opening"}>
-  <label class="row"><input type="checkbox" bind:checked={standard} /> Standard layout</label>
+  <label class="row" title="Sets aside the layout that your profile chose">
+    <input type="checkbox" bind:checked={standard} /> Standard layout
+  </label>
   {#if followed.data?.recorded}
     <p class="muted">
-      Yours is the {followed.data.cohort} layout <Seq seq={followed.data.recorded.seq} />
+      Your profile: {followed.data.cohort}
+      <Seq seq={followed.data.recorded.seq} />
     </p>
   {/if}
 </div>

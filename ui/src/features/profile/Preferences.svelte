@@ -1,6 +1,7 @@
 <script lang="ts">
-  import { Field, FormDialog, PeerInput, Seq, Text } from "$kit";
+  import { Field, FormDialog, PeerInput, Replaces, Seq, Text } from "$kit";
   import type { Request } from "$lib/api";
+  import { query } from "$lib/query.svelte";
   import { act, task } from "$lib/task.svelte";
   import { partsOf, SCREENS, type Catalogue, type ProfileView } from "./profile";
 
@@ -17,7 +18,18 @@
 
   const screen = $derived(scope === "team" ? null : scope === "one-peer" ? "peer" : scope);
   const titles = $derived(titlesOn(screen));
-  let key = $derived([...titles.keys()][0] ?? "");
+  let picked = $state("");
+  const key = $derived(titles.has(picked) ? picked : ([...titles.keys()][0] ?? ""));
+
+  const named = query("peer.show", () => (scope === "one-peer" && peer ? { peer } : null));
+  const stated = $derived(
+    profile.preferences.find(
+      (own) =>
+        own.key === key &&
+        (own.screen ?? null) === screen &&
+        (scope === "one-peer" ? own.peer && own.peer === named.data?.id : !own.peer),
+    ),
+  );
 
   function titlesOn(only: string | null | undefined) {
     const screens = only ? [only] : Object.keys(SCREENS).toReversed();
@@ -69,7 +81,7 @@
     </Field>
     {#if scope === "one-peer"}<Field label="Peer"><PeerInput bind:value={peer} /></Field>{/if}
     <Field label="Part">
-      <select bind:value={key}>
+      <select bind:value={() => key, (id) => (picked = id)}>
         {#each titles as [id, title] (id)}<option value={id}>{title}</option>{/each}
       </select>
     </Field>
@@ -81,5 +93,8 @@
         <option value="collapsed">Collapsed</option>
       </select>
     </Field>
+    {#if stated && stated.value !== value}
+      <Replaces>This part has a preference here already: {stated.value}.</Replaces>
+    {/if}
   </FormDialog>
 {/if}

@@ -1,6 +1,6 @@
 <!-- @component A peer's deeds, or its records of another kind, a page at a time. -->
 <script lang="ts">
-  import { Loaded, Pill, Seq, Text, Time } from "$kit";
+  import { Loaded, NewerOlder, Pill, Seq, Text, Time } from "$kit";
   import type { Request } from "$lib/api";
   import type { Card } from "$lib/features";
   import { harmless } from "$lib/format";
@@ -57,12 +57,10 @@
         <li class="muted">It has recorded none.</li>
       {/each}
     </ul>
-    {#if more || offset > 0}
-      <div class="row">
-        <button disabled={offset === 0} onclick={() => (offset -= size)}>Newer</button>
-        <button disabled={!more} onclick={() => (offset += size)}>Older</button>
-      </div>
-    {/if}
+    <NewerOlder
+      onnewer={offset > 0 ? () => (offset -= size) : undefined}
+      onolder={more ? () => (offset += size) : undefined}
+    />
   {/snippet}
 </Loaded>
 

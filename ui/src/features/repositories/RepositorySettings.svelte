@@ -26,7 +26,10 @@
                   <input
                     type="checkbox"
                     checked={watched}
-                    onchange={() => act("repository.watch", { path, off: watched })}
+                    onchange={async ({ currentTarget }) => {
+                      const saved = await act("repository.watch", { path, off: watched });
+                      if (!saved) currentTarget.checked = watched;
+                    }}
                   />
                   Watch
                 </label>
@@ -39,16 +42,19 @@
       </ul>
     {/snippet}
   </Loaded>
-  {#await showsSample() then isSample}{#if isSample}<p class="muted">
-        Leave the sample to import work of your own.
-      </p>{:else}
+  {#await showsSample() then isSample}
+    {#if isSample}
+      <p class="muted">Leave the sample to import work of your own.</p>
+    {:else}
       <div class="row wrap">
         <button disabled={gitImport.busy} onclick={chooseRepository}>Import a repository</button>
         <button disabled={linesImport.busy} onclick={chooseDeeds}>
           Import deeds from JSON Lines
         </button>
         <SampleButton />
-      </div>{/if}{/await}
+      </div>
+    {/if}
+  {/await}
 </Panel>
 
 <style>

@@ -9,11 +9,21 @@ import { showsSample } from "./sample";
 export const gitImport = task("import.git");
 export const linesImport = task("import.jsonl");
 
+const doubt = (future: number) =>
+  future > 0 ? `, with ${count(future, "date")} in the future` : "";
+
 async function importRepository(path: string) {
   const imported = await gitImport.run({ path });
-  if (!imported) return;
-  const { commits } = imported;
-  toast(commits > 0 ? `Imported ${count(commits, "commit")}` : "It holds no new commit");
+  if (imported) {
+    const { commits, future } = imported;
+    toast(
+      commits > 0
+        ? `Imported ${count(commits, "commit")}${doubt(future)}`
+        : "It holds no new commit",
+    );
+  }
+  // A launch that came meanwhile has waited in the home.
+  await importLaunched();
 }
 
 export async function chooseRepository() {
@@ -24,13 +34,15 @@ export async function chooseRepository() {
 export async function chooseDeeds() {
   const file = await chooseFile("Choose a JSON Lines file of deeds");
   const imported = file && (await linesImport.run({ file }));
-  if (imported) toast(`Imported ${count(imported.deeds, "deed")}`);
+  if (!imported) return;
+  const { deeds, future } = imported;
+  toast(`Imported ${count(deeds, "deed")}${doubt(future)}`);
 }
 
 /** Imports the repository that this launch, or a later one, named on its command line. */
 export async function importLaunched() {
   // A real repository never goes into the sample team, so it waits until that is left.
-  if (await showsSample()) return;
+  if ((await showsSample()) || gitImport.busy) return;
   const launch = await invoke<{ repository: string | null } | null>("take_launch");
   if (launch?.repository) await importRepository(launch.repository);
 }

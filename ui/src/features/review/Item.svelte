@@ -14,7 +14,8 @@
 <li class="row" data-kind={item.kind}>
   <Avatar peer={item.peer} size={28} />
   <div class="grow">
-    <p class="clamp">
+    <!-- WebKit cuts a name that ends a clamped line, however much room there is. -->
+    <p class={{ clamp: !twin }}>
       <PeerLink peer={item.peer} />
       {#if twin}
         and <PeerLink peer={twin} />

@@ -19,8 +19,9 @@
         <Section {kind} {peer} total={count} />
       {:else}
         <div class="surface">
-          <Empty title="No divergence, signal, round or link waits for review">
-            They appear here as peers attest, are probed and sketch names, and after an import.
+          <Empty title="Nothing waits for review">
+            Proposed names, authors who may be one peer, and beliefs that differ from a peer's
+            record appear here.
           </Empty>
         </div>
       {/each}

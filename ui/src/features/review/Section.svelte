@@ -10,9 +10,8 @@
 
   const SIZE = 10;
 
-  let chosen = $state(0);
-  // Resolving the last item of the last page goes back a page.
-  const offset = $derived(Math.min(chosen, Math.floor((total - 1) / SIZE) * SIZE));
+  let offset = $state(0);
+
   const page = query("review.list", () => ({ kind, peer, limit: SIZE, offset, asOf: moment.asOf }));
 </script>
 
@@ -24,5 +23,5 @@
       </ul>
     {/snippet}
   </Loaded>
-  <Pager bind:offset={() => offset, (next) => (chosen = next)} size={SIZE} {total} />
+  <Pager bind:offset size={SIZE} {total} />
 </Panel>

@@ -20,9 +20,12 @@
 
 <Dialog title="Show the cockpit as it was" {onclose}>
   <form class="stack" onsubmit={go}>
-    <Field label="Local time" hint="Nothing can be changed until you go back to live.">
+    <Field
+      label="Local time"
+      hint="Go back to live to act on peers. Settings always show the present."
+    >
       <input type="datetime-local" step="1" max={local(Date.now())} required bind:value={typed} />
     </Field>
-    <p><button class="primary">Show</button></p>
+    <footer class="row end"><button class="primary">Show</button></footer>
   </form>
 </Dialog>

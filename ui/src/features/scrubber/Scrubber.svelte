@@ -37,7 +37,7 @@
     />
   </div>
   <!-- As wide live as in the past, so that the slider does not move under the pointer. -->
-  <div class="row state">
+  <div class="row end state">
     <button class="plain" title="Go to an exact time" onclick={() => (typing = true)}>
       {#if moment.asOf}
         <Pill tone="warn" icon="clock">Past</Pill>
@@ -57,6 +57,5 @@
 
   .state {
     flex: 0 0 58px;
-    justify-content: end;
   }
 </style>

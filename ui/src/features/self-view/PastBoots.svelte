@@ -4,7 +4,7 @@
   import { count } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
-  import { href } from "$lib/router.svelte";
+  import { filtered } from "$lib/router.svelte";
   import BootText from "./BootText.svelte";
 
   let { peer }: { peer: Card } = $props();
@@ -32,7 +32,7 @@
           </Empty>
         {/each}
         {#if more}
-          <a class="link muted" href="{href('trail')}?peer={peer.id}&kind=self.delivered">
+          <a class="link muted" href={filtered("trail", { peer: peer.id, kind: "self.delivered" })}>
             Earlier boots are on the trail
           </a>
         {/if}

@@ -8,13 +8,14 @@
   title="Base branches"
   note="what work is merged into, by a repository's name"
   noun="base branch"
+  nameLabel="Repository's name"
   empty="None set. Wakeline takes origin's default branch, or else main, master, trunk or develop."
   blank=""
   summary={(branch) => branch}
   cleaned={(branch) => branch.trim()}
 >
   {#snippet fields(draft)}
-    <Field label="Branch" hint="The name above is the repository's.">
+    <Field label="Branch">
       <input required bind:value={draft.entry} />
     </Field>
   {/snippet}

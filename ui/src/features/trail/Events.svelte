@@ -1,10 +1,10 @@
 <!-- @component The trail, a page at a time. Its filter lives in the route, so links can set it. -->
 <script lang="ts">
-  import { Empty, Loaded, Panel, Seq, Text, Time } from "$kit";
+  import { Empty, Loaded, NewerOlder, Panel, Seq, Text, Time } from "$kit";
   import { harmless } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
-  import { router } from "$lib/router.svelte";
+  import { filtered, router } from "$lib/router.svelte";
   import Subject from "./Subject.svelte";
 
   let { peer, kind }: { peer?: string; kind?: string } = $props();
@@ -27,12 +27,8 @@
     asOf: moment.asOf,
   }));
 
-  function filter(change: { peer?: string; kind?: string }) {
-    const set = Object.entries({ peer, kind, ...change }).flatMap(([name, value]) =>
-      value ? [[name, value]] : [],
-    );
-    router.go(`/trail?${new URLSearchParams(set)}`);
-  }
+  const filter = (change: { peer?: string; kind?: string }) =>
+    router.go(filtered("trail", { peer, kind, ...change }));
 </script>
 
 <Panel title="Events" note={card.data ? `about ${harmless(card.data.name)}` : "newest first"}>
@@ -57,11 +53,10 @@
         <table aria-label="Events">
           <thead>
             <tr>
-              <th class="seq">Event</th><th class="when">When</th><th>What happened</th><th
-                class="kind"
-              >
-                Kind
-              </th>
+              <th class="seq">Event</th>
+              <th class="when">When</th>
+              <th>What happened</th>
+              <th class="kind">Kind</th>
             </tr>
           </thead>
           <tbody>
@@ -69,10 +64,12 @@
               <tr>
                 <td><Seq seq={event.seq} /></td>
                 <td class="muted"><Time at={event.at} form="dayAndTime" /></td>
-                <td class="clip">
-                  <Subject who={event.subject} />
-                  <span class="muted verb">{event.verb}</span>
-                  <Text value={event.text} />
+                <td>
+                  <p class="row what">
+                    <Subject who={event.subject} />
+                    <span class="muted clip verb">{event.verb}</span>
+                    <span class="grow"><Text value={event.text} clip /></span>
+                  </p>
                 </td>
                 <td class="clip mono muted kind">{event.kind}</td>
               </tr>
@@ -80,16 +77,10 @@
           </tbody>
         </table>
       {/if}
-      {#if more || pages.length > 0}
-        <div class="row">
-          <button disabled={pages.length === 0} onclick={() => (pages = pages.slice(0, -1))}>
-            Newer
-          </button>
-          <button disabled={!more} onclick={() => (pages = [...pages, events.at(-1)?.seq ?? 0])}>
-            Older
-          </button>
-        </div>
-      {/if}
+      <NewerOlder
+        onnewer={pages.length > 0 ? () => (pages = pages.slice(0, -1)) : undefined}
+        onolder={more ? () => (pages = [...pages, events.at(-1)?.seq ?? 0]) : undefined}
+      />
     {/snippet}
   </Loaded>
 </Panel>
@@ -97,6 +88,11 @@
 <style>
   table {
     table-layout: fixed;
+  }
+
+  .what {
+    gap: 4px;
+    white-space: nowrap;
   }
 
   .verb {
@@ -116,6 +112,10 @@
   @media (max-width: 1100px) {
     .kind {
       display: none;
+    }
+
+    .what > :global(:first-child) {
+      --clip-width: 11em;
     }
   }
 </style>

@@ -19,7 +19,7 @@
     <button
       class="quiet"
       title="Drop every view and derive it again from the trail"
-      disabled={rebuild.busy}
+      aria-disabled={rebuild.busy}
       onclick={() => rebuild.run({})}
     >
       Rebuild views
@@ -32,12 +32,12 @@
       placeholder="Optional: a head kept elsewhere, as SEQ:HASH"
       bind:value={against}
     />
-    <button class="primary" disabled={verification.busy}>Verify</button>
+    <button class="primary" aria-disabled={verification.busy}>Verify</button>
   </form>
   <TaskStatus task={verification} label="Verifying" />
-  {#if verification.error?.seq}<p>
-      The first bad event is <Seq seq={verification.error.seq} />.
-    </p>{/if}
+  {#if verification.error?.seq}
+    <p>The first bad event is <Seq seq={verification.error.seq} />.</p>
+  {/if}
   {#if verification.data}
     {const { events, witness } = $derived(verification.data)}
     <div class="row" role="status">

@@ -7,6 +7,8 @@
   let { who }: { who: Data<"event">["subject"] } = $props();
 </script>
 
-{#if who.handle}<PeerLink peer={who} />{:else}<strong>
-    <Text value={shortName(who.name)} clip />
-  </strong>{/if}
+{#if who.handle}
+  <PeerLink peer={who} />
+{:else}
+  <strong><Text value={shortName(who.name)} clip /></strong>
+{/if}

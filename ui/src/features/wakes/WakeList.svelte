@@ -3,7 +3,7 @@
   import { duration } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
-  import { href } from "$lib/router.svelte";
+  import { filtered, href } from "$lib/router.svelte";
   import StatePill from "../peers/StatePill.svelte";
 
   let { peer }: { peer: string } = $props();
@@ -33,7 +33,7 @@
       {/each}
     </ul>
     {#if more}
-      <a class="link muted small" href="{href('trail')}?peer={peer}&kind=wake.began">
+      <a class="link muted small" href={filtered("trail", { peer, kind: "wake.began" })}>
         Earlier wakes are on the trail
       </a>
     {/if}

@@ -1,12 +1,11 @@
 <script lang="ts">
-  import { Columns, Loaded, Page, Panel, PeerLink, Pill, Seq, Text, Time } from "$kit";
+  import { Columns, Facts, Loaded, Page, Panel, PeerLink, Seq, Time } from "$kit";
   import type { Data } from "$lib/api";
   import { query } from "$lib/query.svelte";
+  import Compare from "../packs/Compare.svelte";
+  import WakeScore from "../packs/WakeScore.svelte";
   import StatePill from "../peers/StatePill.svelte";
   import RecordList from "../records/RecordList.svelte";
-  import Compare from "./Compare.svelte";
-  import Measured from "./Measured.svelte";
-  import Verdict from "./Verdict.svelte";
 
   let { wake: seq }: { wake: string } = $props();
 
@@ -42,10 +41,7 @@
               <dt>Ended</dt>
               <dd><Time at={wake.endedAt} form="dayAndTime" /> <Seq seq={wake.stateSeq} /></dd>
             {/if}
-            {#each Object.entries(details) as [name, value] (name)}
-              {#if value}<dt>{name}</dt>
-                <dd><Text {value} /></dd>{/if}
-            {/each}
+            <Facts facts={details} />
           </dl>
         </Panel>
         <Panel title="What it did">
@@ -54,30 +50,12 @@
         <Panel title="What it took on" note="commitments made in this wake">
           <RecordList peer={wake.who} filter={{ ...during(wake), kind: "commitment" }} size={6} />
         </Panel>
-        <Panel title="Its work" note="advice about this work, not about the peer">
-          <p class="row wrap">
-            Checked against <span class="mono" title={wake.pack.digest}>
-              <Text value={wake.pack.id} />
-            </span>
-            {#if !wake.pack.ratified}<Pill tone="warn" icon="alert">ratified: false</Pill>{/if}
-            {#if wake.result}<Seq seq={wake.result.seq} />{/if}
-          </p>
-          {#if wake.result}
-            <Verdict result={wake.result} />
-            {#if wake.result.score !== null}<Measured
-                measurements={wake.result.measurements}
-              />{/if}
-          {:else}
-            <p class="muted">It is scored when it ends.</p>
-          {/if}
-        </Panel>
+        <WakeScore {wake} />
         {#snippet side()}
           <Loaded query={list}>
-            {#snippet children({ packs })}<Compare
-                {packs}
-                from={wake.pack.id}
-                wake={wake.seq}
-              />{/snippet}
+            {#snippet children({ packs })}
+              <Compare {packs} from={wake.pack.id} wake={wake.seq} />
+            {/snippet}
           </Loaded>
         {/snippet}
       </Columns>
