@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::report::{Target, ratio};
 use crate::seed::{self, PEERS, Team};
-use crate::stopwatch::{run, side_by_side, wakeline};
+use crate::stopwatch::{in_turns_of, run, side_by_side, wakeline};
 
 /// A bare MCP client, which adds as little as it can to either server's time.
 struct Session {
@@ -97,7 +97,8 @@ pub fn over_mcp(dir: &Path) {
                 |text| json!({"observations": [{"entityName": "peer-7", "contents": [text]}]}),
             )
         };
-        let [recorded, observed] = side_by_side(101, [&mut record, &mut observe]);
+        // It does not sync, so the first record of a turn waits for the disk to take its whole file.
+        let [recorded, observed] = in_turns_of(25, 9, [&mut record, &mut observe]);
         ratio(
             &work,
             recorded,

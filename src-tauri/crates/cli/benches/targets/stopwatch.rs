@@ -21,17 +21,23 @@ pub fn time(work: impl FnOnce()) -> Duration {
 }
 
 /// The median time of each. They take turns, so that a noisy moment hits all alike.
-pub fn side_by_side<const N: usize>(
+pub fn side_by_side<const N: usize>(rounds: usize, rivals: [&mut dyn FnMut(); N]) -> [Duration; N] {
+    in_turns_of(1, rounds, rivals)
+}
+
+/// Likewise, with several `calls` in each turn.
+pub fn in_turns_of<const N: usize>(
+    calls: usize,
     rounds: usize,
     mut rivals: [&mut dyn FnMut(); N],
 ) -> [Duration; N] {
     let mut times = [const { Vec::new() }; N];
     for _ in 0..rounds {
         for (rival, times) in rivals.iter_mut().zip(&mut times) {
-            times.push(time(rival));
+            times.extend((0..calls).map(|_| time(&mut *rival)));
         }
     }
-    times.map(|mut times| *times.select_nth_unstable(rounds / 2).1)
+    times.map(|mut times| *times.select_nth_unstable(calls * rounds / 2).1)
 }
 
 /// Runs a program, and returns its peak resident memory in MB, as Linux reports it.
