@@ -87,6 +87,32 @@ test("a Git that is too slow leaves a claim unverified for that read, and does n
   expect((await heron.claims()).uncommitted.state).toBe("fresh");
 });
 
+test("a crash in the middle of a read still leaves the claims of where it stopped", async ({
+  home,
+}) => {
+  const agent = home.start("sleep", ["600"]);
+  const heron = await Lane.open(
+    home,
+    "heron",
+    project(home).worktree("queue"),
+    "--pid",
+    `${agent.pid}`,
+  );
+  heron.tree.commit();
+  await heron.survey();
+  heron.tree.write({ "draft.txt": "" });
+
+  const git = slowGit(home);
+  const reading = home.ok(["claim", "list"], { env: git.env });
+  await git.hanging();
+  await home.stop(agent);
+  expect((await home.ok(["log", "--kind", "lease.lapsed"])).events).toHaveLength(1);
+  git.release();
+  await reading;
+  expect((await heron.claims()).uncommitted).toMatchObject({ reading: "draft.txt" });
+  expect(await heron.selfView()).toContain("Uncommitted then: “draft.txt”");
+});
+
 test("the base branch is configured, or is origin's for work on the base itself", async ({
   home,
 }) => {

@@ -109,7 +109,8 @@ fn reconcile_tree(
     let kept: Vec<Source> = called_for.iter().map(|claim| claim.source.clone()).collect();
     let (checks, cheap): (Vec<_>, Vec<_>) =
         called_for.into_iter().partition(|claim| claim.aspect == Aspect::Check);
-    let restated = cheap.into_iter().filter(|_| depth == Depth::Restate);
+    // The wake may have stopped since the depth was chosen, and a stop is read only once.
+    let restated = cheap.into_iter().filter(|_| depth == Depth::Restate || stay.stop_due);
     let readings: Vec<_> = restated.map(|claim| (sources.read(&claim.source), claim)).collect();
     if sources.out_of_time() {
         return Err(Code::Unavailable.because("the work tree was not read in time"));
