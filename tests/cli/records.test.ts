@@ -73,6 +73,8 @@ test("secrets reach no file of the home, and commit hashes survive", async ({ ho
   const commit = "9fceb02d0ae598e95dc970b74767f19372d61af8";
   for (const secret of secrets) await home.ok(["record", `Used\n${secret} at ${commit}`], heron);
   await home.ok(["claim", "add", secrets[0], "--ttl", "1h", "--next", secrets[1]], heron);
+  const source = ["--source", `file:${secrets[0]}`];
+  await home.ok(["claim", "add", "It exists", "--ttl", "1h", "--next", "Look", ...source], heron);
   const repository = home.repository();
   repository.commit({ message: `Add ${secrets[1]}` });
   await home.ok(["import", "git", repository.path]);

@@ -113,6 +113,27 @@ test("a crash in the middle of a read still leaves the claims of where it stoppe
   expect(await heron.selfView()).toContain("Uncommitted then: “draft.txt”");
 });
 
+test("a branch and a folder that start like a key are found again", async ({ home }) => {
+  const branch = "sk-fix-login-redirect-loop";
+  const main = project(home, "sk-learn-compatible-estimators");
+  const heron = await Lane.open(home, "heron", main.worktree(branch));
+  heron.tree.commit();
+  const source = `merge:${main.path}#main..${branch}`;
+  await heron.as("claim", "add", branch, "--ttl", "1h", "--next", "Merge", "--source", source);
+  await heron.survey();
+  expect(await heron.claims()).toMatchObject({
+    own: { state: "fresh", text: "[masked]", sourceAuthority: source },
+    merge: { state: "fresh", sourceAuthority: source },
+  });
+  expect(await heron.deeds()).toHaveLength(1);
+  const { repositories } = await home.ok(["repository", "list"]);
+  expect(repositories).toMatchObject([{ name: "sk-learn-compatible-estimators" }]);
+  expect(repositories[0].locations).not.toContainEqual(expect.objectContaining({ missing: true }));
+
+  main.git("merge", branch);
+  expect(await heron.claims()).toEqual({});
+});
+
 test("the base branch is configured, or is origin's for work on the base itself", async ({
   home,
 }) => {

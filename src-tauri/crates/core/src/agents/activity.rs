@@ -40,6 +40,7 @@ pub struct Seen {
 
 impl Kind for ActivityObserved {
     const NAME: &str = "activity.observed";
+    const PLACES: &[&str] = &["branch"];
     type Body = Seen;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {

@@ -18,6 +18,7 @@ pub struct WorktreeAssigned {
 
 impl Kind for WorktreeAssigned {
     const NAME: &str = "worktree.assigned";
+    const PLACES: &[&str] = &["text"];
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {

@@ -82,6 +82,7 @@ pub struct Statement {
 
 impl Kind for ClaimMade {
     const NAME: &str = "claim.made";
+    const PLACES: &[&str] = &["source"];
     type Body = Statement;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {

@@ -50,6 +50,7 @@ pub struct DeedsLanded {
 
 impl Kind for DeedsLanded {
     const NAME: &str = "deeds.landed";
+    const PLACES: &[&str] = &["text"];
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
@@ -93,6 +94,7 @@ pub struct Suggested {
 
 impl Kind for CreditSuggested {
     const NAME: &str = "credit.suggested";
+    const PLACES: &[&str] = &["base"];
     type Body = Suggested;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {

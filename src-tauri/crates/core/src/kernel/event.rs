@@ -42,6 +42,8 @@ pub trait Kind: Serialize + DeserializeOwned {
     const ACTORS_WORDS: bool = false;
     /// The body repeats text of the events in the refs' `cites`, so it goes with any of them.
     const QUOTES: bool = false;
+    /// The body's fields that name a branch or a folder. Masking spares plain words there.
+    const PLACES: &'static [&'static str] = &[];
     type Body: Serialize + DeserializeOwned;
 
     /// The event in plain words, for the log.
@@ -156,6 +158,7 @@ pub struct Draft {
     pub(super) at: Option<Time>,
     pub(super) refs: String,
     pub(super) body: String,
+    pub(super) places: &'static [&'static str],
 }
 
 impl Draft {
@@ -170,6 +173,7 @@ impl Draft {
             at: None,
             refs: serde_json::to_string(&refs).expect("refs are plain data"),
             body: serde_json::to_string(&body).expect("a body is plain data"),
+            places: K::PLACES,
         }
     }
 

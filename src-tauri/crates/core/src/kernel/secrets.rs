@@ -63,7 +63,14 @@ static CUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
 
 static PATTERNS: [OnceLock<Regex>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
 
+/// What stands in for a match.
+type Replace = fn(&Captures) -> String;
+
 pub fn mask_secrets(text: &str) -> String {
+    replace_shapes(text, masked)
+}
+
+fn replace_shapes(text: &str, replace: Replace) -> String {
     let (cues, shapes) = &*CUES;
     let mut cued = [false; SHAPES.len()];
     for cue in cues.find_overlapping_iter(text) {
@@ -73,7 +80,7 @@ pub fn mask_secrets(text: &str) -> String {
         let compile = || {
             Regex::new(&format!("(?-u){}", SHAPES[index].pattern)).expect("the patterns are tested")
         };
-        PATTERNS[index].get_or_init(compile).replace_all(&text, masked).into_owned()
+        PATTERNS[index].get_or_init(compile).replace_all(&text, replace).into_owned()
     })
 }
 
@@ -88,21 +95,38 @@ fn masked(found: &Captures) -> String {
     )
 }
 
-/// Masks every string in a JSON text.
-pub(super) fn mask_json(json: String) -> String {
+/// A branch or a folder can start like a key, as `sk-fix-login-redirect-loop` does, and must be found again.
+/// Prose has no such exception, because keys that people choose themselves are words too.
+fn masked_unless_words(found: &Captures) -> String {
+    let is_word = |part: &str| match part.len() {
+        ..=6 => true,
+        7..=20 => part.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()),
+        _ => false,
+    };
+    let words = found.name("secret").is_none() && found[0].split(['-', '_']).all(is_word);
+    if words { found[0].to_owned() } else { masked(found) }
+}
+
+/// Masks every string in a body. `places` are its fields that name a branch or a folder.
+pub(super) fn mask_json(json: String, places: &[&str]) -> String {
     if !CUES.0.is_match(&json) {
         return json;
     }
     let mut value = serde_json::from_str(&json).expect("a body was serialised a moment ago");
-    mask_strings(&mut value);
+    mask_strings(&mut value, places, masked);
     value.to_string()
 }
 
-fn mask_strings(value: &mut Value) {
+fn mask_strings(value: &mut Value, places: &[&str], replace: Replace) {
     match value {
-        Value::String(text) => *text = mask_secrets(text),
-        Value::Array(items) => items.iter_mut().for_each(mask_strings),
-        Value::Object(fields) => fields.values_mut().for_each(mask_strings),
+        Value::String(text) => *text = replace_shapes(text, replace),
+        Value::Array(items) => {
+            items.iter_mut().for_each(|item| mask_strings(item, places, replace))
+        }
+        Value::Object(fields) => fields.iter_mut().for_each(|(name, field)| {
+            let is_place = places.contains(&name.as_str());
+            mask_strings(field, places, if is_place { masked_unless_words } else { replace });
+        }),
         _ => {}
     }
 }

@@ -76,7 +76,7 @@ impl<'a> Writer<'a> {
             tier: if draft.tier == Tier::Shared { "shared" } else { "private" },
             at: draft.at,
             refs: draft.refs,
-            body: secrets::mask_json(draft.body),
+            body: secrets::mask_json(draft.body, draft.places),
             salt: app::random(&*self.call.app.host),
         };
         let event = self.fold.append(new, self.now())?;

@@ -21,6 +21,7 @@ pub struct Place {
 
 impl Kind for WakeBegan {
     const NAME: &str = "wake.began";
+    const PLACES: &[&str] = &["worktree", "branch"];
     type Body = Place;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {

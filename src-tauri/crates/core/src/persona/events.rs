@@ -62,6 +62,7 @@ pub(super) struct Created {}
 
 impl Kind for Created {
     const NAME: &str = "persona.created";
+    const PLACES: &[&str] = &["dir"];
     type Body = Binding;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
@@ -71,7 +72,7 @@ impl Kind for Created {
 
 /// Declares a step whose refs are the wake alone.
 macro_rules! step {
-    ($kind:ident, $name:literal, $body:ty, $verb:literal, $text:expr) => {
+    ($kind:ident, $name:literal, $body:ty, $verb:literal, $text:expr $(, places: $places:expr)?) => {
         #[derive(Serialize, Deserialize)]
         pub(super) struct $kind {
             pub wake: Seq,
@@ -79,6 +80,7 @@ macro_rules! step {
 
         impl Kind for $kind {
             const NAME: &str = $name;
+            $(const PLACES: &[&str] = &$places;)?
             type Body = $body;
 
             fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
@@ -93,7 +95,7 @@ pub(super) struct Paths {
     pub paths: Vec<String>,
 }
 
-step!(Waking, "persona.waking", Binding, "began a verified wake at", |body| &body.head);
+step!(Waking, "persona.waking", Binding, "began a verified wake at", |body| &body.head, places: ["dir"]);
 step!(BrainBound, "persona.brain_bound", Paths, "bound its brain", |body| body.paths.join(", "));
 step!(OrganActive, "persona.organ_active", Paths, "may read", |body| body.paths.join(", "));
 // Written before the question leaves, so that no kill can hide an inference.

@@ -16,6 +16,7 @@ pub struct RepositoryAdded {}
 
 impl Kind for RepositoryAdded {
     const NAME: &str = "repository.added";
+    const PLACES: &[&str] = &["text"];
     type Body = Text;
 
     fn tell(_: &Entry<Self>, _: &Reader) -> Result<Told> {
@@ -34,6 +35,7 @@ pub struct RepositoryLocated {
 
 impl Kind for RepositoryLocated {
     const NAME: &str = "repository.located";
+    const PLACES: &[&str] = &["text"];
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {

@@ -56,6 +56,7 @@ impl TreeLeft {
 
 impl Kind for TreeLeft {
     const NAME: &str = "worktree.left";
+    const PLACES: &[&str] = &["branch"];
     type Body = Left;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
