@@ -1,6 +1,5 @@
 //! The operations that only read.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::journal::{self, Recording};
