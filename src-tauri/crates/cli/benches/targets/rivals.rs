@@ -98,14 +98,16 @@ pub fn over_mcp(dir: &Path) {
             )
         };
         // It does not sync, so the first record of a turn waits for the disk to take its whole file.
-        let [recorded, observed] = in_turns_of(25, 9, [&mut record, &mut observe]);
-        ratio(
-            &work,
-            recorded,
-            "server-memory's `add_observations`",
-            observed,
-            Target::Faster(speedup),
-        );
+        for (calls, rounds) in [(25, 9), (1, 101)] {
+            let [recorded, observed] = in_turns_of(calls, rounds, [&mut record, &mut observe]);
+            ratio(
+                &format!("{work}, in turns of {calls}"),
+                recorded,
+                "server-memory's `add_observations`",
+                observed,
+                Target::Faster(speedup),
+            );
+        }
     }
 }
 

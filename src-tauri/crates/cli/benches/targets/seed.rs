@@ -92,6 +92,8 @@ pub fn deeds(file: &Path, count: u64, peers: u64) {
         });
         writeln!(lines, "{line}").unwrap();
     }
+    // Or the system would write it out later, in the middle of a measurement.
+    lines.into_inner().unwrap().sync_all().unwrap();
 }
 
 /// A home of about `events` events. It is made once, and kept.
