@@ -1,5 +1,5 @@
 use std::fs::{DirBuilder, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 /// The home that a user has when they name none.
@@ -56,6 +56,31 @@ pub fn replace_file(path: &Path, content: &[u8], mode: FileMode) -> io::Result<(
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// A buffered writer for a large file. Writing all of it out at once would hold up every other sync on its disk.
+pub fn synced_in_steps(file: &File) -> impl Write {
+    BufWriter::new(SyncedInSteps { file, unsynced: 0 })
+}
+
+struct SyncedInSteps<'f> {
+    file: &'f File,
+    unsynced: usize,
+}
+
+impl Write for SyncedInSteps<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const STEP: usize = 16 << 20;
+        if self.unsynced >= STEP {
+            self.file.sync_data()?;
+            self.unsynced = 0;
+        }
+        self.file.write(bytes).inspect(|written| self.unsynced += written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }
 
 /// Opens a file that a user named, where `-` is standard input.

@@ -14,7 +14,7 @@ mod signals;
 pub use environment::{path_variable, variable};
 pub use files::{
     FileMode, create_private_dir, create_private_file, default_home, expand_home, open_input,
-    real_path, replace_file,
+    real_path, replace_file, synced_in_steps,
 };
 pub use lineage::{ancestors, starter};
 pub use lock::FileLock;

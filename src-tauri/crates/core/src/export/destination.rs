@@ -1,16 +1,12 @@
 //! The file that an export or a backup goes to. Only a whole and durable one ever bears its name.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use crate::erasure::expect_outside_home;
 use crate::kernel::prelude::*;
-
-/// One large sync would hold up every other on that disk, and so every writer of the trail.
-const SYNC_EVERY: usize = 16 << 20;
 
 pub(crate) struct Destination {
     /// As it was named, made absolute.
@@ -56,10 +52,10 @@ impl Destination {
     /// Fills a draft, and puts it in place if that succeeds.
     pub fn write<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let file = NamedTempFile::new_in(self.folder()).map_err(Error::file(&self.file))?;
-        let mut draft = BufWriter::new(SyncedInSteps { file: file.as_file(), unsynced: 0 });
+        let mut draft = wakeline_host::synced_in_steps(file.as_file());
         let outcome = fill(&mut draft)?;
-        let synced =
-            draft.into_inner().map_err(io::Error::from).and_then(|draft| draft.file.sync_all());
+        let synced = draft.flush().and_then(|()| file.as_file().sync_all());
+        drop(draft);
         let kept = synced.and_then(|()| Ok(file.persist(&self.target)?));
         kept.map(|_| outcome).map_err(Error::file(&self.file))
     }
@@ -67,24 +63,5 @@ impl Destination {
     /// Puts a durable draft from [`Destination::folder`] in place.
     pub fn take(&self, draft: &Path) -> Result<()> {
         std::fs::rename(draft, &self.target).map_err(Error::file(&self.file))
-    }
-}
-
-struct SyncedInSteps<'f> {
-    file: &'f File,
-    unsynced: usize,
-}
-
-impl Write for SyncedInSteps<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.unsynced >= SYNC_EVERY {
-            self.file.sync_data()?;
-            self.unsynced = 0;
-        }
-        self.file.write(bytes).inspect(|written| self.unsynced += written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
     }
 }

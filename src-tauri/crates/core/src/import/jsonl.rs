@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
@@ -78,7 +78,8 @@ fn spool_failed(cause: impl std::fmt::Display) -> Error {
 /// The checked lines in a file that has no name, and how many there are.
 fn spool(reader: &Reader, path: &Path) -> Result<(File, u64)> {
     let mut input = wakeline_host::open_input(path).map_err(Error::file(path))?;
-    let mut spool = BufWriter::new(tempfile::tempfile().map_err(spool_failed)?);
+    let mut file = tempfile::tempfile().map_err(spool_failed)?;
+    let mut spool = wakeline_host::synced_in_steps(&file);
     let (mut checker, mut bytes, mut count) = (Checker::default(), Vec::new(), 0);
     for number in 1.. {
         bytes.clear();
@@ -107,8 +108,10 @@ fn spool(reader: &Reader, path: &Path) -> Result<(File, u64)> {
             reader.call.progress.report(number, None)?;
         }
     }
-    spool.flush().and_then(|()| spool.rewind()).map_err(spool_failed)?;
-    Ok((spool.into_inner().map_err(spool_failed)?, count))
+    spool.flush().map_err(spool_failed)?;
+    drop(spool);
+    file.rewind().map_err(spool_failed)?;
+    Ok((file, count))
 }
 
 /// Short, so that a million lines fit in memory.
