@@ -29,7 +29,7 @@ pub fn ratio(work: &str, ours: Duration, other: &str, theirs: Duration, target: 
     let (shown, wanted, met) = match target {
         Target::AtMost(most) => (format!("{ratio:.2}×"), format!("≤ {most}×"), ratio <= most),
         Target::Faster(least) => {
-            (format!("{:.0}× faster", 1.0 / ratio), format!("≥ {least}×"), 1.0 / ratio >= least)
+            (format!("{:.1}× faster", 1.0 / ratio), format!("≥ {least}×"), 1.0 / ratio >= least)
         }
     };
     println!(
