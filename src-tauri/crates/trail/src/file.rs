@@ -2,16 +2,11 @@
 //! would go on writing to the old one after a rename.
 
 use std::path::Path;
-use std::thread::sleep;
-use std::time::{Duration, Instant};
 
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, OpenFlags, ffi};
 
 use crate::{Error, Result, Trail, format};
-
-/// A checkpoint holds the write lock while it waits for readers, so it waits only this long at a time.
-const CHECKPOINT_WAIT: Duration = Duration::from_millis(50);
 
 /// Writes a consistent copy of the trail at `from` to the new or empty file `to`. It blocks no writer,
 /// and the copy holds nothing that was deleted.
@@ -43,22 +38,6 @@ impl Trail {
         let compacted = self.connection.execute_batch("VACUUM");
         self.connection.pragma_update(None, "temp_store", "MEMORY")?;
         Ok(compacted?)
-    }
-
-    /// Empties the write-ahead log, which holds earlier versions of pages. Returns false if
-    /// a reader still needs them after `patience`.
-    pub fn empty_log(&self, patience: Duration) -> Result<bool> {
-        let started = Instant::now();
-        loop {
-            let checkpoint = || {
-                self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))
-            };
-            let blocked: bool = self.waiting(CHECKPOINT_WAIT, checkpoint)?;
-            if !blocked || started.elapsed() >= patience {
-                return Ok(!blocked);
-            }
-            sleep(CHECKPOINT_WAIT);
-        }
     }
 
     /// Replaces the whole content with that of `source`, in one transaction. `prepare` runs first,

@@ -8,6 +8,7 @@ mod error;
 mod event;
 mod file;
 mod format;
+mod log;
 mod time;
 mod trail;
 mod verify;

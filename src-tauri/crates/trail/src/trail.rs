@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
+use crate::log::LONG_LOG;
 use crate::{Db, FORMAT_VERSION, Result, format};
 
 /// SQLite's own back-off grows to 100 ms, which would miss the short pauses that bulk work leaves.
@@ -52,8 +53,10 @@ impl Trail {
             "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
              PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY",
         )?;
-        // One slice of bulk work changes more pages than the defaults hold.
-        connection.execute_batch("PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4096")?;
+        // One slice of bulk work changes more pages than the default cache holds.
+        connection.execute_batch(&format!(
+            "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = {LONG_LOG}"
+        ))?;
         Ok(Trail { connection, patience_ms })
     }
 

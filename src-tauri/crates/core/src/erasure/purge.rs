@@ -7,7 +7,7 @@ use wakeline_host::FileLock;
 
 use super::{BodiesErased, ErasureCompleted, ErasureOrdered, cover_copies, scope};
 use crate::kernel::prelude::*;
-use crate::kernel::{Db, PAUSE, SLICE};
+use crate::kernel::{Db, SLICE};
 use crate::{search, settings};
 
 /// How long an erasure waits for other programs to stop reading an older state of the trail.
@@ -97,7 +97,7 @@ fn blank(call: &Call, order: &Entry<ErasureOrdered>) -> Result<()> {
             Ok(count)
         })?;
         call.progress.report(done as u64, Some(all.len() as u64))?;
-        std::thread::sleep(PAUSE);
+        call.pause()?;
     }
     Ok(())
 }

@@ -9,13 +9,20 @@ use super::{Call, Result, Writer};
 /// How long bulk work holds the write lock.
 pub(crate) const SLICE: Duration = Duration::from_millis(50);
 /// How long it then leaves the lock alone. Back-to-back transactions would starve every other writer.
-pub(crate) const PAUSE: Duration = Duration::from_millis(4);
+const PAUSE: Duration = Duration::from_millis(4);
 
 /// Waking the other thread costs more than reading one item.
 const BATCH: usize = 64;
 const BATCHES_AHEAD: usize = 32;
 
 impl Call<'_> {
+    /// What bulk work does between two slices.
+    pub(crate) fn pause(&self) -> Result<()> {
+        self.app.trail.restart_long_log()?;
+        sleep(PAUSE);
+        Ok(())
+    }
+
     /// Writes each item, holding the lock for a slice at a time, while another thread reads ahead.
     /// An item is never split between transactions.
     pub fn write_each<T: Send>(
@@ -34,7 +41,7 @@ impl Call<'_> {
             let (mut ready, mut done) = (batches.recv().unwrap_or_default(), 0);
             while ready.len() > 0 {
                 if done > 0 {
-                    sleep(PAUSE);
+                    self.pause()?;
                 }
                 self.write(|writer| {
                     writer.begin_bulk();

@@ -23,7 +23,7 @@ pub mod text;
 mod writer;
 
 pub use app::{Revision, Wakeline};
-pub(crate) use bulk::{PAUSE, SLICE};
+pub(crate) use bulk::SLICE;
 pub use call::{Call, Caller, Identity};
 pub use concept::Concept;
 pub use config::{Config, Setting, SettingInfo};

@@ -1,12 +1,11 @@
 //! Fills the read models from the trail, beside the live ones and without starving other writers.
 
-use std::thread::sleep;
 use std::time::Instant;
 
 use wakeline_trail::Shadow;
 
 use super::app::PATIENCE;
-use super::bulk::{PAUSE, SLICE};
+use super::bulk::SLICE;
 use super::{
     Call, Code, Db, Draft, Empty, Error, Fold, Id, Result, VIEWS_VERSION, Wakeline, Writer,
 };
@@ -115,7 +114,7 @@ impl<'a> Call<'a> {
             if done {
                 return Ok(());
             }
-            sleep(PAUSE);
+            self.pause()?;
         }
     }
 }
