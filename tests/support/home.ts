@@ -6,6 +6,7 @@ import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { binary } from "../../scripts/lib/build.js";
 import { Repository } from "./repository.ts";
+import { until } from "./until.ts";
 import { Window, type WindowOptions } from "./window.ts";
 
 export const CLI = binary("wakeline");
@@ -114,7 +115,11 @@ export class Home {
 
   async dispose() {
     for (const child of [...this.children].reverse()) await this.stop(child);
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
+    // A hook's follow-up outlives its agent, and may add a file meanwhile.
+    await until("the scratch folder to go", () => {
+      rmSync(this.root, { recursive: true, force: true });
+      return true;
+    });
   }
 
   /** Ends the process group of a child, by force if it does not go when asked. */
