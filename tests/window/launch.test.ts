@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { importDeeds } from "../support/deeds.ts";
+import { importDeeds, manyDeeds } from "../support/deeds.ts";
 import { DESKTOP, startDriver } from "../support/driver.ts";
 import { expect, lockTrail, test } from "../support/index.ts";
 
@@ -61,12 +61,7 @@ test("an import shows progress, and Stop keeps what was read", async ({ home }) 
 });
 
 test("a home from an older version shows its update, and then the team", async ({ home }) => {
-  const deeds = Array.from({ length: 5000 }, (_, index) => ({
-    peer: "heron",
-    at: "2025-01-01T00:00:00Z",
-    text: `Step ${index}`,
-  }));
-  await importDeeds(home, deeds);
+  await importDeeds(home, manyDeeds("heron", 5000));
   home.sql("UPDATE state SET fold_version = 1");
 
   // The update waits for the lock, so that it cannot outrun this test.

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { Agent, expect, HARNESSES, test, until } from "../support/index.ts";
 import { Lane, lines, project } from "../support/lanes.ts";
 import { slowGit } from "../support/slow-git.ts";
@@ -130,8 +129,7 @@ test("a claim whose source was too slow is read again, with no new event", async
 
 test("a bare repository does not hold up the offer to connect another", async ({ home }) => {
   const [archive, shop] = [project(home, "archive"), project(home, "shop")];
-  const bare = `${archive.path}.git`;
-  execFileSync("git", ["clone", "--quiet", "--bare", archive.path, bare]);
-  for (const path of [bare, shop.path]) await home.ok(["import", "git", path]);
+  const bare = archive.clone("archive.git", "--bare");
+  for (const { path } of [bare, shop]) await home.ok(["import", "git", path]);
   await (await home.openWindow()).waitForText("shop", "[aria-label='Connect your agents']");
 });
