@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { type Driver, startDriver } from "./driver.ts";
 import type { Home } from "./home.ts";
+import { CLICK_MISSED, FIND_CONTROL, GUARD_CLICK, WATCH_CALLS } from "./page-scripts.ts";
 import { until } from "./until.ts";
 
 export interface WindowOptions {
@@ -33,25 +34,6 @@ export const Keys = {
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
-// Finds a usable control by its text or label, in the top dialog if one is open.
-const FIND_CONTROL = `
-  const [name, within, kinds] = arguments;
-  const scopes = within ? document.querySelectorAll(within)
-    : [[...document.querySelectorAll("dialog[open]")].at(-1) ?? document];
-  const controls = [...scopes].flatMap((scope) => [...scope.querySelectorAll(kinds)])
-    .filter((control) => !control.disabled && control.getClientRects().length > 0);
-  const nameOf = (control) =>
-    (control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).innerText).trim();
-  const found = controls.find((control) => nameOf(control) === name)
-    ?? controls.find((control) => nameOf(control).includes(name));
-  if (!found) return null;
-  // A panel that is still loading would move the control from under the pointer.
-  found.scrollIntoView({ block: "center" });
-  const place = () => JSON.stringify(found.getBoundingClientRect());
-  const before = place();
-  await new Promise((done) => setTimeout(done, 40));
-  return place() === before && !document.querySelector(".loading") ? found : null;`;
-
 /** The real desktop app. Every action first waits for what it acts on. */
 export class Window {
   readonly driver: Driver;
@@ -65,6 +47,7 @@ export class Window {
     const window = new Window(await startDriver(home, args, { GTK_THEME, ...env }));
     // Opening journals the operator's profile, which must not land in the middle of a test.
     await window.waitFor("[data-layout=settled]");
+    await window.script(WATCH_CALLS);
     if (width) await window.resize(width, height);
     return window;
   }
@@ -118,7 +101,12 @@ export class Window {
   /** Clicks the button, link or box with this text or label, optionally inside a selector. */
   async click(name: string, within?: string) {
     const kinds = "button, a, summary, input, [role=button], [role=option]";
-    await this.onControl(name, within, kinds, (element) => this.driver.post(`${element}/click`));
+    await this.onControl(name, within, kinds, async (element, found) => {
+      await this.script(GUARD_CLICK, found);
+      await this.driver.post(`${element}/click`);
+      // A click that reloads the page may leave nobody to ask.
+      if (await this.script(CLICK_MISSED).catch(() => false)) throw new Error("The control moved.");
+    });
   }
 
   /** Clicks the first element that matches a CSS selector. */
@@ -183,10 +171,13 @@ export class Window {
     });
   }
 
-  /** Waits until nothing on the page is loading. */
+  /** Waits until every call is answered, and its answer is on the page. */
   async settle() {
-    const body = `await document.fonts.ready; await new Promise(requestAnimationFrame);
-      return !document.querySelector("[aria-busy=true]")`;
+    const body = `${WATCH_CALLS}
+      const { answered } = calls;
+      await document.fonts.ready;
+      await new Promise((done) => setTimeout(requestAnimationFrame, 20, done));
+      return calls.sent === answered && !document.querySelector("[aria-busy=true]")`;
     await until("the page to finish loading", () => this.script(body));
   }
 

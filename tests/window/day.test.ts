@@ -64,7 +64,7 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
 
   await window.waitForText(/Awake.*gpt-5.5/, CARD);
   expect(await window.texts(".card h3")).toEqual(["heron"]);
-  expect(await window.text()).not.toContain("stopped while it held");
+  await expect.poll(() => window.text()).not.toContain("stopped while it held");
   await window.click("heron", CARD);
   await window.waitForText(PLEDGE);
   await expect

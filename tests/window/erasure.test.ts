@@ -39,7 +39,7 @@ test("while the window is open, no file holds two erased peers, even after a reb
   await home.ok(["import", "git", repository.path]);
   await window.click("Overview");
   await window.waitForText("Carry on alone");
-  expect(await window.texts(".card h3")).toEqual(["Heron"]);
+  await expect.poll(() => window.texts(".card h3")).toEqual(["Heron"]);
   expect(traces(home, secrets)).toEqual([]);
   await home.ok(["verify"]);
 });

@@ -42,6 +42,7 @@ test("Copy boot text puts the very text on the clipboard", async () => {
   await window.go("/peers/heron");
   await window.choose("Budget", 200);
   await window.waitForText("200 tokens");
+  await window.settle();
   await window.click("Copy boot text");
   await window.waitForText("Copied");
 
@@ -58,6 +59,7 @@ test("the palette finds deeds and peers by keyboard, and nothing private", async
   await home.ok(["record", SECRET, "--kind", "note", "--private"], { token });
   await window.go("/");
   await window.waitForText("private-study:redacted");
+  await window.settle();
   expect(await window.text()).not.toContain("zeppelin");
 
   await window.press(Keys.Control, "k");

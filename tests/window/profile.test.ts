@@ -54,8 +54,9 @@ test("two operators get different layouts with the same floor", async ({ home })
   await dispatching.click("tern", ".card");
   await dispatching.waitFor("[data-node='peer.claims']");
   expect((await onScreen(dispatching, "peer")).slice(0, 2)).toEqual(["claims", "wakes"]);
+  await dispatching.settle();
   expect(await dispatching.text("main")).not.toContain("the engines it has run on");
-  await dispatching.click("Eras");
+  await dispatching.click("Eras", "[data-node='peer.eras']");
   await dispatching.waitForText("the engines it has run on");
 
   const { events } = await home.ok(["log", "--kind", "profile.resolved"]);

@@ -125,12 +125,12 @@ test("a long history stays small, browsing writes nothing, and idling asks nothi
   await window.waitForText(/^heron/, "tbody tr:first-child strong");
   expect((await home.receipt(["status"])).head).toEqual(head);
 
-  // Tauri sends each call as a fetch. The last write shows that they are counted.
+  // The last write shows that calls are counted.
   await window.settle();
-  await window.script(`const { fetch } = window; window.calls = 0;
-    window.fetch = (...args) => (window.calls++, fetch(...args))`);
+  const callsSent = () => window.script("return calls.sent");
+  const beforeIdling = await callsSent();
   await pause(3000);
-  expect(await window.script("return window.calls")).toBe(0);
+  expect(await callsSent()).toBe(beforeIdling);
   await home.ok(["peer", "add", "quill"]);
-  await expect.poll(() => window.script("return window.calls")).toBeGreaterThan(0);
+  await expect.poll(callsSent).toBeGreaterThan(beforeIdling);
 });

@@ -21,7 +21,7 @@ test("the scrubber shows a freshly imported history as it was", async ({ home })
   await window.waitForText(/gemini-3-pro .* 80 deeds/, ".card");
 
   await window.choose("Time", 0);
-  await window.waitForText(/gpt-5.1 .* 1 deed$/, ".card");
+  await window.waitForText(/gpt-5.1 .* 1 deed$/, ".card[aria-label=heron]");
   expect(await window.texts(".card h3")).toEqual(["heron"]);
 
   await window.click("Past");
