@@ -109,15 +109,6 @@ export class Window {
     });
   }
 
-  /** Clicks the first element that matches a CSS selector. */
-  async clickOn(selector: string) {
-    await until(`a click on ${selector}`, async () => {
-      const found = await this.driver.post("/element", { using: "css selector", value: selector });
-      await this.driver.post(`/element/${found[ELEMENT]}/click`);
-      return true;
-    });
-  }
-
   /** Replaces the text of the field with this label. */
   async type(label: string, text: string, within?: string) {
     await this.onControl(label, within, "input, textarea", async (element) => {

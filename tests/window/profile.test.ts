@@ -56,7 +56,7 @@ test("two operators get different layouts with the same floor", async ({ home })
   expect((await onScreen(dispatching, "peer")).slice(0, 2)).toEqual(["claims", "wakes"]);
   await dispatching.settle();
   expect(await dispatching.text("main")).not.toContain("the engines it has run on");
-  await dispatching.click("Eras", "[data-node='peer.eras']");
+  await dispatching.click("Eras");
   await dispatching.waitForText("the engines it has run on");
 
   const { events } = await home.ok(["log", "--kind", "profile.resolved"]);

@@ -111,6 +111,7 @@ test("a lapse or a loss reaches the desktop only after the operator opted in", a
   await window.click("Settings");
   await window.choose("Desktop notifications", "on");
   await window.click("Overview");
+  await window.waitFor(".card");
   await window.settle();
   await lapse("quill");
 
