@@ -23,6 +23,7 @@ export const toBuild = {
 export const toTest = {
   ...toBuild,
   "dbus-x11": program("dbus-run-session"),
+  faketime: program("faketime"),
   sqlite3: program("sqlite3"),
   "webkit2gtk-driver": program("WebKitWebDriver"),
   xdotool: program("xdotool"),
