@@ -1,15 +1,13 @@
 //! All that the page can ask for. `build.rs` and `capabilities/` list the same names.
 
-use std::sync::atomic::Ordering;
-
 use serde::Serialize;
 use serde_json::Value;
 use tauri::ipc::JavaScriptChannelId;
 use tauri::{AppHandle, Manager, State, Webview};
 use wakeline_core::persona::{RunPersona, WakePersona};
 use wakeline_core::{Caller, Code, Operation, Progress, Receipt, Result};
+use wakeline_live::{Cockpit, RunningCalls};
 
-use crate::cockpit::Cockpit;
 use crate::instance::{Instance, Launch};
 
 #[derive(Clone, Serialize)]
@@ -30,15 +28,13 @@ pub async fn call(
     let channel = progress.map(|id| id.channel_on(page.clone()));
     off_thread(page.app_handle().clone(), move |cockpit| {
         let caller = Caller { token, ..Caller::default() };
-        let run = |progress| {
-            cockpit.team().with(|app| app.dispatch(&caller, &operation, request, &progress))
+        let run = |progress: &Progress| {
+            cockpit.team().with(|app| app.dispatch(&caller, &operation, request, progress))
         };
-        let Some(channel) = channel else { return run(Progress::default()) };
-        cockpit.cancellable(channel.id(), |cancelled| {
-            run(Progress::new(move |done, total| {
-                channel.send(Report { done, total }).is_ok() && !cancelled.load(Ordering::Relaxed)
-            }))
-        })
+        let Some(channel) = channel else { return run(&Progress::default()) };
+        let id = channel.id();
+        let report = move |done, total| channel.send(Report { done, total }).is_ok();
+        page.state::<RunningCalls>().run(id, report, run)
     })
     .await
 }
@@ -62,8 +58,8 @@ pub async fn run_persona_code_channel_fact_task(
 
 /// Stops the call whose progress goes to the channel `id`.
 #[tauri::command]
-pub fn cancel(cockpit: State<Cockpit>, id: u32) {
-    cockpit.cancel(id);
+pub fn cancel(calls: State<RunningCalls>, id: u32) {
+    calls.cancel(id);
 }
 
 /// Switches to the sample team or back, if `wanted` says so. Answers whether the sample is shown.

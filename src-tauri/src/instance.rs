@@ -6,13 +6,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use notify::RecursiveMode;
 use serde::{Deserialize, Serialize};
 use tauri::{AppHandle, Emitter, Manager};
 use wakeline_core::Result;
 use wakeline_host::FileLock;
-
-use crate::watcher::Watcher;
+use wakeline_live::Watcher;
 
 const LOCK: &str = "window.lock";
 const REQUEST: &str = "window.launch";
@@ -43,7 +41,7 @@ impl Instance {
 
     pub fn listen(self, app: AppHandle) -> Result<Instance> {
         let (mut watcher, bell) = Watcher::new(|path| path.ends_with(REQUEST) && path.exists())?;
-        watcher.add(&self.home, RecursiveMode::NonRecursive)?;
+        watcher.add_folder(&self.home)?;
         thread::spawn(move || {
             for () in bell {
                 come_forward(&app)

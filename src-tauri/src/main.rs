@@ -2,24 +2,20 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod assets;
-mod cockpit;
 mod commands;
 mod instance;
-mod keeper;
-mod repositories;
-mod team;
-mod watcher;
 
 use std::error::Error;
 use std::path::{self, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
-use tauri::{Manager, Window, WindowEvent};
+use tauri::{AppHandle, Emitter, Manager, Window, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 use wakeline_host::path_variable;
+use wakeline_live::{Cockpit, RunningCalls};
 
-use cockpit::Cockpit;
 use instance::{Instance, Launch};
 
 /// The Wakeline cockpit
@@ -77,10 +73,19 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
             commands::take_launch,
         ])
         .build(context)?;
-    app.manage(Cockpit::new(app.handle().clone(), home)?);
+    let handle = app.handle().clone();
+    app.manage(Cockpit::new(home, Arc::new(move || announce_change(&handle)))?);
+    app.manage(RunningCalls::default());
     app.manage(instance.listen(app.handle().clone())?);
     app.run(|_, _| {});
     Ok(())
+}
+
+/// Makes the page read again what it shows.
+fn announce_change(app: &AppHandle) {
+    if let Err(cause) = app.emit("changed", ()) {
+        tracing::warn!("the window missed a change: {cause}");
+    }
 }
 
 /// The plugin itself saves only at a clean exit, which Ctrl+C or a logout is not.

@@ -1,10 +1,12 @@
 //! One home, with connections to spare so that a long import does not hold up the screen.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use wakeline_core::{Result, Wakeline};
 use wakeline_host::System;
+
+use crate::locked;
 
 /// A screen makes about this many reads at once.
 const MAX_IDLE_CONNECTIONS: usize = 12;
@@ -15,7 +17,7 @@ pub struct Team {
 }
 
 impl Team {
-    /// Opens nothing yet, so that a home which cannot be read is reported in the window.
+    /// Opens nothing yet, so that a home which cannot be read is reported by each call.
     pub fn new(home: PathBuf) -> Team {
         Team { home, idle: Mutex::default() }
     }
@@ -31,7 +33,10 @@ impl Team {
     /// Lends `work` a connection of its own.
     pub fn with<T>(&self, work: impl FnOnce(&Wakeline) -> Result<T>) -> Result<T> {
         let spare = locked(&self.idle).pop();
-        let app = spare.map_or_else(|| self.connect(), Ok)?;
+        let app = match spare {
+            Some(app) => app,
+            None => self.connect()?,
+        };
         let outcome = work(&app);
         let mut idle = locked(&self.idle);
         if idle.len() < MAX_IDLE_CONNECTIONS {
@@ -39,9 +44,4 @@ impl Team {
         }
         outcome
     }
-}
-
-/// Nothing behind these locks can be left half changed, so a panic elsewhere does not spoil it.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

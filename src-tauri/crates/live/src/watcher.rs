@@ -17,19 +17,28 @@ impl Watcher {
         let (ring, bell) = mpsc::sync_channel(1);
         let handler = move |event: notify::Result<Event>| {
             // A failure or an overflow may hide a change.
-            if event.map_or(true, |event| {
-                event.need_rescan() || event.paths.iter().any(|path| matters(path))
-            }) {
+            let changed = match event {
+                Ok(event) => event.need_rescan() || event.paths.iter().any(|path| matters(path)),
+                Err(_) => true,
+            };
+            if changed {
                 ring.try_send(()).ok();
             }
         };
         // Without the mask, our own reads would count as changes.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        Ok((Watcher(RecommendedWatcher::new(handler, config).map_err(unwatchable)?), bell))
+        let watcher = RecommendedWatcher::new(handler, config).map_err(unwatchable)?;
+        Ok((Watcher(watcher), bell))
     }
 
-    pub fn add(&mut self, folder: &Path, depth: RecursiveMode) -> Result<()> {
-        self.0.watch(folder, depth).map_err(unwatchable)
+    /// Watches what is directly in a folder.
+    pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        self.0.watch(folder, RecursiveMode::NonRecursive).map_err(unwatchable)
+    }
+
+    /// Watches a folder at every depth.
+    pub fn add_tree(&mut self, folder: &Path) -> Result<()> {
+        self.0.watch(folder, RecursiveMode::Recursive).map_err(unwatchable)
     }
 }
 
