@@ -23,6 +23,23 @@ export default defineConfig(
     },
   },
   {
+    files: ["ui/src/**"],
+    ignores: ["ui/src/lib/transport/tauri.ts"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              group: ["@tauri-apps/*", "**/transport/tauri"],
+              message: "Use `$lib/transport`, so that the UI does not depend on its host.",
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
     // Black-box tests read untyped JSON, as a user's script would.
     files: ["tests/**"],
     rules: {

@@ -1,21 +1,20 @@
 // What the UI asks of the desktop itself: native dialogs, the clipboard and notifications.
-import { invoke } from "@tauri-apps/api/core";
-import { open, save } from "@tauri-apps/plugin-dialog";
 import { asFailure } from "./api";
 import { harmless } from "./format";
 import { toast } from "./toasts.svelte";
+import { transport } from "./transport";
 
 /** Each chooser resolves to a path, or to null if the user backs out. */
 export function chooseFolder(title: string) {
-  return open({ title, directory: true });
+  return transport.chooseFolder(title);
 }
 
 export function chooseFile(title: string) {
-  return open({ title });
+  return transport.chooseFile(title);
 }
 
 export function chooseSavePath(title: string, defaultPath: string) {
-  return save({ title, defaultPath });
+  return transport.chooseSavePath(title, defaultPath);
 }
 
 export function copy(text: string) {
@@ -26,5 +25,5 @@ export function copy(text: string) {
 }
 
 export function notify(text: string) {
-  invoke("notify", { text: harmless(text) }).catch((thrown) => toast(asFailure(thrown)));
+  transport.notify(harmless(text)).catch((thrown) => toast(asFailure(thrown)));
 }

@@ -1,7 +1,7 @@
-import { listen } from "@tauri-apps/api/event";
 import { untrack } from "svelte";
 import { asFailure, call } from "./api";
 import type { Data, Failure, Operation, Receipt, Request } from "./api";
+import { transport } from "./transport";
 
 let revision = $state(0);
 
@@ -11,7 +11,7 @@ export function refresh() {
 }
 
 export function followChanges() {
-  return listen("changed", refresh);
+  return transport.onChange(refresh);
 }
 
 /** A read that keeps itself current. The last answer stays until the next one arrives. */

@@ -1,8 +1,8 @@
-import { Channel, invoke } from "@tauri-apps/api/core";
 import { asFailure, call } from "./api";
-import type { Data, Failure, Operation, Progress, Request } from "./api";
+import type { Data, Failure, Operation, Request } from "./api";
 import { refresh } from "./query.svelte";
 import { toast } from "./toasts.svelte";
+import type { Progress } from "./transport";
 
 /** An operation that the user starts, with the state that a form or a progress bar shows. */
 export class Task<N extends Operation> {
@@ -11,7 +11,7 @@ export class Task<N extends Operation> {
   error = $state.raw<Failure>();
   data = $state.raw<Data<N>>();
   #operation: N;
-  #channel?: Channel<Progress>;
+  #controller?: AbortController;
 
   constructor(operation: N) {
     this.#operation = operation;
@@ -22,9 +22,11 @@ export class Task<N extends Operation> {
     if (this.busy) return undefined;
     this.busy = true;
     this.progress = this.error = this.data = undefined;
-    const progress = (this.#channel = new Channel((latest) => (this.progress = latest)));
+    this.#controller = new AbortController();
+    const { signal } = this.#controller;
+    const onProgress = (latest: Progress) => (this.progress = latest);
     try {
-      this.data = (await call(this.#operation, request, { token, progress })).data;
+      this.data = (await call(this.#operation, request, { token, onProgress, signal })).data;
     } catch (thrown) {
       this.error = asFailure(thrown);
     }
@@ -34,7 +36,7 @@ export class Task<N extends Operation> {
   }
 
   cancel() {
-    if (this.#channel) void invoke("cancel", { id: this.#channel.id });
+    this.#controller?.abort();
   }
 }
 

@@ -1,10 +1,13 @@
 <script lang="ts">
-  import { listen } from "@tauri-apps/api/event";
   import { onMount } from "svelte";
   import { TaskStatus } from "$kit";
+  import { transport } from "$lib/transport";
   import { gitImport, importLaunched, linesImport } from "./importing";
 
-  onMount(() => void listen("launched", importLaunched).then(importLaunched));
+  onMount(async () => {
+    await transport.onLaunch(importLaunched);
+    await importLaunched();
+  });
 </script>
 
 {#each [gitImport, linesImport] as task (task)}

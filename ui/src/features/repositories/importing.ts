@@ -1,9 +1,9 @@
 // Imports outlive the screen that started them.
-import { invoke } from "@tauri-apps/api/core";
 import { chooseFile, chooseFolder } from "$lib/desktop";
 import { count } from "$lib/format";
 import { task } from "$lib/task.svelte";
 import { toast } from "$lib/toasts.svelte";
+import { transport } from "$lib/transport";
 import { showsSample } from "./sample";
 
 export const gitImport = task("import.git");
@@ -43,6 +43,6 @@ export async function chooseDeeds() {
 export async function importLaunched() {
   // A real repository never goes into the sample team, so it waits until that is left.
   if ((await showsSample()) || gitImport.busy) return;
-  const launch = await invoke<{ repository: string | null } | null>("take_launch");
+  const launch = await transport.takeLaunch();
   if (launch?.repository) await importRepository(launch.repository);
 }

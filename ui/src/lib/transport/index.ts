@@ -1,0 +1,7 @@
+// The UI's only way to the backend, and to the machine that it is shown on.
+import { tauri } from "./tauri";
+import type { Transport } from "./types";
+
+export type { CallOptions, Progress } from "./types";
+
+export const transport: Transport = tauri;

@@ -1,0 +1,42 @@
+// What a transport must offer.
+
+export interface Progress {
+  done: number;
+  total: number | null;
+}
+
+export interface CallOptions {
+  /** Acts as the peer that holds this token, not as the operator. */
+  token?: string;
+  onProgress?: (progress: Progress) => void;
+  /** Aborting it asks the operation to stop. One that does rejects with the code `cancelled`. */
+  signal?: AbortSignal;
+}
+
+/** What a launch of the program asks the window to do. */
+export interface Launch {
+  repository: string | null;
+}
+
+export interface Transport {
+  /** Runs an operation, and resolves to its receipt. `call` in `api.ts` adds the types. */
+  call(operation: string, request: unknown, options: CallOptions): Promise<unknown>;
+
+  /** Hears of each change to the home, for the life of the page. Resolves once it is listening. */
+  onChange(listener: () => void): Promise<void>;
+  /** Likewise for each later launch of the program on this home. */
+  onLaunch(listener: () => void): Promise<void>;
+  /** The latest launch, once. */
+  takeLaunch(): Promise<Launch | null>;
+
+  showsSample(): Promise<boolean>;
+  /** Switches to the sample team, or back to the operator's own. */
+  showSample(wanted: boolean): Promise<void>;
+
+  /** Shows a notification of one line. */
+  notify(text: string): Promise<void>;
+  /** Each chooser resolves to a path, or to null if the user backs out. */
+  chooseFolder(title: string): Promise<string | null>;
+  chooseFile(title: string): Promise<string | null>;
+  chooseSavePath(title: string, defaultPath: string): Promise<string | null>;
+}
