@@ -1,4 +1,4 @@
-// `npm test`: sets the machine up, builds, and runs the Rust tests and then the black-box tests.
+// `npm test`: sets the machine up, builds, and runs the UI's, the Rust and the black-box tests.
 // `npm test -- ARGS` runs only the black-box tests, and hands ARGS to vitest.
 import { buildAll } from "./lib/build.js";
 import { packageScript, run } from "./lib/run.js";
@@ -10,5 +10,8 @@ process.env.PROPTEST_RNG_SEED ??= "2026";
 
 ensureSystem(toTest);
 buildAll();
-if (args.length === 0) run("cargo", ["test", "--workspace"]);
+if (args.length === 0) {
+  packageScript("vitest/vitest.mjs", ["run", "--root", "ui"]);
+  run("cargo", ["test", "--workspace"]);
+}
 packageScript("vitest/vitest.mjs", ["run", ...args]);
