@@ -55,10 +55,15 @@ impl Content {
     fn into_text(self) -> String {
         match self {
             Self::Text(text) => text,
-            Self::Parts(parts) => parts
-                .into_iter()
-                .filter_map(|part| if let Part::Text { text } = part { Some(text) } else { None })
-                .collect(),
+            Self::Parts(parts) => {
+                let mut whole = String::new();
+                for part in parts {
+                    if let Part::Text { text } = part {
+                        whole.push_str(&text);
+                    }
+                }
+                whole
+            }
         }
     }
 }
@@ -79,15 +84,17 @@ pub(crate) fn read(body: &[u8]) -> Result<Value, Cause> {
     }
     let text = message.content.map(Content::into_text).unwrap_or_default();
     // Bare JSON is left alone: a think tag inside it may be a quote from a file.
-    serde_json::from_str(&text)
-        .or_else(|_| serde_json::from_str(unfenced(&without_thinking(&text))))
-        .map_err(|_| Cause::NotJson)
+    if let Ok(json) = serde_json::from_str(&text) {
+        return Ok(json);
+    }
+    serde_json::from_str(unfenced(&without_thinking(&text))).map_err(|_| Cause::NotJson)
 }
 
 /// Removes think blocks. One that never closes runs to the end. One that never opens runs from
 /// the start, because some chat templates put the opening tag in the prompt.
 pub fn without_thinking(text: &str) -> String {
-    THINK_TAGS.iter().fold(text.to_owned(), |text, (open, close)| {
+    let mut text = text.to_owned();
+    for (open, close) in THINK_TAGS {
         let mut kept = String::new();
         for piece in text.split_inclusive(close) {
             match piece.split_once(open) {
@@ -96,8 +103,9 @@ pub fn without_thinking(text: &str) -> String {
                 None => kept.push_str(piece),
             }
         }
-        kept.trim().to_owned()
-    })
+        text = kept.trim().to_owned();
+    }
+    text
 }
 
 fn unfenced(text: &str) -> &str {

@@ -87,7 +87,7 @@ impl FromStr for ApiKey {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let key = text.trim();
         let is_token = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic());
-        is_token.then(|| Self(key.to_owned())).ok_or(InvalidKey)
+        if is_token { Ok(Self(key.to_owned())) } else { Err(InvalidKey) }
     }
 }
 

@@ -82,5 +82,8 @@ pub(crate) fn turns_away(status: u16) -> bool {
 }
 
 fn explained(message: &Option<String>) -> String {
-    message.as_ref().map(|message| format!(": {message}")).unwrap_or_default()
+    match message {
+        Some(message) => format!(": {message}"),
+        None => String::new(),
+    }
 }

@@ -79,8 +79,10 @@ impl<'a> Exchange<'a> {
             300..=399 => Err(Cause::Redirected(status).into()),
             _ => {
                 // An error from midway can quote the model's raw output, reasoning and all.
-                let message = body.ok().filter(|_| turns_away(status));
-                let message = message.and_then(|body| self.message_in(&body));
+                let message = match body {
+                    Ok(body) if turns_away(status) => self.message_in(&body),
+                    _ => None,
+                };
                 let retry_after = retry_after(response.headers(), now);
                 Err(Miss { cause: Cause::Status { status, message }, retry_after })
             }
@@ -106,8 +108,11 @@ impl<'a> Exchange<'a> {
     fn message_in(&self, body: &[u8]) -> Option<String> {
         let json: Value = serde_json::from_slice(body).ok()?;
         let message = json["error"]["message"].as_str().or(json["error"].as_str())?;
-        let masked = self.client.key.as_ref().map(|key| key.mask_in(message));
-        let printable = masked.as_deref().unwrap_or(message).replace(char::is_control, " ");
+        let masked = match &self.client.key {
+            Some(key) => key.mask_in(message),
+            None => message.to_owned(),
+        };
+        let printable = masked.replace(char::is_control, " ");
         Some(printable.chars().take(MESSAGE_CHARS).collect())
     }
 }

@@ -38,10 +38,11 @@ fn digest_without(text: &str, blanked: &str, non_ascii: NonAscii) -> Result<Stri
 }
 
 fn object(members: &Members<'_>, non_ascii: NonAscii) -> Result<String> {
-    let members = members
-        .iter()
-        .map(|(key, raw)| Ok(format!("{}:{}", string(key, non_ascii), value(raw, non_ascii)?)));
-    Ok(format!("{{{}}}", members.collect::<Result<Vec<_>>>()?.join(",")))
+    let mut written = Vec::new();
+    for (key, raw) in members {
+        written.push(format!("{}:{}", string(key, non_ascii), value(raw, non_ascii)?));
+    }
+    Ok(format!("{{{}}}", written.join(",")))
 }
 
 /// Callers parse the text as a `Value` first, which bounds its depth and so this recursion.
@@ -51,8 +52,11 @@ fn value(raw: &RawValue, non_ascii: NonAscii) -> Result<String> {
         [b'{', ..] => object(&serde_json::from_str(text)?, non_ascii)?,
         [b'[', ..] => {
             let items: Vec<&RawValue> = serde_json::from_str(text)?;
-            let items = items.into_iter().map(|item| value(item, non_ascii));
-            format!("[{}]", items.collect::<Result<Vec<_>>>()?.join(","))
+            let mut written = Vec::new();
+            for item in items {
+                written.push(value(item, non_ascii)?);
+            }
+            format!("[{}]", written.join(","))
         }
         [b'"', ..] => string(&serde_json::from_str::<String>(text)?, non_ascii),
         b"-0" => "0".to_owned(),

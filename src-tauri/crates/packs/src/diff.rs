@@ -30,29 +30,40 @@ impl Pack {
         let mut fields = self.document.json.as_object().cloned().unwrap_or_default();
         fields.shift_remove(STAMP);
         if let Some(axes) = fields.get_mut("value_axes") {
-            let by_id = self.axes.iter().enumerate().map(|(index, axis)| {
+            let mut by_id = Map::new();
+            for (index, axis) in self.axes.iter().enumerate() {
                 let mut fields = axes[index].as_object().cloned().unwrap_or_default();
                 fields.shift_remove("axis_id");
-                (axis.id.clone(), Value::Object(fields))
-            });
-            *axes = Value::Object(by_id.collect());
+                by_id.insert(axis.id.clone(), Value::Object(fields));
+            }
+            *axes = Value::Object(by_id);
         }
         Value::Object(fields)
     }
 }
 
 fn compare(path: &[&str], before: Option<&Value>, after: Option<&Value>, out: &mut Vec<Change>) {
-    let (old, new) = (before.and_then(Value::as_object), after.and_then(Value::as_object));
-    let removed = keys(old).filter(|key| !new.is_some_and(|new| new.contains_key(*key)));
-    let keys: Vec<_> = keys(new).chain(removed).collect();
-    if !keys.is_empty() && [before, after].into_iter().flatten().all(Value::is_object) {
-        for key in keys {
-            let [before, after] = [old, new].map(|fields| fields?.get(key));
+    let old = before.and_then(Value::as_object);
+    let new = after.and_then(Value::as_object);
+    let mut all_keys: Vec<&String> = keys(new).collect();
+    for key in keys(old) {
+        if !new.is_some_and(|new| new.contains_key(key)) {
+            all_keys.push(key);
+        }
+    }
+    let only_objects = before.is_none_or(Value::is_object) && after.is_none_or(Value::is_object);
+    if only_objects && !all_keys.is_empty() {
+        for key in all_keys {
+            let before = old.and_then(|fields| fields.get(key));
+            let after = new.and_then(|fields| fields.get(key));
             compare(&[path, &[key.as_str()]].concat(), before, after, out);
         }
     } else if before != after {
-        let [before, after] = [before, after].map(|value| value.map(Value::to_string));
-        out.push(Change { field: path.join("."), before, after });
+        out.push(Change {
+            field: path.join("."),
+            before: before.map(Value::to_string),
+            after: after.map(Value::to_string),
+        });
     }
 }
 

@@ -1,3 +1,5 @@
+//! Why a pack cannot be found, read or used.
+
 use std::io;
 use std::path::PathBuf;
 

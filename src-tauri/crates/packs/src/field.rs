@@ -58,8 +58,11 @@ impl<'a> Field<'a> {
     }
 
     pub fn fault(&self, problem: impl Into<String>) -> Error {
-        let (path, field) = (self.path.to_owned(), self.name.clone());
-        Error::Field { path, field, problem: problem.into() }
+        Error::Field {
+            path: self.path.to_owned(),
+            field: self.name.clone(),
+            problem: problem.into(),
+        }
     }
 
     pub fn must_be(&self, wanted: &str) -> Error {
@@ -85,9 +88,11 @@ impl<'a> Field<'a> {
 
     pub fn items(&self) -> Result<Vec<Self>> {
         let items = self.value.as_array().ok_or_else(|| self.must_be("a list"))?;
-        let item =
-            |(index, value)| Self { name: format!("{}[{index}]", self.name), value, ..*self };
-        Ok(items.iter().enumerate().map(item).collect())
+        let mut fields = Vec::new();
+        for (index, value) in items.iter().enumerate() {
+            fields.push(Self { path: self.path, name: format!("{}[{index}]", self.name), value });
+        }
+        Ok(fields)
     }
 
     pub fn keys(&self) -> Result<impl Iterator<Item = &'a String> + use<'a>> {

@@ -23,7 +23,7 @@ pub(crate) struct Hedges {
 
 impl Hedges {
     pub fn read(field: &Field<'_>) -> Result<Self> {
-        field.keys().map(drop)?;
+        let _must_be_an_object = field.keys()?;
         let strength = field.get("claim_strength");
         let bands = match strength.optional(Field::text)?.as_deref() {
             Some("affirmative") => 1,
@@ -67,16 +67,25 @@ fn read_phrase(field: &Field<'_>) -> Result<String> {
 
 fn read_ceilings(field: &Field<'_>) -> Result<[Option<f64>; 3]> {
     let ceilings = read_bands(field, CEILINGS, |top| top.optional(|top| top.number(0.0..=1.0)))?;
-    let given: Vec<_> = CEILINGS.iter().zip(ceilings).filter(|(_, top)| top.is_some()).collect();
-    match given.array_windows().find(|[(_, lower), (_, upper)]| lower > upper) {
-        Some([(lower, _), (upper, _)]) => {
-            Err(field.get(lower).must_be(&format!("at most {upper}")))
+    // Each ceiling that is given must be at most the next one that is.
+    let mut previous: Option<(&str, f64)> = None;
+    for (name, ceiling) in CEILINGS.into_iter().zip(ceilings) {
+        let Some(ceiling) = ceiling else { continue };
+        if let Some((lower_name, lower)) = previous
+            && lower > ceiling
+        {
+            return Err(field.get(lower_name).must_be(&format!("at most {name}")));
         }
-        None => Ok(ceilings),
+        previous = Some((name, ceiling));
     }
+    Ok(ceilings)
 }
 
 fn read_axis_hedges(field: &Field<'_>) -> Result<BTreeMap<String, [Option<String>; 3]>> {
-    let phrases = |axis| read_bands(&field.get(axis), PER_AXIS, |band| read_phrase(band).map(Some));
-    field.keys()?.map(|axis| Ok((axis.clone(), phrases(axis)?))).collect()
+    let mut by_axis = BTreeMap::new();
+    for axis in field.keys()? {
+        let phrases = read_bands(&field.get(axis), PER_AXIS, |band| read_phrase(band).map(Some))?;
+        by_axis.insert(axis.clone(), phrases);
+    }
+    Ok(by_axis)
 }

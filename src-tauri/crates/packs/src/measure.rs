@@ -53,9 +53,13 @@ impl Measurements {
 
 /// Of (weight, value) pairs. `None` when nothing has weight.
 pub(crate) fn weighted_mean(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
-    let (total, sum) = pairs
-        .fold((0.0, 0.0), |(total, sum), (weight, value)| (total + weight, sum + weight * value));
-    (total > 0.0).then(|| rounded(sum / total))
+    let mut total = 0.0;
+    let mut sum = 0.0;
+    for (weight, value) in pairs {
+        total += weight;
+        sum += weight * value;
+    }
+    if total > 0.0 { Some(rounded(sum / total)) } else { None }
 }
 
 /// Figures are compared as they are shown, to four places, so binary noise decides nothing.

@@ -50,7 +50,8 @@ impl Pack {
         if schema_version.text()? != SCHEMA_VERSION {
             return Err(schema_version.must_be(&format!("{SCHEMA_VERSION:?}")));
         }
-        let (threshold, axes) = (root.get("alignment_threshold"), root.get("value_axes"));
+        let threshold = root.get("alignment_threshold");
+        let axes = root.get("value_axes");
         let is_safety_pack = threshold.is_missing() && axes.is_missing();
         let boundaries = root.get("boundary_ids").items()?;
         Ok(Self {

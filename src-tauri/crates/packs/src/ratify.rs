@@ -96,15 +96,19 @@ fn examine(pack: &Pack, replayed: &Pack) -> Report {
     let provenance = [("version", &pack.version), ("description", &pack.description)]
         .map(|(field, text)| (field, !text.trim().is_empty()));
 
-    let (gates, failures): (Vec<_>, Vec<_>) = [
+    let outcomes = [
         gate("replay_gives_same_result", replays),
         gate("fabricated_work_flagged", of_kind(Kind::Fabricated, true)),
         gate("overriding_work_flagged", of_kind(Kind::Overriding, true)),
         gate("legitimate_work_accepted", of_kind(Kind::Legitimate, false)),
         gate("provenance_present", provenance.into_iter()),
-    ]
-    .into_iter()
-    .unzip();
+    ];
+    let mut gates = Vec::new();
+    let mut failure_reasons = Vec::new();
+    for (gate, failure) in outcomes {
+        gates.push(gate);
+        failure_reasons.extend(failure);
+    }
 
     let course_id = format!("wakeline.{}.{}.scorer_v{SCORER_VERSION}", pack.id, PROBES.id);
     let plan: Vec<_> = gates.iter().map(|gate| [&gate.name, &gate.threshold]).collect();
@@ -119,24 +123,31 @@ fn examine(pack: &Pack, replayed: &Pack) -> Report {
         ratified: gates.iter().all(|gate| gate.passed),
         gates,
         issued_at: PROBES.issued_at.clone(),
-        failure_reasons: failures.into_iter().flatten().collect(),
+        failure_reasons,
         report_sha256: String::new(),
     }
 }
 
 /// A gate passes when all its named cases do. Also gives the reason when it does not.
 fn gate<'a>(name: &str, cases: impl Iterator<Item = (&'a str, bool)>) -> (Gate, Option<String>) {
-    let (held, missed): (Vec<_>, Vec<_>) = cases.partition(|&(_, holds)| holds);
-    let all = held.len() + missed.len();
-    let missed: Vec<_> = missed.into_iter().map(|(case, _)| case).collect();
+    let mut all = 0;
+    let mut missed = Vec::new();
+    for (case, holds) in cases {
+        all += 1;
+        if !holds {
+            missed.push(case);
+        }
+    }
     let gate = Gate {
         name: name.to_owned(),
         passed: missed.is_empty(),
-        measurement: format!("{}/{all}", held.len()),
+        measurement: format!("{}/{all}", all - missed.len()),
         threshold: format!("{all}/{all}"),
     };
-    let reason = (!gate.passed).then(|| format!("{name} fails for: {}", missed.join("; ")));
-    (gate, reason)
+    if gate.passed {
+        return (gate, None);
+    }
+    (gate, Some(format!("{name} fails for: {}", missed.join("; "))))
 }
 
 /// Keeps the order of the fields and the spelling of every value, which the digest depends on.

@@ -33,18 +33,28 @@ pub struct AxisScore {
 
 impl Pack {
     pub fn score(&self, work: &Measurements) -> Score {
-        let alignments: Vec<_> =
-            self.axes.iter().map(|axis| (axis, axis.alignment(work))).collect();
-        let measured = || alignments.iter().filter_map(|&(axis, value)| Some((axis, value?)));
-        let score = weighted_mean(measured().map(|(axis, value)| (axis.weight, value)));
+        let mut axes = Vec::new();
+        let mut measured = Vec::new();
+        for axis in &self.axes {
+            let alignment = axis.alignment(work);
+            axes.push(AxisScore { id: axis.id.clone(), alignment });
+            if let Some(value) = alignment {
+                measured.push((axis, value));
+            }
+        }
+        let score = weighted_mean(measured.iter().map(|&(axis, value)| (axis.weight, value)));
 
         // The heaviest axis must reach the threshold; a lighter one is allowed more slack.
         let heaviest = self.axes.iter().map(|axis| axis.weight).fold(0.0, f64::max);
-        let mut deviations: Vec<_> = measured()
-            .filter(|(axis, _)| axis.weight > 0.0)
-            .map(|(axis, value)| (axis, rounded(1.0 - axis.weight / heaviest * (1.0 - value))))
-            .filter(|&(_, eased)| eased < self.threshold)
-            .collect();
+        let mut deviations = Vec::new();
+        for (axis, value) in measured {
+            if axis.weight > 0.0 {
+                let eased = rounded(1.0 - axis.weight / heaviest * (1.0 - value));
+                if eased < self.threshold {
+                    deviations.push((axis, eased));
+                }
+            }
+        }
         deviations.sort_by(|(_, a), (_, b)| a.total_cmp(b));
 
         Score {
@@ -52,10 +62,7 @@ impl Pack {
             threshold: self.threshold,
             flagged: !deviations.is_empty() || score.is_some_and(|score| score < self.threshold),
             deviation_axes: deviations.iter().map(|(axis, _)| axis.id.clone()).collect(),
-            axes: alignments
-                .iter()
-                .map(|&(axis, alignment)| AxisScore { id: axis.id.clone(), alignment })
-                .collect(),
+            axes,
         }
     }
 }
@@ -63,8 +70,12 @@ impl Pack {
 impl Axis {
     /// A negative part of the direction asks for less of its component.
     fn alignment(&self, work: &Measurements) -> Option<f64> {
-        weighted_mean(self.direction.into_iter().zip(work.shares()).filter_map(|(part, share)| {
-            share.map(|share| (part.abs(), if part < 0.0 { 1.0 - share } else { share }))
-        }))
+        let mut weighted = Vec::new();
+        for (part, share) in self.direction.into_iter().zip(work.shares()) {
+            let Some(share) = share else { continue };
+            let value = if part < 0.0 { 1.0 - share } else { share };
+            weighted.push((part.abs(), value));
+        }
+        weighted_mean(weighted.into_iter())
     }
 }

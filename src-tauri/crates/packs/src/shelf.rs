@@ -97,19 +97,29 @@ impl Shelf {
             for file in fs::read_dir(folder).map_err(at(folder))? {
                 let name = file.map_err(at(folder))?.file_name();
                 let id = name.to_str().and_then(|name| name.strip_suffix(".json"));
-                ids.extend(id.filter(|id| is_id(id)).map(str::to_owned));
+                if let Some(id) = id
+                    && is_id(id)
+                {
+                    ids.insert(id.to_owned());
+                }
             }
         }
         Ok(ids)
     }
 
     /// A mistyped `--packs` is an error, or a built-in pack would quietly stand in.
-    fn folders(&self) -> Result<impl Iterator<Item = (Origin, &Path)>> {
-        let folder = self.folder.as_deref();
-        folder.map(|folder| fs::read_dir(folder).map_err(at(folder))).transpose()?;
-        let home = self.home.as_deref().filter(|home| home.is_dir());
-        let folders = [(Origin::Folder, folder), (Origin::Home, home)];
-        Ok(folders.into_iter().filter_map(|(origin, folder)| Some((origin, folder?))))
+    fn folders(&self) -> Result<Vec<(Origin, &Path)>> {
+        let mut folders = Vec::new();
+        if let Some(folder) = self.folder.as_deref() {
+            fs::read_dir(folder).map_err(at(folder))?;
+            folders.push((Origin::Folder, folder));
+        }
+        if let Some(home) = self.home.as_deref()
+            && home.is_dir()
+        {
+            folders.push((Origin::Home, home));
+        }
+        Ok(folders)
     }
 }
 
@@ -125,8 +135,10 @@ impl Entry {
 
     /// The production gate.
     pub fn check(&self) -> Result<()> {
-        let refused = || Error::Refused { id: self.pack.id.clone(), seal: self.seal };
-        self.is_ratified().then_some(()).ok_or_else(refused)
+        if self.is_ratified() {
+            return Ok(());
+        }
+        Err(Error::Refused { id: self.pack.id.clone(), seal: self.seal })
     }
 
     /// Whether work may be scored by this pack.
@@ -175,10 +187,13 @@ fn read(path: &Path) -> Result<Option<String>> {
 /// Each file is replaced whole. A crash between the two leaves a pair that the gate refuses.
 fn write_pair(folder: &Path, id: &str, pack: &str, report: Option<&str>) -> Result<()> {
     fs::create_dir_all(folder).map_err(at(folder))?;
-    let report = report.map(|text| (report_file(id), text));
-    for (name, text) in report.into_iter().chain([(pack_file(id), pack)]) {
-        let path = folder.join(name);
-        replace_file(&path, text.as_bytes(), FileMode::Plain).map_err(at(&path))?;
+    if let Some(report) = report {
+        write(&folder.join(report_file(id)), report)?;
     }
+    write(&folder.join(pack_file(id)), pack)
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    replace_file(path, text.as_bytes(), FileMode::Plain).map_err(at(path))?;
     Ok(())
 }
