@@ -25,6 +25,16 @@ function copyStoredHome(home: Home) {
   cpSync(STORED_HOME, home.path, { recursive: true });
 }
 
+pin("help", async (cli) => {
+  await cli.runAll(["--help", "help peer", "help claim add", "wake --help"]);
+});
+
+test("`help`, and no command at all, show the same list as --help", async ({ home }) => {
+  const { stdout } = await home.run(["--help"]);
+  expect(await home.run(["help"])).toEqual({ status: 0, stdout, stderr: "" });
+  expect(await home.run([])).toEqual({ status: 2, stdout: "", stderr: stdout });
+});
+
 pin("empty-home", async (cli) => {
   await cli.runAll(["status", "roster", "attention", "search queue", "claim list", "credit list"]);
   await cli.runAll(["review list", "name rounds", "repository list", "erasure list"]);

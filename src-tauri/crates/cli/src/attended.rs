@@ -9,7 +9,8 @@ use wakeline_core::persona::RunPersona;
 use wakeline_core::{Code, Progress, Result};
 
 use crate::context::Context;
-use crate::{output, render};
+use crate::output::{self, Reply};
+use crate::render;
 
 /// An interrupt cancels the question, so that the cycle still ends in order.
 pub fn run_persona(request: RunPersona, context: &Context) -> Result<()> {
@@ -19,22 +20,24 @@ pub fn run_persona(request: RunPersona, context: &Context) -> Result<()> {
             .map_err(|cause| Code::Unavailable.because(cause.to_string()))?;
     }
     let progress = Progress::new(move |_, _| !interrupted.load(Ordering::Relaxed));
-    context.show(&context.open()?.run(&context.caller, request, &progress)?, render::persona::cycle)
+    let receipt = context.open()?.run(&context.caller, request, &progress)?;
+    context.show(&receipt, render::persona::cycle)
 }
 
 /// Shows the difference, and promotes exactly the pack that was shown.
 pub fn promote_pack(mut request: PromotePack, context: &Context) -> Result<()> {
-    if !request.yes && !context.json {
-        let shown =
-            context.run(CheckPack { id: request.id.clone(), folder: request.folder.clone() })?;
-        context.show(&shown, render::packs::changes)?;
-        let answer = output::ask("Promote it? Type yes to confirm.");
-        request.yes = matches!(answer.as_deref(), Some("y" | "yes"));
-        request.digest.get_or_insert(shown.data.digest);
-        return context.show(&context.run(request)?, render::packs::promoted);
+    if request.yes || context.json {
+        return context.show(&context.run(request)?, |pack, page| {
+            render::packs::changes(pack, page);
+            render::packs::promoted(pack, page);
+        });
     }
-    context.show(&context.run(request)?, |pack, page| {
-        render::packs::changes(pack, page);
-        render::packs::promoted(pack, page);
-    })
+    let check = CheckPack { id: request.id.clone(), folder: request.folder.clone() };
+    let shown = context.run(check)?;
+    context.show(&shown, render::packs::changes)?;
+    request.yes = output::confirm("Promote it? Type yes to confirm.", &["y", "yes"]) == Reply::Yes;
+    if request.digest.is_none() {
+        request.digest = Some(shown.data.digest);
+    }
+    context.show(&context.run(request)?, render::packs::promoted)
 }

@@ -1,3 +1,5 @@
+//! What a command is, and the two ways to make one: from an operation, or from a function.
+
 use clap::{ArgMatches, Args};
 use wakeline_core::{Code, Operation, Result};
 
@@ -10,6 +12,8 @@ type Run = dyn Fn(&ArgMatches, &Context) -> Result<()>;
 pub struct Command {
     /// Dots separate its words.
     pub name: &'static str,
+    /// Its heading in `--help`, which `commands::all` fills in.
+    pub section: &'static str,
     pub example: &'static str,
     pub arguments: fn(clap::Command) -> clap::Command,
     pub run: Box<Run>,
@@ -29,11 +33,9 @@ pub fn custom<A: Args>(
     run: impl Fn(A, &Context) -> Result<()> + 'static,
 ) -> Command {
     let run = move |matches: &ArgMatches, context: &Context| {
-        run(
-            A::from_arg_matches(matches)
-                .map_err(|cause| Code::Invalid.because(cause.to_string()))?,
-            context,
-        )
+        let arguments = A::from_arg_matches(matches)
+            .map_err(|cause| Code::Invalid.because(cause.to_string()))?;
+        run(arguments, context)
     };
-    Command { name, example, arguments: A::augment_args, run: Box::new(run) }
+    Command { name, section: "", example, arguments: A::augment_args, run: Box::new(run) }
 }

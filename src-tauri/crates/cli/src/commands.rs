@@ -1,4 +1,4 @@
-//! Every command, in the order of `--help`.
+//! Every command, in the sections and the order of `--help`.
 
 use wakeline_core::backup::Backup;
 use wakeline_core::export::Export;
@@ -30,25 +30,48 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("config", "Show and change config.toml"),
 ];
 
+/// `--help` lists first words, so commands that share one belong to one section.
 pub fn all() -> Vec<Command> {
+    let sections = [
+        ("Every day", everyday()),
+        ("Set up a team", setup()),
+        ("Work as a peer", work()),
+        ("Follow a peer's history", history()),
+        ("Review", review()),
+        ("Personas and packs", personas()),
+        ("Read and prove the record", trail()),
+        ("Look after the home", home()),
+        ("For agents, shells and scripts", programs()),
+    ];
+    let mut all = Vec::new();
+    for (section, commands) in sections {
+        for command in commands {
+            all.push(Command { section, ..command });
+        }
+    }
+    all
+}
+
+fn everyday() -> Vec<Command> {
     vec![
-        operation::<core::import::ImportGit>(render::import::git),
-        operation::<core::import::ImportJsonl>(render::import::jsonl),
-        operation::<core::sample::MakeSample>(render::import::sample),
-        // Coding agents.
-        operation::<core::connections::Connect>(render::agents::connected),
-        operation::<core::connections::Doctor>(render::agents::diagnosis),
-        operation::<core::connections::ListWorktrees>(render::agents::worktrees),
-        operation::<core::connections::ConnectWorktree>(render::agents::connected),
-        operation::<core::agents::AdoptPeer>(render::agents::adopted),
-        custom("mcp", "mcp --peer heron", mcp::serve),
-        custom("hook", "hook claude-code < payload.json", hook::answer),
-        custom("follow-up", "follow-up JSON", hook::follow_up),
-        // The team.
         operation::<core::peers::Roster>(render::peers::roster),
         operation::<core::attention::ListAttention>(render::attention::list),
         operation::<core::attention::Acknowledge>(render::attention::acknowledged),
         operation::<core::search::Search>(render::history::hits),
+        operation::<core::self_view::ShowSelf>(render::self_view::view),
+        operation::<core::claims::AddClaim>(render::claims::one),
+        operation::<core::claims::ListClaims>(render::claims::list),
+        operation::<core::claims::RefreshClaim>(render::claims::list),
+        operation::<core::claims::CloseClaim>(render::claims::list),
+    ]
+}
+
+fn setup() -> Vec<Command> {
+    vec![
+        operation::<core::import::ImportGit>(render::import::git),
+        operation::<core::import::ImportJsonl>(render::import::jsonl),
+        operation::<core::connections::Connect>(render::agents::connected),
+        operation::<core::connections::Doctor>(render::agents::diagnosis),
         operation::<core::peers::AddPeer>(render::peers::card),
         custom("peer.list", "peer list --all", |request: core::peers::Roster, context| {
             context.show(&context.run(request)?, render::peers::roster)
@@ -57,9 +80,32 @@ pub fn all() -> Vec<Command> {
         operation::<core::peers::SetHandle>(render::peers::card),
         operation::<core::peers::Link>(render::peers::card),
         operation::<core::peers::Unlink>(render::peers::card),
-        // A peer's record.
-        operation::<core::self_view::ShowSelf>(render::self_view::view),
-        operation::<core::self_view::ListBoots>(render::self_view::boots),
+        erasing::command(|request: &mut core::erasure::ErasePeer| &mut request.consent),
+        operation::<core::connections::ListWorktrees>(render::agents::worktrees),
+        operation::<core::connections::ConnectWorktree>(render::agents::connected),
+        operation::<core::agents::AdoptPeer>(render::agents::adopted),
+        operation::<core::repositories::ListRepositories>(render::home::repositories),
+        operation::<core::repositories::WatchRepository>(render::home::repositories),
+        operation::<core::sample::MakeSample>(render::import::sample),
+    ]
+}
+
+fn work() -> Vec<Command> {
+    vec![
+        operation::<core::leases::WakePeer>(render::leases::granted),
+        operation::<core::leases::ListWakes>(render::leases::list),
+        operation::<core::packs::ShowWake>(render::packs::wake),
+        operation::<core::leases::EndWake>(render::leases::ended),
+        operation::<core::deeds::Record>(render::deeds::written),
+        operation::<core::deeds::Retire>(render::deeds::written),
+        operation::<core::sentinel::Attest>(render::sentinel::attestation),
+        operation::<core::leases::Renew>(render::leases::renewed),
+        operation::<core::leases::Sleep>(render::leases::ended),
+    ]
+}
+
+fn history() -> Vec<Command> {
+    vec![
         operation::<core::deeds::ListDeeds>(render::deeds::list),
         operation::<core::drift::Drift>(render::drift::drift),
         operation::<core::eras::ListEras>(render::eras::list),
@@ -70,28 +116,27 @@ pub fn all() -> Vec<Command> {
         operation::<core::names::Assent>(render::names::round),
         operation::<core::names::Decline>(render::names::round),
         operation::<core::names::Veto>(render::names::round),
-        // Review.
+        operation::<core::self_view::ListBoots>(render::self_view::boots),
+    ]
+}
+
+fn review() -> Vec<Command> {
+    vec![
         operation::<core::review::ListReview>(render::review::list),
         operation::<core::review::Resolve>(render::review::resolved),
-        operation::<core::sentinel::Attest>(render::sentinel::attestation),
+        operation::<core::credit::ListCredit>(render::credit::list),
+        operation::<core::credit::AcceptCredit>(render::credit::decided),
+        operation::<core::credit::DeclineCredit>(render::credit::decided),
+        operation::<core::survey::Survey>(render::claims::list),
         operation::<core::sentinel::ShowDivergences>(render::sentinel::divergences),
         operation::<core::probe::ShowProbe>(render::probe::status),
         operation::<core::probe::RunProbe>(render::probe::status),
         operation::<core::probe::SetBaseline>(render::probe::status),
-        // A wake.
-        operation::<core::leases::WakePeer>(render::leases::granted),
-        operation::<core::leases::ListWakes>(render::leases::list),
-        operation::<core::packs::ShowWake>(render::packs::wake),
-        operation::<core::leases::EndWake>(render::leases::ended),
-        operation::<core::leases::Renew>(render::leases::renewed),
-        operation::<core::leases::Sleep>(render::leases::ended),
-        operation::<core::deeds::Record>(render::deeds::written),
-        operation::<core::deeds::Retire>(render::deeds::written),
-        operation::<core::claims::AddClaim>(render::claims::one),
-        operation::<core::claims::ListClaims>(render::claims::list),
-        operation::<core::claims::RefreshClaim>(render::claims::list),
-        operation::<core::claims::CloseClaim>(render::claims::list),
-        // Personas and packs.
+    ]
+}
+
+fn personas() -> Vec<Command> {
+    vec![
         operation::<core::persona::InitPersona>(render::persona::created),
         operation::<core::persona::WakePersona>(render::persona::woken),
         custom(RunPersona::NAME, RunPersona::EXAMPLE, attended::run_persona),
@@ -104,17 +149,24 @@ pub fn all() -> Vec<Command> {
         custom(PromotePack::NAME, PromotePack::EXAMPLE, attended::promote_pack),
         operation::<core::packs::ScoreWork>(render::packs::trial),
         operation::<core::packs::ComparePacks>(render::packs::comparison),
-        operation::<core::survey::Survey>(render::claims::list),
-        operation::<core::credit::ListCredit>(render::credit::list),
-        operation::<core::credit::AcceptCredit>(render::credit::decided),
-        operation::<core::credit::DeclineCredit>(render::credit::decided),
-        // The trail.
+    ]
+}
+
+fn trail() -> Vec<Command> {
+    vec![
         operation::<core::history::Log>(render::history::log),
         operation::<core::history::ShowEvent>(render::history::event),
+        erasing::command(|request: &mut core::erasure::EraseEvents| &mut request.consent),
         custom(Verify::NAME, Verify::EXAMPLE, proof::verify),
         streams::writing(|request: &mut Export| &mut request.file, render::export::exported),
-        operation::<core::history::Rebuild>(render::history::rebuilt),
-        // The operator's window.
+    ]
+}
+
+fn home() -> Vec<Command> {
+    vec![
+        operation::<core::history::Status>(render::home::status),
+        operation::<core::settings::ShowConfig>(render::home::config),
+        operation::<core::settings::SetConfig>(render::home::config),
         operation::<core::profile::ShowProfile>(render::profile::view),
         operation::<core::profile::SetProfile>(render::profile::view),
         operation::<core::profile::ClearProfile>(render::profile::view),
@@ -127,21 +179,21 @@ pub fn all() -> Vec<Command> {
         operation::<core::profile::ReplayProfile>(render::profile::replayed),
         operation::<core::profile::ShowCatalogue>(render::profile::catalogue),
         operation::<core::profile::CheckConformance>(render::profile::conformance),
-        // Erasure and backup.
-        erasing::command(|request: &mut core::erasure::ErasePeer| &mut request.consent),
-        erasing::command(|request: &mut core::erasure::EraseEvents| &mut request.consent),
         operation::<core::settings::ListOperators>(render::erasure::operators),
         erasing::command(|request: &mut core::erasure::EraseOperator| &mut request.consent),
-        operation::<core::erasure::ListErasures>(render::erasure::list),
-        erasing::resume(),
         streams::writing(|request: &mut Backup| &mut request.file, render::backup::saved),
         erasing::restore(),
-        // The home and the program.
-        operation::<core::history::Status>(render::home::status),
-        operation::<core::repositories::ListRepositories>(render::home::repositories),
-        operation::<core::repositories::WatchRepository>(render::home::repositories),
-        operation::<core::settings::ShowConfig>(render::home::config),
-        operation::<core::settings::SetConfig>(render::home::config),
+        operation::<core::erasure::ListErasures>(render::erasure::list),
+        erasing::resume(),
+        operation::<core::history::Rebuild>(render::history::rebuilt),
+    ]
+}
+
+fn programs() -> Vec<Command> {
+    vec![
+        custom("mcp", "mcp --peer heron", mcp::serve),
+        custom("hook", "hook claude-code < payload.json", hook::answer),
+        custom("follow-up", "follow-up JSON", hook::follow_up),
         custom(
             "completions",
             "completions bash > ~/.local/share/bash-completion/completions/wakeline",

@@ -1,3 +1,5 @@
+//! The options that every command takes, and how a command runs an operation and shows it.
+
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 

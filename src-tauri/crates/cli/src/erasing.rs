@@ -11,8 +11,10 @@ use wakeline_host::{Host, System};
 
 use crate::command::{Command, custom};
 use crate::context::{Context, progress_bar};
-use crate::{output, render, streams};
+use crate::output::{self, Reply};
+use crate::{render, streams};
 
+/// An erasure, which shows a preview and asks. `consent` finds the request's `--yes` and `--preview`.
 pub fn command<O>(consent: fn(&mut O) -> &mut Consent) -> Command
 where
     O: Operation<Data = ErasureReport> + Clone + 'static,
@@ -23,22 +25,20 @@ where
             let mut previewing = request.clone();
             consent(&mut previewing).preview = true;
             context.show(&context.run(previewing)?, render::erasure::report)?;
-            confirm()?;
-            consent(&mut request).yes = true;
+            // It takes the whole word, since there is no way back.
+            match output::confirm("This cannot be undone. Type yes to erase it:", &["yes"]) {
+                Reply::Yes => consent(&mut request).yes = true,
+                Reply::No => return Err(Code::Cancelled.because("nothing was erased")),
+                Reply::NoTerminal => {
+                    let refusal = Code::Denied.because("nothing was erased");
+                    return Err(refusal.hint("Pass --yes to erase this."));
+                }
+            }
         }
         let receipt = context.run(request)?;
         expect_complete(receipt.data.obstacle.as_deref(), &receipt.data)?;
         context.show(&receipt, render::erasure::report)
     })
-}
-
-/// It takes the whole word, since there is no way back.
-fn confirm() -> Result<()> {
-    match output::ask("This cannot be undone. Type yes to erase it:").as_deref() {
-        Some("yes") => Ok(()),
-        Some(_) => Err(Code::Cancelled.because("nothing was erased")),
-        None => Err(Code::Denied.because("nothing was erased").hint("Pass --yes to erase this.")),
-    }
 }
 
 fn expect_complete(obstacle: Option<&str>, data: &impl Serialize) -> Result<()> {
@@ -58,28 +58,31 @@ pub fn resume() -> Command {
 }
 
 pub fn restore() -> Command {
-    custom(Restore::NAME, Restore::EXAMPLE, |request: Restore, context| {
+    custom(Restore::NAME, Restore::EXAMPLE, |mut request: Restore, context| {
         let piped = streams::spooled(&request.file)?;
-        let request = piped.as_ref().map_or(request, |copy| Restore { file: copy.path().into() });
-        let receipt = context.run(request.clone()).or_else(|error| {
-            clear_the_way(context, &request, error)?;
-            context.run(request)
-        })?;
+        if let Some(copy) = &piped {
+            request.file = copy.path().into();
+        }
+        let receipt = match context.run(request.clone()) {
+            Ok(receipt) => receipt,
+            Err(error) => {
+                clear_the_way(context, &request, error)?;
+                context.run(request)?
+            }
+        };
         context.show(&receipt, render::backup::restored)
     })
 }
 
 /// No operation can run on a damaged trail, so it is set aside first. Any other `error` stands.
 fn clear_the_way(context: &Context, request: &Restore, error: Error) -> Result<()> {
-    if !matches!(error.code, Code::Unavailable | Code::ChainBroken)
-        || context.caller.token.is_some()
-    {
+    let may_be_damaged = matches!(error.code, Code::Unavailable | Code::ChainBroken);
+    if !may_be_damaged || context.caller.token.is_some() {
         return Err(error);
     }
     let host: Arc<dyn Host> = Arc::new(System);
-    let folder =
-        backup::set_aside_damaged(&context.home()?, &host, &request.file, &progress_bar())?
-            .ok_or(error)?;
+    let moved = backup::set_aside_damaged(&context.home()?, &host, &request.file, &progress_bar())?;
+    let Some(folder) = moved else { return Err(error) };
     output::diagnostic(&format!(
         "The damaged trail was moved to {}. Restart any Wakeline that is still running.",
         folder.display()

@@ -1,4 +1,4 @@
-//! The door for a harness's hooks. Whatever goes wrong, it answers at once and succeeds.
+//! `wakeline hook`, which a coding agent runs. Whatever goes wrong, it answers at once and succeeds.
 
 use std::path::Path;
 use std::process::Command;
@@ -31,10 +31,13 @@ pub struct AnswerHook {
 pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
     let answer = match Payload::read(request.harness, std::io::stdin().lock()) {
         Ok(payload) => {
-            let told = hear(&payload, request.run, context).unwrap_or_else(|error| {
-                output::diagnostic(&format!("wakeline: {error}"));
-                Hook::excuse(payload.moment, &error)
-            });
+            let told = match hear(&payload, request.run, context) {
+                Ok(told) => told,
+                Err(error) => {
+                    output::diagnostic(&format!("wakeline: {error}"));
+                    Hook::excuse(payload.moment, &error)
+                }
+            };
             payload.answer(told.as_deref())
         }
         Err(error) => {
@@ -50,16 +53,21 @@ fn hear(payload: &Payload, options: RunOptions, context: &Context) -> Result<Opt
     let hook = Hook::of(payload, options.arrival(context)?, System.now().into());
     let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
     let heard = hook.hear(&app)?;
-    if let Some(Err(cause)) = heard.follow_up.map(|work| hand_over(&work, app.home(), context)) {
+    if let Some(work) = &heard.follow_up
+        && let Err(cause) = hand_over(work, app.home(), context)
+    {
         tracing::warn!("the hook's follow-up did not start: {cause}");
     }
     Ok(heard.context)
 }
 
+/// Starts a process that does the slow work after the hook has answered.
 fn hand_over(work: &FollowUp, home: &Path, context: &Context) -> std::io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("follow-up").arg(serde_json::to_string(work)?).arg("--home").arg(home);
-    command.envs(context.caller.token.iter().map(|token| ("WAKELINE_TOKEN", token)));
+    if let Some(token) = &context.caller.token {
+        command.env("WAKELINE_TOKEN", token);
+    }
     // Not in the work tree, which may be removed when the run ends.
     wakeline_host::spawn_detached(command.current_dir(home))
 }

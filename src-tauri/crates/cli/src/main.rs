@@ -6,6 +6,7 @@ mod commands;
 mod context;
 mod erasing;
 mod harness;
+mod help;
 mod hook;
 mod mcp;
 mod output;
@@ -17,6 +18,7 @@ mod streams;
 mod times;
 mod tooling;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use wakeline_core::Code;
@@ -28,9 +30,10 @@ const WRONG_USAGE: u8 = 2;
 fn main() -> ExitCode {
     wakeline_host::log_to_stderr(wakeline_core::kernel::text::printable);
     let commands = commands::all();
-    let matches = match parser::parse(&commands, &std::env::args_os().collect::<Vec<_>>()) {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let matches = match parser::parse(&commands, &words) {
         Ok(matches) => matches,
-        Err(usage) => return wrong_usage(&usage),
+        Err(usage) => return wrong_usage(&usage, &words),
     };
     let context = Context::new(&matches);
     let (command, arguments) = parser::chosen(&commands, &matches);
@@ -43,19 +46,18 @@ fn main() -> ExitCode {
     }
 }
 
-fn wrong_usage(usage: &clap::Error) -> ExitCode {
+fn wrong_usage(usage: &clap::Error, words: &[OsString]) -> ExitCode {
     let report = usage.render().to_string();
     if !usage.use_stderr() {
         // Help and the version, which hold nothing that a user typed.
         let _closed_pipe = usage.print();
         return ExitCode::SUCCESS;
     }
-    if std::env::args_os()
-        .take_while(|argument| argument != "--")
-        .any(|argument| argument == "--json")
-    {
+    let mut options = words.iter().take_while(|word| *word != "--");
+    if options.any(|option| option == "--json") {
         let (cause, rest) = report.trim().split_once("\n\n").unwrap_or((&report, ""));
-        output::error(&Code::Invalid.because(cause.trim_start_matches("error: ")).hint(rest), true);
+        let error = Code::Invalid.because(cause.trim_start_matches("error: ")).hint(rest);
+        output::error(&error, true);
     } else {
         output::diagnostic(&report);
     }

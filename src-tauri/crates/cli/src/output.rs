@@ -9,15 +9,16 @@ use wakeline_core::{Code, Error, Result};
 
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    printed(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+    ignore_closed_pipe(stdout.write_all(text.as_bytes()))?;
+    ignore_closed_pipe(stdout.flush())
 }
 
 /// Passes a file on byte for byte.
 pub fn copy(mut file: std::fs::File) -> Result<()> {
-    printed(std::io::copy(&mut file, &mut std::io::stdout().lock()).map(drop))
+    ignore_closed_pipe(std::io::copy(&mut file, &mut std::io::stdout().lock()))
 }
 
-fn printed(outcome: std::io::Result<()>) -> Result<()> {
+fn ignore_closed_pipe<T>(outcome: std::io::Result<T>) -> Result<()> {
     match outcome {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Code::Unavailable.because(cause.to_string()).within("standard output"))
@@ -47,21 +48,42 @@ pub fn error(error: &Error, as_json: bool) {
     }
     let red = Style::new().bold().fg_color(Some(AnsiColor::Red.into()));
     to_stderr(&format!("{red}error:{red:#} {}\n", printable(&error.message)));
-    error.hint.iter().for_each(|hint| diagnostic(hint));
+    if let Some(hint) = &error.hint {
+        diagnostic(hint);
+    }
 }
 
 /// Lines for a person, on standard error.
 pub fn diagnostic(text: &str) {
-    to_stderr(&text.lines().map(|line| printable(line) + "\n").collect::<String>());
+    let mut lines = String::new();
+    for line in text.lines() {
+        lines += &printable(line);
+        lines.push('\n');
+    }
+    to_stderr(&lines);
 }
 
-/// What the person at the terminal answers, trimmed and in lower case. Without a terminal, nobody is asked.
-pub fn ask(question: &str) -> Option<String> {
-    std::io::stdin().is_terminal().then(|| {
-        diagnostic(question);
-        let answer = std::io::stdin().lines().next().and_then(|line| line.ok());
-        answer.unwrap_or_default().trim().to_lowercase()
-    })
+#[derive(PartialEq)]
+pub enum Reply {
+    Yes,
+    No,
+    /// Nobody was asked.
+    NoTerminal,
+}
+
+/// Asks the person at the terminal. Only one of the `accepted` words is a yes, in any letter case.
+pub fn confirm(question: &str, accepted: &[&str]) -> Reply {
+    let stdin = std::io::stdin();
+    if !stdin.is_terminal() {
+        return Reply::NoTerminal;
+    }
+    diagnostic(question);
+    let mut typed = String::new();
+    if stdin.read_line(&mut typed).is_err() {
+        return Reply::No;
+    }
+    let answer = typed.trim().to_lowercase();
+    if accepted.contains(&answer.as_str()) { Reply::Yes } else { Reply::No }
 }
 
 fn to_stderr(text: &str) {

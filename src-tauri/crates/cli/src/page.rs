@@ -16,6 +16,7 @@ const STRONG: Style = Style::new().bold();
 /// The most bytes in a cell, outside the last column.
 const CELL_LIMIT: usize = 60;
 
+/// A piece of text that is safe to print, with its style.
 pub struct Cell {
     text: String,
     style: Style,
@@ -31,9 +32,27 @@ pub fn styled(text: impl Display, style: Style) -> Cell {
     Cell { text: printable(&text.to_string()), style }
 }
 
+/// Stands in for a missing value.
+pub fn dash() -> Cell {
+    styled("-", QUIET)
+}
+
 /// A value, or a dash in its place.
 pub fn or_dash(value: Option<impl Display>) -> Cell {
-    value.map_or_else(|| styled("-", QUIET), Cell::from)
+    value.map_or_else(dash, Cell::from)
+}
+
+/// A value, or an empty cell, which `Page::fields` leaves out.
+pub fn or_blank(value: Option<impl Display>) -> Cell {
+    match value {
+        Some(value) => value.into(),
+        None => "".into(),
+    }
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    let texts: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    texts.join(separator)
 }
 
 /// A row of a table, from anything that can be displayed.
@@ -58,6 +77,14 @@ impl Clock {
             _ => return time.date(),
         };
         if time > self.0 { format!("in {amount}") } else { format!("{amount} ago") }
+    }
+
+    /// Like `tell`, with `otherwise` where there is no time.
+    pub fn tell_or(self, time: Option<Time>, otherwise: &str) -> String {
+        match time {
+            Some(time) => self.tell(time),
+            None => otherwise.to_owned(),
+        }
     }
 }
 
@@ -98,7 +125,9 @@ impl Page {
 
     /// Text that keeps its line breaks.
     pub fn paragraph(&mut self, text: &str) {
-        text.lines().for_each(|line| self.line(line));
+        for line in text.lines() {
+            self.line(line);
+        }
     }
 
     /// Rows under headers, or `empty` when there are none.
@@ -110,7 +139,8 @@ impl Page {
     ) {
         let mut rows: Vec<Vec<Cell>> = rows.into_iter().collect();
         if rows.is_empty() {
-            return self.note(empty);
+            self.note(empty);
+            return;
         }
         rows.insert(0, headers.iter().map(|header| styled(header.to_uppercase(), QUIET)).collect());
         self.columns(rows);
@@ -118,8 +148,13 @@ impl Page {
 
     /// Labels and their values. A label with no value is left out.
     pub fn fields<'l>(&mut self, fields: impl IntoIterator<Item = (&'l str, Cell)>) {
-        let filled = fields.into_iter().filter(|(_, value)| !value.text.is_empty());
-        self.columns(filled.map(|(label, value)| vec![styled(label, QUIET), value]).collect());
+        let mut rows = Vec::new();
+        for (label, value) in fields {
+            if !value.text.is_empty() {
+                rows.push(vec![styled(label, QUIET), value]);
+            }
+        }
+        self.columns(rows);
     }
 
     /// Says that a list was cut, and how to see the rest.
@@ -129,6 +164,7 @@ impl Page {
         }
     }
 
+    /// Aligns the cells. The last of a row is never cut, and sets no width.
     fn columns(&mut self, mut rows: Vec<Vec<Cell>>) {
         let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or_default()];
         for row in &mut rows {
@@ -139,11 +175,12 @@ impl Page {
             }
         }
         for row in rows {
-            let cell = |(Cell { text, style }, width): (&Cell, &usize)| {
-                format!("{style}{text}{style:#}{}", " ".repeat(width.saturating_sub(text.width())))
-            };
-            self.text +=
-                row.iter().zip(&widths).map(cell).collect::<Vec<_>>().join("  ").trim_end();
+            let mut line = String::new();
+            for (Cell { text, style }, width) in row.iter().zip(&widths) {
+                let padding = " ".repeat(width.saturating_sub(text.width()));
+                line += &format!("{style}{text}{style:#}{padding}  ");
+            }
+            self.text += line.trim_end();
             self.text.push('\n');
         }
     }

@@ -7,57 +7,65 @@ use clap::{ArgMatches, Args};
 use crate::command::Command;
 use crate::commands::GROUPS;
 use crate::context::Globals;
-use crate::times;
+use crate::{help, times};
 
 /// Making the whole tree takes a tenth of a short command's time, and only help and errors need it.
 pub fn parse(commands: &[Command], words: &[OsString]) -> clap::error::Result<ArgMatches> {
-    let is_typed = |command: &&Command| {
-        command.name.split('.').next().is_some_and(|first| words.iter().any(|word| word == first))
-    };
-    tree(&commands.iter().filter(is_typed).collect::<Vec<_>>())
-        .try_get_matches_from(words)
-        .or_else(|_| parser(commands).try_get_matches_from(words))
+    let mut typed = Vec::new();
+    for command in commands {
+        if words.iter().any(|word| word == first_word(command.name)) {
+            typed.push(command);
+        }
+    }
+    match tree(&typed).try_get_matches_from(words) {
+        Ok(matches) => Ok(matches),
+        Err(_) => parser(commands).try_get_matches_from(words),
+    }
 }
 
+/// The whole tree, with its help.
 pub fn parser(commands: &[Command]) -> clap::Command {
-    tree(&commands.iter().collect::<Vec<_>>())
+    let all: Vec<&Command> = commands.iter().collect();
+    help::in_sections(tree(&all), commands)
+}
+
+/// `peer`, of `peer.add`.
+pub fn first_word(name: &str) -> &str {
+    match name.split_once('.') {
+        Some((first, _)) => first,
+        None => name,
+    }
 }
 
 fn tree(commands: &[&Command]) -> clap::Command {
-    let root = Globals::augment_args(clap::Command::new("wakeline"))
-        .version(env!("CARGO_PKG_VERSION"))
-        .after_help("Example:\n  wakeline import git . && wakeline roster");
+    let root =
+        Globals::augment_args(clap::Command::new("wakeline")).version(env!("CARGO_PKG_VERSION"));
     branch(root, "", commands).subcommand_required(true).arg_required_else_help(true)
 }
 
 /// Adds the commands whose names start with `prefix`.
 fn branch(mut parent: clap::Command, prefix: &str, commands: &[&Command]) -> clap::Command {
     for command in commands {
-        let Some(word) = command.name.strip_prefix(prefix).and_then(|rest| rest.split('.').next())
-        else {
-            continue;
-        };
+        let Some(rest) = command.name.strip_prefix(prefix) else { continue };
+        let word = first_word(rest);
         if parent.find_subcommand(word).is_some() {
             continue;
         }
         let name = format!("{prefix}{word}");
-        let child = clap::Command::new(word).disable_help_subcommand(true);
-        let (child, example) = match commands.iter().find(|command| command.name == name) {
+        let mut child = clap::Command::new(word).disable_help_subcommand(true);
+        let mut example = command.example;
+        if let Some(own) = commands.iter().find(|command| command.name == name) {
+            child = (own.arguments)(child).mut_args(times::as_people_type_them);
             // `wake PEER` is a command, and so is `wake list`.
-            Some(own) => {
-                let child = (own.arguments)(child).mut_args(times::as_people_type_them);
-                (child.subcommand_negates_reqs(true), own.example)
+            child = child.subcommand_negates_reqs(true);
+            example = own.example;
+        } else {
+            child = child.subcommand_required(true).arg_required_else_help(true);
+            if let Some((_, about)) = GROUPS.iter().find(|(group, _)| *group == name) {
+                child = child.about(about);
             }
-            None => {
-                let about =
-                    GROUPS.iter().find(|(group, _)| *group == name).map_or("", |(_, about)| about);
-                (
-                    child.about(about).subcommand_required(true).arg_required_else_help(true),
-                    command.example,
-                )
-            }
-        };
-        let child = child.after_help(format!("Example:\n  wakeline {example}"));
+        }
+        child = child.after_help(format!("Example:\n  wakeline {example}"));
         parent = parent.subcommand(branch(child, &format!("{name}."), commands));
     }
     parent
@@ -74,13 +82,8 @@ pub fn chosen<'a>(
         matches = inner;
     }
     let name = words.join(".");
-    (
-        commands
-            .iter()
-            .find(|command| command.name == name)
-            .expect("the parser was made from these commands"),
-        matches,
-    )
+    let command = commands.iter().find(|command| command.name == name);
+    (command.expect("the parser was made from these commands"), matches)
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! `wakeline verify`, which checks the home's trail or an exported bundle.
+
 use wakeline_core::Result;
 use wakeline_core::history::Verify;
 use wakeline_host::{Host, System};
@@ -7,6 +9,9 @@ use crate::render;
 
 /// A reviewer's machine has no home, and checking a bundle does not make one.
 pub fn verify(request: Verify, context: &Context) -> Result<()> {
-    let of_bundle = request.without_home(System.now().into(), &progress_bar())?;
-    context.show(&of_bundle.map_or_else(|| context.run(request), Ok)?, render::history::verified)
+    let receipt = match request.without_home(System.now().into(), &progress_bar())? {
+        Some(of_bundle) => of_bundle,
+        None => context.run(request)?,
+    };
+    context.show(&receipt, render::history::verified)
 }

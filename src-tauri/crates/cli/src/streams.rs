@@ -1,4 +1,4 @@
-//! `-` for the operations that need a real file.
+//! Lets `-` stand for standard input or output where an operation needs a real file.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -35,10 +35,11 @@ pub fn writing<O: Operation + 'static>(
 
 /// A copy of standard input, if that is what `file` names.
 pub fn spooled(file: &Path) -> Result<Option<NamedTempFile>> {
-    let spool = || {
-        let mut copy = NamedTempFile::new()?;
-        std::io::copy(&mut std::io::stdin().lock(), &mut copy)?;
-        Ok(copy)
-    };
-    (file.as_os_str() == "-").then(spool).transpose().map_err(Error::file(&std::env::temp_dir()))
+    if file.as_os_str() != "-" {
+        return Ok(None);
+    }
+    let folder = std::env::temp_dir();
+    let mut copy = NamedTempFile::new().map_err(Error::file(&folder))?;
+    std::io::copy(&mut std::io::stdin().lock(), &mut copy).map_err(Error::file(&folder))?;
+    Ok(Some(copy))
 }

@@ -6,6 +6,9 @@ use clap::Arg;
 use wakeline_core::{Span, Time};
 use wakeline_host::{Host, System};
 
+const FORMS: &str =
+    "a time is such as 2026-02-03, \"2h ago\", or 2026-02-03T14:00:00Z with any offset";
+
 pub fn as_people_type_them(argument: Arg) -> Arg {
     if argument.get_value_parser().type_id() == TypeId::of::<Time>() {
         argument.value_parser(parse)
@@ -16,11 +19,13 @@ pub fn as_people_type_them(argument: Arg) -> Arg {
 
 fn parse(typed: &str) -> Result<Time, &'static str> {
     let typed = typed.trim();
-    let time = match typed.strip_suffix(" ago") {
-        Some(span) => span.parse().map(|span: Span| Time::from(System.now()) - span.duration()),
-        None => typed.parse().or_else(|_| format!("{typed}T00:00:00Z").parse()),
-    };
-    time.map_err(
-        |_| "a time is such as 2026-02-03, \"2h ago\", or 2026-02-03T14:00:00Z with any offset",
-    )
+    if let Some(span) = typed.strip_suffix(" ago") {
+        let span: Span = span.parse().map_err(|_| FORMS)?;
+        return Ok(Time::from(System.now()) - span.duration());
+    }
+    if let Ok(time) = typed.parse() {
+        return Ok(time);
+    }
+    let start_of_day = format!("{typed}T00:00:00Z");
+    start_of_day.parse().map_err(|_| FORMS)
 }

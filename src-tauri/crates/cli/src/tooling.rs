@@ -18,12 +18,8 @@ pub struct Completions {
 
 pub fn completions(request: Completions, _: &Context) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(
-        request.shell,
-        &mut parser::parser(&commands::all()),
-        "wakeline",
-        &mut script,
-    );
+    let mut parser = parser::parser(&commands::all());
+    clap_complete::generate(request.shell, &mut parser, "wakeline", &mut script);
     output::print(&String::from_utf8_lossy(&script))
 }
 
@@ -41,8 +37,9 @@ pub struct Schemas {
 pub fn schemas(request: Schemas, _: &Context) -> Result<()> {
     let Some(dir) = request.dir else { return output::json(&schemas::bundle()) };
     std::fs::create_dir_all(&dir).map_err(Error::file(&dir))?;
-    schemas::files().into_iter().try_for_each(|(name, schema)| {
+    for (name, schema) in schemas::files() {
         let path = dir.join(name);
-        std::fs::write(&path, format!("{:#}\n", schema.as_value())).map_err(Error::file(&path))
-    })
+        std::fs::write(&path, format!("{:#}\n", schema.as_value())).map_err(Error::file(&path))?;
+    }
+    Ok(())
 }

@@ -1,3 +1,5 @@
+//! Answers an MCP client's requests: who the server is, which tools it has, and each call of one.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,6 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use wakeline_core::agents::Server;
 use wakeline_core::deeds::Record;
+use wakeline_core::kernel::OperationInfo;
 use wakeline_core::self_view::ShowSelf;
 use wakeline_core::{Operation, Receipt};
 
@@ -29,11 +32,10 @@ pub struct Handler {
 
 impl Handler {
     pub fn new(server: Server) -> Handler {
-        let instructions = [INSTRUCTIONS.to_owned()]
-            .into_iter()
-            .chain(server.notice())
-            .collect::<Vec<_>>()
-            .join("\n\n");
+        let mut instructions = INSTRUCTIONS.to_owned();
+        if let Some(notice) = server.notice() {
+            instructions += &format!("\n\n{notice}");
+        }
         Handler { server: Arc::new(Mutex::new(server)), instructions, called: Arc::default() }
     }
 
@@ -76,31 +78,33 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         self.called.store(true, Ordering::Relaxed);
-        let unknown =
-            || ErrorData::invalid_params(format!("no tool is named {:?}", request.name), None);
-        let operation = tools::all()
-            .into_iter()
-            .find(|tool| tool.name == request.name)
-            .ok_or_else(unknown)?
-            .operation;
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let is_record = operation.name == Record::NAME;
-        let work = move |server: &mut Server| match server.dispatch(&operation, arguments) {
-            // As the start hook gives it, with the open sketches in it.
-            Ok(receipt) if operation.name == ShowSelf::NAME => {
-                let view = receipt.data["text"].as_str().unwrap_or_default().to_owned();
-                answer(&receipt, view, server.notice().into_iter().collect())
-            }
-            Ok(receipt) => answer(&receipt, json!(receipt).to_string(), server.open_sketches()),
-            // As text alone, because clients check structured content against the receipt's schema.
-            Err(error) => {
-                CallToolResult::error(vec![ContentBlock::text(error.receipt().to_string())])
-            }
+        let Some(tool) = tools::all().into_iter().find(|tool| tool.name == request.name) else {
+            let message = format!("no tool is named {:?}", request.name);
+            return Err(ErrorData::invalid_params(message, None));
         };
+        let operation = tool.operation;
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
         // A record is the commonest call, and too short to be worth handing to another thread and back.
-        let result =
-            if is_record { work(&mut *self.server.lock().await) } else { self.with(work).await };
+        let result = if operation.name == Record::NAME {
+            let mut server = self.server.lock().await;
+            call(&mut server, &operation, arguments)
+        } else {
+            self.with(move |server| call(server, &operation, arguments)).await
+        };
         Ok(result.into())
+    }
+}
+
+fn call(server: &mut Server, operation: &OperationInfo, arguments: Value) -> CallToolResult {
+    match server.dispatch(operation, arguments) {
+        // As the start hook gives it, with the open sketches in it.
+        Ok(receipt) if operation.name == ShowSelf::NAME => {
+            let view = receipt.data["text"].as_str().unwrap_or_default().to_owned();
+            answer(&receipt, view, server.notice().into_iter().collect())
+        }
+        Ok(receipt) => answer(&receipt, json!(receipt).to_string(), server.open_sketches()),
+        // As text alone, because clients check structured content against the receipt's schema.
+        Err(error) => CallToolResult::error(vec![ContentBlock::text(error.receipt().to_string())]),
     }
 }
 
@@ -111,6 +115,9 @@ fn answer(receipt: &Receipt, text: String, notices: Vec<String>) -> CallToolResu
         structured["notices"] = json!(notices);
     }
     let mut result = CallToolResult::structured(structured);
-    result.content = [text].into_iter().chain(notices).map(ContentBlock::text).collect();
+    result.content = vec![ContentBlock::text(text)];
+    for notice in notices {
+        result.content.push(ContentBlock::text(notice));
+    }
     result
 }

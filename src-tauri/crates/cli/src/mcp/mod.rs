@@ -1,4 +1,4 @@
-//! The door for MCP clients. Each tool is an operation, run as the peer that this server keeps awake.
+//! The MCP server. Each tool is an operation, run as the peer that this server keeps awake.
 
 mod handler;
 mod tools;
@@ -44,7 +44,9 @@ pub fn serve(request: Serve, context: &Context) -> Result<()> {
             served = converse(handler.clone()) => served,
             () = stopped => Ok(()),
         };
-        served.and(handler.with(|server| server.leave()).await)
+        // The lease is given up however the session ended.
+        let left = handler.with(|server| server.leave()).await;
+        served.and(left)
     });
     // A read of standard input cannot be cancelled, and must not keep the process alive.
     runtime.shutdown_background();
@@ -55,11 +57,15 @@ async fn converse(handler: Handler) -> Result<()> {
     let service = match handler.clone().serve(rmcp::transport::io::stdio_pipes()).await {
         Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
         // The library's own message would quote the request.
-        started => started.map_err(|_| failure("the client did not open an MCP session"))?,
+        Err(_) => return Err(failure("the client did not open an MCP session")),
+        Ok(service) => service,
     };
     let client = service.peer().clone();
     tokio::select! {
-        ended = service.waiting() => ended.map(drop).map_err(failure),
+        ended = service.waiting() => match ended {
+            Ok(_reason) => Ok(()),
+            Err(cause) => Err(failure(cause)),
+        },
         () = upkeep::until_orphaned(&handler, &client) => Ok(()),
     }
 }

@@ -14,14 +14,22 @@ const PING_LIMIT: Duration = Duration::from_secs(10);
 /// Returns when the harness has gone, even if something else keeps standard input open.
 pub async fn until_orphaned(handler: &Handler, client: &Peer<RoleServer>) {
     while !handler.with(|server| server.is_orphan()).await {
-        let upkeep = handler.with(|server| server.upkeep()).await.ok().flatten();
-        if upkeep.is_some_and(|(_, due)| due)
-            && (handler.was_called() || answers(client).await)
-            && let Err(error) = handler.with(|server| server.renew()).await
-        {
-            tracing::warn!("the lease was not renewed: {error}");
+        let mut pause = LONGEST_PAUSE;
+        if let Ok(Some((ttl, renewal_is_due))) = handler.with(|server| server.upkeep()).await {
+            if renewal_is_due {
+                renew_if_attended(handler, client).await;
+            }
+            pause = pause.min(ttl.duration() / 6);
         }
-        sleep(upkeep.map_or(LONGEST_PAUSE, |(ttl, _)| LONGEST_PAUSE.min(ttl.duration() / 6))).await;
+        sleep(pause).await;
+    }
+}
+
+/// Only a client that shows a sign of life keeps the lease.
+async fn renew_if_attended(handler: &Handler, client: &Peer<RoleServer>) {
+    let attended = handler.was_called() || answers(client).await;
+    if attended && let Err(error) = handler.with(|server| server.renew()).await {
+        tracing::warn!("the lease was not renewed: {error}");
     }
 }
 

@@ -1,10 +1,12 @@
+//! Connections to coding agents: what `connect` changed, what `doctor` found, and the work trees.
+
 use wakeline_core::agents::Adoption;
 use wakeline_core::connections::{Connected, Diagnosis, Verdict, WorktreeList};
 use wakeline_core::kernel::text::counted;
 use wakeline_harness::Change;
 
 use super::leases;
-use crate::page::{BAD, GOOD, Page, WARNING, or_dash, row, styled};
+use crate::page::{BAD, GOOD, Page, WARNING, dash, or_dash, row, styled};
 
 pub fn connected(connected: &Connected, page: &mut Page) {
     for file in &connected.changes {
@@ -20,18 +22,29 @@ pub fn connected(connected: &Connected, page: &mut Page) {
             page.note(format!("{verb}d {}", file.path.display()));
         }
     }
-    let (title, trees) =
-        (connected.harness.title(), counted(connected.worktrees.len(), "work tree"));
-    page.heading(match (connected.changes.is_empty(), connected.dry_run, connected.undo) {
-        (true, _, true) => format!("{title} was not connected here."),
-        (true, _, false) => format!("{title} is already connected in {trees}."),
-        (false, true, _) => "Nothing was written. Run it without --dry-run to do so.".into(),
-        (false, false, true) => format!("{title} is disconnected from {trees}."),
-        (false, false, false) => format!("{title} is connected in {trees}."),
-    });
-    connected.next.iter().for_each(|step| page.line(step));
+    page.heading(outcome(connected));
+    for step in &connected.next {
+        page.line(step);
+    }
     if let Some(note) = &connected.offered_note {
         page.note(format!("--note adds a few lines on Wakeline's tools to {}.", note.file));
+    }
+}
+
+fn outcome(connected: &Connected) -> String {
+    let title = connected.harness.title();
+    let trees = counted(connected.worktrees.len(), "work tree");
+    let unchanged = connected.changes.is_empty();
+    if unchanged && connected.undo {
+        format!("{title} was not connected here.")
+    } else if unchanged {
+        format!("{title} is already connected in {trees}.")
+    } else if connected.dry_run {
+        "Nothing was written. Run it without --dry-run to do so.".into()
+    } else if connected.undo {
+        format!("{title} is disconnected from {trees}.")
+    } else {
+        format!("{title} is connected in {trees}.")
     }
 }
 
@@ -44,34 +57,35 @@ pub fn diagnosis(diagnosis: &Diagnosis, page: &mut Page) {
             Verdict::Problem => styled("problem", BAD),
         };
         rows.push(row![verdict, &finding.subject, &finding.text]);
-        rows.extend(finding.fix.iter().map(|fix| row!["", "", fix]));
+        if let Some(fix) = &finding.fix {
+            rows.push(row!["", "", fix]);
+        }
     }
     page.table(&["state", "of", "finding"], rows, "");
     if !diagnosis.hooks.is_empty() {
-        let clock = page.clock;
-        let rows = diagnosis.hooks.iter().map(|hook| {
-            row![
-                hook.harness.title(),
-                hook.event,
-                hook.last_arrived_at.map_or("never".into(), |at| clock.tell(at))
-            ]
-        });
+        let mut rows = Vec::new();
+        for hook in &diagnosis.hooks {
+            let arrived = page.clock.tell_or(hook.last_arrived_at, "never");
+            rows.push(row![hook.harness.title(), hook.event, arrived]);
+        }
         page.heading("Hooks");
         page.table(&["harness", "hook", "last arrived"], rows, "");
     }
 }
 
 pub fn worktrees(list: &WorktreeList, page: &mut Page) {
-    let rows = list.worktrees.iter().map(|tree| {
-        let connected: Vec<_> = tree.connected.iter().map(|harness| harness.id()).collect();
-        row![
+    let mut rows = Vec::new();
+    for tree in &list.worktrees {
+        let harnesses: Vec<_> = tree.connected.iter().map(|harness| harness.id()).collect();
+        let connected = if harnesses.is_empty() { dash() } else { harnesses.join(", ").into() };
+        rows.push(row![
             or_dash(tree.peer.as_ref().map(|peer| &peer.name)),
-            tree.state.map_or_else(|| or_dash(None::<&str>), leases::state),
+            tree.state.map_or_else(dash, leases::state),
             or_dash(tree.branch.as_ref()),
-            or_dash(Some(connected.join(", ")).filter(|list| !list.is_empty())),
+            connected,
             tree.path.display(),
-        ]
-    });
+        ]);
+    }
     page.table(
         &["peer", "state", "branch", "connected", "path"],
         rows,

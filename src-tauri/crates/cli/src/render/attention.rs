@@ -1,18 +1,17 @@
-use wakeline_core::attention::{Acknowledgement, AttentionItem, AttentionList};
+//! The list of what needs the operator's look.
+
+use wakeline_core::attention::{Acknowledgement, AttentionList};
 use wakeline_core::kernel::text::counted;
 
 use crate::page::{Page, WARNING, row, styled};
 
 pub fn list(list: &AttentionList, page: &mut Page) {
-    let clock = page.clock;
-    let line = |item: &AttentionItem| {
-        row![item.seq, styled(item.kind, WARNING), clock.tell(item.at), &item.peer.name, &item.text]
-    };
-    page.table(
-        &["seq", "kind", "when", "peer", "what"],
-        list.items.iter().map(line),
-        "Nothing needs a look.",
-    );
+    let mut rows = Vec::new();
+    for item in &list.items {
+        let when = page.clock.tell(item.at);
+        rows.push(row![item.seq, styled(item.kind, WARNING), when, &item.peer.name, &item.text]);
+    }
+    page.table(&["seq", "kind", "when", "peer", "what"], rows, "Nothing needs a look.");
     page.more(list.total > list.items.len());
 }
 

@@ -1,3 +1,5 @@
+//! What a backup saved, and what a restore did.
+
 use wakeline_core::backup::{Restored, Saved};
 use wakeline_core::kernel::text::counted;
 

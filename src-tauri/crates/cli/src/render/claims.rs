@@ -1,3 +1,5 @@
+//! Claims, each with its state, its source and its age.
+
 use wakeline_core::claims::{Claim, ClaimList, ClaimState};
 
 use crate::page::{Cell, GOOD, Page, QUIET, WARNING, styled};
@@ -8,14 +10,11 @@ fn state(claim: &Claim) -> Cell {
         ClaimState::Stale | ClaimState::Unverified => WARNING,
         ClaimState::Closed => QUIET,
     };
-    styled(
-        format!(
-            "{}{}",
-            if claim.refuted { "refuted".into() } else { claim.state.to_string() },
-            claim.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default()
-        ),
-        style,
-    )
+    let state = if claim.refuted { "refuted".into() } else { claim.state.to_string() };
+    match &claim.reason {
+        Some(reason) => styled(format!("{state}: {reason}"), style),
+        None => styled(state, style),
+    }
 }
 
 pub fn one(claim: &Claim, page: &mut Page) {
@@ -25,19 +24,12 @@ pub fn one(claim: &Claim, page: &mut Page) {
         Some(reading) => format!("{} ({reading})", claim.source_authority),
         None => "only the peer's word".into(),
     };
+    let observed = page.clock.tell(claim.observed_at);
     page.heading(format!("{}  {}: {}", claim.id, claim.peer.name, claim.text));
     page.fields([
         ("state", state(claim)),
         ("source", source.into()),
-        (
-            "observed",
-            format!(
-                "{}, with a TTL of {}",
-                page.clock.tell(claim.observed_at),
-                claim.freshness_ttl
-            )
-            .into(),
-        ),
+        ("observed", format!("{observed}, with a TTL of {}", claim.freshness_ttl).into()),
         ("next", (&claim.owner_or_next_action).into()),
         ("class", format!("{}, {}", claim.class, claim.privacy_tier).into()),
     ]);
@@ -47,6 +39,8 @@ pub fn list(list: &ClaimList, page: &mut Page) {
     if list.claims.is_empty() {
         page.note("No open claims.");
     }
-    list.claims.iter().for_each(|claim| one(claim, page));
+    for claim in &list.claims {
+        one(claim, page);
+    }
     page.more(list.omitted > 0);
 }

@@ -1,3 +1,5 @@
+//! Commits that may be a peer's work, and the operator's decision on one.
+
 use wakeline_core::credit::{CreditDecision, SuggestionList};
 
 use crate::page::Page;
@@ -8,15 +10,14 @@ pub fn list(list: &SuggestionList, page: &mut Page) {
             "{}  Commit {:.7} may be {}'s work",
             suggestion.seq, suggestion.commit, suggestion.peer.name
         ));
-        let resembles = suggestion
-            .deeds
-            .iter()
-            .map(|deed| ("resembles", format!("#{} {}", deed.seq, deed.text).into()));
-        let counts = suggestion
-            .counted_as
-            .iter()
-            .map(|deed| ("counts for", format!("{}: {}", deed.peer.name, deed.text).into()));
-        page.fields([("why", suggestion.reason.into())].into_iter().chain(resembles).chain(counts));
+        let mut fields = vec![("why", suggestion.reason.into())];
+        for deed in &suggestion.deeds {
+            fields.push(("resembles", format!("#{} {}", deed.seq, deed.text).into()));
+        }
+        if let Some(deed) = &suggestion.counted_as {
+            fields.push(("counts for", format!("{}: {}", deed.peer.name, deed.text).into()));
+        }
+        page.fields(fields);
     }
     page.more(list.total > list.suggestions.len());
     page.note(match list.total {
@@ -25,8 +26,9 @@ pub fn list(list: &SuggestionList, page: &mut Page) {
     });
 }
 
-pub fn decided(CreditDecision { suggestion, accepted }: &CreditDecision, page: &mut Page) {
-    let counts = if *accepted { "now counts" } else { "does not count" };
+pub fn decided(decision: &CreditDecision, page: &mut Page) {
+    let suggestion = &decision.suggestion;
+    let counts = if decision.accepted { "now counts" } else { "does not count" };
     page.line(format!(
         "Commit {:.7} {counts} as {}'s work.",
         suggestion.commit, suggestion.peer.name

@@ -1,3 +1,5 @@
+//! What a peer has recorded: deeds, commitments, habits and notes.
+
 use wakeline_core::deeds::{Deed, DeedList, Written};
 
 use crate::page::{Page, row};
@@ -8,21 +10,21 @@ pub fn written(written: &Written, page: &mut Page) {
 }
 
 pub fn list(list: &DeedList, page: &mut Page) {
-    let clock = page.clock;
-    let line = |deed: &Deed| {
-        let landed = deed.landed.as_ref().map(|landed| format!(" (landed on {})", landed.branch));
-        let fate = deed.retired_by.map(|_| " (retired)".to_owned()).or(landed).unwrap_or_default();
-        row![
-            deed.seq,
-            clock.tell(deed.at),
-            deed.directions.join(", "),
-            format!("{}{fate}", deed.text)
-        ]
-    };
-    page.table(
-        &["seq", "when", "directions", "text"],
-        list.deeds.iter().map(line),
-        "Nothing is recorded here.",
-    );
+    let mut rows = Vec::new();
+    for deed in &list.deeds {
+        let when = page.clock.tell(deed.at);
+        rows.push(row![deed.seq, when, deed.directions.join(", "), text_with_outcome(deed)]);
+    }
+    page.table(&["seq", "when", "directions", "text"], rows, "Nothing is recorded here.");
     page.more(list.more);
+}
+
+fn text_with_outcome(deed: &Deed) -> String {
+    if deed.retired_by.is_some() {
+        format!("{} (retired)", deed.text)
+    } else if let Some(landed) = &deed.landed {
+        format!("{} (landed on {})", deed.text, landed.branch)
+    } else {
+        deed.text.clone()
+    }
 }

@@ -1,28 +1,15 @@
+//! How a peer's work has been changing, with one row for each direction.
+
 use wakeline_core::drift::{DirectionFigures, DriftData, Lane};
 
-use crate::page::{Page, or_dash, row};
+use crate::page::{Cell, Page, or_dash, row};
 
 /// The receipt holds more.
 const DIRECTIONS_SHOWN: usize = 25;
 
 pub fn drift(drift: &DriftData, page: &mut Page) {
-    let line = |figures: &DirectionFigures| {
-        let lane = figures.lane.map(|lane| match lane {
-            Lane::New => "new",
-            Lane::Steady => "steady",
-            Lane::Quiet => "gone quiet",
-        });
-        row![
-            &figures.direction,
-            or_dash(figures.repository.as_ref()),
-            format!("{:7.1}", figures.v),
-            format!("{:5.1}", figures.s),
-            or_dash(figures.r.map(|shift| format!("{shift:+.2}"))),
-            or_dash(lane),
-        ]
-    };
     page.heading(&drift.peer.name);
-    let shown = drift.directions.iter().take(DIRECTIONS_SHOWN).map(line);
+    let shown = drift.directions.iter().take(DIRECTIONS_SHOWN).map(direction_row);
     page.table(
         &["direction", "repository", " motion", "stall", "shift", "lane"],
         shown,
@@ -37,4 +24,20 @@ pub fn drift(drift: &DriftData, page: &mut Page) {
     if let Some(rate) = drift.evolution_rate {
         page.note(format!("Evolution rate {rate:.2} over {} active windows.", drift.windows.len()));
     }
+}
+
+fn direction_row(figures: &DirectionFigures) -> Vec<Cell> {
+    let lane = figures.lane.map(|lane| match lane {
+        Lane::New => "new",
+        Lane::Steady => "steady",
+        Lane::Quiet => "gone quiet",
+    });
+    row![
+        &figures.direction,
+        or_dash(figures.repository.as_ref()),
+        format!("{:7.1}", figures.v),
+        format!("{:5.1}", figures.s),
+        or_dash(figures.r.map(|shift| format!("{shift:+.2}"))),
+        or_dash(lane),
+    ]
 }

@@ -1,27 +1,26 @@
-use wakeline_core::eras::{Era, EraList};
+//! The models that a peer has run on, with one row for each era.
+
+use wakeline_core::eras::EraList;
 
 use crate::page::{Page, or_dash, row};
 
 pub fn list(list: &EraList, page: &mut Page) {
-    let line = |era: &Era| {
-        row![
+    let mut rows = Vec::new();
+    for era in &list.eras {
+        let mut details = Vec::new();
+        details.extend(era.tier.clone());
+        details.extend(era.harness.clone());
+        details.extend(era.capabilities.clone());
+        let until = or_dash(era.until.map(|until| until.date()));
+        rows.push(row![
             &era.engine,
             &era.family,
             era.since.date(),
-            or_dash(era.until.map(|until| until.date())),
+            until,
             era.basis,
-            era.tier
-                .iter()
-                .chain(&era.harness)
-                .chain(&era.capabilities)
-                .cloned()
-                .collect::<Vec<_>>()
-                .join(", "),
-        ]
-    };
-    page.table(
-        &["engine", "family", "since", "until", "basis", "details"],
-        list.eras.iter().map(line),
-        "No engine is on record.",
-    );
+            details.join(", ")
+        ]);
+    }
+    let headers = ["engine", "family", "since", "until", "basis", "details"];
+    page.table(&headers, rows, "No engine is on record.");
 }

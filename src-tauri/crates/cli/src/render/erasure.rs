@@ -1,8 +1,10 @@
+//! What an erasure would remove, what it removed, and what it cannot reach.
+
 use wakeline_core::erasure::{ErasureList, ErasureReport};
 use wakeline_core::kernel::text::counted;
 use wakeline_core::settings::OperatorList;
 
-use crate::page::{GOOD, Page, WARNING, row, styled};
+use crate::page::{GOOD, Page, WARNING, joined, row, styled};
 
 pub fn report(report: &ErasureReport, page: &mut Page) {
     let bodies = counted(report.bodies, "event");
@@ -14,45 +16,47 @@ pub fn report(report: &ErasureReport, page: &mut Page) {
     }
     let mentions = &report.mentions;
     if mentions.events > 0 {
-        let seqs: Vec<String> = mentions.seqs.iter().map(ToString::to_string).collect();
         page.heading(format!(
             "Named in {} of others, which this leaves alone",
             counted(mentions.events, "event")
         ));
-        page.line(format!("wakeline event erase {} --preview", seqs.join(" ")));
+        page.line(format!("wakeline event erase {} --preview", joined(&mentions.seqs, " ")));
     }
     if mentions.config {
         page.line(styled("config.toml names them too. Edit it by hand.", WARNING));
     }
     page.heading("Out of reach");
-    report.out_of_reach.iter().for_each(|place| page.note(place));
+    for place in &report.out_of_reach {
+        page.note(place);
+    }
 }
 
 fn preview(report: &ErasureReport, page: &mut Page) {
     page.heading(format!("This erases the text of {}", counted(report.bodies, "event")));
     for subject in &report.subjects {
-        let notes =
-            [(subject.linked, " (linked)"), (subject.awake, " (awake: its wake ends first)")];
-        let notes: String =
-            notes.iter().filter(|(holds, _)| *holds).map(|(_, note)| *note).collect();
-        page.line(format!("{}{notes}: {}", subject.id, subject.labels.join(", ")));
+        let linked = if subject.linked { " (linked)" } else { "" };
+        let awake = if subject.awake { " (awake: its wake ends first)" } else { "" };
+        page.line(format!("{}{linked}{awake}: {}", subject.id, subject.labels.join(", ")));
     }
     for event in &report.events {
         page.line(format!("#{} {} {}: {}", event.seq, event.subject.name, event.verb, event.text));
     }
-    report.copies.iter().for_each(|copy| page.note(format!("It also covers {}", copy.display())));
+    for copy in &report.copies {
+        page.note(format!("It also covers {}", copy.display()));
+    }
 }
 
 pub fn list(list: &ErasureList, page: &mut Page) {
-    let clock = page.clock;
-    let rows = list.erasures.iter().map(|erasure| {
+    let mut rows = Vec::new();
+    for erasure in &list.erasures {
         let state = if erasure.completed_at.is_some() {
             styled("complete", GOOD)
         } else {
             styled("unfinished", WARNING)
         };
-        row![erasure.seq, clock.tell(erasure.at), state, erasure.bodies, &erasure.of]
-    });
+        let ordered = page.clock.tell(erasure.at);
+        rows.push(row![erasure.seq, ordered, state, erasure.bodies, &erasure.of]);
+    }
     page.table(&["seq", "ordered", "state", "bodies", "of"], rows, "Nothing has been erased.");
     page.more(list.total > list.erasures.len() as i64);
     if !list.complete {
@@ -61,8 +65,10 @@ pub fn list(list: &ErasureList, page: &mut Page) {
 }
 
 pub fn operators(list: &OperatorList, page: &mut Page) {
-    let rows = list.operators.iter().map(|operator| {
-        row![&operator.id, &operator.name, if operator.present { "you" } else { "" }]
-    });
+    let mut rows = Vec::new();
+    for operator in &list.operators {
+        let mark = if operator.present { "you" } else { "" };
+        rows.push(row![&operator.id, &operator.name, mark]);
+    }
     page.table(&["id", "name", ""], rows, "No operator has acted yet.");
 }

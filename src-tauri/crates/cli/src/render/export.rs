@@ -1,9 +1,12 @@
+//! What an export wrote, and what a bundle holds.
+
 use wakeline_core::export::{Bodies, BundleFacts, ExportFormat, Exported};
 use wakeline_core::kernel::text::counted;
 
-use crate::page::Page;
+use crate::page::{Page, joined};
 
-fn bodies(Bodies { included, withheld, erased }: &Bodies, page: &mut Page) {
+fn bodies(counts: &Bodies, page: &mut Page) {
+    let Bodies { included, withheld, erased } = counts;
     page.line(format!("Bodies: {included} included, {withheld} withheld, {erased} erased."));
 }
 
@@ -14,7 +17,9 @@ pub fn exported(exported: &Exported, page: &mut Page) {
         exported.file.display(),
         counted(exported.events, "event")
     ));
-    exported.bodies.iter().for_each(|counts| bodies(counts, page));
+    if let Some(counts) = &exported.bodies {
+        bodies(counts, page);
+    }
     page.note(match exported.format {
         ExportFormat::Bundle => {
             "Hand this head over apart from the file, for `verify --bundle FILE --against HEAD`:"
@@ -25,14 +30,10 @@ pub fn exported(exported: &Exported, page: &mut Page) {
 }
 
 pub fn bundle(bundle: &BundleFacts, page: &mut Page) {
-    let ids = bundle
-        .peers
-        .as_ref()
-        .map(|peers| peers.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "));
-    page.line(format!(
-        "A bundle of {}, exported {}.",
-        ids.as_deref().unwrap_or("the whole team"),
-        bundle.exported_at
-    ));
+    let whose = match &bundle.peers {
+        Some(peers) => joined(peers, ", "),
+        None => "the whole team".into(),
+    };
+    page.line(format!("A bundle of {whose}, exported {}.", bundle.exported_at));
     bodies(&bundle.bodies, page);
 }

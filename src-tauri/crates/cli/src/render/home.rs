@@ -1,3 +1,5 @@
+//! The home as a whole: its size, its repositories and its configuration.
+
 use wakeline_core::history::StatusData;
 use wakeline_core::repositories::RepositoryList;
 use wakeline_core::settings::ConfigData;
@@ -5,30 +7,31 @@ use wakeline_core::settings::ConfigData;
 use crate::page::{Page, or_dash, row};
 
 pub fn status(status: &StatusData, page: &mut Page) {
+    let format =
+        format!("{}, with rules of version {}", status.format_version, status.fold_version);
     page.fields([
         ("home", status.home.display().into()),
         ("peers", status.peers.into()),
         ("events", status.events.into()),
         ("since", or_dash(status.first_at.map(|first| first.date()))),
-        (
-            "format",
-            format!("{}, with rules of version {}", status.format_version, status.fold_version)
-                .into(),
-        ),
+        ("format", format.into()),
     ]);
 }
 
 pub fn repositories(list: &RepositoryList, page: &mut Page) {
-    let rows = list.repositories.iter().flat_map(|repository| {
-        repository.locations.iter().map(move |location| {
-            let state = match (location.missing, location.watched) {
-                (true, _) => "missing",
-                (false, true) => "watched",
-                (false, false) => "not watched",
+    let mut rows = Vec::new();
+    for repository in &list.repositories {
+        for location in &repository.locations {
+            let state = if location.missing {
+                "missing"
+            } else if location.watched {
+                "watched"
+            } else {
+                "not watched"
             };
-            row![&repository.name, &repository.id, state, location.path.display()]
-        })
-    });
+            rows.push(row![&repository.name, &repository.id, state, location.path.display()]);
+        }
+    }
     page.table(
         &["name", "id", "state", "folder"],
         rows,
@@ -38,10 +41,12 @@ pub fn repositories(list: &RepositoryList, page: &mut Page) {
 
 pub fn config(config: &ConfigData, page: &mut Page) {
     page.heading(config.path.display());
-    let set = config
-        .values
-        .iter()
-        .filter(|(key, _)| *key != "operator")
-        .map(|(key, value)| (&**key, value.into()));
-    page.fields([("operator", (&config.operator).into())].into_iter().chain(set));
+    // The operator comes first, and is shown even where the file names none.
+    let mut fields = vec![("operator", (&config.operator).into())];
+    for (key, value) in &config.values {
+        if key != "operator" {
+            fields.push((key.as_str(), value.into()));
+        }
+    }
+    page.fields(fields);
 }

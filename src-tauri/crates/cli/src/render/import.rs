@@ -1,3 +1,5 @@
+//! What an import added, and where the sample team is.
+
 use wakeline_core::import::{GitImported, JsonlImported};
 use wakeline_core::kernel::text::counted;
 use wakeline_core::sample::Sample;

@@ -1,4 +1,6 @@
-use wakeline_core::leases::{Granted, PeerState, Renewed, Wake, WakeList};
+//! A peer's wakes: taking its lease, renewing it and giving it up.
+
+use wakeline_core::leases::{Granted, PeerState, Renewed, WakeList};
 use wakeline_core::packs::WakeReport;
 
 use crate::page::{BAD, Cell, GOOD, Page, QUIET, or_dash, row, styled};
@@ -36,22 +38,14 @@ pub fn ended(report: &WakeReport, page: &mut Page) {
 }
 
 pub fn list(list: &WakeList, page: &mut Page) {
-    let clock = page.clock;
-    let line = |wake: &Wake| {
-        let ended = or_dash(wake.ended_at.map(|at| clock.tell(at)));
-        row![
-            wake.seq,
-            wake.fence,
-            state(wake.state),
-            clock.tell(wake.began_at),
-            ended,
-            or_dash(wake.reason.as_ref())
-        ]
-    };
-    page.table(
-        &["seq", "fence", "state", "began", "ended", "reason"],
-        list.wakes.iter().map(line),
-        "It has never woken.",
-    );
+    let mut rows = Vec::new();
+    for wake in &list.wakes {
+        let began = page.clock.tell(wake.began_at);
+        let ended = or_dash(wake.ended_at.map(|at| page.clock.tell(at)));
+        let reason = or_dash(wake.reason.as_ref());
+        rows.push(row![wake.seq, wake.fence, state(wake.state), began, ended, reason]);
+    }
+    let headers = ["seq", "fence", "state", "began", "ended", "reason"];
+    page.table(&headers, rows, "It has never woken.");
     page.more(list.more);
 }

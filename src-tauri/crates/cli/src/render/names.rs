@@ -1,4 +1,6 @@
-use wakeline_core::names::{NameAct, NameEntry, NameHistoryData, Round, RoundList};
+//! How peers came by their names, and the proposals that wait for an answer.
+
+use wakeline_core::names::{NameAct, NameHistoryData, Round, RoundList};
 
 use crate::page::{BAD, Cell, GOOD, Page, WARNING, or_dash, row, styled};
 
@@ -11,23 +13,22 @@ fn act(act: NameAct) -> Cell {
 }
 
 pub fn history(history: &NameHistoryData, page: &mut Page) {
-    let line = |entry: &NameEntry| {
+    let mut rows = Vec::new();
+    for entry in &history.entries {
         let unexplained = if entry.act == NameAct::Observed { "no recorded assent" } else { "" };
-        let (peer, by) = (or_dash(entry.peer.handle.as_ref()), or_dash(entry.by.as_ref()));
-        let reason = entry.reason.as_deref().unwrap_or(unexplained);
-        row![
+        rows.push(row![
             entry.seq,
             entry.at.date(),
-            peer,
+            or_dash(entry.peer.handle.as_ref()),
             or_dash(entry.round),
             act(entry.act),
             &entry.name,
-            by,
-            reason
-        ]
-    };
+            or_dash(entry.by.as_ref()),
+            entry.reason.as_deref().unwrap_or(unexplained)
+        ]);
+    }
     let headers = ["seq", "when", "peer", "round", "act", "name", "by", "reason"];
-    page.table(&headers, history.entries.iter().map(line), "No name has been sketched or changed.");
+    page.table(&headers, rows, "No name has been sketched or changed.");
     page.more(history.total > history.entries.len() as i64);
 }
 
@@ -43,29 +44,19 @@ pub fn round(round: &Round, page: &mut Page) {
         }
     });
     if matches!(state, NameAct::Sketched | NameAct::Assented) {
-        round
-            .warnings
-            .iter()
-            .for_each(|warning| page.line(styled(format!("Warning: {warning}"), WARNING)));
+        for warning in &round.warnings {
+            page.line(styled(format!("Warning: {warning}"), WARNING));
+        }
     }
 }
 
 pub fn rounds(list: &RoundList, page: &mut Page) {
-    let clock = page.clock;
-    let line = |round: &Round| {
-        row![
-            round.round,
-            clock.tell(round.at),
-            &round.peer.name,
-            &round.name,
-            &round.by,
-            or_dash(round.reason.as_ref())
-        ]
-    };
-    page.table(
-        &["round", "when", "peer", "name", "by", "reason"],
-        list.rounds.iter().map(line),
-        "No round is open.",
-    );
+    let mut rows = Vec::new();
+    for round in &list.rounds {
+        let when = page.clock.tell(round.at);
+        let reason = or_dash(round.reason.as_ref());
+        rows.push(row![round.round, when, &round.peer.name, &round.name, &round.by, reason]);
+    }
+    page.table(&["round", "when", "peer", "name", "by", "reason"], rows, "No round is open.");
     page.more(list.total > list.rounds.len());
 }

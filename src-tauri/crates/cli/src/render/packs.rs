@@ -1,10 +1,12 @@
+//! Identity packs, and the scores that they give to a wake's work.
+
 use wakeline_core::packs::{
     Measurements, Origin, PackComparison, PackList, PackView, Score, Trial, WakePack, WakeReport,
     WakeResult,
 };
 
 use super::leases;
-use crate::page::{BAD, Cell, GOOD, Page, QUIET, WARNING, or_dash, row, styled};
+use crate::page::{BAD, Cell, GOOD, Page, QUIET, WARNING, or_blank, or_dash, row, styled};
 
 pub fn name(pack: &WakePack) -> Cell {
     if pack.ratified {
@@ -22,21 +24,16 @@ fn standing(pack: &PackView) -> Cell {
 }
 
 pub fn list(list: &PackList, page: &mut Page) {
-    let line = |pack: &PackView| {
+    let mut rows = Vec::new();
+    for pack in &list.packs {
         let mark = if pack.id == list.default { " (default)" } else { "" };
-        row![
-            format!("{}{mark}", pack.id),
-            pack.origin.describe(),
-            standing(pack),
-            &pack.description
-        ]
-    };
-    page.table(
-        &["pack", "from", "seal", "description"],
-        list.packs.iter().map(line),
-        "No pack loads.",
-    );
-    list.faulty.iter().for_each(|faulty| page.line(styled(&faulty.fault, BAD)));
+        let name = format!("{}{mark}", pack.id);
+        rows.push(row![name, pack.origin.describe(), standing(pack), &pack.description]);
+    }
+    page.table(&["pack", "from", "seal", "description"], rows, "No pack loads.");
+    for faulty in &list.faulty {
+        page.line(styled(&faulty.fault, BAD));
+    }
     if list.omitted > 0 {
         page.note(format!("And {} more.", list.omitted));
     }
@@ -51,38 +48,52 @@ pub fn pack(pack: &PackView, page: &mut Page) {
         ("digest", (&pack.digest).into()),
         ("threshold", pack.threshold.into()),
     ]);
-    page.heading("Axes");
-    let axes = pack.axes.iter().map(|axis| {
+    axes(pack, page);
+    gates(pack, page);
+    boundaries(pack, page);
+}
+
+fn axes(pack: &PackView, page: &mut Page) {
+    let mut rows = Vec::new();
+    for axis in &pack.axes {
         let [evidence, standing, scope] = axis.direction;
-        row![&axis.id, axis.weight, evidence, standing, scope]
-    });
-    page.table(
-        &["axis", "weight", "evidence", "standing", "scope"],
-        axes,
-        "A safety pack has none.",
-    );
-    page.heading("Gates");
-    let gates = pack.gates.iter().map(|gate| {
+        rows.push(row![&axis.id, axis.weight, evidence, standing, scope]);
+    }
+    page.heading("Axes");
+    let headers = ["axis", "weight", "evidence", "standing", "scope"];
+    page.table(&headers, rows, "A safety pack has none.");
+}
+
+fn gates(pack: &PackView, page: &mut Page) {
+    let mut rows = Vec::new();
+    for gate in &pack.gates {
         let verdict = if gate.passed { styled("passed", GOOD) } else { styled("failed", BAD) };
-        row![&gate.name, verdict, &gate.measurement]
-    });
-    page.table(&["gate", "result", "measured"], gates, "It has no report.");
+        rows.push(row![&gate.name, verdict, &gate.measurement]);
+    }
+    page.heading("Gates");
+    page.table(&["gate", "result", "measured"], rows, "It has no report.");
+}
+
+fn boundaries(pack: &PackView, page: &mut Page) {
+    let mut fields = Vec::new();
+    for boundary in &pack.boundaries {
+        let rule = match &boundary.rule {
+            Some(rule) => rule.into(),
+            None => styled("Declared, but not enforced.", WARNING),
+        };
+        fields.push((boundary.id.as_str(), rule));
+    }
     page.heading("Boundaries");
-    page.fields(pack.boundaries.iter().map(|boundary| {
-        (
-            &*boundary.id,
-            boundary
-                .rule
-                .as_ref()
-                .map_or(styled("Declared, but not enforced.", WARNING), Cell::from),
-        )
-    }));
+    page.fields(fields);
 }
 
 pub fn changes(pack: &PackView, page: &mut Page) {
-    let rows = pack.changes.iter().map(|change| {
-        row![&change.field, or_dash(change.before.as_ref()), or_dash(change.after.as_ref())]
-    });
+    let mut rows = Vec::new();
+    for change in &pack.changes {
+        let before = or_dash(change.before.as_ref());
+        let after = or_dash(change.after.as_ref());
+        rows.push(row![&change.field, before, after]);
+    }
     page.table(
         &["field", "before", "after"],
         rows,
@@ -95,51 +106,50 @@ pub fn promoted(pack: &PackView, page: &mut Page) {
 }
 
 fn verdict(score: &Score) -> Cell {
-    let Score { threshold, deviation_axes, .. } = score;
-    match (score.score, &deviation_axes[..]) {
-        (None, _) => styled("none: there is nothing to measure", QUIET),
-        (Some(value), []) if !score.flagged => {
-            styled(format!("{value}, within the threshold of {threshold}"), GOOD)
-        }
-        (Some(value), []) => {
-            styled(format!("{value}, under the threshold of {threshold}"), WARNING)
-        }
-        (Some(value), axes) => {
-            styled(format!("{value}, deviating on {}", axes.join(", ")), WARNING)
-        }
+    let Some(value) = score.score else {
+        return styled("none: there is nothing to measure", QUIET);
+    };
+    let threshold = score.threshold;
+    if !score.deviation_axes.is_empty() {
+        styled(format!("{value}, deviating on {}", score.deviation_axes.join(", ")), WARNING)
+    } else if score.flagged {
+        styled(format!("{value}, under the threshold of {threshold}"), WARNING)
+    } else {
+        styled(format!("{value}, within the threshold of {threshold}"), GOOD)
     }
 }
 
-fn measured(Measurements { evidence, standing, scope }: &Measurements) -> Cell {
-    let named = [("evidence", evidence), ("standing", standing), ("scope", scope)].into_iter();
-    Vec::from_iter(
-        named.filter_map(|(name, measure)| Some(format!("{name} {}", measure.as_ref()?.share))),
-    )
-    .join(", ")
-    .into()
+fn measured(measurements: &Measurements) -> Cell {
+    let Measurements { evidence, standing, scope } = measurements;
+    let mut shares = Vec::new();
+    for (name, measure) in [("evidence", evidence), ("standing", standing), ("scope", scope)] {
+        if let Some(measure) = measure {
+            shares.push(format!("{name} {}", measure.share));
+        }
+    }
+    shares.join(", ").into()
 }
 
 pub fn result(pack: &WakePack, result: Option<&WakeResult>, page: &mut Page) {
-    page.fields([
-        ("pack", name(pack)),
-        (
-            "score",
-            result
-                .map_or(styled("given when the wake ends", QUIET), |result| verdict(&result.score)),
-        ),
-        ("measured", result.map_or("".into(), |result| measured(&result.measurements))),
-    ]);
+    let mut fields = vec![("pack", name(pack))];
+    if let Some(result) = result {
+        fields.push(("score", verdict(&result.score)));
+        fields.push(("measured", measured(&result.measurements)));
+    } else {
+        fields.push(("score", styled("given when the wake ends", QUIET)));
+    }
+    page.fields(fields);
 }
 
 pub fn wake(report: &WakeReport, page: &mut Page) {
-    let (wake, clock) = (&report.wake, page.clock);
+    let wake = &report.wake;
     page.heading(format!("Wake {} of {}", wake.seq, report.who.name));
     page.fields([
         ("state", leases::state(wake.state)),
         ("fence", wake.fence.into()),
-        ("began", clock.tell(wake.began_at).into()),
-        ("ended", wake.ended_at.map(|at| clock.tell(at)).unwrap_or_default().into()),
-        ("reason", wake.reason.as_deref().unwrap_or_default().into()),
+        ("began", page.clock.tell(wake.began_at).into()),
+        ("ended", page.clock.tell_or(wake.ended_at, "").into()),
+        ("reason", or_blank(wake.reason.as_ref())),
     ]);
     page.heading("Advice about its work");
     result(&wake.pack, report.result.as_ref(), page);
@@ -155,10 +165,13 @@ pub fn trial(trial: &Trial, page: &mut Page) {
 
 pub fn comparison(comparison: &PackComparison, page: &mut Page) {
     page.heading(format!("Wake {} of {}", comparison.wake, comparison.peer.name));
-    page.fields(comparison.trials.first().map(|trial| ("measured", measured(&trial.measurements))));
-    page.table(
-        &["pack", "score"],
-        comparison.trials.iter().map(|trial| vec![name(&trial.pack), verdict(&trial.score)]),
-        "",
-    );
+    // Every pack scores the same measurements.
+    if let Some(trial) = comparison.trials.first() {
+        page.fields([("measured", measured(&trial.measurements))]);
+    }
+    let mut rows = Vec::new();
+    for trial in &comparison.trials {
+        rows.push(row![name(&trial.pack), verdict(&trial.score)]);
+    }
+    page.table(&["pack", "score"], rows, "");
 }

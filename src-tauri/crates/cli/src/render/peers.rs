@@ -1,44 +1,46 @@
+//! The roster, and one peer's card.
+
 use wakeline_core::claims::ClaimState;
 use wakeline_core::kernel::text::counted;
 use wakeline_core::peers::{Card, RosterData};
 
 use super::{claims, leases, packs};
-use crate::page::{Cell, GOOD, Page, WARNING, or_dash, row, styled};
+use crate::page::{Cell, GOOD, Page, WARNING, dash, or_blank, or_dash, row, styled};
 
 fn state(card: &Card) -> Cell {
-    match &card.presence {
-        Some(presence) => styled(
-            format!("{}, {}", card.state, presence.activity).trim_end_matches(", unknown"),
-            GOOD,
-        ),
-        None => leases::state(card.state),
-    }
+    let Some(presence) = &card.presence else { return leases::state(card.state) };
+    let state = format!("{}, {}", card.state, presence.activity);
+    styled(state.trim_end_matches(", unknown"), GOOD)
 }
 
 fn claim_counts(card: &Card) -> Cell {
     let all = card.claims.len() + card.claims_omitted;
-    match card.claims.iter().filter(|claim| claim.state == ClaimState::Stale).count() {
-        0 => or_dash((all > 0).then_some(all)),
-        stale => styled(format!("{all}, {stale} stale"), WARNING),
+    let stale = card.claims.iter().filter(|claim| claim.state == ClaimState::Stale).count();
+    if stale > 0 {
+        styled(format!("{all}, {stale} stale"), WARNING)
+    } else if all > 0 {
+        all.into()
+    } else {
+        dash()
     }
 }
 
 pub fn roster(roster: &RosterData, page: &mut Page) {
-    let clock = page.clock;
-    let line = |card: &Card| {
-        row![
+    let mut rows = Vec::new();
+    for card in &roster.peers {
+        rows.push(row![
             &card.name,
             or_dash(card.handles.first()),
             state(card),
             or_dash(card.engine.as_ref()),
             card.deeds,
-            or_dash(card.last_active_at.map(|at| clock.tell(at))),
+            or_dash(card.last_active_at.map(|at| page.clock.tell(at))),
             claim_counts(card),
-        ]
-    };
+        ]);
+    }
     page.table(
         &["name", "handle", "state", "engine", "deeds", "active", "claims"],
-        roster.peers.iter().map(line),
+        rows,
         "No peers to show. Run `wakeline import git REPO` or `wakeline peer add HANDLE`.",
     );
     if roster.total > roster.peers.len() {
@@ -51,18 +53,21 @@ pub fn roster(roster: &RosterData, page: &mut Page) {
 }
 
 pub fn card(card: &Card, page: &mut Page) {
-    let signatures: Vec<_> = card
-        .signatures
-        .iter()
-        .map(|signed| format!("{} <{}>", signed.name, signed.email))
-        .collect();
-    let linked: Vec<_> =
-        card.linked.iter().map(|who| format!("{} ({})", who.name, who.id)).collect();
-    let place = card
-        .presence
-        .as_ref()
-        .map(|presence| (presence.worktree.as_ref(), presence.branch.as_deref()));
-    let (worktree, branch) = place.unwrap_or_default();
+    let mut signatures = Vec::new();
+    for signature in &card.signatures {
+        signatures.push(format!("{} <{}>", signature.name, signature.email));
+    }
+    let mut linked = Vec::new();
+    for peer in &card.linked {
+        linked.push(format!("{} ({})", peer.name, peer.id));
+    }
+    let presence = card.presence.as_ref();
+    let worktree = presence.and_then(|presence| presence.worktree.as_ref());
+    let branch = presence.and_then(|presence| presence.branch.as_ref());
+    let pack = match &card.wake {
+        Some(wake) => packs::name(&wake.pack),
+        None => "".into(),
+    };
     page.heading(&card.name);
     page.fields([
         ("id", (&card.id).into()),
@@ -70,14 +75,16 @@ pub fn card(card: &Card, page: &mut Page) {
         ("signs as", signatures.join(", ").into()),
         ("linked with", linked.join(", ").into()),
         ("state", state(card)),
-        ("work tree", worktree.map(|path| path.display().to_string()).unwrap_or_default().into()),
-        ("branch", branch.unwrap_or_default().into()),
-        ("engine", card.engine.as_deref().unwrap_or_default().into()),
-        ("pack", card.wake.as_ref().map_or("".into(), |wake| packs::name(&wake.pack))),
+        ("work tree", or_blank(worktree.map(|path| path.display()))),
+        ("branch", or_blank(branch)),
+        ("engine", or_blank(card.engine.as_ref())),
+        ("pack", pack),
         ("deeds", card.deeds.into()),
         ("last active", or_dash(card.last_active_at.map(|at| page.clock.tell(at)))),
     ]);
-    card.claims.iter().for_each(|claim| claims::one(claim, page));
+    for claim in &card.claims {
+        claims::one(claim, page);
+    }
     if card.claims_omitted > 0 {
         page.note(format!("And {} more. See `wakeline claim list`.", card.claims_omitted));
     }

@@ -1,15 +1,15 @@
+//! Personas: their repository and model, their wakes, and the facts that they checkpointed.
+
 use wakeline_core::persona::{
     Binding, Checkpoint, CycleReceipt, EndpointApproval, PersonaCreated, PersonaRecovered,
     PersonaShown, PersonaWoken, Recovery,
 };
 
 use super::packs;
-use crate::page::{Page, WARNING, styled};
+use crate::page::{Page, WARNING, joined, or_blank, styled};
 
-fn binding(
-    Binding { dir, head, responsible_human, author, model_binding: model }: &Binding,
-    page: &mut Page,
-) {
+fn binding(binding: &Binding, page: &mut Page) {
+    let Binding { dir, head, responsible_human, author, model_binding: model } = binding;
     page.fields([
         ("repository", dir.display().into()),
         ("head", head.into()),
@@ -26,8 +26,11 @@ fn binding(
 fn facts(checkpoint: &Checkpoint, page: &mut Page) {
     for shown in &checkpoint.facts {
         page.line(format!("“{}” ({})", shown.fact.quote, shown.fact.path));
-        let hedge = shown.hedge.as_ref().map(|hedge| format!("{hedge} ")).unwrap_or_default();
-        page.note(format!("  Model-written. {hedge}{}", shown.fact.statement));
+        let statement = &shown.fact.statement;
+        match &shown.hedge {
+            Some(hedge) => page.note(format!("  Model-written. {hedge} {statement}")),
+            None => page.note(format!("  Model-written. {statement}")),
+        }
     }
     if checkpoint.facts.is_empty() {
         page.note("The model found no facts in the allowlisted files.");
@@ -67,24 +70,24 @@ pub fn recovered(recovered: &PersonaRecovered, page: &mut Page) {
         }
         Recovery::NothingToDo => "No cycle was cut short here.".into(),
     });
-    recovered
-        .kept_edits
-        .iter()
-        .for_each(|path| page.line(styled(format!("Your edit of {path} was kept."), WARNING)));
+    for path in &recovered.kept_edits {
+        page.line(styled(format!("Your edit of {path} was kept."), WARNING));
+    }
 }
 
 pub fn shown(shown: &PersonaShown, page: &mut Page) {
     let Some(persona) = &shown.persona else {
-        return page.note("This peer has no persona. `wakeline persona init` gives it one.");
+        page.note("This peer has no persona. `wakeline persona init` gives it one.");
+        return;
     };
     page.heading(persona.runtime_state);
     binding(&persona.binding, page);
     if let Some(wake) = &persona.last_wake {
         page.heading(format!("Last wake, {}", wake.wake));
-        page.line(Vec::from_iter(wake.steps.iter().map(|step| step.step.to_string())).join(" → "));
+        page.line(joined(wake.steps.iter().map(|step| &step.step), " → "));
         page.fields([
             ("inference", wake.standing.inference.into()),
-            ("cause", wake.cause.as_deref().unwrap_or_default().into()),
+            ("cause", or_blank(wake.cause.as_ref())),
         ]);
     }
     for committed in &persona.checkpoints {

@@ -1,19 +1,22 @@
+//! The capture probe: when it runs, and what it last found.
+
 use wakeline_core::probe::ProbeStatus;
 
 use crate::page::Page;
 
 pub fn status(status: &ProbeStatus, page: &mut Page) {
     let clock = page.clock;
-    let when =
-        |at: Option<_>, otherwise: &str| at.map_or(otherwise.into(), |at| clock.tell(at)).into();
+    let last_run_at = status.last_run.as_ref().map(|run| run.at);
     page.fields([
-        ("baseline period ends", when(status.baseline_until, "")),
-        ("first exposed", when(status.exposed_at, "not yet")),
-        ("last run", when(status.last_run.as_ref().map(|run| run.at), "never")),
-        ("next run", when(status.next_run_at, "after its next boot")),
+        ("baseline period ends", clock.tell_or(status.baseline_until, "").into()),
+        ("first exposed", clock.tell_or(status.exposed_at, "not yet").into()),
+        ("last run", clock.tell_or(last_run_at, "never").into()),
+        ("next run", clock.tell_or(status.next_run_at, "after its next boot").into()),
     ]);
     if let Some(run) = &status.last_run {
         page.heading(&run.summary);
-        run.figures.iter().for_each(|line| page.line(line));
+        for figure in &run.figures {
+            page.line(figure);
+        }
     }
 }

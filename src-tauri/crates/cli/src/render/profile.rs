@@ -1,3 +1,5 @@
+//! An operator's profile, and the catalogue that profiles are made from.
+
 use clap::ValueEnum;
 use wakeline_core::peers::Who;
 use wakeline_core::profile::{
@@ -6,7 +8,7 @@ use wakeline_core::profile::{
 };
 
 use super::review::cited;
-use crate::page::{BAD, GOOD, Page, or_dash, row, styled};
+use crate::page::{BAD, Cell, GOOD, Page, or_dash, row, styled};
 
 pub fn view(view: &ProfileView, page: &mut Page) {
     profile(&view.operator, &view.profile, &view.peers, page);
@@ -41,36 +43,62 @@ fn profile(operator: &str, profile: &Profile, peers: &[Who], page: &mut Page) {
     ]);
 
     page.heading("Flags");
-    let flags = profile.flags.iter().map(|flag| {
-        let (held, expires) =
-            (if flag.held { "yes" } else { "no" }, flag.expires_at.map(|at| at.date()));
-        row![&flag.flag, held, flag.basis, or_dash(expires), cited(&flag.evidence)]
-    });
+    let mut flags = Vec::new();
+    for flag in &profile.flags {
+        let held = if flag.held { "yes" } else { "no" };
+        let expires = or_dash(flag.expires_at.map(|at| at.date()));
+        flags.push(row![&flag.flag, held, flag.basis, expires, cited(&flag.evidence)]);
+    }
     page.table(&["flag", "held", "basis", "expires", "evidence"], flags, "None.");
 
     page.heading("Preferences");
-    let preferences =
-        profile.preferences.iter().map(|Preference { key, value, screen, peer, seq }| {
-            let peer = peers.iter().find(|who| Some(&who.id) == peer.as_ref());
-            let screen = screen.map_or("the team".into(), |screen| format!("the {screen} screen"));
-            row![seq, key, value, peer.map_or(screen, |who| who.name.clone())]
-        });
+    let mut preferences = Vec::new();
+    for preference in &profile.preferences {
+        let scope = scope(preference, peers);
+        preferences.push(row![preference.seq, &preference.key, &preference.value, scope]);
+    }
     page.table(&["seq", "part", "place", "for"], preferences, "None.");
 
     page.heading("Layout, with what is collapsed in brackets");
-    let nodes = profile.layout.nodes().iter().map(|node| (node.id.as_str(), node.collapsed));
-    by_screen(&nodes.collect::<Vec<_>>(), page);
+    let mut parts = Vec::new();
+    for node in profile.layout.nodes() {
+        parts.push(Part { id: &node.id, collapsed: node.collapsed });
+    }
+    by_screen(&parts, page);
 }
 
-fn by_screen(nodes: &[(&str, bool)], page: &mut Page) {
+/// Where a preference applies.
+fn scope(preference: &Preference, peers: &[Who]) -> String {
+    if let Some(peer) = peers.iter().find(|who| Some(&who.id) == preference.peer.as_ref()) {
+        return peer.name.clone();
+    }
+    match preference.screen {
+        Some(screen) => format!("the {screen} screen"),
+        None => "the team".into(),
+    }
+}
+
+/// A part of the window. Its id is `SCREEN.NAME`.
+struct Part<'a> {
+    id: &'a str,
+    collapsed: bool,
+}
+
+/// One line for each screen, with the names of its parts.
+fn by_screen(parts: &[Part], page: &mut Page) {
     let screens: Vec<String> = Screen::value_variants().iter().map(Screen::to_string).collect();
-    page.fields(screens.iter().map(|screen| {
-        let parts = nodes.iter().filter_map(|(id, collapsed)| {
-            let part = id.strip_prefix(screen.as_str())?.strip_prefix('.')?;
-            Some(if *collapsed { format!("[{part}]") } else { part.to_owned() })
-        });
-        (screen.as_str(), parts.collect::<Vec<_>>().join(" ").into())
-    }));
+    let mut fields = Vec::new();
+    for screen in &screens {
+        let prefix = format!("{screen}.");
+        let mut names = Vec::new();
+        for part in parts {
+            if let Some(name) = part.id.strip_prefix(&prefix) {
+                names.push(if part.collapsed { format!("[{name}]") } else { name.to_owned() });
+            }
+        }
+        fields.push((screen.as_str(), names.join(" ").into()));
+    }
+    page.fields(fields);
 }
 
 pub fn exported(exported: &ProfileExported, page: &mut Page) {
@@ -79,33 +107,43 @@ pub fn exported(exported: &ProfileExported, page: &mut Page) {
 
 pub fn catalogue(catalogue: &Catalogue, page: &mut Page) {
     page.heading(format!("Flags of catalogue {}, which take yes or no", catalogue.version));
-    let flags = catalogue.flags.iter().map(|flag| {
+    let mut flags = Vec::new();
+    for flag in &catalogue.flags {
         let cohort = catalogue.cohorts.iter().find(|cohort| cohort.flags.contains(&flag.id));
         let earned = format!("{} within {}", flag.earned_by, flag.lasts);
-        row![&flag.id, or_dash(cohort.map(|cohort| &cohort.id)), earned]
-    });
+        flags.push(row![&flag.id, or_dash(cohort.map(|cohort| &cohort.id)), earned]);
+    }
     page.table(&["flag", "cohort", "earned by"], flags, "None.");
     page.heading("Parts, which take first, last, expanded or collapsed");
-    let nodes = catalogue.nodes.iter().map(|node| (node.id.as_str(), false));
-    by_screen(&nodes.collect::<Vec<_>>(), page);
+    let mut parts = Vec::new();
+    for node in &catalogue.nodes {
+        parts.push(Part { id: &node.id, collapsed: false });
+    }
+    by_screen(&parts, page);
     page.heading("The floor, which every layout shows");
     page.line(catalogue.floor.join(" "));
 }
 
 pub fn conformance(report: &Conformance, page: &mut Page) {
-    let share = |Coverage { kept, of, dropped }: &Coverage| match dropped.is_empty() {
-        true => styled(format!("{kept} of {of}"), GOOD),
-        false => styled(format!("{kept} of {of}, without {}", dropped.join(", ")), BAD),
-    };
-    let rows = report.cohorts.iter().map(|cohort| {
-        row![
+    let mut rows = Vec::new();
+    for cohort in &report.cohorts {
+        rows.push(row![
             &cohort.cohort,
             share(&cohort.floor),
             share(&cohort.capabilities),
             share(&cohort.nodes)
-        ]
-    });
+        ]);
+    }
     let headers = ["cohort", "floor kept", "capabilities offered", "within two interactions"];
     page.table(&headers, rows, "The catalogue has no cohort.");
     page.note(format!("Catalogue {}", report.catalogue_version));
+}
+
+fn share(coverage: &Coverage) -> Cell {
+    let Coverage { kept, of, dropped } = coverage;
+    if dropped.is_empty() {
+        styled(format!("{kept} of {of}"), GOOD)
+    } else {
+        styled(format!("{kept} of {of}, without {}", dropped.join(", ")), BAD)
+    }
 }

@@ -1,17 +1,21 @@
+//! The review queue, and the verdict that takes an item off it.
+
 use wakeline_core::Seq;
 use wakeline_core::review::{Resolution, ReviewItem, ReviewKind, ReviewList};
 
-use crate::page::Page;
+use crate::page::{Page, joined};
 
 /// `#12 #40`.
 pub fn cited(seqs: &[Seq]) -> String {
-    seqs.iter().map(|seq| format!("#{seq}")).collect::<Vec<_>>().join(" ")
+    joined(seqs.iter().map(|seq| format!("#{seq}")), " ")
 }
 
 fn item(item: &ReviewItem, page: &mut Page) {
     page.heading(format!("{} · {} · {}", item.kind, item.peer.name, page.clock.tell(item.at)));
     page.line(&item.text);
-    item.detail.lines().for_each(|line| page.note(line));
+    for line in item.detail.lines() {
+        page.note(line);
+    }
     let accept = match (item.kind, &item.other) {
         (ReviewKind::Link, Some(into)) => {
             format!("wakeline peer link {} {}", item.peer.id, into.id)
@@ -30,10 +34,13 @@ pub fn list(list: &ReviewList, page: &mut Page) {
     if list.items.is_empty() {
         page.note("Nothing waits for review.");
     }
-    list.items.iter().for_each(|open| item(open, page));
+    for open in &list.items {
+        item(open, page);
+    }
     page.more(list.total > list.items.len());
 }
 
-pub fn resolved(Resolution { seq, verdict, item }: &Resolution, page: &mut Page) {
+pub fn resolved(resolution: &Resolution, page: &mut Page) {
+    let Resolution { seq, verdict, item } = resolution;
     page.line(format!("Resolved {} as {verdict}, in event {seq}.", item.id));
 }

@@ -1,3 +1,5 @@
+//! The self-view that a peer reads at boot, as it is now and as it was at past boots.
+
 use wakeline_core::self_view::{BootList, SelfView};
 
 use crate::page::Page;

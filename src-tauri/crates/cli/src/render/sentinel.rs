@@ -1,3 +1,5 @@
+//! Where what a peer believes about itself differs from the trail.
+
 use wakeline_core::sentinel::{Attestation, DivergenceClass, Divergences, Finding};
 
 use super::review::cited;
@@ -26,18 +28,23 @@ fn findings(findings: &[Finding], omitted: usize, page: &mut Page) {
 }
 
 pub fn attestation(attestation: &Attestation, page: &mut Page) {
-    page.line(match (attestation.compared.as_slice(), attestation.findings.as_slice()) {
-        ([], _) => "Nothing was given to compare.",
-        (_, []) => "What was attested agrees with the trail.",
-        _ => "What was attested differs from the trail. Nothing was changed.",
-    });
+    if attestation.compared.is_empty() {
+        page.line("Nothing was given to compare.");
+    } else if attestation.findings.is_empty() {
+        page.line("What was attested agrees with the trail.");
+    } else {
+        page.line("What was attested differs from the trail. Nothing was changed.");
+    }
     findings(&attestation.findings, attestation.omitted, page);
 }
 
 pub fn divergences(divergences: &Divergences, page: &mut Page) {
-    let last = divergences.last_attested.as_ref();
-    page.line(last.map_or("Never attested.".into(), |last| {
-        format!("Last attested {}, in event {}.", page.clock.tell(last.at), last.seq)
-    }));
+    match &divergences.last_attested {
+        Some(last) => {
+            let when = page.clock.tell(last.at);
+            page.line(format!("Last attested {when}, in event {}.", last.seq));
+        }
+        None => page.line("Never attested."),
+    }
     findings(&divergences.findings, divergences.omitted, page);
 }
