@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tauri::ipc::JavaScriptChannelId;
 use tauri::{AppHandle, Manager, State, Webview};
-use wakeline_core::persona::{RunPersona, WakePersona};
+use wakeline_core::sources::persona::{RunPersona, WakePersona};
 use wakeline_core::{Caller, Code, Operation, Progress, Receipt, Result};
 use wakeline_live::{Cockpit, RunningCalls};
 
@@ -27,7 +27,7 @@ pub async fn call(
 ) -> Result<Receipt> {
     let channel = progress.map(|id| id.channel_on(page.clone()));
     off_thread(page.app_handle().clone(), move |cockpit| {
-        let caller = Caller { token, ..Caller::default() };
+        let caller = Caller::Operator.or_token(token);
         let run = |progress: &Progress| {
             cockpit.team().with(|app| app.dispatch(&caller, &operation, request, progress))
         };

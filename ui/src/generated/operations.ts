@@ -1,30 +1,15 @@
 // Generated from the Rust types by `npm run generate`. Do not edit.
 
-export type Tier = "shared" | "private";
-export type RosterOrder = "active" | "name" | "deeds";
-export type PeerState = "awake" | "dormant" | "lapsed";
-export type Activity = "working" | "waiting" | "unknown";
+export type NameAct = ("sketched" | "assented" | "declined" | "vetoed") | "observed";
+export type RecordKind = "deed" | "note" | "commitment" | "habit" | "stall" | "self-description";
+export type Basis = "observed" | "declared";
 export type ClaimClass = "note" | "merge-eligibility" | "lane-state" | "lifecycle";
 /**
  * What a claim that Wakeline made itself is about. The most pressing comes first.
  */
 export type Aspect = ("uncommitted" | "check") | "overlap" | "branch" | "merge";
 export type ClaimState = "fresh" | "stale" | "unverified" | "closed";
-export type NameAct = ("sketched" | "assented" | "declined" | "vetoed") | "observed";
-export type RecordKind = "deed" | "note" | "commitment" | "habit" | "stall" | "self-description";
-export type Basis = "observed" | "declared";
-/**
- * A program that runs a coding agent.
- */
-export type Harness = "claude-code" | "codex" | "gemini" | "cursor";
-export type Change = "create" | "update" | "delete";
-export type DoctorVerdict = "ok" | "warning" | "problem";
-export type Grain = "hour" | "day" | "week";
-/**
- * A direction with sustained motion.
- */
-export type Lane = "steady" | "new" | "quiet";
-export type MarkerKind = "name" | "habit" | "lane" | "growth";
+export type Tier = "shared" | "private";
 export type RuntimeState =
   ("DORMANT" | "BOUND_NOT_INFERENCING" | "INFERENCING" | "CHECKPOINTING") | "NEEDS_RECOVERY";
 /**
@@ -46,6 +31,15 @@ export type PackSeal =
   "ratified" | "unratified" | "report-missing" | "broken" | "foreign-report" | "edited" | "failed";
 export type PackAct = "ratified" | "rejected" | "promoted";
 export type Doubt = "resembles" | "shared-tree" | "amends-another";
+export type PeerState = "awake" | "dormant" | "lapsed";
+export type RosterOrder = "active" | "name" | "deeds";
+export type Activity = "working" | "waiting" | "unknown";
+export type Grain = "hour" | "day" | "week";
+/**
+ * A direction with sustained motion.
+ */
+export type Lane = "steady" | "new" | "quiet";
+export type MarkerKind = "name" | "habit" | "lane" | "growth";
 /**
  * In the order in which they are listed.
  */
@@ -105,84 +99,15 @@ export type Screen = ("sidebar" | "overview") | "peer";
  */
 export type Layout = LayoutNode[];
 export type ResolvedOn = "window-opened" | "profile-changed";
+/**
+ * A program that runs a coding agent.
+ */
+export type Harness = "claude-code" | "codex" | "gemini" | "cursor";
+export type Change = "create" | "update" | "delete";
+export type DoctorVerdict = "ok" | "warning" | "problem";
 export type ExportFormat = "bundle" | "html";
 
 export interface Operations {
-  log: {
-    /**
-     * List events, newest first
-     */
-    request: {
-      /**
-       * Only events about this peer
-       */
-      peer?: string | null;
-      /**
-       * Only events of this kind, such as claim.lapsed
-       */
-      kind?: string | null;
-      /**
-       * Only events before this one, to get the next page
-       */
-      before?: number | null;
-      /**
-       * How many to list [default: 50]
-       */
-      limit?: number | null;
-      /**
-       * Only what had happened by this time
-       */
-      asOf?: string | null;
-    };
-    data: LogData;
-  };
-  event: {
-    /**
-     * Show one event in full
-     */
-    request: {
-      /**
-       * The event, by its number on the trail
-       */
-      seq: number;
-    };
-    data: EventView;
-  };
-  verify: {
-    /**
-     * Check that no event was edited, removed or reordered
-     */
-    request: {
-      /**
-       * A head kept elsewhere. It reveals a cut tail or a full rewrite, which the chain alone cannot
-       */
-      against?: string | null;
-      /**
-       * Check a bundle from `export`, in place of the trail. This needs no home
-       */
-      bundle?: string | null;
-    };
-    data: Verified;
-  };
-  rebuild: {
-    /**
-     * Drop every view and derive it again from the trail
-     */
-    request: {
-      /**
-       * Refuse unless this build has this version of the rules
-       */
-      foldVersion?: number | null;
-    };
-    data: Rebuilt;
-  };
-  status: {
-    /**
-     * Show where the home is and how much it holds
-     */
-    request: {};
-    data: StatusData;
-  };
   "config.show": {
     /**
      * Show the configuration
@@ -213,117 +138,28 @@ export interface Operations {
     request: {};
     data: OperatorList;
   };
-  roster: {
+  "repository.list": {
     /**
-     * List the team's cards: who is waiting first, then who is awake, then the most recently active
+     * List the repositories that the team works in
      */
-    request: {
-      /**
-       * List every peer
-       */
-      all?: boolean;
-      /**
-       * Only peers with these words in a name, former name, handle or address
-       */
-      query?: string | null;
-      /**
-       * Only peers that have worked in this repository, by id or name
-       */
-      repository?: string | null;
-      /**
-       * The order [default: active]
-       */
-      sort?: RosterOrder | null;
-      /**
-       * Reverse the order
-       */
-      reverse?: boolean;
-      /**
-       * How many to list [default: 50]
-       */
-      limit?: number | null;
-      /**
-       * How many to skip
-       */
-      offset?: number | null;
-      /**
-       * Show the team as it was at this time
-       */
-      asOf?: string | null;
-    };
-    data: RosterData;
+    request: {};
+    data: RepositoryList;
   };
-  "peer.add": {
+  "repository.watch": {
     /**
-     * Add a peer. A handle is all that it needs
+     * Choose whether the window imports new commits from an imported folder
      */
     request: {
       /**
-       * What you type to mean this peer
+       * A folder that has been imported
        */
-      handle: string;
+      path: string;
+      /**
+       * Stop watching it
+       */
+      off?: boolean;
     };
-    data: Card;
-  };
-  "peer.show": {
-    /**
-     * Show one peer's card
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * Show it as it was at this time
-       */
-      asOf?: string | null;
-    };
-    data: Card;
-  };
-  "peer.handle": {
-    /**
-     * Give a peer another handle. The old one still resolves
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * The new handle
-       */
-      handle: string;
-    };
-    data: Card;
-  };
-  "peer.link": {
-    /**
-     * Show two peers as the one that they are
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * The peer whose name and card they share
-       */
-      into: string;
-    };
-    data: Card;
-  };
-  "peer.unlink": {
-    /**
-     * Undo a link
-     */
-    request: {
-      /**
-       * The peer that was linked into another
-       */
-      peer: string;
-    };
-    data: Card;
+    data: RepositoryList;
   };
   "name.sketch": {
     /**
@@ -437,120 +273,6 @@ export interface Operations {
     };
     data: NameHistoryData;
   };
-  "repository.list": {
-    /**
-     * List the repositories that the team works in
-     */
-    request: {};
-    data: RepositoryList;
-  };
-  "repository.watch": {
-    /**
-     * Choose whether the window imports new commits from an imported folder
-     */
-    request: {
-      /**
-       * A folder that has been imported
-       */
-      path: string;
-      /**
-       * Stop watching it
-       */
-      off?: boolean;
-    };
-    data: RepositoryList;
-  };
-  wake: {
-    /**
-     * Take a peer's lease, and get the token that acts as it
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * The engine that it runs on
-       */
-      model?: string | null;
-      /**
-       * How long the lease lasts without a renewal [default: 15m]
-       */
-      ttl?: string | null;
-      /**
-       * Tie the lease to this process: its death frees the lease at once
-       */
-      pid?: number | null;
-      /**
-       * Score this wake's work by this identity pack, not by the config's default
-       */
-      identity?: string | null;
-      /**
-       * Look for packs in this folder, before the home's and the built-in ones
-       */
-      packs?: string | null;
-      /**
-       * The Git work tree that it works in. Commits made there during the wake are its deeds
-       */
-      worktree?: string | null;
-    };
-    data: Granted;
-  };
-  renew: {
-    /**
-     * Keep the lease alive
-     */
-    request: {
-      /**
-       * A new TTL, from now on
-       */
-      ttl?: string | null;
-    };
-    data: Renewed;
-  };
-  sleep: {
-    /**
-     * Release the lease, and go dormant
-     */
-    request: {};
-    data: WakeReport;
-  };
-  "wake.list": {
-    /**
-     * List a peer's wakes, newest first
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * How many to list [default: 20]
-       */
-      limit?: number | null;
-      /**
-       * Show them as they were at this time
-       */
-      asOf?: string | null;
-    };
-    data: WakeList;
-  };
-  "wake.end": {
-    /**
-     * End a peer's wake. Its tokens stop working
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * Why, for the trail
-       */
-      reason: string;
-    };
-    data: WakeReport;
-  };
   record: {
     /**
      * Put a deed, note, commitment, habit, stall or self-description on the trail
@@ -594,50 +316,6 @@ export interface Operations {
       reason?: string | null;
     };
     data: Written;
-  };
-  deeds: {
-    /**
-     * List a peer's deeds, or its records of another kind, newest first
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * Which records [default: deed]
-       */
-      kind?: RecordKind | null;
-      /**
-       * Only those that served this direction
-       */
-      direction?: string | null;
-      /**
-       * Only those in this repository, by id or name
-       */
-      repository?: string | null;
-      /**
-       * Only those at or after this time
-       */
-      since?: string | null;
-      /**
-       * Only those before this time
-       */
-      until?: string | null;
-      /**
-       * How many to list [default: 50]
-       */
-      limit?: number | null;
-      /**
-       * How many to skip
-       */
-      offset?: number | null;
-      /**
-       * Only what had happened by this time
-       */
-      asOf?: string | null;
-    };
-    data: DeedList;
   };
   "era.list": {
     /**
@@ -691,148 +369,6 @@ export interface Operations {
     };
     data: EraList;
   };
-  "worktree.adopt": {
-    /**
-     * Make a dormant peer the one that runs in a work tree wake
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * A folder of the work tree [default: the current one]
-       */
-      dir?: string | null;
-    };
-    data: Adoption;
-  };
-  connect: {
-    /**
-     * Connect a coding agent: add Wakeline's hooks and MCP server to a project's settings
-     */
-    request: {
-      harness: Harness;
-      /**
-       * Connect this work tree alone, as this peer. Without it, every work tree gets a peer of its own
-       */
-      peer?: string | null;
-      /**
-       * A folder of the project [default: the current one]
-       */
-      dir?: string | null;
-      /**
-       * Also add a short note on the MCP tools to AGENTS.md or the like
-       */
-      note?: boolean;
-      /**
-       * Show what would change, and write nothing
-       */
-      dryRun?: boolean;
-      /**
-       * Take out what connect added. The trail stays as it is
-       */
-      undo?: boolean;
-    };
-    data: Connected;
-  };
-  doctor: {
-    /**
-     * Check the home and a project's connections, and show when each hook last arrived
-     */
-    request: {
-      /**
-       * A folder of the project [default: the current one]
-       */
-      dir?: string | null;
-    };
-    data: Diagnosis;
-  };
-  "worktree.list": {
-    /**
-     * List a repository's work trees, with their peers and connected harnesses
-     */
-    request: {
-      /**
-       * A folder of the repository [default: the current one]
-       */
-      dir?: string | null;
-    };
-    data: WorktreeList;
-  };
-  "worktree.connect": {
-    /**
-     * Give a work tree the connection that its repository has. Git does this for each new one
-     */
-    request: {
-      harness: Harness;
-      /**
-       * A folder of the work tree [default: the current one]
-       */
-      dir?: string | null;
-    };
-    data: Connected;
-  };
-  drift: {
-    /**
-     * Show how a peer's work has been changing, by direction
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * Only from this time on
-       */
-      since?: string | null;
-      /**
-       * Only before this time
-       */
-      until?: string | null;
-      /**
-       * The length of a window. By default it suits the span
-       */
-      grain?: Grain | null;
-      /**
-       * Show it as it was at this time
-       */
-      asOf?: string | null;
-    };
-    data: DriftData;
-  };
-  "claim.add": {
-    /**
-     * State something about the present. It goes stale when its TTL ends or its source changes
-     */
-    request: {
-      /**
-       * What is true now
-       */
-      text: string;
-      /**
-       * How long it stays fresh, such as 90s, 15m or 2h
-       */
-      ttl: string;
-      /**
-       * Who acts next, or what to do when it is stale
-       */
-      next: string;
-      /**
-       * What kind of statement it is [default: note]
-       */
-      class?: ClaimClass | null;
-      /**
-       * What Wakeline should read: git:REPO#REF, merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER
-       */
-      source?: string | null;
-      /**
-       * Only this peer may read it
-       */
-      private?: boolean;
-    };
-    data: Claim;
-  };
   "claim.list": {
     /**
      * List claims, after a look at their sources
@@ -857,18 +393,6 @@ export interface Operations {
     };
     data: ClaimList;
   };
-  "claim.refresh": {
-    /**
-     * Read a claim's source again, or repeat your word, and start its TTL anew
-     */
-    request: {
-      /**
-       * The claim, as `claim list` shows it
-       */
-      id: string;
-    };
-    data: ClaimList;
-  };
   "claim.close": {
     /**
      * Close a claim that no longer matters. It stays on the record
@@ -880,6 +404,26 @@ export interface Operations {
       id: string;
     };
     data: ClaimList;
+  };
+  boots: {
+    /**
+     * List what a peer was shown at its past boots, newest first
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * How many to list [default: 10]
+       */
+      limit?: number | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: BootList;
   };
   "persona.init": {
     /**
@@ -1121,30 +665,6 @@ export interface Operations {
     };
     data: PackComparison;
   };
-  "wake.show": {
-    /**
-     * Show one wake, with what its identity pack made of its work
-     */
-    request: {
-      /**
-       * The wake's number, as `wake list` shows it
-       */
-      wake: number;
-    };
-    data: WakeReport;
-  };
-  survey: {
-    /**
-     * Read a peer's work tree now, as the end of a turn does: credit its commits and make its claims
-     */
-    request: {
-      /**
-       * The default is the calling peer
-       */
-      peer?: string | null;
-    };
-    data: ClaimList;
-  };
   "credit.list": {
     /**
      * List commits that may be a peer's work
@@ -1181,6 +701,62 @@ export interface Operations {
     };
     data: CreditDecision;
   };
+  survey: {
+    /**
+     * Read a peer's work tree now, as the end of a turn does: credit its commits and make its claims
+     */
+    request: {
+      /**
+       * The default is the calling peer
+       */
+      peer?: string | null;
+    };
+    data: ClaimList;
+  };
+  "claim.add": {
+    /**
+     * State something about the present. It goes stale when its TTL ends or its source changes
+     */
+    request: {
+      /**
+       * What is true now
+       */
+      text: string;
+      /**
+       * How long it stays fresh, such as 90s, 15m or 2h
+       */
+      ttl: string;
+      /**
+       * Who acts next, or what to do when it is stale
+       */
+      next: string;
+      /**
+       * What kind of statement it is [default: note]
+       */
+      class?: ClaimClass | null;
+      /**
+       * What Wakeline should read: git:REPO#REF, merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER
+       */
+      source?: string | null;
+      /**
+       * Only this peer may read it
+       */
+      private?: boolean;
+    };
+    data: Claim;
+  };
+  "claim.refresh": {
+    /**
+     * Read a claim's source again, or repeat your word, and start its TTL anew
+     */
+    request: {
+      /**
+       * The claim, as `claim list` shows it
+       */
+      id: string;
+    };
+    data: ClaimList;
+  };
   "import.git": {
     /**
      * Read the history of a repository's HEAD. Only new commits are added, so it is safe to stop and to repeat
@@ -1204,6 +780,269 @@ export interface Operations {
       file: string;
     };
     data: JsonlImported;
+  };
+  log: {
+    /**
+     * List events, newest first
+     */
+    request: {
+      /**
+       * Only events about this peer
+       */
+      peer?: string | null;
+      /**
+       * Only events of this kind, such as claim.lapsed
+       */
+      kind?: string | null;
+      /**
+       * Only events before this one, to get the next page
+       */
+      before?: number | null;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: LogData;
+  };
+  event: {
+    /**
+     * Show one event in full
+     */
+    request: {
+      /**
+       * The event, by its number on the trail
+       */
+      seq: number;
+    };
+    data: EventView;
+  };
+  status: {
+    /**
+     * Show where the home is and how much it holds
+     */
+    request: {};
+    data: StatusData;
+  };
+  "wake.list": {
+    /**
+     * List a peer's wakes, newest first
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * How many to list [default: 20]
+       */
+      limit?: number | null;
+      /**
+       * Show them as they were at this time
+       */
+      asOf?: string | null;
+    };
+    data: WakeList;
+  };
+  "wake.show": {
+    /**
+     * Show one wake, with what its identity pack made of its work
+     */
+    request: {
+      /**
+       * The wake's number, as `wake list` shows it
+       */
+      wake: number;
+    };
+    data: WakeReport;
+  };
+  roster: {
+    /**
+     * List the team's cards: who is waiting first, then who is awake, then the most recently active
+     */
+    request: {
+      /**
+       * List every peer
+       */
+      all?: boolean;
+      /**
+       * Only peers with these words in a name, former name, handle or address
+       */
+      query?: string | null;
+      /**
+       * Only peers that have worked in this repository, by id or name
+       */
+      repository?: string | null;
+      /**
+       * The order [default: active]
+       */
+      sort?: RosterOrder | null;
+      /**
+       * Reverse the order
+       */
+      reverse?: boolean;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * How many to skip
+       */
+      offset?: number | null;
+      /**
+       * Show the team as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: RosterData;
+  };
+  "peer.add": {
+    /**
+     * Add a peer. A handle is all that it needs
+     */
+    request: {
+      /**
+       * What you type to mean this peer
+       */
+      handle: string;
+    };
+    data: Card;
+  };
+  "peer.show": {
+    /**
+     * Show one peer's card
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * Show it as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: Card;
+  };
+  "peer.handle": {
+    /**
+     * Give a peer another handle. The old one still resolves
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * The new handle
+       */
+      handle: string;
+    };
+    data: Card;
+  };
+  "peer.link": {
+    /**
+     * Show two peers as the one that they are
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * The peer whose name and card they share
+       */
+      into: string;
+    };
+    data: Card;
+  };
+  "peer.unlink": {
+    /**
+     * Undo a link
+     */
+    request: {
+      /**
+       * The peer that was linked into another
+       */
+      peer: string;
+    };
+    data: Card;
+  };
+  deeds: {
+    /**
+     * List a peer's deeds, or its records of another kind, newest first
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * Which records [default: deed]
+       */
+      kind?: RecordKind | null;
+      /**
+       * Only those that served this direction
+       */
+      direction?: string | null;
+      /**
+       * Only those in this repository, by id or name
+       */
+      repository?: string | null;
+      /**
+       * Only those at or after this time
+       */
+      since?: string | null;
+      /**
+       * Only those before this time
+       */
+      until?: string | null;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * How many to skip
+       */
+      offset?: number | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: DeedList;
+  };
+  drift: {
+    /**
+     * Show how a peer's work has been changing, by direction
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * Only from this time on
+       */
+      since?: string | null;
+      /**
+       * Only before this time
+       */
+      until?: string | null;
+      /**
+       * The length of a window. By default it suits the span
+       */
+      grain?: Grain | null;
+      /**
+       * Show it as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: DriftData;
   };
   attention: {
     /**
@@ -1264,26 +1103,6 @@ export interface Operations {
       asOf?: string | null;
     };
     data: SelfView;
-  };
-  boots: {
-    /**
-     * List what a peer was shown at its past boots, newest first
-     */
-    request: {
-      /**
-       * An id, a handle, or a name that only one peer bears
-       */
-      peer: string;
-      /**
-       * How many to list [default: 10]
-       */
-      limit?: number | null;
-      /**
-       * Only what had happened by this time
-       */
-      asOf?: string | null;
-    };
-    data: BootList;
   };
   attest: {
     /**
@@ -1544,6 +1363,183 @@ export interface Operations {
     };
     data: Conformance;
   };
+  search: {
+    /**
+     * Find peers, former names, deeds, notes and claims
+     */
+    request: {
+      /**
+       * Plain words, all of which must occur. The last may be the start of a word
+       */
+      query: string;
+      /**
+       * Only this peer's records
+       */
+      peer?: string | null;
+      /**
+       * How many to list [default: 20]
+       */
+      limit?: number | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+    };
+    data: Hits;
+  };
+  wake: {
+    /**
+     * Take a peer's lease, and get the token that acts as it
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * The engine that it runs on
+       */
+      model?: string | null;
+      /**
+       * How long the lease lasts without a renewal [default: 15m]
+       */
+      ttl?: string | null;
+      /**
+       * ProcessId the lease to this process: its death frees the lease at once
+       */
+      pid?: number | null;
+      /**
+       * Score this wake's work by this identity pack, not by the config's default
+       */
+      identity?: string | null;
+      /**
+       * Look for packs in this folder, before the home's and the built-in ones
+       */
+      packs?: string | null;
+      /**
+       * The Git work tree that it works in. Commits made there during the wake are its deeds
+       */
+      worktree?: string | null;
+    };
+    data: Granted;
+  };
+  renew: {
+    /**
+     * Keep the lease alive
+     */
+    request: {
+      /**
+       * A new TTL, from now on
+       */
+      ttl?: string | null;
+    };
+    data: Renewed;
+  };
+  sleep: {
+    /**
+     * Release the lease, and go dormant
+     */
+    request: {};
+    data: WakeReport;
+  };
+  "wake.end": {
+    /**
+     * End a peer's wake. Its tokens stop working
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * Why, for the trail
+       */
+      reason: string;
+    };
+    data: WakeReport;
+  };
+  "worktree.adopt": {
+    /**
+     * Make a dormant peer the one that runs in a work tree wake
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * A folder of the work tree [default: the current one]
+       */
+      dir?: string | null;
+    };
+    data: Adoption;
+  };
+  connect: {
+    /**
+     * Connect a coding agent: add Wakeline's hooks and MCP server to a project's settings
+     */
+    request: {
+      harness: Harness;
+      /**
+       * Connect this work tree alone, as this peer. Without it, every work tree gets a peer of its own
+       */
+      peer?: string | null;
+      /**
+       * A folder of the project [default: the current one]
+       */
+      dir?: string | null;
+      /**
+       * Also add a short note on the MCP tools to AGENTS.md or the like
+       */
+      note?: boolean;
+      /**
+       * Show what would change, and write nothing
+       */
+      dryRun?: boolean;
+      /**
+       * Take out what connect added. The trail stays as it is
+       */
+      undo?: boolean;
+    };
+    data: Connected;
+  };
+  doctor: {
+    /**
+     * Check the home and a project's connections, and show when each hook last arrived
+     */
+    request: {
+      /**
+       * A folder of the project [default: the current one]
+       */
+      dir?: string | null;
+    };
+    data: Diagnosis;
+  };
+  "worktree.list": {
+    /**
+     * List a repository's work trees, with their peers and connected harnesses
+     */
+    request: {
+      /**
+       * A folder of the repository [default: the current one]
+       */
+      dir?: string | null;
+    };
+    data: WorktreeList;
+  };
+  "worktree.connect": {
+    /**
+     * Give a work tree the connection that its repository has. Git does this for each new one
+     */
+    request: {
+      harness: Harness;
+      /**
+       * A folder of the work tree [default: the current one]
+       */
+      dir?: string | null;
+    };
+    data: Connected;
+  };
   export: {
     /**
      * Write the record to a file, without private bodies
@@ -1568,29 +1564,33 @@ export interface Operations {
     };
     data: Exported;
   };
-  search: {
+  verify: {
     /**
-     * Find peers, former names, deeds, notes and claims
+     * Check that no event was edited, removed or reordered
      */
     request: {
       /**
-       * Plain words, all of which must occur. The last may be the start of a word
+       * A head kept elsewhere. It reveals a cut tail or a full rewrite, which the chain alone cannot
        */
-      query: string;
+      against?: string | null;
       /**
-       * Only this peer's records
+       * Check a bundle from `export`, in place of the trail. This needs no home
        */
-      peer?: string | null;
-      /**
-       * How many to list [default: 20]
-       */
-      limit?: number | null;
-      /**
-       * Only what had happened by this time
-       */
-      asOf?: string | null;
+      bundle?: string | null;
     };
-    data: Hits;
+    data: Verified;
+  };
+  rebuild: {
+    /**
+     * Drop every view and derive it again from the trail
+     */
+    request: {
+      /**
+       * Refuse unless this build has this version of the rules
+       */
+      foldVersion?: number | null;
+    };
+    data: Rebuilt;
   };
   "peer.erase": {
     /**
@@ -1707,119 +1707,6 @@ export interface Operations {
     data: Sample;
   };
 }
-export interface LogData {
-  events: EventView[];
-  /**
-   * Whether older events were left out.
-   */
-  more: boolean;
-}
-/**
- * One event, as far as the caller may see it.
- */
-export interface EventView {
-  seq: number;
-  kind: string;
-  at: string;
-  recordedAt: string;
-  subject: Who;
-  /**
-   * The subject's name when it happened, if that was another.
-   */
-  nameThen: string | null;
-  actor: Who;
-  privacyTier: Tier;
-  /**
-   * What happened, to be read after the subject's name.
-   */
-  verb: string;
-  /**
-   * One line about it.
-   */
-  text: string;
-  refs: unknown;
-  /**
-   * An object; the redaction mark for another's private body; null once erased.
-   */
-  body: unknown;
-}
-/**
- * A peer, an operator, a repository or Wakeline itself, as it is displayed.
- */
-export interface Who {
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
-  id: string;
-  name: string;
-  /**
-   * Only a peer has one.
-   */
-  handle: string | null;
-}
-export interface Verified {
-  /**
-   * How many events were checked.
-   */
-  events: number;
-  /**
-   * The head to keep, as `--against` takes it.
-   */
-  witness: string;
-  /**
-   * What the bundle holds, if one was checked.
-   */
-  bundle: BundleFacts | null;
-}
-/**
- * What a sound bundle holds.
- */
-export interface BundleFacts {
-  head: Head;
-  exportedAt: string;
-  /**
-   * The peers whose bodies it carries. Null for the whole team.
-   */
-  peers: string[] | null;
-  bodies: Bodies;
-}
-/**
- * The last event of a trail. Kept elsewhere, it later proves that the trail was not cut or rewritten.
- */
-export interface Head {
-  seq: number;
-  hash: string;
-}
-/**
- * What became of a bundle's bodies.
- */
-export interface Bodies {
-  included: number;
-  /**
-   * Private ones, and in one peer's bundle everyone else's.
-   */
-  withheld: number;
-  erased: number;
-}
-export interface Rebuilt {
-  events: number;
-  foldVersion: number;
-}
-export interface StatusData {
-  home: string;
-  events: number;
-  peers: number;
-  /**
-   * When the earliest thing on the record happened.
-   */
-  firstAt: string | null;
-  /**
-   * The kinds of event that this build knows.
-   */
-  kinds: string[];
-  formatVersion: number;
-  foldVersion: number;
-}
 export interface ConfigData {
   path: string;
   operator: string;
@@ -1835,9 +1722,6 @@ export interface OperatorList {
   operators: Operator[];
 }
 export interface Operator {
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
   id: string;
   name: string;
   /**
@@ -1845,120 +1729,146 @@ export interface Operator {
    */
   present: boolean;
 }
-export interface RosterData {
-  peers: Card[];
-  /**
-   * How many peers match, listed or not.
-   */
-  total: number;
-  awake: number;
-  lapsed: number;
-  /**
-   * How many are awake, or did something in the last seven days.
-   */
-  activeThisWeek: number;
+export interface RepositoryList {
+  repositories: RepositoryView[];
+}
+export interface RepositoryView {
+  id: string;
+  name: string;
+  locations: Location[];
 }
 /**
- * A peer at a glance.
+ * A clone or work tree.
  */
-export interface Card {
+export interface Location {
+  path: string;
   /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   * Whether the window imports its new commits.
    */
+  watched: boolean;
+  /**
+   * Whether the folder is gone. What was imported from it stays.
+   */
+  missing: boolean;
+}
+/**
+ * One offer of a name, and where it stands.
+ */
+export interface Round {
+  /**
+   * The number to answer it by, which is the event of its sketch.
+   */
+  round: number;
+  state: NameAct;
+  peer: Who;
+  name: string;
+  /**
+   * Who sketched it, why and when.
+   */
+  by: string;
+  reason: string | null;
+  at: string;
+  /**
+   * Other peers that bear this name or one that looks like it.
+   */
+  warnings: string[];
+}
+/**
+ * A peer, an operator, a repository or Wakeline itself, as it is displayed.
+ */
+export interface Who {
   id: string;
   name: string;
   /**
-   * The present handle first. The others still resolve.
+   * Only a peer has one.
    */
-  handles: string[];
-  signatures: Signature[];
-  /**
-   * The peers that were linked into this one, under their own names.
-   */
-  linked: Who[];
-  state: PeerState;
-  /**
-   * The latest wake, if there was one.
-   */
-  wake: Wake | null;
-  /**
-   * The repository's name.
-   */
-  repository?: string | null;
-  worktree?: string | null;
-  branch?: string | null;
-  activity?: Activity;
-  activitySince?: string;
-  /**
-   * The claim behind `activity`. A wake that no hook has reported on has none.
-   */
-  activityClaim?: Claim | null;
-  engine: string | null;
-  family: string | null;
-  deeds: number;
-  /**
-   * Deeds a week, oldest first, ending with its last active week.
-   */
-  sparkline: number[];
-  firstSeenAt: string;
-  lastActiveAt: string | null;
-  /**
-   * Its open claims, the most pressing first.
-   */
-  claims: Claim[];
-  claimsOmitted: number;
+  handle: string | null;
 }
-/**
- * A Git name and address.
- */
-export interface Signature {
+export interface RoundList {
+  /**
+   * Newest first.
+   */
+  rounds: Round[];
+  total: number;
+}
+export interface NameHistoryData {
+  /**
+   * Oldest first.
+   */
+  entries: NameEntry[];
+  /**
+   * How many there are, listed or not.
+   */
+  total: number;
+}
+export interface NameEntry {
+  act: NameAct;
   name: string;
-  email: string;
+  /**
+   * The name of the peer or operator who did it. Nobody did an observed one.
+   */
+  by: string | null;
+  byId: string | null;
+  at: string;
+  reason: string | null;
+  seq: number;
+  peer: Who;
+  round: number | null;
+  /**
+   * Whether this is the latest act of a round that can still be vetoed.
+   */
+  stands: boolean;
+  /**
+   * Set if the act changed what the peer is called.
+   */
+  rename: Rename | null;
+}
+export interface Rename {
+  from: string;
+  to: string;
+}
+export interface Written {
+  seq: number;
+  /**
+   * Whether this was a retry, which wrote nothing.
+   */
+  repeated: boolean;
+}
+export interface EraList {
+  /**
+   * Oldest first. They never overlap.
+   */
+  eras: Era[];
 }
 /**
- * One stretch of being a peer's primary.
+ * A span of time on one engine.
  */
-export interface Wake {
+export interface Era {
+  engine: string;
+  family: string;
+  since: string;
   /**
-   * The event that began it, which is also its id.
+   * Null while it lasts.
+   */
+  until: string | null;
+  basis: Basis;
+  /**
+   * The event that opened it.
    */
   seq: number;
   /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
+   * The model's tier, if declared.
    */
-  peer: string;
-  fence: number;
-  state: PeerState;
-  beganAt: string;
-  endedAt: string | null;
-  /**
-   * The event behind its state.
-   */
-  stateSeq: number;
-  /**
-   * Why it lapsed or was ended.
-   */
-  reason: string | null;
-  /**
-   * When a live lease runs out unless it is renewed.
-   */
-  expiresAt: string | null;
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
-  repository: string | null;
-  pack: WakePack;
+  tier: string | null;
   harness: string | null;
-  worktree: string | null;
-  branch: string | null;
+  capabilities: string[];
 }
-export interface WakePack {
-  id: string;
-  digest: string;
+export interface ClaimList {
   /**
-   * False for a pack that only the development setting let in.
+   * Newest first.
    */
-  ratified: boolean;
+  claims: Claim[];
+  omitted: number;
 }
 export interface Claim {
   id: string;
@@ -2005,455 +1915,26 @@ export interface Claim {
   privacyTier: Tier;
   notAuthority: true;
 }
-/**
- * One offer of a name, and where it stands.
- */
-export interface Round {
-  /**
-   * The number to answer it by, which is the event of its sketch.
-   */
-  round: number;
-  state: NameAct;
-  peer: Who;
-  name: string;
-  /**
-   * Who sketched it, why and when.
-   */
-  by: string;
-  reason: string | null;
-  at: string;
-  /**
-   * Other peers that bear this name or one that looks like it.
-   */
-  warnings: string[];
-}
-export interface RoundList {
-  /**
-   * Newest first.
-   */
-  rounds: Round[];
-  total: number;
-}
-export interface NameHistoryData {
-  /**
-   * Oldest first.
-   */
-  entries: NameEntry[];
-  /**
-   * How many there are, listed or not.
-   */
-  total: number;
-}
-export interface NameEntry {
-  act: NameAct;
-  name: string;
-  /**
-   * The name of the peer or operator who did it. Nobody did an observed one.
-   */
-  by: string | null;
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
-  byId: string | null;
-  at: string;
-  reason: string | null;
-  seq: number;
-  peer: Who;
-  round: number | null;
-  /**
-   * Whether this is the latest act of a round that can still be vetoed.
-   */
-  stands: boolean;
-  /**
-   * Set if the act changed what the peer is called.
-   */
-  rename: Rename | null;
-}
-export interface Rename {
-  from: string;
-  to: string;
-}
-export interface RepositoryList {
-  repositories: RepositoryView[];
-}
-export interface RepositoryView {
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
-  id: string;
-  name: string;
-  locations: Location[];
-}
-/**
- * A clone or work tree.
- */
-export interface Location {
-  path: string;
-  /**
-   * Whether the window imports its new commits.
-   */
-  watched: boolean;
-  /**
-   * Whether the folder is gone. What was imported from it stays.
-   */
-  missing: boolean;
-}
-export interface Granted {
-  /**
-   * Shown only this once.
-   */
-  token: string;
-  fence: number;
-  expiresAt: string;
-  wake: number;
-  peer: Who;
-  pack: WakePack;
-}
-export interface Renewed {
-  fence: number;
-  expiresAt: string;
-}
-/**
- * One stretch of being a peer's primary.
- */
-export interface WakeReport {
-  /**
-   * The event that began it, which is also its id.
-   */
-  seq: number;
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
-  peer: string;
-  fence: number;
-  state: PeerState;
-  beganAt: string;
-  endedAt: string | null;
-  /**
-   * The event behind its state.
-   */
-  stateSeq: number;
-  /**
-   * Why it lapsed or was ended.
-   */
-  reason: string | null;
-  /**
-   * When a live lease runs out unless it is renewed.
-   */
-  expiresAt: string | null;
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
-  repository: string | null;
-  pack: WakePack;
-  harness: string | null;
-  worktree: string | null;
-  branch: string | null;
-  who: Who;
-  /**
-   * Null while the wake lasts.
-   */
-  result: WakeResult | null;
-}
-/**
- * A pack's advice about one wake's work. It says nothing about the peer.
- */
-export interface WakeResult {
-  /**
-   * The event that holds it.
-   */
-  seq: number;
-  scorerVersion: number;
-  measurements: WorkMeasurements;
-  /**
-   * From 0 to 1. Null when there is nothing to measure that the pack gives weight to.
-   */
-  score: number | null;
-  threshold: number;
-  /**
-   * The score is under the threshold, or an axis deviates.
-   */
-  flagged: boolean;
-  /**
-   * The axes that the work strays from, the furthest first.
-   */
-  deviation_axes: string[];
-  axes: WorkAxisScore[];
-}
-/**
- * The three components of some work, in the order of an axis's direction.
- */
-export interface WorkMeasurements {
-  evidence: WorkMeasure | null;
-  standing: WorkMeasure | null;
-  scope: WorkMeasure | null;
-}
-/**
- * The mean of one component over the pieces that it applies to.
- */
-export interface WorkMeasure {
-  share: number;
-  pieces: number;
-}
-export interface WorkAxisScore {
-  id: string;
-  /**
-   * From 0 to 1. Null when no component along the axis was measured.
-   */
-  alignment: number | null;
-}
-export interface WakeList {
-  wakes: Wake[];
+export interface BootList {
+  boots: Boot[];
   /**
    * Whether older ones were left out.
    */
   more: boolean;
 }
-export interface Written {
-  seq: number;
-  /**
-   * Whether this was a retry, which wrote nothing.
-   */
-  repeated: boolean;
-}
-export interface DeedList {
-  deeds: Deed[];
-  /**
-   * Whether older ones were left out.
-   */
-  more: boolean;
-}
-export interface Deed {
+export interface Boot {
   seq: number;
   at: string;
-  kind: RecordKind;
+  tokens: number;
+  watermark: number;
   /**
-   * Its first line.
+   * Redacted if it held anything private.
    */
   text: string;
-  directions: string[];
-  repository: string | null;
   /**
-   * The commit that holds it now, after any amend, rebase or squash.
+   * The events that it cited.
    */
-  commit: string | null;
-  /**
-   * For a commit made in a wake, once it is on a base branch.
-   */
-  landed: Landed | null;
-  /**
-   * The name that the peer bore then.
-   */
-  nameThen: string | null;
-  /**
-   * For a commitment or habit, the event that retired it.
-   */
-  retiredBy: number | null;
-  privacyTier: Tier;
-}
-/**
- * When and where a deed reached a base branch.
- */
-export interface Landed {
-  seq: number;
-  at: string;
-  branch: string;
-}
-export interface EraList {
-  /**
-   * Oldest first. They never overlap.
-   */
-  eras: Era[];
-}
-/**
- * A span of time on one engine.
- */
-export interface Era {
-  engine: string;
-  family: string;
-  since: string;
-  /**
-   * Null while it lasts.
-   */
-  until: string | null;
-  basis: Basis;
-  /**
-   * The event that opened it.
-   */
-  seq: number;
-  /**
-   * The model's tier, if declared.
-   */
-  tier: string | null;
-  harness: string | null;
-  capabilities: string[];
-}
-export interface Adoption {
-  peer: Who;
-  worktree: string;
-}
-export interface Connected {
-  harness: Harness;
-  worktrees: string[];
-  /**
-   * Empty if all was already as asked.
-   */
-  changes: FileChange[];
-  dryRun: boolean;
-  undo: boolean;
-  /**
-   * What is left for the operator to do or to know.
-   */
-  next: string[];
-  /**
-   * The note on the MCP tools, unless the instructions file has it.
-   */
-  offeredNote: Note | null;
-}
-export interface FileChange {
-  path: string;
-  change: Change;
-  /**
-   * A unified diff without context.
-   */
-  diff: string;
-}
-export interface Note {
-  file: string;
-  text: string;
-}
-export interface Diagnosis {
-  /**
-   * Whether no finding is a problem.
-   */
-  healthy: boolean;
-  findings: DoctorFinding[];
-  /**
-   * The hooks of each harness that is connected here, or has been heard from.
-   */
-  hooks: HookArrival[];
-}
-export interface DoctorFinding {
-  subject: string;
-  verdict: DoctorVerdict;
-  text: string;
-  /**
-   * What to do about it.
-   */
-  fix: string | null;
-}
-export interface HookArrival {
-  harness: Harness;
-  event: string;
-  /**
-   * From any work tree of the repository.
-   */
-  lastArrivedAt: string | null;
-}
-export interface WorktreeList {
-  worktrees: WorktreeView[];
-}
-export interface WorktreeView {
-  path: string;
-  branch: string | null;
-  /**
-   * The harnesses whose settings here hold Wakeline's hooks.
-   */
-  connected: Harness[];
-  /**
-   * The peer that a run here wakes. Null until its first start.
-   */
-  peer: Who | null;
-  state: PeerState | null;
-}
-export interface DriftData {
-  peer: Who;
-  grain: Grain;
-  /**
-   * Most motion first.
-   */
-  directions: DirectionFigures[];
-  directionsOmitted: number;
-  /**
-   * Oldest first. Windows in which nothing happened are not listed.
-   */
-  windows: Window[];
-  /**
-   * How many of the oldest windows were left out.
-   */
-  windowsOmitted: number;
-  /**
-   * The mean `evolution` of the windows.
-   */
-  evolutionRate: number | null;
-  eras: Era[];
-  markers: Marker[];
-  /**
-   * How many of the oldest markers were left out.
-   */
-  markersOmitted: number;
-}
-export interface DirectionFigures {
-  direction: string;
-  /**
-   * The name of its repository.
-   */
-  repository: string | null;
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
-  repositoryId: string | null;
-  /**
-   * Motion: the sum of its deeds' measure.
-   */
-  v: number;
-  /**
-   * Stall: the same over blockers, and wakes that lapsed with work open.
-   */
-  s: number;
-  /**
-   * Shift: its share in the last active window minus its share in the one before.
-   */
-  r: number | null;
-  lane: Lane | null;
-  /**
-   * The starts of its first and last windows with motion.
-   */
-  firstAt: string | null;
-  lastAt: string | null;
-}
-/**
- * An hour, day or week in which something happened.
- */
-export interface Window {
-  start: string;
-  end: string;
-  v: number;
-  s: number;
-  /**
-   * The motion of the first few `directions`, in their order. What is missing to `v` went to the others.
-   */
-  parts: number[];
-  /**
-   * The distance from the shares of the active window before: 0 for the same mix, 1 for nothing in common.
-   */
-  evolution: number | null;
-}
-/**
- * A moment worth pointing at on the timeline.
- */
-export interface Marker {
-  kind: MarkerKind;
-  at: string;
-  label: string;
-  seq: number | null;
-}
-export interface ClaimList {
-  /**
-   * Newest first.
-   */
-  claims: Claim[];
-  omitted: number;
+  cites: number[];
 }
 /**
  * A persona at one commit of its repository.
@@ -2524,6 +2005,14 @@ export interface PersonaWoken {
    */
   cause: string | null;
 }
+export interface WakePack {
+  id: string;
+  digest: string;
+  /**
+   * False for a pack that only the development setting let in.
+   */
+  ratified: boolean;
+}
 export interface PersonaStep {
   step: PersonaStepName;
   seq: number;
@@ -2571,6 +2060,53 @@ export interface HedgedFact {
    * What the wake's pack puts before a statement that scored low.
    */
   hedge: string | null;
+}
+/**
+ * A pack's advice about one wake's work. It says nothing about the peer.
+ */
+export interface WakeResult {
+  /**
+   * The event that holds it.
+   */
+  seq: number;
+  scorerVersion: number;
+  measurements: WorkMeasurements;
+  /**
+   * From 0 to 1. Null when there is nothing to measure that the pack gives weight to.
+   */
+  score: number | null;
+  threshold: number;
+  /**
+   * The score is under the threshold, or an axis deviates.
+   */
+  flagged: boolean;
+  /**
+   * The axes that the work strays from, the furthest first.
+   */
+  deviation_axes: string[];
+  axes: WorkAxisScore[];
+}
+/**
+ * The three components of some work, in the order of an axis's direction.
+ */
+export interface WorkMeasurements {
+  evidence: WorkMeasure | null;
+  standing: WorkMeasure | null;
+  scope: WorkMeasure | null;
+}
+/**
+ * The mean of one component over the pieces that it applies to.
+ */
+export interface WorkMeasure {
+  share: number;
+  pieces: number;
+}
+export interface WorkAxisScore {
+  id: string;
+  /**
+   * From 0 to 1. Null when no component along the axis was measured.
+   */
+  alignment: number | null;
 }
 /**
  * Where a persona stands. Every receipt about one says so.
@@ -2871,6 +2407,320 @@ export interface JsonlImported {
    */
   future: number;
 }
+export interface LogData {
+  events: EventView[];
+  /**
+   * Whether older events were left out.
+   */
+  more: boolean;
+}
+/**
+ * One event, as far as the caller may see it.
+ */
+export interface EventView {
+  seq: number;
+  kind: string;
+  at: string;
+  recordedAt: string;
+  subject: Who;
+  /**
+   * The subject's name when it happened, if that was another.
+   */
+  nameThen: string | null;
+  actor: Who;
+  privacyTier: Tier;
+  /**
+   * What happened, to be read after the subject's name.
+   */
+  verb: string;
+  /**
+   * One line about it.
+   */
+  text: string;
+  refs: unknown;
+  /**
+   * An object; the redaction mark for another's private body; null once erased.
+   */
+  body: unknown;
+}
+export interface StatusData {
+  home: string;
+  events: number;
+  peers: number;
+  /**
+   * When the earliest thing on the record happened.
+   */
+  firstAt: string | null;
+  /**
+   * The kinds of event that this build knows.
+   */
+  kinds: string[];
+  formatVersion: number;
+  foldVersion: number;
+}
+export interface WakeList {
+  wakes: Wake[];
+  /**
+   * Whether older ones were left out.
+   */
+  more: boolean;
+}
+/**
+ * One stretch of being a peer's primary.
+ */
+export interface Wake {
+  /**
+   * The event that began it, which is also its id.
+   */
+  seq: number;
+  peer: string;
+  fence: number;
+  state: PeerState;
+  beganAt: string;
+  endedAt: string | null;
+  /**
+   * The event behind its state.
+   */
+  stateSeq: number;
+  /**
+   * Why it lapsed or was ended.
+   */
+  reason: string | null;
+  /**
+   * When a live lease runs out unless it is renewed.
+   */
+  expiresAt: string | null;
+  repository: string | null;
+  harness: string | null;
+  worktree: string | null;
+  branch: string | null;
+  pack: WakePack;
+}
+/**
+ * One stretch of being a peer's primary.
+ */
+export interface WakeReport {
+  /**
+   * The event that began it, which is also its id.
+   */
+  seq: number;
+  peer: string;
+  fence: number;
+  state: PeerState;
+  beganAt: string;
+  endedAt: string | null;
+  /**
+   * The event behind its state.
+   */
+  stateSeq: number;
+  /**
+   * Why it lapsed or was ended.
+   */
+  reason: string | null;
+  /**
+   * When a live lease runs out unless it is renewed.
+   */
+  expiresAt: string | null;
+  repository: string | null;
+  harness: string | null;
+  worktree: string | null;
+  branch: string | null;
+  pack: WakePack;
+  who: Who;
+  /**
+   * Null while the wake lasts.
+   */
+  result: WakeResult | null;
+}
+export interface RosterData {
+  peers: Card[];
+  /**
+   * How many peers match, listed or not.
+   */
+  total: number;
+  awake: number;
+  lapsed: number;
+  /**
+   * How many are awake, or did something in the last seven days.
+   */
+  activeThisWeek: number;
+}
+/**
+ * A peer at a glance.
+ */
+export interface Card {
+  id: string;
+  name: string;
+  /**
+   * The present handle first. The others still resolve.
+   */
+  handles: string[];
+  signatures: Signature[];
+  /**
+   * The peers that were linked into this one, under their own names.
+   */
+  linked: Who[];
+  state: PeerState;
+  /**
+   * The latest wake, if there was one.
+   */
+  wake: Wake | null;
+  /**
+   * The repository's name.
+   */
+  repository?: string | null;
+  worktree?: string | null;
+  branch?: string | null;
+  activity?: Activity;
+  activitySince?: string;
+  /**
+   * The claim behind `activity`. A wake that no hook has reported on has none.
+   */
+  activityClaim?: Claim | null;
+  engine: string | null;
+  family: string | null;
+  deeds: number;
+  /**
+   * Deeds a week, oldest first, ending with its last active week.
+   */
+  sparkline: number[];
+  firstSeenAt: string;
+  lastActiveAt: string | null;
+  /**
+   * Its open claims, the most pressing first.
+   */
+  claims: Claim[];
+  claimsOmitted: number;
+}
+/**
+ * A Git name and address.
+ */
+export interface Signature {
+  name: string;
+  email: string;
+}
+export interface DeedList {
+  deeds: Deed[];
+  /**
+   * Whether older ones were left out.
+   */
+  more: boolean;
+}
+export interface Deed {
+  seq: number;
+  at: string;
+  kind: RecordKind;
+  /**
+   * Its first line.
+   */
+  text: string;
+  directions: string[];
+  repository: string | null;
+  /**
+   * The commit that holds it now, after any amend, rebase or squash.
+   */
+  commit: string | null;
+  /**
+   * For a commit made in a wake, once it is on a base branch.
+   */
+  landed: Landed | null;
+  /**
+   * The name that the peer bore then.
+   */
+  nameThen: string | null;
+  /**
+   * For a commitment or habit, the event that retired it.
+   */
+  retiredBy: number | null;
+  privacyTier: Tier;
+}
+/**
+ * When and where a deed reached a base branch.
+ */
+export interface Landed {
+  seq: number;
+  at: string;
+  branch: string;
+}
+export interface DriftData {
+  peer: Who;
+  grain: Grain;
+  /**
+   * Most motion first.
+   */
+  directions: DirectionFigures[];
+  directionsOmitted: number;
+  /**
+   * Oldest first. Windows in which nothing happened are not listed.
+   */
+  windows: Window[];
+  /**
+   * How many of the oldest windows were left out.
+   */
+  windowsOmitted: number;
+  /**
+   * The mean `evolution` of the windows.
+   */
+  evolutionRate: number | null;
+  eras: Era[];
+  markers: Marker[];
+  /**
+   * How many of the oldest markers were left out.
+   */
+  markersOmitted: number;
+}
+export interface DirectionFigures {
+  direction: string;
+  /**
+   * The name of its repository.
+   */
+  repository: string | null;
+  repositoryId: string | null;
+  /**
+   * Motion: the sum of its deeds' measure.
+   */
+  v: number;
+  /**
+   * Stall: the same over blockers, and wakes that lapsed with work open.
+   */
+  s: number;
+  /**
+   * Shift: its share in the last active window minus its share in the one before.
+   */
+  r: number | null;
+  lane: Lane | null;
+  /**
+   * The starts of its first and last windows with motion.
+   */
+  firstAt: string | null;
+  lastAt: string | null;
+}
+/**
+ * An hour, day or week in which something happened.
+ */
+export interface Window {
+  start: string;
+  end: string;
+  v: number;
+  s: number;
+  /**
+   * The motion of the first few `directions`, in their order. What is missing to `v` went to the others.
+   */
+  parts: number[];
+  /**
+   * The distance from the shares of the active window before: 0 for the same mix, 1 for nothing in common.
+   */
+  evolution: number | null;
+}
+/**
+ * A moment worth pointing at on the timeline.
+ */
+export interface Marker {
+  kind: MarkerKind;
+  at: string;
+  label: string;
+  seq: number | null;
+}
 export interface AttentionList {
   items: AttentionItem[];
   total: number;
@@ -2948,27 +2798,6 @@ export interface InputManifest {
   watermark: number;
   foldVersion: number;
   notAuthority: true;
-}
-export interface BootList {
-  boots: Boot[];
-  /**
-   * Whether older ones were left out.
-   */
-  more: boolean;
-}
-export interface Boot {
-  seq: number;
-  at: string;
-  tokens: number;
-  watermark: number;
-  /**
-   * Redacted if it held anything private.
-   */
-  text: string;
-  /**
-   * The events that it cited.
-   */
-  cites: number[];
 }
 export interface Attestation {
   seq: number;
@@ -3198,9 +3027,6 @@ export interface Preference {
   key: string;
   value: Choice;
   screen: Screen | null;
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
   peer: string | null;
   /**
    * The event that stated it.
@@ -3343,26 +3169,6 @@ export interface Coverage {
   of: number;
   dropped: string[];
 }
-export interface Exported {
-  file: string;
-  format: ExportFormat;
-  /**
-   * Null for the whole team.
-   */
-  peer: Who | null;
-  /**
-   * How many events were verified on the way.
-   */
-  events: number;
-  /**
-   * The head, as `verify --against` takes it. Hand it over apart from the file.
-   */
-  witness: string;
-  /**
-   * Null for a report.
-   */
-  bodies: Bodies | null;
-}
 export interface Hits {
   /**
    * Peers first, then the newest events.
@@ -3389,6 +3195,167 @@ export interface Hit {
    * The line that matched.
    */
   text: string;
+}
+export interface Granted {
+  /**
+   * Shown only this once.
+   */
+  token: string;
+  fence: number;
+  expiresAt: string;
+  wake: number;
+  peer: Who;
+  pack: WakePack;
+}
+export interface Renewed {
+  fence: number;
+  expiresAt: string;
+}
+export interface Adoption {
+  peer: Who;
+  worktree: string;
+}
+export interface Connected {
+  harness: Harness;
+  worktrees: string[];
+  /**
+   * Empty if all was already as asked.
+   */
+  changes: FileChange[];
+  dryRun: boolean;
+  undo: boolean;
+  /**
+   * What is left for the operator to do or to know.
+   */
+  next: string[];
+  /**
+   * The note on the MCP tools, unless the instructions file has it.
+   */
+  offeredNote: Note | null;
+}
+export interface FileChange {
+  path: string;
+  change: Change;
+  /**
+   * A unified diff without context.
+   */
+  diff: string;
+}
+export interface Note {
+  file: string;
+  text: string;
+}
+export interface Diagnosis {
+  /**
+   * Whether no finding is a problem.
+   */
+  healthy: boolean;
+  findings: DoctorFinding[];
+  /**
+   * The hooks of each harness that is connected here, or has been heard from.
+   */
+  hooks: HookArrival[];
+}
+export interface DoctorFinding {
+  subject: string;
+  verdict: DoctorVerdict;
+  text: string;
+  /**
+   * What to do about it.
+   */
+  fix: string | null;
+}
+export interface HookArrival {
+  harness: Harness;
+  event: string;
+  /**
+   * From any work tree of the repository.
+   */
+  lastArrivedAt: string | null;
+}
+export interface WorktreeList {
+  worktrees: WorktreeView[];
+}
+export interface WorktreeView {
+  path: string;
+  branch: string | null;
+  /**
+   * The harnesses whose settings here hold Wakeline's hooks.
+   */
+  connected: Harness[];
+  /**
+   * The peer that a run here wakes. Null until its first start.
+   */
+  peer: Who | null;
+  state: PeerState | null;
+}
+export interface Exported {
+  file: string;
+  format: ExportFormat;
+  /**
+   * Null for the whole team.
+   */
+  peer: Who | null;
+  /**
+   * How many events were verified on the way.
+   */
+  events: number;
+  /**
+   * The head, as `verify --against` takes it. Hand it over apart from the file.
+   */
+  witness: string;
+  /**
+   * Null for a report.
+   */
+  bodies: Bodies | null;
+}
+/**
+ * What became of a bundle's bodies.
+ */
+export interface Bodies {
+  included: number;
+  /**
+   * Private ones, and in one peer's bundle everyone else's.
+   */
+  withheld: number;
+  erased: number;
+}
+export interface Verified {
+  /**
+   * How many events were checked.
+   */
+  events: number;
+  /**
+   * The head to keep, as `--against` takes it.
+   */
+  witness: string;
+  /**
+   * What the bundle holds, if one was checked.
+   */
+  bundle: BundleFacts | null;
+}
+/**
+ * What a sound bundle holds.
+ */
+export interface BundleFacts {
+  head: Head;
+  exportedAt: string;
+  /**
+   * The peers whose bodies it carries. Null for the whole team.
+   */
+  peers: string[] | null;
+  bodies: Bodies;
+}
+/**
+ * The last event of a trail. Kept elsewhere, it later proves that the trail was not cut or rewritten.
+ */
+export interface Head {
+  seq: number;
+  hash: string;
+}
+export interface Rebuilt {
+  events: number;
+  foldVersion: number;
 }
 export interface ErasureReport {
   /**
@@ -3420,9 +3387,6 @@ export interface ErasureReport {
   outOfReach: string[];
 }
 export interface ErasureSubject {
-  /**
-   * An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-   */
   id: string;
   /**
    * Its names, handles and addresses. A receipt holds them only before the erasure.

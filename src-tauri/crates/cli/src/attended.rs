@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use wakeline_core::packs::{CheckPack, PromotePack};
-use wakeline_core::persona::RunPersona;
+use wakeline_core::record::packs::{CheckPack, PromotePack};
+use wakeline_core::sources::persona::RunPersona;
 use wakeline_core::{Code, Progress, Result};
 
 use crate::context::Context;
@@ -20,7 +20,7 @@ pub fn run_persona(request: RunPersona, context: &Context) -> Result<()> {
             .map_err(|cause| Code::Unavailable.because(cause.to_string()))?;
     }
     let progress = Progress::new(move |_, _| !interrupted.load(Ordering::Relaxed));
-    let receipt = context.open()?.run(&context.caller, request, &progress)?;
+    let receipt = context.open()?.run(&context.caller(), request, &progress)?;
     context.show(&receipt, render::persona::cycle)
 }
 

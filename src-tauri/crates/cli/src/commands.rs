@@ -1,11 +1,20 @@
 //! Every command, in the sections and the order of `--help`.
 
-use wakeline_core::backup::Backup;
-use wakeline_core::export::Export;
-use wakeline_core::history::Verify;
-use wakeline_core::packs::PromotePack;
-use wakeline_core::persona::RunPersona;
-use wakeline_core::{self as core, Operation};
+use wakeline_core::Operation;
+use wakeline_core::custody::backup::Backup;
+use wakeline_core::custody::export::Export;
+use wakeline_core::custody::proof::{Rebuild, Verify};
+use wakeline_core::custody::{erasure, sample};
+use wakeline_core::record::packs::PromotePack;
+use wakeline_core::record::{boots, claims, deeds, eras, names, packs};
+use wakeline_core::runs::{agents, connections, waking};
+use wakeline_core::sources::persona::RunPersona;
+use wakeline_core::sources::{claiming, credit, import, persona, survey};
+use wakeline_core::team::{repositories, settings};
+use wakeline_core::views::{
+    attention, deed_list, drift, history, probe, profile, review, roster, search, self_view,
+    sentinel, wakes,
+};
 
 use crate::command::{Command, custom, operation};
 use crate::{attended, erasing, hook, mcp, proof, render, streams, tooling};
@@ -54,109 +63,109 @@ pub fn all() -> Vec<Command> {
 
 fn everyday() -> Vec<Command> {
     vec![
-        operation::<core::peers::Roster>(render::peers::roster),
-        operation::<core::attention::ListAttention>(render::attention::list),
-        operation::<core::attention::Acknowledge>(render::attention::acknowledged),
-        operation::<core::search::Search>(render::history::hits),
-        operation::<core::self_view::ShowSelf>(render::self_view::view),
-        operation::<core::claims::AddClaim>(render::claims::one),
-        operation::<core::claims::ListClaims>(render::claims::list),
-        operation::<core::claims::RefreshClaim>(render::claims::list),
-        operation::<core::claims::CloseClaim>(render::claims::list),
+        operation::<roster::Roster>(render::peers::roster),
+        operation::<attention::ListAttention>(render::attention::list),
+        operation::<attention::Acknowledge>(render::attention::acknowledged),
+        operation::<search::Search>(render::history::hits),
+        operation::<self_view::ShowSelf>(render::self_view::view),
+        operation::<claiming::AddClaim>(render::claims::one),
+        operation::<claims::ListClaims>(render::claims::list),
+        operation::<claiming::RefreshClaim>(render::claims::list),
+        operation::<claims::CloseClaim>(render::claims::list),
     ]
 }
 
 fn setup() -> Vec<Command> {
     vec![
-        operation::<core::import::ImportGit>(render::import::git),
-        operation::<core::import::ImportJsonl>(render::import::jsonl),
-        operation::<core::connections::Connect>(render::agents::connected),
-        operation::<core::connections::Doctor>(render::agents::diagnosis),
-        operation::<core::peers::AddPeer>(render::peers::card),
-        custom("peer.list", "peer list --all", |request: core::peers::Roster, context| {
+        operation::<import::ImportGit>(render::import::git),
+        operation::<import::ImportJsonl>(render::import::jsonl),
+        operation::<connections::Connect>(render::agents::connected),
+        operation::<connections::Doctor>(render::agents::diagnosis),
+        operation::<roster::AddPeer>(render::peers::card),
+        custom("peer.list", "peer list --all", |request: roster::Roster, context| {
             context.show(&context.run(request)?, render::peers::roster)
         }),
-        operation::<core::peers::ShowPeer>(render::peers::card),
-        operation::<core::peers::SetHandle>(render::peers::card),
-        operation::<core::peers::Link>(render::peers::card),
-        operation::<core::peers::Unlink>(render::peers::card),
-        erasing::command(|request: &mut core::erasure::ErasePeer| &mut request.consent),
-        operation::<core::connections::ListWorktrees>(render::agents::worktrees),
-        operation::<core::connections::ConnectWorktree>(render::agents::connected),
-        operation::<core::agents::AdoptPeer>(render::agents::adopted),
-        operation::<core::repositories::ListRepositories>(render::home::repositories),
-        operation::<core::repositories::WatchRepository>(render::home::repositories),
-        operation::<core::sample::MakeSample>(render::import::sample),
+        operation::<roster::ShowPeer>(render::peers::card),
+        operation::<roster::SetHandle>(render::peers::card),
+        operation::<roster::Link>(render::peers::card),
+        operation::<roster::Unlink>(render::peers::card),
+        erasing::command(|request: &mut erasure::ErasePeer| &mut request.consent),
+        operation::<connections::ListWorktrees>(render::agents::worktrees),
+        operation::<connections::ConnectWorktree>(render::agents::connected),
+        operation::<agents::AdoptPeer>(render::agents::adopted),
+        operation::<repositories::ListRepositories>(render::home::repositories),
+        operation::<repositories::WatchRepository>(render::home::repositories),
+        operation::<sample::MakeSample>(render::import::sample),
     ]
 }
 
 fn work() -> Vec<Command> {
     vec![
-        operation::<core::leases::WakePeer>(render::leases::granted),
-        operation::<core::leases::ListWakes>(render::leases::list),
-        operation::<core::packs::ShowWake>(render::packs::wake),
-        operation::<core::leases::EndWake>(render::leases::ended),
-        operation::<core::deeds::Record>(render::deeds::written),
-        operation::<core::deeds::Retire>(render::deeds::written),
-        operation::<core::sentinel::Attest>(render::sentinel::attestation),
-        operation::<core::leases::Renew>(render::leases::renewed),
-        operation::<core::leases::Sleep>(render::leases::ended),
+        operation::<waking::WakePeer>(render::leases::granted),
+        operation::<wakes::ListWakes>(render::leases::list),
+        operation::<wakes::ShowWake>(render::packs::wake),
+        operation::<waking::EndWake>(render::leases::ended),
+        operation::<deeds::Record>(render::deeds::written),
+        operation::<deeds::Retire>(render::deeds::written),
+        operation::<sentinel::Attest>(render::sentinel::attestation),
+        operation::<waking::Renew>(render::leases::renewed),
+        operation::<waking::Sleep>(render::leases::ended),
     ]
 }
 
 fn history() -> Vec<Command> {
     vec![
-        operation::<core::deeds::ListDeeds>(render::deeds::list),
-        operation::<core::drift::Drift>(render::drift::drift),
-        operation::<core::eras::ListEras>(render::eras::list),
-        operation::<core::eras::AddEra>(render::eras::list),
-        operation::<core::names::NameHistory>(render::names::history),
-        operation::<core::names::ListRounds>(render::names::rounds),
-        operation::<core::names::Sketch>(render::names::round),
-        operation::<core::names::Assent>(render::names::round),
-        operation::<core::names::Decline>(render::names::round),
-        operation::<core::names::Veto>(render::names::round),
-        operation::<core::self_view::ListBoots>(render::self_view::boots),
+        operation::<deed_list::ListDeeds>(render::deeds::list),
+        operation::<drift::Drift>(render::drift::drift),
+        operation::<eras::ListEras>(render::eras::list),
+        operation::<eras::AddEra>(render::eras::list),
+        operation::<names::NameHistory>(render::names::history),
+        operation::<names::ListRounds>(render::names::rounds),
+        operation::<names::Sketch>(render::names::round),
+        operation::<names::Assent>(render::names::round),
+        operation::<names::Decline>(render::names::round),
+        operation::<names::Veto>(render::names::round),
+        operation::<boots::ListBoots>(render::self_view::boots),
     ]
 }
 
 fn review() -> Vec<Command> {
     vec![
-        operation::<core::review::ListReview>(render::review::list),
-        operation::<core::review::Resolve>(render::review::resolved),
-        operation::<core::credit::ListCredit>(render::credit::list),
-        operation::<core::credit::AcceptCredit>(render::credit::decided),
-        operation::<core::credit::DeclineCredit>(render::credit::decided),
-        operation::<core::survey::Survey>(render::claims::list),
-        operation::<core::sentinel::ShowDivergences>(render::sentinel::divergences),
-        operation::<core::probe::ShowProbe>(render::probe::status),
-        operation::<core::probe::RunProbe>(render::probe::status),
-        operation::<core::probe::SetBaseline>(render::probe::status),
+        operation::<review::ListReview>(render::review::list),
+        operation::<review::Resolve>(render::review::resolved),
+        operation::<credit::ListCredit>(render::credit::list),
+        operation::<credit::AcceptCredit>(render::credit::decided),
+        operation::<credit::DeclineCredit>(render::credit::decided),
+        operation::<survey::Survey>(render::claims::list),
+        operation::<sentinel::ShowDivergences>(render::sentinel::divergences),
+        operation::<probe::ShowProbe>(render::probe::status),
+        operation::<probe::RunProbe>(render::probe::status),
+        operation::<probe::SetBaseline>(render::probe::status),
     ]
 }
 
 fn personas() -> Vec<Command> {
     vec![
-        operation::<core::persona::InitPersona>(render::persona::created),
-        operation::<core::persona::WakePersona>(render::persona::woken),
+        operation::<persona::InitPersona>(render::persona::created),
+        operation::<persona::WakePersona>(render::persona::woken),
         custom(RunPersona::NAME, RunPersona::EXAMPLE, attended::run_persona),
-        operation::<core::persona::RecoverPersona>(render::persona::recovered),
-        operation::<core::persona::ShowPersona>(render::persona::shown),
-        operation::<core::persona::ApproveEndpoint>(render::persona::approval),
-        operation::<core::packs::ListPacks>(render::packs::list),
-        operation::<core::packs::CheckPack>(render::packs::pack),
-        operation::<core::packs::RatifyPack>(render::packs::pack),
+        operation::<persona::RecoverPersona>(render::persona::recovered),
+        operation::<persona::ShowPersona>(render::persona::shown),
+        operation::<persona::ApproveEndpoint>(render::persona::approval),
+        operation::<packs::ListPacks>(render::packs::list),
+        operation::<packs::CheckPack>(render::packs::pack),
+        operation::<packs::RatifyPack>(render::packs::pack),
         custom(PromotePack::NAME, PromotePack::EXAMPLE, attended::promote_pack),
-        operation::<core::packs::ScoreWork>(render::packs::trial),
-        operation::<core::packs::ComparePacks>(render::packs::comparison),
+        operation::<packs::ScoreWork>(render::packs::trial),
+        operation::<packs::ComparePacks>(render::packs::comparison),
     ]
 }
 
 fn trail() -> Vec<Command> {
     vec![
-        operation::<core::history::Log>(render::history::log),
-        operation::<core::history::ShowEvent>(render::history::event),
-        erasing::command(|request: &mut core::erasure::EraseEvents| &mut request.consent),
+        operation::<history::Log>(render::history::log),
+        operation::<history::ShowEvent>(render::history::event),
+        erasing::command(|request: &mut erasure::EraseEvents| &mut request.consent),
         custom(Verify::NAME, Verify::EXAMPLE, proof::verify),
         streams::writing(|request: &mut Export| &mut request.file, render::export::exported),
     ]
@@ -164,28 +173,28 @@ fn trail() -> Vec<Command> {
 
 fn home() -> Vec<Command> {
     vec![
-        operation::<core::history::Status>(render::home::status),
-        operation::<core::settings::ShowConfig>(render::home::config),
-        operation::<core::settings::SetConfig>(render::home::config),
-        operation::<core::profile::ShowProfile>(render::profile::view),
-        operation::<core::profile::SetProfile>(render::profile::view),
-        operation::<core::profile::ClearProfile>(render::profile::view),
-        operation::<core::profile::ResetProfile>(render::profile::view),
+        operation::<history::Status>(render::home::status),
+        operation::<settings::ShowConfig>(render::home::config),
+        operation::<settings::SetConfig>(render::home::config),
+        operation::<profile::ShowProfile>(render::profile::view),
+        operation::<profile::SetProfile>(render::profile::view),
+        operation::<profile::ClearProfile>(render::profile::view),
+        operation::<profile::ResetProfile>(render::profile::view),
         streams::writing(
-            |request: &mut core::profile::ExportProfile| &mut request.file,
+            |request: &mut profile::ExportProfile| &mut request.file,
             render::profile::exported,
         ),
-        operation::<core::profile::OpenProfile>(render::profile::replayed),
-        operation::<core::profile::ReplayProfile>(render::profile::replayed),
-        operation::<core::profile::ShowCatalogue>(render::profile::catalogue),
-        operation::<core::profile::CheckConformance>(render::profile::conformance),
-        operation::<core::settings::ListOperators>(render::erasure::operators),
-        erasing::command(|request: &mut core::erasure::EraseOperator| &mut request.consent),
+        operation::<profile::OpenProfile>(render::profile::replayed),
+        operation::<profile::ReplayProfile>(render::profile::replayed),
+        operation::<profile::ShowCatalogue>(render::profile::catalogue),
+        operation::<profile::CheckConformance>(render::profile::conformance),
+        operation::<settings::ListOperators>(render::erasure::operators),
+        erasing::command(|request: &mut erasure::EraseOperator| &mut request.consent),
         streams::writing(|request: &mut Backup| &mut request.file, render::backup::saved),
         erasing::restore(),
-        operation::<core::erasure::ListErasures>(render::erasure::list),
+        operation::<erasure::ListErasures>(render::erasure::list),
         erasing::resume(),
-        operation::<core::history::Rebuild>(render::history::rebuilt),
+        operation::<Rebuild>(render::history::rebuilt),
     ]
 }
 

@@ -31,7 +31,7 @@ pub struct Globals {
 pub struct Context {
     /// The home, if one was named.
     pub named_home: Option<PathBuf>,
-    pub caller: Caller,
+    pub token: Option<String>,
     pub json: bool,
 }
 
@@ -41,14 +41,15 @@ impl Context {
             Globals::from_arg_matches(matches).expect("the parser has these options");
         Context {
             named_home: home.or_else(|| path_variable("WAKELINE_HOME")),
-            caller: Caller {
-                token: token.or_else(|| variable("WAKELINE_TOKEN")),
-                pid: Some(std::process::id()),
-                dir: std::env::current_dir().ok(),
-                guest: false,
-            },
+            token: token.or_else(|| variable("WAKELINE_TOKEN")),
             json,
         }
+    }
+
+    pub fn caller(&self) -> Caller {
+        let process =
+            Caller::Process { pid: std::process::id(), dir: std::env::current_dir().ok() };
+        process.or_token(self.token.clone())
     }
 
     pub fn home(&self) -> Result<PathBuf> {
@@ -65,7 +66,7 @@ impl Context {
     }
 
     pub fn run<O: Operation>(&self, request: O) -> Result<Receipt<O::Data>> {
-        self.open()?.run(&self.caller, request, &progress_bar())
+        self.open()?.run(&self.caller(), request, &progress_bar())
     }
 
     /// Prints the receipt for a program, or what `render` makes of it for a person.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::json;
-use wakeline_core::backup::{self, Restore};
-use wakeline_core::erasure::{Consent, ErasureReport, ResumeErasures};
+use wakeline_core::custody::backup::{self, Restore};
+use wakeline_core::custody::erasure::{Consent, ErasureReport, ResumeErasures};
 use wakeline_core::{Code, Error, Operation, Result};
 use wakeline_host::{Host, System};
 
@@ -77,11 +77,17 @@ pub fn restore() -> Command {
 /// No operation can run on a damaged trail, so it is set aside first. Any other `error` stands.
 fn clear_the_way(context: &Context, request: &Restore, error: Error) -> Result<()> {
     let may_be_damaged = matches!(error.code, Code::Unavailable | Code::ChainBroken);
-    if !may_be_damaged || context.caller.token.is_some() {
+    if !may_be_damaged || context.token.is_some() {
         return Err(error);
     }
     let host: Arc<dyn Host> = Arc::new(System);
-    let moved = backup::set_aside_damaged(&context.home()?, &host, &request.file, &progress_bar())?;
+    let moved = backup::set_aside_damaged(
+        &wakeline_core::PRODUCT,
+        &context.home()?,
+        &host,
+        &request.file,
+        &progress_bar(),
+    )?;
     let Some(folder) = moved else { return Err(error) };
     output::diagnostic(&format!(
         "The damaged trail was moved to {}. Restart any Wakeline that is still running.",

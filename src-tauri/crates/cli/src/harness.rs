@@ -1,8 +1,8 @@
 //! What `hook` and `mcp` share: how they learn which run started them.
 
 use clap::Args;
-use wakeline_core::agents::Arrival;
-use wakeline_core::packs::PackChoice;
+use wakeline_core::record::packs::PackChoice;
+use wakeline_core::runs::agents::Arrival;
 use wakeline_core::{Code, Result, Span};
 use wakeline_host::{Host, System};
 
@@ -31,7 +31,7 @@ impl RunOptions {
         };
         let process = process
             .ok_or_else(|| Code::NotFound.because("the harness's process is not running"))?;
-        let dir = context.caller.dir.clone().unwrap_or_default();
+        let dir = std::env::current_dir().unwrap_or_default();
         // A hook's follow-up runs in another folder.
         self.pack.folder.packs = self.pack.folder.packs.map(|packs| dir.join(packs));
         Ok(Arrival {
@@ -42,7 +42,7 @@ impl RunOptions {
             peer: wakeline_host::variable("WAKELINE_PEER").or(self.peer),
             ttl: self.ttl,
             pack: self.pack,
-            token: context.caller.token.clone(),
+            token: context.token.clone(),
         })
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use wakeline_core::agents::{FollowUp, Hook};
+use wakeline_core::runs::agents::{FollowUp, Hook};
 use wakeline_core::{Code, Result, Wakeline};
 use wakeline_harness::{Harness, Payload};
 use wakeline_host::{Host, System};
@@ -65,7 +65,7 @@ fn hear(payload: &Payload, options: RunOptions, context: &Context) -> Result<Opt
 fn hand_over(work: &FollowUp, home: &Path, context: &Context) -> std::io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("follow-up").arg(serde_json::to_string(work)?).arg("--home").arg(home);
-    if let Some(token) = &context.caller.token {
+    if let Some(token) = &context.token {
         command.env("WAKELINE_TOKEN", token);
     }
     // Not in the work tree, which may be removed when the run ends.
@@ -86,5 +86,5 @@ pub fn follow_up(request: DoFollowUp, context: &Context) -> Result<()> {
     let home = context.home()?;
     // A home that was removed meanwhile must not come back.
     home.read_dir().map_err(wakeline_core::Error::file(&home))?;
-    work.run(&context.open()?, context.caller.token.clone())
+    work.run(&context.open()?, context.token.clone())
 }

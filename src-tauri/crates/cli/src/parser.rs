@@ -88,7 +88,7 @@ pub fn chosen<'a>(
 
 #[cfg(test)]
 mod tests {
-    use wakeline_core::kernel::known_operations;
+    use wakeline_core::known_operations;
 
     use super::*;
     use crate::commands;

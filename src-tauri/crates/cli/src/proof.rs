@@ -1,7 +1,7 @@
 //! `wakeline verify`, which checks the home's trail or an exported bundle.
 
 use wakeline_core::Result;
-use wakeline_core::history::Verify;
+use wakeline_core::custody::proof::Verify;
 use wakeline_host::{Host, System};
 
 use crate::context::{Context, progress_bar};

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use wakeline_core::kernel::schemas;
-use wakeline_core::{Error, Result};
+use wakeline_core::{Error, Result, schema_bundle, schema_files};
 
 use crate::context::Context;
 use crate::{commands, output, parser};
@@ -35,9 +34,9 @@ pub struct Schemas {
 }
 
 pub fn schemas(request: Schemas, _: &Context) -> Result<()> {
-    let Some(dir) = request.dir else { return output::json(&schemas::bundle()) };
+    let Some(dir) = request.dir else { return output::json(&schema_bundle()) };
     std::fs::create_dir_all(&dir).map_err(Error::file(&dir))?;
-    for (name, schema) in schemas::files() {
+    for (name, schema) in schema_files() {
         let path = dir.join(name);
         std::fs::write(&path, format!("{:#}\n", schema.as_value())).map_err(Error::file(&path))?;
     }

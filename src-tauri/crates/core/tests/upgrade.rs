@@ -11,9 +11,8 @@ use wakeline_host::System;
 fn a_hurried_door_leaves_an_upgrade_to_a_patient_one() -> Result<(), Box<dyn Error>> {
     let home = tempfile::tempdir()?;
     let hurried = Wakeline::open_within(home.path(), Arc::new(System), Duration::ZERO)?;
-    let status = |app: &Wakeline| {
-        app.dispatch(&Caller::default(), "status", json!({}), &Progress::default())
-    };
+    let status =
+        |app: &Wakeline| app.dispatch(&Caller::Operator, "status", json!({}), &Progress::default());
     status(&hurried)?;
 
     rusqlite::Connection::open(home.path().join(TRAIL_FILE))?

@@ -5,7 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-use wakeline_core::{Result, Time, Wakeline};
+use wakeline_core::Result;
 
 use crate::keeper::OnChange;
 use crate::observer::Observer;
@@ -65,7 +65,7 @@ impl Announcer {
 
         let connection = self.observer.connection()?;
         if changed || self.lapses.is_due(connection.now()) {
-            let next_due = lapse_due(connection);
+            let next_due = connection.lapse_due();
             // The clock is read afterwards, because a dead holder's lapse is dated when it is seen.
             if self.lapses.reset(connection.now(), next_due) == Work::LeftUndone {
                 // What is overdue and could not be written is rendered as lapsed all the same.
@@ -74,14 +74,4 @@ impl Announcer {
         }
         Ok(self.lapses.wait(connection.now()))
     }
-}
-
-/// Appends the lapses that are due, and returns when to look again. Any call appends them as it
-/// begins, and this one runs no Git.
-fn lapse_due(connection: &Wakeline) -> Result<Option<Time>> {
-    use wakeline_core::repositories::ListRepositories;
-    use wakeline_core::{Caller, Progress};
-
-    connection.run(&Caller::default(), ListRepositories {}, &Progress::default())?;
-    Ok(Some(connection.now() + Duration::from_secs(1)))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use wakeline_core::sample::MakeSample;
+use wakeline_core::custody::sample::MakeSample;
 use wakeline_core::{Caller, Progress, Result};
 
 use crate::keeper::{Keeper, OnChange};
@@ -47,7 +47,7 @@ impl Cockpit {
     pub fn show_sample(&self) -> Result<()> {
         let team = self.team();
         let made =
-            team.with(|app| app.run(&Caller::default(), MakeSample {}, &Progress::default()))?;
+            team.with(|app| app.run(&Caller::Operator, MakeSample {}, &Progress::default()))?;
         self.show(made.data.home)
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use wakeline_core::import::ImportGit;
-use wakeline_core::repositories::ListRepositories;
+use wakeline_core::sources::import::ImportGit;
+use wakeline_core::team::repositories::ListRepositories;
 use wakeline_core::{Caller, Error, Progress, Result, Wakeline};
 use wakeline_git::{Git, Repository};
 
@@ -47,7 +47,7 @@ impl Followed {
 }
 
 fn watched_folders(connection: &Wakeline) -> Result<Vec<PathBuf>> {
-    let list = connection.run(&Caller::default(), ListRepositories {}, &Progress::default())?;
+    let list = connection.run(&Caller::Operator, ListRepositories {}, &Progress::default())?;
     let mut folders = Vec::new();
     for repository in list.data.repositories {
         for location in repository.locations {
@@ -98,7 +98,7 @@ fn import_new(
     let head = repository.git.head()?;
     if head != imported {
         let request = ImportGit { path: repository.root().to_owned() };
-        team.with(|app| app.run(&Caller::default(), request, &Progress::default()))?;
+        team.with(|app| app.run(&Caller::Operator, request, &Progress::default()))?;
     }
     Ok(head)
 }

@@ -7,6 +7,7 @@ use wakeline_core::{Result, Wakeline};
 use wakeline_host::System;
 
 use crate::locked;
+use wakeline_core::kernel::Shared;
 
 /// A screen makes about this many reads at once.
 const MAX_IDLE_CONNECTIONS: usize = 12;
@@ -14,12 +15,14 @@ const MAX_IDLE_CONNECTIONS: usize = 12;
 pub struct Team {
     home: PathBuf,
     idle: Mutex<Vec<Wakeline>>,
+    /// What the tender has found at the sources, which reads use in place of running Git.
+    findings: Arc<Shared>,
 }
 
 impl Team {
     /// Opens nothing yet, so that a home which cannot be read is reported by each call.
     pub fn new(home: PathBuf) -> Team {
-        Team { home, idle: Mutex::default() }
+        Team { home, idle: Mutex::default(), findings: Arc::default() }
     }
 
     pub fn home(&self) -> &Path {
@@ -27,7 +30,7 @@ impl Team {
     }
 
     pub fn connect(&self) -> Result<Wakeline> {
-        Wakeline::open(&self.home, Arc::new(System))
+        Ok(Wakeline::open(&self.home, Arc::new(System))?.kept_current(self.findings.clone()))
     }
 
     /// Lends `work` a connection of its own.

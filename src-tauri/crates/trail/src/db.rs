@@ -114,7 +114,8 @@ impl<'c> Db<'c> {
         let (seq, hash) = (link.seq, link.hash_after(&previous.hash));
         let Link { kind, version, subject, actor, tier, refs, digest, salt, body, .. } = link;
         self.execute(
-            "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
+            "INSERT INTO events (seq, kind, version, subject, actor, tier, at, recorded_at, refs, digest, salt, body, hash)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
             params![
                 seq,
                 kind,
@@ -167,6 +168,10 @@ impl<'c> Db<'c> {
 
     pub(crate) fn prepare(&self, sql: &str) -> Result<CachedStatement<'_>> {
         Ok(self.transaction.prepare_cached(&views::in_generation(sql, self.generation.get()))?)
+    }
+
+    pub fn has_table(&self, name: &str) -> Result<bool> {
+        Ok(self.transaction.table_exists(None, name)?)
     }
 
     /// Runs one statement and counts the rows that it changed.

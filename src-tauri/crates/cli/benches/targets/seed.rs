@@ -33,7 +33,7 @@ impl Team {
     }
 
     pub fn run(&self, token: Option<&str>, operation: &str, request: Value) -> Value {
-        let caller = token.map(Caller::with_token).unwrap_or_default();
+        let caller = Caller::Operator.or_token(token.map(str::to_owned));
         self.app.dispatch(&caller, operation, request, &Progress::default()).unwrap().data
     }
 

@@ -11,10 +11,10 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
-use wakeline_core::agents::Server;
-use wakeline_core::deeds::Record;
 use wakeline_core::kernel::OperationInfo;
-use wakeline_core::self_view::ShowSelf;
+use wakeline_core::record::deeds::Record;
+use wakeline_core::runs::agents::Server;
+use wakeline_core::views::self_view::ShowSelf;
 use wakeline_core::{Operation, Receipt};
 
 use super::tools;

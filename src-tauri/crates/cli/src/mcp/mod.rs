@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::Args;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use wakeline_core::agents::Server;
+use wakeline_core::runs::agents::Server;
 use wakeline_core::{Code, Error, Result, Wakeline};
 use wakeline_host::{Host, System, stop_signal};
 

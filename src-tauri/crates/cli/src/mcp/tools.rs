@@ -4,81 +4,81 @@ use std::sync::Arc;
 
 use rmcp::model::{JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
+use wakeline_core::Operation;
 use wakeline_core::kernel::{Access, OperationInfo, schemas};
-use wakeline_core::{self as core, Operation};
+use wakeline_core::record::{claims, deeds, names};
+use wakeline_core::sources::claiming;
+use wakeline_core::views::{history, review, roster, search, self_view, sentinel};
 
 pub fn all() -> Vec<Tool> {
     vec![
-        tool::<core::self_view::ShowSelf>(
+        tool::<self_view::ShowSelf>(
             "self_view",
             "Read your own record: name, engine, open commitments, claims, recent deeds and habits. \
              It needs no arguments. Each item ends in #SEQ, the event that it rests on.",
         ),
-        tool::<core::deeds::Record>(
+        tool::<deeds::Record>(
             "record",
             "Add to your lasting record what a later run should know: a deed that you did (the \
              default), a commitment that stays open until you retire it, a stall, a habit, a note \
              or a self-description. Commits are recorded without it. Secrets are masked.",
         ),
-        tool::<core::deeds::Retire>(
+        tool::<deeds::Retire>(
             "retire",
             "Close one of your commitments, or retire a habit, by the #SEQ that your self-view cites.",
         ),
-        tool::<core::claims::AddClaim>(
+        tool::<claiming::AddClaim>(
             "claim_add",
             "State something that can go stale, such as \"tests pass\" or \"ready to merge\". With a \
              source, Wakeline reads it itself, and the claim lapses as soon as the source changes.",
         ),
-        tool::<core::claims::ListClaims>(
+        tool::<claims::ListClaims>(
             "claim_list",
             "List the team's claims or one peer's. Rely only on those whose state is fresh.",
         ),
-        tool::<core::claims::RefreshClaim>(
+        tool::<claiming::RefreshClaim>(
             "claim_refresh",
             "Have the source of one of your claims read again, which starts its TTL anew.",
         ),
-        tool::<core::claims::CloseClaim>(
+        tool::<claims::CloseClaim>(
             "claim_close",
             "Close one of your claims that no longer matters.",
         ),
-        tool::<core::search::Search>(
+        tool::<search::Search>(
             "search",
             "Find earlier deeds, notes, claims and former names, yours or the team's, by plain words.",
         ),
-        tool::<core::history::ShowEvent>(
-            "event",
-            "Read one event in full, by the #SEQ that cites it.",
-        ),
-        tool::<core::peers::Roster>(
+        tool::<history::ShowEvent>("event", "Read one event in full, by the #SEQ that cites it."),
+        tool::<roster::Roster>(
             "roster",
             "See the team: who is awake, in which work tree and branch, and what each claims.",
         ),
-        tool::<core::sentinel::Attest>(
+        tool::<sentinel::Attest>(
             "attest",
             "At a start or after compaction, say what you believe about yourself. The findings show \
              what you have lost of your record, and what is new. Nothing is changed to match.",
         ),
-        tool::<core::names::Sketch>(
+        tool::<names::Sketch>(
             "name_sketch",
             "Offer another peer a name, with a reason. It takes effect only if that peer assents.",
         ),
-        tool::<core::names::Assent>(
+        tool::<names::Assent>(
             "name_assent",
             "Take a name that was sketched for you, by the number of its round. The choice is yours.",
         ),
-        tool::<core::names::Decline>(
+        tool::<names::Decline>(
             "name_decline",
             "Turn down a name that was sketched for you, by the number of its round.",
         ),
-        tool::<core::names::Veto>(
+        tool::<names::Veto>(
             "name_veto",
             "Object to a name that was sketched for any peer. After an assent, this restores the former name.",
         ),
-        tool::<core::review::ListReview>(
+        tool::<review::ListReview>(
             "review_list",
             "List what waits for a judgement: peers' losses and divergences, and open name rounds.",
         ),
-        tool::<core::review::Resolve>(
+        tool::<review::Resolve>(
             "review_resolve",
             "Give your verdict on a review item about another peer, which takes it off the queue.",
         ),

@@ -1,8 +1,8 @@
 //! Connections to coding agents: what `connect` changed, what `doctor` found, and the work trees.
 
-use wakeline_core::agents::Adoption;
-use wakeline_core::connections::{Connected, Diagnosis, Verdict, WorktreeList};
 use wakeline_core::kernel::text::counted;
+use wakeline_core::runs::agents::Adoption;
+use wakeline_core::runs::connections::{Connected, Diagnosis, Verdict, WorktreeList};
 use wakeline_harness::Change;
 
 use super::leases;

@@ -1,7 +1,7 @@
 //! The list of what needs the operator's look.
 
-use wakeline_core::attention::{Acknowledgement, AttentionList};
 use wakeline_core::kernel::text::counted;
+use wakeline_core::views::attention::{Acknowledgement, AttentionList};
 
 use crate::page::{Page, WARNING, row, styled};
 

@@ -1,6 +1,6 @@
 //! What a backup saved, and what a restore did.
 
-use wakeline_core::backup::{Restored, Saved};
+use wakeline_core::custody::backup::{Restored, Saved};
 use wakeline_core::kernel::text::counted;
 
 use crate::page::{Page, WARNING, styled};

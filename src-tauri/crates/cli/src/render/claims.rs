@@ -1,6 +1,6 @@
 //! Claims, each with its state, its source and its age.
 
-use wakeline_core::claims::{Claim, ClaimList, ClaimState};
+use wakeline_core::record::claims::{Claim, ClaimList, ClaimState};
 
 use crate::page::{Cell, GOOD, Page, QUIET, WARNING, styled};
 

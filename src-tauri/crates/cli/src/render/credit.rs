@@ -1,6 +1,6 @@
 //! Commits that may be a peer's work, and the operator's decision on one.
 
-use wakeline_core::credit::{CreditDecision, SuggestionList};
+use wakeline_core::sources::credit::{CreditDecision, SuggestionList};
 
 use crate::page::Page;
 

@@ -1,6 +1,7 @@
 //! What a peer has recorded: deeds, commitments, habits and notes.
 
-use wakeline_core::deeds::{Deed, DeedList, Written};
+use wakeline_core::record::deeds::Written;
+use wakeline_core::views::deed_list::{Deed, DeedList};
 
 use crate::page::{Page, row};
 

@@ -1,6 +1,6 @@
 //! How a peer's work has been changing, with one row for each direction.
 
-use wakeline_core::drift::{DirectionFigures, DriftData, Lane};
+use wakeline_core::views::drift::{DirectionFigures, DriftData, Lane};
 
 use crate::page::{Cell, Page, or_dash, row};
 

@@ -1,6 +1,6 @@
 //! The models that a peer has run on, with one row for each era.
 
-use wakeline_core::eras::EraList;
+use wakeline_core::record::eras::EraList;
 
 use crate::page::{Page, or_dash, row};
 

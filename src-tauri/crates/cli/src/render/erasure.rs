@@ -1,8 +1,8 @@
 //! What an erasure would remove, what it removed, and what it cannot reach.
 
-use wakeline_core::erasure::{ErasureList, ErasureReport};
+use wakeline_core::custody::erasure::{ErasureList, ErasureReport};
 use wakeline_core::kernel::text::counted;
-use wakeline_core::settings::OperatorList;
+use wakeline_core::team::settings::OperatorList;
 
 use crate::page::{GOOD, Page, WARNING, joined, row, styled};
 

@@ -1,6 +1,6 @@
 //! What an export wrote, and what a bundle holds.
 
-use wakeline_core::export::{Bodies, BundleFacts, ExportFormat, Exported};
+use wakeline_core::custody::export::{Bodies, BundleFacts, ExportFormat, Exported};
 use wakeline_core::kernel::text::counted;
 
 use crate::page::{Page, joined};

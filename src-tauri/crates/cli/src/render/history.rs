@@ -1,8 +1,9 @@
 //! The trail itself: the log, search results, one event, and the proof of the chain.
 
-use wakeline_core::history::{EventView, LogData, Rebuilt, Verified};
+use wakeline_core::custody::proof::{Rebuilt, Verified};
 use wakeline_core::kernel::text::counted;
-use wakeline_core::search::Hits;
+use wakeline_core::views::history::{EventView, LogData};
+use wakeline_core::views::search::Hits;
 
 use crate::page::{GOOD, Page, or_blank, row, styled};
 

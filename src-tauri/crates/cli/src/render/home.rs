@@ -1,8 +1,8 @@
 //! The home as a whole: its size, its repositories and its configuration.
 
-use wakeline_core::history::StatusData;
-use wakeline_core::repositories::RepositoryList;
-use wakeline_core::settings::ConfigData;
+use wakeline_core::team::repositories::RepositoryList;
+use wakeline_core::team::settings::ConfigData;
+use wakeline_core::views::history::StatusData;
 
 use crate::page::{Page, or_dash, row};
 

@@ -1,8 +1,8 @@
 //! What an import added, and where the sample team is.
 
-use wakeline_core::import::{GitImported, JsonlImported};
+use wakeline_core::custody::sample::Sample;
 use wakeline_core::kernel::text::counted;
-use wakeline_core::sample::Sample;
+use wakeline_core::sources::import::{GitImported, JsonlImported};
 
 use crate::page::Page;
 

@@ -1,7 +1,8 @@
 //! A peer's wakes: taking its lease, renewing it and giving it up.
 
-use wakeline_core::leases::{Granted, PeerState, Renewed, WakeList};
-use wakeline_core::packs::WakeReport;
+use wakeline_core::runs::waking::{Granted, Renewed};
+use wakeline_core::team::leases::PeerState;
+use wakeline_core::views::wakes::{WakeList, WakeReport, WakeView};
 
 use crate::page::{BAD, Cell, GOOD, Page, QUIET, or_dash, row, styled};
 
@@ -32,18 +33,18 @@ pub fn renewed(renewed: &Renewed, page: &mut Page) {
 pub fn ended(report: &WakeReport, page: &mut Page) {
     page.line(format!(
         "The wake with fence {} has ended, and the lease is free.",
-        report.wake.fence
+        report.view.wake.fence
     ));
-    super::packs::result(&report.wake.pack, report.result.as_ref(), page);
+    super::packs::result(&report.view.pack, report.result.as_ref(), page);
 }
 
 pub fn list(list: &WakeList, page: &mut Page) {
     let mut rows = Vec::new();
-    for wake in &list.wakes {
+    for WakeView { wake, .. } in &list.wakes {
         let began = page.clock.tell(wake.began_at);
         let ended = or_dash(wake.ended_at.map(|at| page.clock.tell(at)));
         let reason = or_dash(wake.reason.as_ref());
-        rows.push(row![wake.seq, wake.fence, state(wake.state), began, ended, reason]);
+        rows.push(row![wake.id, wake.fence, state(wake.state), began, ended, reason]);
     }
     let headers = ["seq", "fence", "state", "began", "ended", "reason"];
     page.table(&headers, rows, "It has never woken.");

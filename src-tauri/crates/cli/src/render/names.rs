@@ -1,6 +1,6 @@
 //! How peers came by their names, and the proposals that wait for an answer.
 
-use wakeline_core::names::{NameAct, NameHistoryData, Round, RoundList};
+use wakeline_core::record::names::{NameAct, NameHistoryData, Round, RoundList};
 
 use crate::page::{BAD, Cell, GOOD, Page, WARNING, or_dash, row, styled};
 

@@ -1,9 +1,9 @@
 //! Identity packs, and the scores that they give to a wake's work.
 
-use wakeline_core::packs::{
-    Measurements, Origin, PackComparison, PackList, PackView, Score, Trial, WakePack, WakeReport,
-    WakeResult,
+use wakeline_core::record::packs::{
+    Measurements, Origin, PackComparison, PackList, PackView, Score, Trial, WakePack, WakeResult,
 };
+use wakeline_core::views::wakes::WakeReport;
 
 use super::leases;
 use crate::page::{BAD, Cell, GOOD, Page, QUIET, WARNING, or_blank, or_dash, row, styled};
@@ -142,8 +142,8 @@ pub fn result(pack: &WakePack, result: Option<&WakeResult>, page: &mut Page) {
 }
 
 pub fn wake(report: &WakeReport, page: &mut Page) {
-    let wake = &report.wake;
-    page.heading(format!("Wake {} of {}", wake.seq, report.who.name));
+    let wake = &report.view.wake;
+    page.heading(format!("Wake {} of {}", wake.id, report.who.name));
     page.fields([
         ("state", leases::state(wake.state)),
         ("fence", wake.fence.into()),
@@ -152,7 +152,7 @@ pub fn wake(report: &WakeReport, page: &mut Page) {
         ("reason", or_blank(wake.reason.as_ref())),
     ]);
     page.heading("Advice about its work");
-    result(&wake.pack, report.result.as_ref(), page);
+    result(&report.view.pack, report.result.as_ref(), page);
 }
 
 pub fn trial(trial: &Trial, page: &mut Page) {

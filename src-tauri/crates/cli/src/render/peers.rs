@@ -1,8 +1,8 @@
 //! The roster, and one peer's card.
 
-use wakeline_core::claims::ClaimState;
 use wakeline_core::kernel::text::counted;
-use wakeline_core::peers::{Card, RosterData};
+use wakeline_core::record::claims::ClaimState;
+use wakeline_core::views::roster::{Card, RosterData};
 
 use super::{claims, leases, packs};
 use crate::page::{Cell, GOOD, Page, WARNING, dash, or_blank, or_dash, row, styled};

@@ -1,6 +1,6 @@
 //! Personas: their repository and model, their wakes, and the facts that they checkpointed.
 
-use wakeline_core::persona::{
+use wakeline_core::sources::persona::{
     Binding, Checkpoint, CycleReceipt, EndpointApproval, PersonaCreated, PersonaRecovered,
     PersonaShown, PersonaWoken, Recovery,
 };

@@ -1,6 +1,6 @@
 //! The capture probe: when it runs, and what it last found.
 
-use wakeline_core::probe::ProbeStatus;
+use wakeline_core::views::probe::ProbeStatus;
 
 use crate::page::Page;
 

@@ -1,8 +1,8 @@
 //! An operator's profile, and the catalogue that profiles are made from.
 
 use clap::ValueEnum;
-use wakeline_core::peers::Who;
-use wakeline_core::profile::{
+use wakeline_core::contract::Who;
+use wakeline_core::views::profile::{
     Catalogue, Conformance, Coverage, Preference, Profile, ProfileExported, ProfileView, Replayed,
     Screen,
 };

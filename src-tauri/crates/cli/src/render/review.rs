@@ -1,7 +1,8 @@
 //! The review queue, and the verdict that takes an item off it.
 
 use wakeline_core::Seq;
-use wakeline_core::review::{Resolution, ReviewItem, ReviewKind, ReviewList};
+use wakeline_core::contract::{ReviewItem, ReviewKind};
+use wakeline_core::views::review::{Resolution, ReviewList};
 
 use crate::page::{Page, joined};
 

@@ -1,6 +1,7 @@
 //! The self-view that a peer reads at boot, as it is now and as it was at past boots.
 
-use wakeline_core::self_view::{BootList, SelfView};
+use wakeline_core::record::boots::BootList;
+use wakeline_core::views::self_view::SelfView;
 
 use crate::page::Page;
 

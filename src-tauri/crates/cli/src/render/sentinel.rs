@@ -1,6 +1,6 @@
 //! Where what a peer believes about itself differs from the trail.
 
-use wakeline_core::sentinel::{Attestation, DivergenceClass, Divergences, Finding};
+use wakeline_core::views::sentinel::{Attestation, DivergenceClass, Divergences, Finding};
 
 use super::review::cited;
 use crate::page::Page;

@@ -1,3 +1,5 @@
+//! A connection to a home, and the ways in which a door can call on it.
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,39 +10,58 @@ use wakeline_trail::Trail;
 
 use super::home::open_trail;
 use super::{
-    CONCEPTS, Call, Caller, Code, Error, Head, NotAuthority, Operation, Progress, Reader, Receipt,
-    Result, Time, known_operations, schemas,
+    Call, Caller, Code, Db, Error, Head, NotAuthority, Operation, Product, Progress, Reader,
+    Receipt, Result, Shared, Time, Unfiltered, schemas,
 };
 
 /// How long a write waits for the lock, unless the caller says otherwise.
-pub(super) const PATIENCE: Duration = Duration::from_secs(15);
+pub const PATIENCE: Duration = Duration::from_secs(15);
 
 /// One connection to a home. Any number of processes and threads may each hold their own.
 pub struct Wakeline {
-    pub(crate) home: PathBuf,
-    pub(crate) host: Arc<dyn Host>,
+    pub(super) product: &'static Product,
+    home: PathBuf,
+    host: Arc<dyn Host>,
     pub(crate) trail: Trail,
     pub(super) patience: Duration,
+    shared: Option<Arc<Shared>>,
 }
 
-/// Differs from the last one of the same connection when anything in the trail has changed, runtime state included.
+/// Differs from the last one of the same connection when any answer may have changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Revision {
     by_others: i64,
     head: Head,
+    findings: u64,
+}
+
+impl Product {
+    /// Opens a home, creating it on first use. No wait for the lock or a source is longer than `patience`.
+    pub fn open(
+        &'static self,
+        home: &Path,
+        host: Arc<dyn Host>,
+        patience: Duration,
+    ) -> Result<Wakeline> {
+        let home = std::path::absolute(home).map_err(Error::file(home))?;
+        let trail = open_trail(&home, &*host, patience)?;
+        Ok(Wakeline { product: self, home, host, trail, patience, shared: None })
+    }
 }
 
 impl Wakeline {
-    /// Opens a home, creating it on first use.
-    pub fn open(home: &Path, host: Arc<dyn Host>) -> Result<Wakeline> {
-        Wakeline::open_within(home, host, PATIENCE)
+    /// For a process that calls [`Wakeline::tend`] in the background, on a connection with the same
+    /// `shared`. Reads then use what that has found, and look at no source themselves.
+    pub fn kept_current(self, shared: Arc<Shared>) -> Wakeline {
+        Wakeline { shared: Some(shared), ..self }
     }
 
-    /// For a door that must not hold anyone up: no wait for the lock or a source is longer than `patience`.
-    pub fn open_within(home: &Path, host: Arc<dyn Host>, patience: Duration) -> Result<Wakeline> {
-        let home = std::path::absolute(home).map_err(Error::file(home))?;
-        let trail = open_trail(&home, &*host, patience)?;
-        Ok(Wakeline { home, host, trail, patience })
+    pub(crate) fn open_another(&self, home: &Path) -> Result<Wakeline> {
+        self.product.open(home, self.host.clone(), PATIENCE)
+    }
+
+    pub fn product(&self) -> &'static Product {
+        self.product
     }
 
     pub fn home(&self) -> &Path {
@@ -49,6 +70,10 @@ impl Wakeline {
 
     pub fn host(&self) -> &Arc<dyn Host> {
         &self.host
+    }
+
+    pub(crate) fn shared(&self) -> Option<&Shared> {
+        self.shared.as_deref()
     }
 
     pub fn now(&self) -> Time {
@@ -60,29 +85,53 @@ impl Wakeline {
     }
 
     pub fn revision(&self) -> Result<Revision> {
-        Ok(Revision { by_others: self.trail.data_version()?, head: self.head()? })
+        Ok(Revision {
+            by_others: self.trail.data_version()?,
+            head: self.head()?,
+            findings: self.shared().map_or(0, Shared::changes),
+        })
     }
 
+    /// Runs an operation: admits the caller, refreshes what the answer rests on, and answers.
     pub fn run<O: Operation>(
         &self,
         caller: &Caller,
         request: O,
         progress: &Progress,
     ) -> Result<Receipt<O::Data>> {
-        let begin = if O::FOLLOWS_CONFIG { Call::begin } else { Call::begin_repair };
-        let call = begin(self, caller, progress)?;
+        let call = if O::FOLLOWS_CONFIG {
+            Call::begin(self, caller, progress)?
+        } else {
+            Call::begin_repair(self, caller, progress)?
+        };
         call.admit::<O>()?;
+        if let Some(refresh) = request.refresh(&call)? {
+            call.refresh(&refresh)?;
+        }
         let data = request.run(&call)?;
-        let ratified = call.unratified.get().then_some(false);
-        let (as_of, head) = call.finish();
         Ok(Receipt {
             schema: schemas::receipt_name(O::NAME),
             not_authority: NotAuthority,
-            ratified,
-            as_of,
-            head,
+            ratified: if call.is_unratified.get() { Some(false) } else { None },
+            as_of: call.moment_shown(),
+            head: call.head(),
             data,
         })
+    }
+
+    /// Runs the operation of this name on a JSON request.
+    pub fn dispatch(
+        &self,
+        caller: &Caller,
+        name: &str,
+        request: Value,
+        progress: &Progress,
+    ) -> Result<Receipt> {
+        let Some(operation) = self.product.operations().find(|operation| operation.name == name)
+        else {
+            return Err(Code::NotFound.because(format!("no operation is named {name:?}")));
+        };
+        (operation.run)(self, caller, request, progress)
     }
 
     /// A call with no request and no receipt, for what a hook or a server does to keep its lease.
@@ -94,23 +143,14 @@ impl Wakeline {
         work(&Call::begin(self, caller, &Progress::default())?)
     }
 
-    /// A read beside an operation, which leaves appending due lapses to that operation.
-    pub(crate) fn glance<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+    /// A guest's read beside an operation, which leaves appending due lapses to that operation.
+    pub(crate) fn peek<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         Call::as_guest(self, &Progress::default()).read(work)
     }
 
-    /// Runs the operation of this name on a JSON request.
-    pub fn dispatch(
-        &self,
-        caller: &Caller,
-        name: &str,
-        request: Value,
-        progress: &Progress,
-    ) -> Result<Receipt> {
-        let operation = known_operations().find(|operation| operation.name == name);
-        let operation = operation
-            .ok_or_else(|| Code::NotFound.because(format!("no operation is named {name:?}")))?;
-        (operation.run)(self, caller, request, progress)
+    /// Reads the events of a copy as they are stored, whatever state its views are in.
+    pub(crate) fn read_stored<T>(&self, work: impl FnOnce(&Unfiltered) -> Result<T>) -> Result<T> {
+        work(&Unfiltered(Db::new(&self.trail.read()?, self.product)))
     }
 
     /// Runs Wakeline's own work, which is no operator's or peer's act. The home may be a damaged copy.
@@ -119,19 +159,38 @@ impl Wakeline {
         progress: &Progress,
         work: impl FnOnce(&Call) -> Result<T>,
     ) -> Result<T> {
-        work(&Call::begin_repair(self, &Caller { guest: true, ..Caller::default() }, progress)?)
+        work(&Call::begin_repair(self, &Caller::Guest, progress)?)
     }
 
-    /// The timer's work in a long-running process. Returns when to call it again, if nothing else happens.
+    /// Takes the write lock and changes nothing, which fails as any write would.
+    pub(crate) fn try_writing(&self) -> Result<()> {
+        self.trail.write(self.patience)?.execute("DELETE FROM state WHERE FALSE", [])?;
+        Ok(())
+    }
+
+    /// Appends the lapses that are due, and returns when to look again. It waits for no source.
+    pub fn lapse_due(&self) -> Result<Option<Time>> {
+        self.call(&Caller::Guest, |call| {
+            call.read(|reader| {
+                let mut next = Vec::from_iter(reader.next_due()?);
+                for concept in self.product.concepts {
+                    next.extend(concept.next_poll(reader)?);
+                }
+                Ok(next.into_iter().min())
+            })
+        })
+    }
+
+    /// The background work of a long-running process, which may wait for Git. Returns when to call
+    /// it again, if nothing else happens.
     pub fn tend(&self) -> Result<Option<Time>> {
-        let progress = Progress::default();
-        let call = Call::begin(self, &Caller::default(), &progress)?;
-        let mut next = Vec::new();
-        for concept in CONCEPTS {
-            next.extend(concept.tend(&call)?);
-        }
-        next.extend(call.read(|reader| reader.next_due())?);
-        Ok(next.into_iter().min())
+        self.call(&Caller::Guest, |call| {
+            let mut next = Vec::new();
+            for concept in self.product.concepts {
+                next.extend(concept.tend(call)?);
+            }
+            Ok(next.into_iter().min())
+        })
     }
 }
 

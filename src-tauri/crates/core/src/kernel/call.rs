@@ -1,48 +1,20 @@
+//! One run of an operation: who asked, and the transactions that it opens.
+
 use std::cell::{Cell, RefCell};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
+use wakeline_trail::Db as Transaction;
+
 use super::memo::Memo;
-use super::rebuild::expect_current;
 use super::{
-    Access, CONCEPTS, Code, Config, Db, Error, Head, Id, Operation, Progress, Reader, Result,
-    Setting, Time, Wakeline, Writer, app,
+    Access, Caller, Code, Config, Error, Head, Identity, Operation, PeerId, Progress, Reader,
+    Refresh, Result, Setting, Time, Unfiltered, Wakeline, Writer, app,
 };
-use crate::{leases, packs};
 
 /// How long a read waits for the lock to append a lapse, before it renders the lapse unwritten.
 const PROMPTLY: Duration = Duration::from_millis(200);
-
-/// What a door knows of who is calling. The default is the operator.
-#[derive(Clone, Debug, Default)]
-pub struct Caller {
-    /// Acts as the peer that was given this token.
-    pub token: Option<String>,
-    /// Without a token, a process inside a connected harness acts as that harness's peer.
-    pub pid: Option<u32>,
-    /// That process's folder.
-    pub dir: Option<PathBuf>,
-    /// Without a token, this caller is an agent's run that holds no lease, and not the operator.
-    pub guest: bool,
-}
-
-impl Caller {
-    pub fn with_token(token: &str) -> Caller {
-        Caller { token: Some(token.to_owned()), ..Caller::default() }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Identity {
-    Operator,
-    /// It was granted this fence, which each write checks.
-    Peer {
-        peer: Id,
-        fence: i64,
-    },
-    Guest,
-}
 
 /// One run of an operation: who asked, and the way to the trail.
 pub struct Call<'a> {
@@ -50,9 +22,10 @@ pub struct Call<'a> {
     pub progress: &'a Progress,
     identity: Identity,
     /// Whether the peer's lease is live, which reading its private bodies takes.
-    pub(super) live: Cell<bool>,
+    pub(super) is_live: Cell<bool>,
     /// Whether a pack that is not ratified is in effect, which the receipt then says.
-    pub(crate) unratified: Cell<bool>,
+    pub(super) is_unratified: Cell<bool>,
+    /// The last stored event that this call has seen.
     head: RefCell<Head>,
     as_of: Cell<Option<Time>>,
     memo: Memo,
@@ -64,8 +37,8 @@ impl<'a> Call<'a> {
             app,
             progress,
             identity: Identity::Guest,
-            live: Cell::new(false),
-            unratified: Cell::new(false),
+            is_live: Cell::new(false),
+            is_unratified: Cell::new(false),
             head: RefCell::default(),
             as_of: Cell::default(),
             memo: Memo::default(),
@@ -78,18 +51,18 @@ impl<'a> Call<'a> {
         caller: &Caller,
         progress: &'a Progress,
     ) -> Result<Call<'a>> {
-        Call::begin_with(app, caller, progress, |reader| reader.next_due())
+        Call::begin_with(app, caller, progress, Err)
     }
 
-    /// Damaged views must not stop the operations that are their cure.
+    /// Like [`Call::begin`], but damaged views do not stop the operations that are their cure.
     pub(super) fn begin_repair(
         app: &'a Wakeline,
         caller: &Caller,
         progress: &'a Progress,
     ) -> Result<Call<'a>> {
-        Call::begin_with(app, caller, progress, |reader| {
-            let warn = |error: &Error| tracing::warn!("lapses cannot be looked for: {error}");
-            Ok(reader.next_due().inspect_err(warn).unwrap_or_default())
+        Call::begin_with(app, caller, progress, |error| {
+            tracing::warn!("lapses cannot be looked for: {error}");
+            Ok(())
         })
     }
 
@@ -97,25 +70,32 @@ impl<'a> Call<'a> {
         app: &'a Wakeline,
         caller: &Caller,
         progress: &'a Progress,
-        next_due: fn(&Reader) -> Result<Option<Time>>,
+        on_failed_lapses: fn(Error) -> Result<()>,
     ) -> Result<Call<'a>> {
         let mut call = Call::as_guest(app, progress);
-        let db = call.snapshot_with_current_views()?;
-        let reader = Reader::new(&db, &call);
-        let due = next_due(&reader)?.is_some_and(|due| due <= app.now());
-        let (identity, live) = leases::identify(&reader, caller)?;
-        if let Identity::Peer { peer, fence } = &identity {
-            call.unratified.set(packs::is_unratified(&reader, peer, *fence)?);
+        let snapshot = call.upgraded_snapshot()?;
+        let reader = Reader::new(&snapshot, &call);
+        let is_due = match reader.next_due() {
+            Ok(due) => due.is_some_and(|due| due <= app.now()),
+            Err(error) => {
+                on_failed_lapses(error)?;
+                false
+            }
+        };
+        let admission = app.product.gatekeeper.admit(&reader, caller)?;
+        call.head.replace(snapshot.head());
+        drop(snapshot);
+
+        if is_due && let Err(error) = call.write_beside_read(|_| Ok(())) {
+            on_failed_lapses(error)?;
         }
-        call.head.replace(db.head());
-        drop(db);
-        if due {
-            call.write_promptly(|_| Ok(()))?;
-        }
-        (call.identity, call.live) = (identity, Cell::new(live));
+        call.identity = admission.identity;
+        call.is_live.set(admission.is_live);
+        call.is_unratified.set(admission.is_unratified);
         Ok(call)
     }
 
+    /// Refuses a caller whom the operation is not for.
     pub(super) fn admit<O: Operation>(&self) -> Result<()> {
         let denied = |who: &str| {
             Code::Denied.because(format!("`{}` is for {who}", O::NAME.replace('.', " ")))
@@ -130,15 +110,36 @@ impl<'a> Call<'a> {
             (Access::Peer | Access::Member, Identity::Guest) => {
                 Err(denied("a run that holds its peer's lease").hint("This run can only read."))
             }
-            (_, Identity::Operator) if O::FOLLOWS_CONFIG => {
-                CONCEPTS.iter().try_for_each(|concept| concept.follow_config(self))
-            }
+            (_, Identity::Operator) if O::FOLLOWS_CONFIG => self.follow_config(),
             _ => Ok(()),
         }
     }
 
-    pub(super) fn finish(self) -> (Time, Head) {
-        (self.as_of.get().unwrap_or_else(|| self.app.now()), self.head.take())
+    fn follow_config(&self) -> Result<()> {
+        for concept in self.app.product.concepts {
+            concept.follow_config(self)?;
+        }
+        Ok(())
+    }
+
+    /// Has each concept look at its sources, unless a background thread keeps the home current.
+    pub fn refresh(&self, refresh: &Refresh) -> Result<()> {
+        let is_past = refresh.as_of.is_some_and(|moment| moment < self.app.now());
+        if is_past || self.app.shared().is_some() {
+            return Ok(());
+        }
+        for concept in self.app.product.concepts {
+            concept.refresh(self, refresh.peer.as_ref())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn moment_shown(&self) -> Time {
+        self.as_of.get().unwrap_or_else(|| self.app.now())
+    }
+
+    pub(super) fn head(&self) -> Head {
+        self.head.borrow().clone()
     }
 
     pub fn identity(&self) -> &Identity {
@@ -146,7 +147,7 @@ impl<'a> Call<'a> {
     }
 
     /// The calling peer, if a peer is calling.
-    pub fn peer(&self) -> Option<&Id> {
+    pub fn peer(&self) -> Option<&PeerId> {
         match &self.identity {
             Identity::Peer { peer, .. } => Some(peer),
             _ => None,
@@ -154,11 +155,16 @@ impl<'a> Call<'a> {
     }
 
     /// The calling peer and its fence, in an operation for peers.
-    pub fn holder(&self) -> Result<(&Id, i64)> {
+    pub fn holder(&self) -> Result<(&PeerId, i64)> {
         match &self.identity {
             Identity::Peer { peer, fence } => Ok((peer, *fence)),
             _ => Err(Code::Denied.because("this needs the token of a peer that is awake")),
         }
+    }
+
+    /// Makes the receipt say that a pack which is not ratified is in effect.
+    pub fn mark_unratified(&self) {
+        self.is_unratified.set(true);
     }
 
     /// A value that holds for the whole call.
@@ -172,7 +178,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn config(&self) -> Result<Rc<Config>> {
-        self.memo(|| Config::load(&self.app.home))
+        self.memo(|| Config::load(self.app.home()))
     }
 
     pub fn setting<S: Setting>(&self) -> Result<S> {
@@ -184,20 +190,16 @@ impl<'a> Call<'a> {
         self.app.patience
     }
 
+    /// The random part of a new id or token.
     pub fn random_hex<const BYTES: usize>(&self) -> String {
-        hex::encode(app::random::<BYTES>(&*self.app.host))
-    }
-
-    /// A new opaque id. `prefix` says what it names.
-    pub fn new_id(&self, prefix: char) -> Id {
-        Id(format!("{prefix}_{}", self.random_hex::<8>()))
+        hex::encode(app::random::<BYTES>(self.app.host().as_ref()))
     }
 
     /// Reads one consistent snapshot of the present.
     pub fn read<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        let db = self.app.trail.read()?;
-        self.follow(&db)?;
-        work(&Reader::new(&db, self))
+        let snapshot = self.app.trail.read()?;
+        self.expect_same_trail(&snapshot)?;
+        work(&Reader::new(&snapshot, self))
     }
 
     /// Reads the team as it was at `as_of`, with today's knowledge, or else the present.
@@ -210,12 +212,20 @@ impl<'a> Call<'a> {
         self.read(|reader| work(&reader.at(as_of.unwrap_or(Time::MAX))))
     }
 
+    /// Like [`Call::read`], for Wakeline's own work on events that the caller may not read.
+    pub fn read_unfiltered<T>(
+        &self,
+        work: impl FnOnce(&Reader, &Unfiltered) -> Result<T>,
+    ) -> Result<T> {
+        self.read(|reader| work(reader, &Unfiltered(**reader)))
+    }
+
     /// One durable transaction: appends due lapses, checks a peer's fence, then does `work`.
     pub fn write<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
-        self.transact(self.app.trail.write(self.patience())?, |writer| {
+        self.write_unfenced(|writer| {
             if let Identity::Peer { peer, fence } = &self.identity {
-                leases::hold(writer, peer, *fence)?;
-                self.live.set(true);
+                self.app.product.gatekeeper.check_fence(writer, peer, *fence)?;
+                self.is_live.set(true);
             }
             work(writer)
         })
@@ -223,25 +233,35 @@ impl<'a> Call<'a> {
 
     /// Records what has already happened outside the trail, even if the caller has lost its lease since.
     pub fn write_unfenced<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
-        self.transact(self.app.trail.write(self.patience())?, work)
+        self.transact(self.patience(), work)
     }
 
-    /// Appends Wakeline's own observations during a read. If the trail cannot be written promptly
-    /// this does nothing, so the read must render them as if they had been written.
-    pub fn write_promptly(&self, work: impl FnOnce(&Writer) -> Result<()>) -> Result<()> {
-        let db = self.app.trail.write(self.patience().min(PROMPTLY));
-        match db.map_err(Into::into).and_then(|db| self.transact(db, work)) {
-            Err(error) if error.code == Code::Unavailable => {
-                tracing::debug!("lapses are left for the next call: {error}");
-                Ok(())
+    /// Appends Wakeline's own observations during a read. `None` means that nothing was stored, so
+    /// the read must render them as if they had been, and cite none of them.
+    ///
+    /// A busy trail is left to the next call. A disk that takes no write is reported, and the record
+    /// can still be read. Any other failure fails the read.
+    pub fn write_beside_read<T>(
+        &self,
+        work: impl FnOnce(&Writer) -> Result<T>,
+    ) -> Result<Option<T>> {
+        match self.transact(self.patience().min(PROMPTLY), work) {
+            Ok(outcome) => Ok(Some(outcome)),
+            Err(error) if error.is_busy() => {
+                tracing::debug!("a write is left for the next call: {error}");
+                Ok(None)
             }
-            outcome => outcome,
+            Err(error) if error.is_unwritable() => {
+                tracing::warn!("what this read found could not be stored: {error}");
+                Ok(None)
+            }
+            Err(error) => Err(error),
         }
     }
 
     /// Runs `work` on another home, such as a copy of this one.
     pub fn in_home<T>(&self, home: &Path, work: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
-        Wakeline::open(home, self.app.host.clone())?.unattended(self.progress, work)
+        self.app.open_another(home)?.unattended(self.progress, work)
     }
 
     /// Goes on with the trail that this call has itself put in place of the old one.
@@ -250,9 +270,10 @@ impl<'a> Call<'a> {
     }
 
     /// What a call has read holds only while the trail grows from there, which a restore ends.
-    fn follow(&self, db: &Db) -> Result<()> {
-        expect_current(db)?;
-        let (seen, head) = (self.head.borrow().clone(), db.head());
+    fn expect_same_trail(&self, db: &Transaction) -> Result<()> {
+        self.expect_current_views(db)?;
+        let seen = self.head();
+        let head = db.head();
         if seen.seq > 0 && seen != head && db.hash_of(seen.seq)? != Some(seen.hash) {
             return Err(Code::Conflict
                 .because("a backup was restored while this ran")
@@ -262,14 +283,22 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
-    fn transact<T>(&self, db: Db, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
-        self.follow(&db)?;
-        let writer = Writer::new(&db, self);
-        CONCEPTS.iter().try_for_each(|concept| concept.lapse(&writer))?;
+    fn transact<T>(
+        &self,
+        patience: Duration,
+        work: impl FnOnce(&Writer) -> Result<T>,
+    ) -> Result<T> {
+        let transaction = self.app.trail.write(patience)?;
+        self.expect_same_trail(&transaction)?;
+        let writer = Writer::new(&transaction, self);
+        for concept in self.app.product.concepts {
+            concept.lapse(&writer)?;
+        }
         let outcome = work(&writer)?;
         writer.finish()?;
-        let head = db.head();
-        db.commit()?;
+        let head = transaction.head();
+        transaction.commit()?;
+        // Only now, so that no receipt cites an event that was not stored.
         self.head.replace(head);
         Ok(outcome)
     }

@@ -1,10 +1,9 @@
+//! What a concept tells the kernel about itself, and the moments at which the kernel calls it.
+
 use super::{
-    Call, Event, Fold, Id, KindInfo, OperationInfo, Reader, Result, SettingInfo, Time, Writer,
+    Call, Event, Fold, KindInfo, Migrations, OperationInfo, PeerId, Reader, Result, SettingInfo,
+    Time, Writer,
 };
-use crate::attention::AttentionItem;
-use crate::drift::Marker;
-use crate::review::ReviewItem;
-use crate::self_view::Section;
 
 /// One part of the product, with its events, read models and operations. Every hook is optional.
 #[expect(
@@ -25,10 +24,19 @@ pub trait Concept: Sync {
         Vec::new()
     }
 
-    /// SQL that creates its read models, named `view.NAME`. Runtime state that a rebuild keeps
-    /// is named plainly, and created `IF NOT EXISTS`.
-    fn tables(&self) -> &'static str {
+    /// SQL that creates its read models, named `view.NAME`. A rebuild drops them and folds the trail again.
+    fn views(&self) -> &'static str {
         ""
+    }
+
+    /// Fills in what its new, empty read models need before the first event is folded.
+    fn prepare_views(&self, fold: &Fold) -> Result<()> {
+        Ok(())
+    }
+
+    /// Its runtime tables, which are not derived from the trail, and which a rebuild keeps.
+    fn migrations(&self) -> Option<Migrations> {
+        None
     }
 
     /// Applies one event to the read models. It reads no clock and no config.
@@ -63,6 +71,11 @@ pub trait Concept: Sync {
         Ok(None)
     }
 
+    /// When a long-running process should look for lapses that no clock foretells, such as a process's exit.
+    fn next_poll(&self, reader: &Reader) -> Result<Option<Time>> {
+        Ok(None)
+    }
+
     /// Appends what has fallen due, dated when it did.
     fn lapse(&self, writer: &Writer) -> Result<()> {
         Ok(())
@@ -73,33 +86,13 @@ pub trait Concept: Sync {
         Ok(())
     }
 
+    /// Looks at its sources for one card, or for the team, before an operation that asked for that.
+    fn refresh(&self, call: &Call, peer: Option<&PeerId>) -> Result<()> {
+        Ok(())
+    }
+
     /// Background work for a long-running process. Returns when it wants to run again.
     fn tend(&self, call: &Call) -> Result<Option<Time>> {
         Ok(None)
-    }
-
-    /// What needs the operator's look.
-    fn attention(&self, reader: &Reader) -> Result<Vec<AttentionItem>> {
-        Ok(Vec::new())
-    }
-
-    /// Work that a peer whose wake lapsed still has open, a few words each.
-    fn open_work(&self, reader: &Reader, peer: &Id) -> Result<Vec<String>> {
-        Ok(Vec::new())
-    }
-
-    /// What waits for a reviewer's judgement.
-    fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
-        Ok(Vec::new())
-    }
-
-    /// Moments to mark on the peer's timeline.
-    fn markers(&self, reader: &Reader, peer: &Id) -> Result<Vec<Marker>> {
-        Ok(Vec::new())
-    }
-
-    /// Its part of the peer's self-view.
-    fn recall(&self, reader: &Reader, peer: &Id) -> Result<Vec<Section>> {
-        Ok(Vec::new())
     }
 }

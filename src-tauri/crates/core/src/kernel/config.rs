@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{CONCEPTS, Code, Result, text};
+use super::{Code, Product, Result, text};
 
 const SIZE_LIMIT: u64 = 1024 * 1024;
 
@@ -78,9 +78,9 @@ impl Config {
     }
 
     /// Checks every setting, and lists the keys that this build does not know.
-    pub fn unknown_keys(&self) -> Result<Vec<String>> {
+    pub fn unknown_keys(&self, product: &Product) -> Result<Vec<String>> {
         let settings: Vec<SettingInfo> =
-            CONCEPTS.iter().flat_map(|concept| concept.settings()).collect();
+            product.concepts.iter().flat_map(|concept| concept.settings()).collect();
         let mut unknown = Vec::new();
         for key in self.values.keys() {
             match settings.iter().find(|setting| setting.key == key) {

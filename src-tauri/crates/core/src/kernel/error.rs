@@ -1,3 +1,5 @@
+//! Refusals and failures, with a code for programs, a cause and a hint.
+
 use std::fmt;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -28,9 +30,36 @@ pub enum Code {
     Cancelled,
 }
 
+/// Why the trail could not be used. To programs each is `unavailable`, but only one passes by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// Another process holds the write lock, or is bringing the home up to date.
+    Busy,
+    DiskFull,
+    ReadOnly,
+    /// The disk failed. A limit on a file's size shows as this too.
+    Io,
+    Corrupt,
+    /// A statement that SQLite rejects: a mistake in Wakeline, or views that were tampered with.
+    Rejected,
+}
+
+impl Fault {
+    pub fn because(self, message: impl Into<String>) -> Error {
+        Error { fault: Some(self), ..Code::Unavailable.because(message) }
+    }
+}
+
 impl Code {
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), hint: None, seq: None, details: None }
+        Error {
+            code: self,
+            fault: None,
+            message: message.into(),
+            hint: None,
+            seq: None,
+            details: None,
+        }
     }
 }
 
@@ -39,6 +68,8 @@ impl Code {
 #[error("{message}")]
 pub struct Error {
     pub code: Code,
+    #[serde(skip)]
+    pub fault: Option<Fault>,
     /// The cause.
     pub message: String,
     /// What to do next.
@@ -52,6 +83,16 @@ pub struct Error {
 }
 
 impl Error {
+    /// Whether trying again later may work, with nothing mended. No other failure may be put off.
+    pub fn is_busy(&self) -> bool {
+        self.fault == Some(Fault::Busy)
+    }
+
+    /// Whether the home's disk takes no write, although what it holds may still be read.
+    pub fn is_unwritable(&self) -> bool {
+        matches!(self.fault, Some(Fault::DiskFull | Fault::ReadOnly | Fault::Io))
+    }
+
     pub fn hint(self, hint: impl Into<String>) -> Error {
         Error { hint: Some(hint.into()), ..self }
     }
@@ -103,31 +144,41 @@ impl From<wakeline_trail::Error> for Error {
 }
 
 fn storage_failure(cause: &rusqlite::Error) -> Error {
-    let (what, hint) = match cause.sqlite_error_code() {
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+    let fault = match cause.sqlite_error_code() {
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Fault::Busy,
+        Some(ErrorCode::DiskFull) => Fault::DiskFull,
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+            Fault::ReadOnly
+        }
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Fault::Corrupt,
+        Some(ErrorCode::SystemIoFailure) => Fault::Io,
+        _ => Fault::Rejected,
+    };
+    let (what, hint) = match fault {
+        Fault::Busy => {
             ("the trail is locked by another process", "Nothing was written. Try again.")
         }
-        Some(ErrorCode::DiskFull) => {
+        Fault::DiskFull => {
             ("the disk that holds the home is full", "Free some space. Nothing recorded is lost.")
         }
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => (
+        Fault::ReadOnly => (
             "the home is read-only or out of reach",
             "Check the permissions of the home and of trail.sqlite.",
         ),
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => (
+        Fault::Corrupt => (
             "trail.sqlite is truncated or corrupted",
             "The file was left as it is. Restore a backup.",
         ),
-        Some(ErrorCode::SystemIoFailure) => (
+        Fault::Io => (
             "the disk failed to read or write the trail",
             "Check the disk for free space and faults.",
         ),
-        _ => (
+        Fault::Rejected => (
             "the trail could not be used",
             "Run `wakeline verify`, then `wakeline rebuild`. If they fail, restore a backup.",
         ),
     };
-    Code::Unavailable.because(format!("{what} ({cause})")).hint(hint)
+    fault.because(format!("{what} ({cause})")).hint(hint)
 }
 
 impl From<wakeline_git::Error> for Error {

@@ -1,13 +1,10 @@
 //! Typed events: how a concept declares, writes and reads its kinds.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{CONCEPTS, Code, Event, Id, Reader, Result, Seq, Time, named_variants};
+use super::{Code, Event, Id, Reader, Result, Seq, Subject, Time, named_variants};
 
 /// Stands for a private text that the reader may not see.
 pub const REDACTED: &str = "private-study:redacted";
@@ -44,6 +41,8 @@ pub trait Kind: Serialize + DeserializeOwned {
     const QUOTES: bool = false;
     /// The body's fields that name a branch or a folder. Masking spares plain words there.
     const PLACES: &'static [&'static str] = &[];
+    /// What it is about, and whose text its body is.
+    type Subject: Subject;
     type Body: Serialize + DeserializeOwned;
 
     /// The event in plain words, for the log.
@@ -80,7 +79,7 @@ impl Told {
 /// An event of a known kind.
 pub struct Entry<K: Kind> {
     pub seq: Seq,
-    pub subject: Id,
+    pub subject: K::Subject,
     pub actor: Id,
     pub tier: Tier,
     pub at: Time,
@@ -101,7 +100,15 @@ impl<K: Kind> Entry<K> {
     }
 }
 
+/// Typed access to a stored event.
 pub trait Decode {
+    /// Its subject, as the kind of id that the caller knows it to be.
+    fn subject<S: Subject>(&self) -> S;
+
+    fn actor(&self) -> Id;
+
+    fn is<K: Kind>(&self) -> bool;
+
     /// The typed entry, if the event is of kind `K`.
     fn decode<K: Kind>(&self) -> Result<Option<Entry<K>>>;
 
@@ -110,8 +117,20 @@ pub trait Decode {
 }
 
 impl Decode for Event {
+    fn subject<S: Subject>(&self) -> S {
+        S::from_stored(self.subject.clone())
+    }
+
+    fn actor(&self) -> Id {
+        Id::from_stored(self.actor.clone())
+    }
+
+    fn is<K: Kind>(&self) -> bool {
+        self.kind == K::NAME
+    }
+
     fn decode<K: Kind>(&self) -> Result<Option<Entry<K>>> {
-        (self.kind == K::NAME).then(|| self.entry()).transpose()
+        if self.is::<K>() { Ok(Some(self.entry()?)) } else { Ok(None) }
     }
 
     fn entry<K: Kind>(&self) -> Result<Entry<K>> {
@@ -124,8 +143,8 @@ impl Decode for Event {
         };
         Ok(Entry {
             seq: self.seq,
-            subject: Id(self.subject.clone()),
-            actor: Id(self.actor.clone()),
+            subject: self.subject(),
+            actor: self.actor(),
             tier: Tier::of(self),
             at: self.at,
             recorded_at: self.recorded_at,
@@ -163,11 +182,11 @@ pub struct Draft {
 
 impl Draft {
     /// The subject owns the body: erasing the subject erases it.
-    pub fn new<K: Kind>(subject: &Id, refs: K, body: K::Body) -> Draft {
+    pub fn new<K: Kind>(subject: &K::Subject, refs: K, body: K::Body) -> Draft {
         Draft {
             kind: K::NAME,
             version: K::VERSION,
-            subject: subject.clone(),
+            subject: subject.clone().into(),
             actor: None,
             tier: Tier::Shared,
             at: None,
@@ -181,8 +200,8 @@ impl Draft {
         Draft { at: at.into(), ..self }
     }
 
-    pub fn by(self, actor: Id) -> Draft {
-        Draft { actor: Some(actor), ..self }
+    pub fn by(self, actor: impl Into<Id>) -> Draft {
+        Draft { actor: Some(actor.into()), ..self }
     }
 
     pub fn tier(self, tier: Tier) -> Draft {
@@ -209,12 +228,4 @@ impl KindInfo {
             searchable: |event| Ok(event.entry::<K>()?.body.and_then(K::searchable)),
         }
     }
-}
-
-/// Every kind of event, by name.
-pub fn known_kinds() -> &'static BTreeMap<&'static str, KindInfo> {
-    static KINDS: LazyLock<BTreeMap<&str, KindInfo>> = LazyLock::new(|| {
-        CONCEPTS.iter().flat_map(|concept| concept.kinds()).map(|kind| (kind.name, kind)).collect()
-    });
-    &KINDS
 }

@@ -1,25 +1,35 @@
+//! Applies events to the read models.
+
 use std::ops::Deref;
 use std::rc::Rc;
 
+use rusqlite::Params;
+
 use super::memo::Memo;
-use super::{CONCEPTS, Code, Db, Decode, Entry, Event, Kind, Result, Seq};
+use super::{Db, Event, Result, Unfiltered};
 
 /// What a fold may use: the read models and earlier events, and neither clock nor config.
 pub struct Fold<'a> {
-    db: &'a Db<'a>,
+    trail: Unfiltered<'a>,
     memo: Memo,
 }
 
 impl<'a> Deref for Fold<'a> {
-    type Target = Db<'a>;
-    fn deref(&self) -> &Db<'a> {
-        self.db
+    type Target = Unfiltered<'a>;
+
+    fn deref(&self) -> &Unfiltered<'a> {
+        &self.trail
     }
 }
 
 impl<'a> Fold<'a> {
-    pub(super) fn new(db: &'a Db<'a>) -> Fold<'a> {
-        Fold { db, memo: Memo::default() }
+    pub(super) fn new(db: Db<'a>) -> Fold<'a> {
+        Fold { trail: Unfiltered(db), memo: Memo::default() }
+    }
+
+    /// Runs one statement, and counts the rows that it changed.
+    pub fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.trail.0.trail.execute(sql, params)?)
     }
 
     /// A value that is costly to make and holds for the whole transaction.
@@ -32,29 +42,25 @@ impl<'a> Fold<'a> {
         self.memo.get_or_default()
     }
 
-    /// An earlier event, with its body whoever owns it.
-    pub fn event(&self, seq: Seq) -> Result<Event> {
-        self.stored_event(seq)?.ok_or_else(|| {
-            Code::ChainBroken
-                .because(format!("event {seq} is missing"))
-                .at_seq(seq)
-                .hint("Run `wakeline verify`.")
-        })
-    }
-
-    pub fn entry<K: Kind>(&self, seq: Seq) -> Result<Entry<K>> {
-        self.event(seq)?.entry()
-    }
-
-    pub(super) fn create_tables(&self) -> Result<()> {
-        CONCEPTS.iter().try_for_each(|concept| Ok(self.execute_batch(concept.tables())?))
+    pub(super) fn create_views(&self) -> Result<()> {
+        for concept in self.product().concepts {
+            self.trail.0.trail.execute_batch(concept.views())?;
+            concept.prepare_views(self)?;
+        }
+        Ok(())
     }
 
     pub(super) fn apply(&self, event: &Event) -> Result<()> {
-        CONCEPTS.iter().try_for_each(|concept| concept.fold(self, event))
+        for concept in self.product().concepts {
+            concept.fold(self, event)?;
+        }
+        Ok(())
     }
 
     pub(super) fn finish(&self, events: &[Event]) -> Result<()> {
-        CONCEPTS.iter().try_for_each(|concept| concept.fold_batch(self, events))
+        for concept in self.product().concepts {
+            concept.fold_batch(self, events)?;
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The trail's file in a home.
+//! The trail's file in a home, and its first event.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,8 @@ use wakeline_host::{Host, create_private_dir, create_private_file};
 use wakeline_trail::Trail;
 
 use super::app::random;
-use super::{Code, Error, Result};
+use super::{Code, Empty, Entry, Error, Id, Kind, Reader, Result, Told};
+use serde::{Deserialize, Serialize};
 
 pub const TRAIL_FILE: &str = "trail.sqlite";
 /// There once the trail has been set up. SQLite takes an emptied file for a new one.
@@ -39,4 +40,20 @@ pub(super) fn open_trail(home: &Path, host: &dyn Host, patience: Duration) -> Re
 pub(crate) fn was_emptied(home: &Path) -> bool {
     home.join(BEGUN_FILE).exists()
         && home.join(TRAIL_FILE).metadata().is_ok_and(|file| file.len() < SQLITE_HEADER_BYTES)
+}
+
+/// The first event. Its random id makes each home's chain its own.
+#[derive(Serialize, Deserialize)]
+pub struct HomeCreated {
+    pub home: String,
+}
+
+impl Kind for HomeCreated {
+    const NAME: &str = "home.created";
+    type Subject = Id;
+    type Body = Empty;
+
+    fn tell(_: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("began its trail", "")
+    }
 }

@@ -1,15 +1,137 @@
+//! Ids, with one type for each kind of thing, so that one cannot be passed for another.
+
 use std::fmt;
+use std::num::ParseIntError;
+use std::str::FromStr;
 
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// An opaque id that never changes: `p_…` for a peer, `o_…` for an operator, `r_…` for a repository.
-#[derive(
-    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
-#[schemars(inline)]
-pub struct Id(pub(crate) String);
+use super::Seq;
+
+/// An id that an event can be about.
+pub trait Subject: Clone + Into<Id> {
+    /// The id as an event's header holds it.
+    fn from_stored(stored: String) -> Self;
+}
+
+/// Declares an id that is stored, sent and printed as its inner value.
+macro_rules! id_type {
+    ($(#[$doc:meta])* $name:ident($inner:ty)) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[schemars(inline, description = "")]
+        pub struct $name($inner);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl ToSql for $name {
+            fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+                self.0.to_sql(assign)
+            }
+        }
+
+        impl FromSql for $name {
+            fn column_result(value: ValueRef) -> FromSqlResult<$name> {
+                <$inner>::column_result(value).map($name)
+            }
+        }
+    };
+}
+
+/// Declares an opaque id that starts with `prefix` and never changes.
+macro_rules! subject_id {
+    ($(#[$doc:meta])* $name:ident, $prefix:literal) => {
+        id_type!($(#[$doc])* $name(String));
+
+        impl $name {
+            pub(crate) fn new(random_hex: &str) -> $name {
+                $name(format!("{}{random_hex}", $prefix))
+            }
+
+            /// `id`, if it names this kind of thing.
+            pub fn from_id(id: &Id) -> Option<$name> {
+                id.0.starts_with($prefix).then(|| $name(id.0.clone()))
+            }
+
+            pub fn to_id(&self) -> Id {
+                Id(self.0.clone())
+            }
+
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl Subject for $name {
+            fn from_stored(stored: String) -> $name {
+                $name(stored)
+            }
+        }
+
+        impl From<$name> for Id {
+            fn from(id: $name) -> Id {
+                Id(id.0)
+            }
+        }
+    };
+}
+
+/// Declares an id that is the seq of the event which began the thing.
+macro_rules! seq_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        id_type!($(#[$doc])* #[derive(Copy)] $name(Seq));
+
+        impl $name {
+            pub fn of_event(seq: Seq) -> $name {
+                $name(seq)
+            }
+
+            /// The event that began it.
+            pub fn seq(self) -> Seq {
+                self.0
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = ParseIntError;
+
+            fn from_str(typed: &str) -> Result<$name, ParseIntError> {
+                typed.parse().map($name)
+            }
+        }
+    };
+}
+
+subject_id!(
+    /// A peer, through all its names and models.
+    PeerId, "p_"
+);
+subject_id!(
+    /// A person who runs the team.
+    OperatorId, "o_"
+);
+subject_id!(
+    /// A repository, in all its clones and work trees.
+    RepositoryId, "r_"
+);
+seq_id!(
+    /// One stretch of being a peer's primary.
+    WakeId
+);
+seq_id!(
+    /// A statement about the present, through all its readings.
+    ClaimId
+);
+id_type!(
+    /// Any subject or actor of an event: a peer, an operator, a repository, the team or Wakeline.
+    Id(String)
+);
 
 impl Id {
     /// The subject of events that are about no one in particular.
@@ -22,33 +144,17 @@ impl Id {
         Id("wakeline".into())
     }
 
-    pub fn is_peer(&self) -> bool {
-        self.0.starts_with("p_")
-    }
-
-    pub fn is_operator(&self) -> bool {
-        self.0.starts_with("o_")
-    }
-
     pub fn as_str(&self) -> &str {
         &self.0
     }
-}
 
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
+    pub(super) fn into_stored(self) -> String {
+        self.0
     }
 }
 
-impl ToSql for Id {
-    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
-        self.0.to_sql(assign)
-    }
-}
-
-impl FromSql for Id {
-    fn column_result(value: ValueRef) -> FromSqlResult<Id> {
-        String::column_result(value).map(Id)
+impl Subject for Id {
+    fn from_stored(stored: String) -> Id {
+        Id(stored)
     }
 }

@@ -1,51 +1,65 @@
-//! What every concept is built from: operations, transactions, typed events and errors.
+//! What every concept is built from: operations, transactions, typed events, ids and errors.
+//!
+//! The kernel names no concept. It reaches them through the [`Product`] that a home is opened with.
 
 mod app;
 mod bulk;
 mod call;
+mod caller;
 mod concept;
 mod config;
+mod db;
+mod destination;
 mod error;
 mod event;
+mod filter;
 mod fold;
 mod home;
 mod id;
 mod memo;
+mod migrations;
 mod operation;
 pub mod prelude;
+mod product;
 mod progress;
 mod reader;
 mod rebuild;
 pub mod schemas;
 mod secrets;
+mod shared;
 mod span;
 pub mod text;
+mod unfiltered;
 mod writer;
 
+pub(crate) use app::PATIENCE;
 pub use app::{Revision, Wakeline};
 pub(crate) use bulk::SLICE;
-pub use call::{Call, Caller, Identity};
+pub use call::Call;
+pub use caller::{Admission, Caller, Gatekeeper, Identity};
 pub use concept::Concept;
 pub use config::{Config, Setting, SettingInfo};
-pub use error::{Code, Error, Result};
-pub use event::{
-    Decode, Draft, ERASED, Empty, Entry, Kind, KindInfo, REDACTED, Text, Tier, Told, known_kinds,
-};
+pub(crate) use db::from_row;
+pub use db::{Db, Json};
+pub(crate) use destination::Destination;
+pub use error::{Code, Error, Fault, Result};
+pub use event::{Decode, Draft, ERASED, Empty, Entry, Kind, KindInfo, REDACTED, Text, Tier, Told};
+pub use filter::{Filter, Refs};
 pub use fold::Fold;
-pub use home::TRAIL_FILE;
 pub(crate) use home::was_emptied;
-pub use id::Id;
-pub use operation::{
-    Access, NotAuthority, Operation, OperationInfo, Receipt, known_operations, page_size,
-};
+pub use home::{HomeCreated, TRAIL_FILE};
+pub use id::{ClaimId, Id, OperatorId, PeerId, RepositoryId, Subject, WakeId};
+pub use migrations::Migrations;
+pub use operation::{Access, NotAuthority, Operation, OperationInfo, Receipt, Refresh, page_size};
+pub use product::Product;
 pub use progress::Progress;
 pub use reader::Reader;
 pub use secrets::mask_secrets;
+pub use shared::Shared;
 pub use span::Span;
-pub use wakeline_trail::{Db, Event, Head, Seq, Time};
+pub use unfiltered::Unfiltered;
+pub use wakeline_trail::{Event, Head, Seq, Time};
 pub use writer::Writer;
-
-pub use crate::concepts::{CONCEPTS, FOLD_VERSION, VIEWS_VERSION};
 
 /// In a read model, the end of something that has not ended. It is later than every [`Time`].
 pub const FOREVER: i64 = i64::MAX;

@@ -1,3 +1,5 @@
+//! Operations: each is declared once, and every door is built from that declaration.
+
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -5,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::{CONCEPTS, Call, Caller, Code, Head, Progress, Result, Time, Wakeline};
+use super::{Call, Caller, Code, Head, PeerId, Progress, Result, Time, Wakeline};
 
 /// Who may call an operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +33,30 @@ pub trait Operation: clap::Args + DeserializeOwned + JsonSchema {
     const FOLLOWS_CONFIG: bool = true;
     type Data: Serialize + JsonSchema;
 
+    /// The sources outside the trail that its answer rests on. They are looked at before `run`.
+    fn refresh(&self, _call: &Call) -> Result<Option<Refresh>> {
+        Ok(None)
+    }
+
     fn run(self, call: &Call) -> Result<Self::Data>;
+}
+
+/// Whose work trees and claims a read shows, so that their sources can be looked at first.
+pub struct Refresh {
+    /// One card, or else the whole team.
+    pub peer: Option<PeerId>,
+    /// The moment that is shown. The past has no sources to look at.
+    pub as_of: Option<Time>,
+}
+
+impl Refresh {
+    pub fn team(as_of: Option<Time>) -> Refresh {
+        Refresh { peer: None, as_of }
+    }
+
+    pub fn card(peer: PeerId, as_of: Option<Time>) -> Refresh {
+        Refresh { peer: Some(peer), as_of }
+    }
 }
 
 /// Always `true`: Wakeline is a record to navigate by, and decides nothing.
@@ -101,10 +126,6 @@ impl OperationInfo {
             },
         }
     }
-}
-
-pub fn known_operations() -> impl Iterator<Item = OperationInfo> {
-    CONCEPTS.iter().flat_map(|concept| concept.operations())
 }
 
 /// The most rows that one request may ask for.

@@ -1,29 +1,37 @@
+//! The trail as one caller may see it.
+
 use std::ops::Deref;
+use std::path::Path;
+use std::rc::Rc;
 
-use rusqlite::Params;
+use wakeline_host::Host;
 
-use super::{CONCEPTS, Call, Code, Db, Decode, Entry, Event, Id, Kind, Result, Seq, Tier, Time};
+use super::{
+    Call, Code, Config, Db, Decode, Entry, Event, Filter, Kind, PeerId, Progress, Result, Seq,
+    Setting, Shared, Tier, Time,
+};
 
 /// A view of the trail for one caller at one moment. Bodies that reach a receipt come through here,
-/// which is the one place that withholds private ones.
+/// which is the one place that withholds private ones. It offers no way around that.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
-    db: &'a Db<'a>,
-    pub call: &'a Call<'a>,
+    db: Db<'a>,
+    pub(super) call: &'a Call<'a>,
     /// Rows count if their `at` is at most this. It is [`Time::MAX`] for the present.
     pub moment: Time,
 }
 
 impl<'a> Deref for Reader<'a> {
     type Target = Db<'a>;
+
     fn deref(&self) -> &Db<'a> {
-        self.db
+        &self.db
     }
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(db: &'a Db<'a>, call: &'a Call<'a>) -> Reader<'a> {
-        Reader { db, call, moment: Time::MAX }
+    pub(super) fn new(trail: &'a wakeline_trail::Db<'a>, call: &'a Call<'a>) -> Reader<'a> {
+        Reader { db: Db::new(trail, call.app.product), call, moment: Time::MAX }
     }
 
     pub fn at(&self, moment: Time) -> Reader<'a> {
@@ -36,12 +44,27 @@ impl<'a> Reader<'a> {
 
     /// What the clock showed at this reader's moment.
     pub fn now(&self) -> Time {
-        if self.is_present() { self.call.app.now() } else { self.moment }
+        if self.is_present() { self.clock() } else { self.moment }
+    }
+
+    /// What the clock shows, whatever this reader's moment.
+    pub fn clock(&self) -> Time {
+        self.call.app.now()
+    }
+
+    /// The calling peer, if a peer is calling.
+    pub fn caller(&self) -> Option<&'a PeerId> {
+        self.call.peer()
+    }
+
+    /// The calling peer and its fence, in an operation for peers.
+    pub fn holder(&self) -> Result<(&'a PeerId, i64)> {
+        self.call.holder()
     }
 
     /// The peer whose private bodies this caller may read.
-    pub fn viewer(&self) -> Option<&'a Id> {
-        self.call.peer().filter(|_| self.call.live.get())
+    pub fn viewer(&self) -> Option<&'a PeerId> {
+        if self.call.is_live.get() { self.caller() } else { None }
     }
 
     pub fn may_read(&self, event: &Event) -> bool {
@@ -49,20 +72,18 @@ impl<'a> Reader<'a> {
             || self.viewer().is_some_and(|viewer| viewer.as_str() == event.subject)
     }
 
-    /// The events that an SQL condition selects, without the bodies that this caller may not read.
-    pub fn events(&self, condition: &str, params: impl Params) -> Result<Vec<Event>> {
-        let mut events = self.stored_events(condition, params)?;
-        for event in &mut events {
-            if !self.may_read(event) {
-                event.body = None;
-            }
-        }
-        Ok(events)
+    /// The selected events, without the bodies that this caller may not read.
+    pub fn events(&self, filter: Filter) -> Result<Vec<Event>> {
+        let events = self.stored_events(filter)?;
+        Ok(events.into_iter().map(|event| self.withhold(event)).collect())
+    }
+
+    pub fn find_event(&self, seq: Seq) -> Result<Option<Event>> {
+        Ok(self.db.trail.stored_event(seq)?.map(|event| self.withhold(event)))
     }
 
     pub fn event(&self, seq: Seq) -> Result<Event> {
-        self.events("seq = ?1", [seq])?
-            .pop()
+        self.find_event(seq)?
             .ok_or_else(|| Code::NotFound.because(format!("there is no event {seq}")))
     }
 
@@ -70,9 +91,67 @@ impl<'a> Reader<'a> {
         self.event(seq)?.entry()
     }
 
+    /// The entry of an event that there may not be, such as the latest of its kind.
+    pub fn optional_entry<K: Kind>(&self, seq: Option<Seq>) -> Result<Option<Entry<K>>> {
+        match seq {
+            Some(seq) => Ok(Some(self.entry(seq)?)),
+            None => Ok(None),
+        }
+    }
+
+    fn withhold(&self, mut event: Event) -> Event {
+        if !self.may_read(&event) {
+            event.body = None;
+        }
+        event
+    }
+
+    pub fn home(&self) -> &'a Path {
+        self.call.app.home()
+    }
+
+    pub fn host(&self) -> &'a dyn Host {
+        self.call.app.host().as_ref()
+    }
+
+    pub fn progress(&self) -> &'a Progress {
+        self.call.progress
+    }
+
+    pub fn config(&self) -> Result<Rc<Config>> {
+        self.call.config()
+    }
+
+    pub fn setting<S: Setting>(&self) -> Result<S> {
+        self.call.setting()
+    }
+
+    /// A value that holds for the whole call, across its transactions.
+    pub fn call_memo<T: 'static>(&self, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
+        self.call.memo(make)
+    }
+
+    /// A value that starts empty, and lasts for the whole call.
+    pub fn call_scratch<T: Default + 'static>(&self) -> Rc<T> {
+        self.call.scratch()
+    }
+
+    /// What the process that keeps this home current has found, if this connection belongs to one.
+    pub fn shared(&self) -> Option<&'a Shared> {
+        self.call.app.shared()
+    }
+
+    /// The random part of a new id or token.
+    pub fn random_hex<const BYTES: usize>(&self) -> String {
+        self.call.random_hex::<BYTES>()
+    }
+
+    /// When the next lapse falls due.
     pub(super) fn next_due(&self) -> Result<Option<Time>> {
-        let due =
-            CONCEPTS.iter().map(|concept| concept.next_due(self)).collect::<Result<Vec<_>>>()?;
-        Ok(due.into_iter().flatten().min())
+        let mut due = Vec::new();
+        for concept in self.product().concepts {
+            due.extend(concept.next_due(self)?);
+        }
+        Ok(due.into_iter().min())
     }
 }

@@ -1,75 +1,79 @@
-//! Fills the read models from the trail, beside the live ones and without starving other writers.
+//! Brings a home up to date, and fills the read models from the trail: beside the live ones, and
+//! without starving other writers.
 
 use std::time::Instant;
 
-use wakeline_trail::Shadow;
+use wakeline_trail::{Db as Transaction, Shadow};
 
-use super::app::PATIENCE;
 use super::bulk::SLICE;
 use super::{
-    Call, Code, Db, Draft, Empty, Error, Fold, Id, Result, VIEWS_VERSION, Wakeline, Writer,
+    Call, Code, Db, Draft, Empty, Error, Fault, Filter, Fold, HomeCreated, Id, PATIENCE, Result,
+    Wakeline, Writer, migrations,
 };
-use crate::history::HomeCreated;
 
 const EVENTS_PER_STEP: i64 = 128;
 
-/// Checked in every transaction, because a long-running process can outlive an upgrade.
-pub(super) fn expect_current(db: &Db) -> Result<()> {
-    match db.fold_version() {
-        VIEWS_VERSION => Ok(()),
-        other => Err(Code::Unavailable
-            .because(format!(
-                "the home's views have version {other}, and this build has {VIEWS_VERSION}"
-            ))
-            .hint("Upgrade Wakeline, and restart any that is still running.")),
-    }
-}
-
 impl Wakeline {
-    /// Whether an older build filled the read models, and no call has finished replacing them.
-    pub(crate) fn has_outdated_views(&self) -> bool {
-        self.trail.read().is_ok_and(|db| db.fold_version() < VIEWS_VERSION)
+    fn is_outdated(&self, db: &Transaction) -> Result<bool> {
+        Ok(db.fold_version() < self.product.views_version || migrations::are_due(db, self.product)?)
     }
 }
 
 impl<'a> Call<'a> {
-    /// A snapshot, after giving a new home its first event or an older home this build's views.
-    pub(super) fn snapshot_with_current_views(&self) -> Result<Db<'a>> {
-        let mut db = self.app.trail.read()?;
-        if db.fold_version() < VIEWS_VERSION {
-            drop(db);
-            self.upgrade_views()?;
-            db = self.app.trail.read()?;
+    /// Checked in every transaction, because a long-running process can outlive an upgrade.
+    pub(super) fn expect_current_views(&self, db: &Transaction) -> Result<()> {
+        let (stored, own) = (db.fold_version(), self.app.product.views_version);
+        if stored == own {
+            return Ok(());
         }
-        expect_current(&db)?;
-        Ok(db)
+        Err(Code::Unavailable
+            .because(format!("the home's views have version {stored}, and this build has {own}"))
+            .hint("Upgrade Wakeline, and restart any that is still running."))
+    }
+
+    /// A snapshot, after giving a new home its first event, or an older home this build's tables.
+    pub(super) fn upgraded_snapshot(&self) -> Result<Transaction<'a>> {
+        let mut snapshot = self.app.trail.read()?;
+        if self.app.is_outdated(&snapshot)? {
+            drop(snapshot);
+            self.upgrade()?;
+            snapshot = self.app.trail.read()?;
+        }
+        self.expect_current_views(&snapshot)?;
+        Ok(snapshot)
     }
 
     /// A door that must not hold anyone up does what it can in its time, and another call goes on from there.
-    fn upgrade_views(&self) -> Result<()> {
-        let (started, is_hurried) = (Instant::now(), self.patience() < PATIENCE);
+    fn upgrade(&self) -> Result<()> {
+        let started = Instant::now();
+        let is_hurried = self.patience() < PATIENCE;
         let upgraded = self.fill_views(|db| {
-            let is_current = db.fold_version() >= VIEWS_VERSION;
-            if !is_current && is_hurried && db.last_seq() > 0 && started.elapsed() > self.patience()
-            {
-                let error = Code::Unavailable.because("the home is being brought up to date");
-                return Err(error.hint("Try again shortly."));
+            migrations::run(db, self.app.product)?;
+            let is_current = db.fold_version() >= self.app.product.views_version;
+            let is_out_of_time =
+                is_hurried && db.last_seq() > 0 && started.elapsed() > self.patience();
+            if !is_current && is_out_of_time {
+                return Err(Fault::Busy
+                    .because("the home is being brought up to date")
+                    .hint("Try again shortly."));
             }
             Ok(is_current)
         });
-        upgraded.or_else(|error| {
-            // Not even `verify` runs without views, so the damage has to be named here.
-            if !matches!(error.code, Code::Unavailable | Code::Cancelled) {
-                self.app.trail.read()?.verify(None, |_| Ok::<_, Error>(()))?;
-            }
-            Err(error)
-        })
+        // Not even `verify` runs without views, so any damage has to be named here.
+        if let Err(error) = &upgraded
+            && !matches!(error.code, Code::Unavailable | Code::Cancelled)
+        {
+            self.app.trail.read()?.verify(None, |_| Ok::<_, Error>(()))?;
+        }
+        upgraded
     }
 
     /// Builds every read model anew and swaps them in. It takes up a rebuild that was interrupted.
     pub fn rebuild_views(&self) -> Result<()> {
-        let live = self.read(|reader| Ok(reader.generation()))?;
-        self.fill_views(|db| Ok(db.generation() != live || db.fold_version() > VIEWS_VERSION))
+        let live = self.read(|reader| Ok(reader.trail.generation()))?;
+        self.fill_views(|db| {
+            Ok(db.generation() != live || db.fold_version() > self.app.product.views_version)
+        })
     }
 
     /// Deletes the read models that a rebuild has replaced or abandoned.
@@ -85,33 +89,41 @@ impl<'a> Call<'a> {
     }
 
     /// Several processes may be at this together, so each slice first asks whether it is `finished`.
-    fn fill_views(&self, finished: impl Fn(&Db) -> Result<bool>) -> Result<()> {
-        self.in_slices(|db, end| {
-            if finished(db)? {
+    fn fill_views(&self, finished: impl Fn(&Transaction) -> Result<bool>) -> Result<()> {
+        self.in_slices(|transaction, end| {
+            if finished(transaction)? {
                 return Ok(true);
             }
+            let db = Db::new(transaction, self.app.product);
             let mut shadow = open_shadow(db)?;
-            db.in_shadow(shadow, || fold_until(db, &mut shadow, end))?;
+            transaction.in_shadow(shadow, || fold_until(db, &mut shadow, end))?;
             self.progress.report(shadow.watermark as u64, Some(db.last_seq() as u64))?;
-            let swapped = db.advance_shadow(shadow)?;
+            let is_swapped = transaction.advance_shadow(shadow)?;
             if db.last_seq() == 0 {
-                let writer = Writer::new(db, self);
-                let created = HomeCreated { home: self.new_id('h') };
-                writer.append(Draft::new(&Id::team(), created, Empty {}).by(Id::wakeline()))?;
-                writer.finish()?;
+                self.begin_trail(transaction)?;
             }
-            Ok(swapped)
+            Ok(is_swapped)
         })?;
         self.sweep_views()
     }
 
+    fn begin_trail(&self, transaction: &Transaction) -> Result<()> {
+        let writer = Writer::new(transaction, self);
+        let created = HomeCreated { home: format!("h_{}", self.random_hex::<8>()) };
+        writer.append(Draft::new(&Id::team(), created, Empty {}).by(Id::wakeline()))?;
+        writer.finish()
+    }
+
     /// Repeats `slice` in a transaction of its own until it returns true.
-    fn in_slices(&self, mut slice: impl FnMut(&Db, Instant) -> Result<bool>) -> Result<()> {
+    fn in_slices(
+        &self,
+        mut slice: impl FnMut(&Transaction, Instant) -> Result<bool>,
+    ) -> Result<()> {
         loop {
-            let db = self.app.trail.write(self.patience())?;
-            let done = slice(&db, Instant::now() + SLICE)?;
-            db.commit()?;
-            if done {
+            let transaction = self.app.trail.write(self.patience())?;
+            let is_done = slice(&transaction, Instant::now() + SLICE)?;
+            transaction.commit()?;
+            if is_done {
                 return Ok(());
             }
             self.pause()?;
@@ -119,23 +131,26 @@ impl<'a> Call<'a> {
     }
 }
 
-fn open_shadow(db: &Db) -> Result<Shadow> {
-    if let Some(shadow) = db.shadow()?.filter(|shadow| shadow.fold_version == VIEWS_VERSION) {
+/// The generation that is being filled for this build, which is begun if there is none.
+fn open_shadow(db: Db) -> Result<Shadow> {
+    let version = db.product().views_version;
+    if let Some(shadow) = db.trail.shadow()?
+        && shadow.fold_version == version
+    {
         return Ok(shadow);
     }
-    let shadow = db.start_shadow(VIEWS_VERSION)?;
-    db.in_shadow(shadow, || Fold::new(db).create_tables())?;
+    let shadow = db.trail.start_shadow(version)?;
+    db.trail.in_shadow(shadow, || Fold::new(db).create_views())?;
     Ok(shadow)
 }
 
-fn fold_until(db: &Db, shadow: &mut Shadow, end: Instant) -> Result<()> {
-    let (fold, head) = (Fold::new(db), db.last_seq());
+fn fold_until(db: Db, shadow: &mut Shadow, end: Instant) -> Result<()> {
+    let fold = Fold::new(db);
+    let head = db.last_seq();
     let mut folded = Vec::new();
     while shadow.watermark < head && Instant::now() < end {
         let last = head.min(shadow.watermark + EVENTS_PER_STEP);
-        for event in
-            db.stored_events("seq > ?1 AND seq <= ?2 ORDER BY seq", (shadow.watermark, last))?
-        {
+        for event in fold.events(Filter::all().after(shadow.watermark).before(last + 1))? {
             fold.apply(&event)?;
             folded.push(event);
         }

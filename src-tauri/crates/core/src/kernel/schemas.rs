@@ -5,7 +5,7 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use super::{Error, OperationInfo, Receipt, known_operations};
+use super::{Error, OperationInfo, Product, Receipt};
 
 fn requests() -> SchemaGenerator {
     SchemaSettings::draft2020_12().for_deserialize().into_generator()
@@ -96,12 +96,15 @@ pub(crate) fn receipt_name(operation: &str) -> String {
     format!("wakeline.{operation}/v1")
 }
 
-/// The contents of `schemas/`, by file name.
-pub fn files() -> Vec<(String, Schema)> {
+/// The schema of a file that people write.
+pub fn input(describe: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Schema {
+    standalone(requests(), describe)
+}
+
+/// The schemas of an error, and of each request and receipt, by file name.
+pub fn files(product: &Product) -> Vec<(String, Schema)> {
     let mut files = vec![("error.json".to_owned(), standalone(answers(), Error::json_schema))];
-    let manifest = standalone(requests(), crate::persona::Manifest::json_schema);
-    files.push(("persona-manifest.json".to_owned(), manifest));
-    for operation in known_operations() {
+    for operation in product.operations() {
         files.push((format!("{}.request.json", operation.name), request(&operation)));
         files.push((format!("{}.receipt.json", operation.name), receipt(&operation)));
     }
@@ -109,11 +112,11 @@ pub fn files() -> Vec<(String, Schema)> {
 }
 
 /// One schema of every operation's `request` and `data`, from which the UI's types are made.
-pub fn bundle() -> Value {
+pub fn bundle(product: &Product) -> Value {
     let object = |properties: Map<String, Value>| json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties});
     let (mut requests, mut answers) = (requests(), answers());
     let mut described = Map::new();
-    for operation in known_operations() {
+    for operation in product.operations() {
         let request = ("request".to_owned(), (operation.request_schema)(&mut requests).into());
         let data = ("data".to_owned(), (operation.data_schema)(&mut answers).into());
         described.insert(operation.name.to_owned(), object(Map::from_iter([request, data])));

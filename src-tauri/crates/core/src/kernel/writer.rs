@@ -1,14 +1,16 @@
+//! One write transaction: appends events, folds them, and lets concepts react.
+
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
+use rusqlite::Params;
 use wakeline_trail::NewEvent;
 
 use super::{
-    CONCEPTS, Call, Db, Draft, Event, Fold, Id, Identity, Reader, Result, Seq, Tier, app,
-    known_kinds, secrets,
+    Call, Draft, Event, Fold, Id, Identity, OperatorId, Reader, Result, Seq, Tier, Unfiltered, app,
+    secrets,
 };
-use crate::settings;
 
 /// An open write transaction. It reads what it has written.
 pub struct Writer<'a> {
@@ -17,7 +19,7 @@ pub struct Writer<'a> {
     appended: RefCell<Vec<Event>>,
     /// In bulk work, the first of `appended` that waits for `fold_batch`.
     bulk_from: Cell<Option<usize>>,
-    operator: RefCell<Option<Id>>,
+    operator: RefCell<Option<OperatorId>>,
 }
 
 impl<'a> Deref for Writer<'a> {
@@ -28,10 +30,11 @@ impl<'a> Deref for Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(db: &'a Db<'a>, call: &'a Call<'a>) -> Writer<'a> {
+    pub(super) fn new(trail: &'a wakeline_trail::Db<'a>, call: &'a Call<'a>) -> Writer<'a> {
+        let reader = Reader::new(trail, call);
         Writer {
-            reader: Reader::new(db, call),
-            fold: Fold::new(db),
+            reader,
+            fold: Fold::new(*reader),
             appended: RefCell::default(),
             bulk_from: Cell::default(),
             operator: RefCell::default(),
@@ -48,44 +51,71 @@ impl<'a> Writer<'a> {
         self.fold.scratch()
     }
 
+    /// Runs one statement on runtime state, and counts the rows that it changed.
+    pub fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        self.fold.execute(sql, params)
+    }
+
+    /// For Wakeline's own work on events that the caller may not read.
+    pub fn unfiltered(&self) -> &Unfiltered<'a> {
+        &self.fold
+    }
+
+    /// Makes the receipt say that a pack which is not ratified is in effect.
+    pub fn mark_unratified(&self) {
+        self.call.mark_unratified();
+    }
+
     /// The id that the caller's events carry as their actor.
     pub fn actor(&self) -> Result<Id> {
-        match self.call.identity() {
-            Identity::Peer { peer, .. } => Ok(peer.clone()),
-            Identity::Operator => {
-                let id = self.operator.take().map_or_else(|| settings::operator_id(self), Ok)?;
-                self.operator.replace(Some(id.clone()));
-                Ok(id)
-            }
-            Identity::Guest => Ok(Id::wakeline()),
+        Ok(match self.call.identity() {
+            Identity::Peer { peer, .. } => peer.to_id(),
+            Identity::Operator => self.operator()?.into(),
+            Identity::Guest => Id::wakeline(),
+        })
+    }
+
+    /// The present operator, who is added if this is their first act.
+    pub fn operator(&self) -> Result<OperatorId> {
+        if let Some(known) = self.operator.borrow().clone() {
+            return Ok(known);
         }
+        let operator = self.product().gatekeeper.operator(self)?;
+        self.operator.replace(Some(operator.clone()));
+        Ok(operator)
     }
 
     /// Appends an event with its secrets masked, and updates the read models.
     pub fn append(&self, draft: Draft) -> Result<Seq> {
         debug_assert!(
-            known_kinds().contains_key(draft.kind),
+            self.product().kinds().contains_key(draft.kind),
             "no concept lists the kind {}",
             draft.kind
         );
+        let actor = match draft.actor {
+            Some(actor) => actor,
+            None => self.actor()?,
+        };
         let new = NewEvent {
             kind: draft.kind,
             version: draft.version,
-            subject: draft.subject.0,
-            actor: draft.actor.map_or_else(|| self.actor(), Ok)?.0,
+            subject: draft.subject.into_stored(),
+            actor: actor.into_stored(),
             tier: if draft.tier == Tier::Shared { "shared" } else { "private" },
             at: draft.at,
             refs: draft.refs,
             body: secrets::mask_json(draft.body, draft.places),
-            salt: app::random(&*self.call.app.host),
+            salt: app::random(self.host()),
         };
-        let event = self.fold.append(new, self.now())?;
+        let event = self.trail.append(new, self.now())?;
         self.fold.apply(&event)?;
         if self.bulk_from.get().is_none() {
             self.fold.finish(std::slice::from_ref(&event))?;
         }
         self.appended.borrow_mut().push(event.clone());
-        CONCEPTS.iter().try_for_each(|concept| concept.react(self, &event))?;
+        for concept in self.product().concepts {
+            concept.react(self, &event)?;
+        }
         Ok(event.seq)
     }
 
@@ -96,10 +126,13 @@ impl<'a> Writer<'a> {
         let event = &self.fold.event(seq)?;
         // It may be the operator's own name.
         self.operator.take();
-        self.blank(seq)?;
+        self.trail.blank(seq)?;
         // A rebuild under way may already have folded the body.
-        self.abandon_shadow()?;
-        CONCEPTS.iter().try_for_each(|concept| concept.forget(&self.fold, event))
+        self.trail.abandon_shadow()?;
+        for concept in self.product().concepts {
+            concept.forget(&self.fold, event)?;
+        }
+        Ok(())
     }
 
     /// From here on, search and the weekly sums lag until the transaction ends.
@@ -111,6 +144,9 @@ impl<'a> Writer<'a> {
         let events = self.appended.take();
         let unindexed = &events[self.bulk_from.take().unwrap_or(events.len())..];
         self.fold.finish(unindexed)?;
-        CONCEPTS.iter().try_for_each(|concept| concept.react_batch(&self, &events))
+        for concept in self.product().concepts {
+            concept.react_batch(&self, &events)?;
+        }
+        Ok(())
     }
 }

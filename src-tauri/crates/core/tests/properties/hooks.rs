@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use wakeline_core::agents::{Arrival, Hook};
+use wakeline_core::runs::agents::{Arrival, Hook};
 use wakeline_harness::{Harness, Moment, Payload};
 use wakeline_host::Host;
 

@@ -73,7 +73,7 @@ impl World {
     }
 
     pub fn run(&self, token: Option<&str>, operation: &str, request: Value) -> Result<Value, Code> {
-        let caller = token.map(Caller::with_token).unwrap_or_default();
+        let caller = Caller::Operator.or_token(token.map(str::to_owned));
         match self.app().dispatch(&caller, operation, request, &Progress::default()) {
             Ok(receipt) => Ok(receipt.data),
             Err(error) => {

@@ -84,8 +84,8 @@ impl Kept {
 
 fn call(team: &Team, token: Option<&str>, operation: &str, request: Value) -> Value {
     let caller = match token {
-        Some(token) => Caller::with_token(token),
-        None => Caller::default(),
+        Some(token) => Caller::Token(token.to_owned()),
+        None => Caller::Operator,
     };
     let receipt = team.with(|app| app.dispatch(&caller, operation, request, &Progress::default()));
     serde_json::to_value(receipt.unwrap().data).unwrap()

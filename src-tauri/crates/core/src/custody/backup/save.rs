@@ -1,0 +1,52 @@
+use std::path::PathBuf;
+
+use crate::custody::proof::{Verified, Verify};
+use crate::kernel::prelude::*;
+use crate::kernel::{Destination, TRAIL_FILE};
+
+/// Save a consistent copy of the trail, while others go on writing
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Backup {
+    /// Where to write the copy
+    pub file: PathBuf,
+    /// Replace the file if it exists
+    #[arg(long)]
+    #[serde(default)]
+    pub force: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Saved {
+    pub file: PathBuf,
+    pub bytes: u64,
+    /// How many events it holds. They were verified in the copy.
+    pub events: Seq,
+    /// Its head, as `verify --against` takes it.
+    pub witness: String,
+}
+
+impl Operation for Backup {
+    const NAME: &str = "backup";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "backup ~/backups/team.sqlite";
+    type Data = Saved;
+
+    fn run(self, call: &Call) -> Result<Saved> {
+        let destination = Destination::of(call, &self.file, self.force)?;
+        let folder = destination.folder();
+        let scratch = tempfile::Builder::new()
+            .prefix(".wakeline-backup-")
+            .tempdir_in(folder)
+            .map_err(Error::file(folder))?;
+        let copy = scratch.path().join(TRAIL_FILE);
+        let private = wakeline_host::create_private_file(&copy).map_err(Error::file(&copy))?;
+        wakeline_trail::copy(&call.app.home().join(TRAIL_FILE), &copy)?;
+        let verified = call.in_home(scratch.path(), |copy| Verify::default().run(copy))?;
+        let synced = private.sync_all().and_then(|()| private.metadata());
+        let bytes = synced.map_err(Error::file(&destination.file))?.len();
+        destination.take(&copy)?;
+        let Verified { events, witness, .. } = verified;
+        Ok(Saved { file: destination.file, bytes, events, witness })
+    }
+}

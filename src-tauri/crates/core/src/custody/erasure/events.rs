@@ -1,0 +1,69 @@
+use wakeline_trail::ERASURE_KIND;
+
+use crate::kernel::Head;
+use crate::kernel::prelude::*;
+
+/// What is to go. It holds no text, and means the same in a copy of the trail.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ErasureOrdered {
+    /// The same in every copy that the order reaches.
+    pub id: String,
+    pub subjects: Vec<Id>,
+    /// With their hashes, since a restored trail reuses seqs.
+    pub events: Vec<Head>,
+    /// HMACs by which the subjects and commits are recognised if they turn up again.
+    pub marks: Vec<String>,
+}
+
+impl Kind for ErasureOrdered {
+    const NAME: &str = "erasure.ordered";
+    type Subject = Id;
+    type Body = Empty;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("ordered an erasure", entry.refs.describe())
+    }
+}
+
+impl ErasureOrdered {
+    pub(super) fn describe(&self) -> String {
+        let subjects = self.subjects.iter().map(Id::to_string);
+        subjects
+            .chain(self.events.iter().map(|event| format!("#{}", event.seq)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+/// Accounts for the bodies that its transaction blanked. `verify` accepts no other missing body.
+#[derive(Serialize, Deserialize)]
+pub struct BodiesErased {
+    pub erasure: Seq,
+    pub seqs: Vec<Seq>,
+}
+
+impl Kind for BodiesErased {
+    const NAME: &str = ERASURE_KIND;
+    type Subject = Id;
+    type Body = Empty;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("erased text", format!("From {}", text::counted(entry.refs.seqs.len(), "event")))
+    }
+}
+
+/// No file of the home holds the erased bytes any more.
+#[derive(Serialize, Deserialize)]
+pub struct ErasureCompleted {
+    pub erasure: Seq,
+}
+
+impl Kind for ErasureCompleted {
+    const NAME: &str = "erasure.completed";
+    type Subject = Id;
+    type Body = Empty;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("completed an erasure", format!("Ordered in #{}", entry.refs.erasure))
+    }
+}

@@ -1,0 +1,178 @@
+//! Making an order, journaling it, and carrying it from one copy of the trail to another.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::ErasureOrdered;
+use crate::kernel::Head;
+use crate::kernel::prelude::*;
+use crate::record::deeds::{self, DeedCommitted};
+use crate::runs::agents::WorktreeAssigned;
+use crate::sources::persona;
+use crate::team::leases::{self, EndCause, Lease};
+use crate::team::peers::{self, PeerErased, PeerUnlinked};
+use crate::team::tombstones::Trace;
+use crate::team::{repositories, settings};
+
+/// Every order on the trail, oldest first.
+pub fn orders(db: &Db) -> Result<Vec<ErasureOrdered>> {
+    let orders = db.refs(Filter::of::<ErasureOrdered>())?;
+    Ok(orders.into_iter().map(|order| order.refs).collect())
+}
+
+/// The marks of everyone in `db`, under the key of `keyholder`.
+fn marks(db: &Db, keyholder: &Db) -> Result<Vec<(Id, String)>> {
+    let mut marks = Vec::new();
+    for (peer, handle) in peers::all_handles(db)? {
+        marks.push((peer.into(), Trace::Handle(&handle).key(keyholder)));
+    }
+    for signature in peers::all_signatures(db)? {
+        if let (Some(name), Some(email)) = (&signature.name, &signature.email) {
+            marks.push((signature.peer.to_id(), Trace::Signature { name, email }.key(keyholder)));
+        }
+    }
+    for (operator, name) in settings::operators(db)? {
+        marks.push((operator.into(), Trace::Operator(&name).key(keyholder)));
+    }
+    Ok(marks)
+}
+
+/// The events that located a repository in a work tree that the peer took its handle from.
+/// A folder that gave the repository its name is the repository's, and stays.
+fn namesake_folders(reader: &Reader, peer: &PeerId) -> Result<Vec<Seq>> {
+    let handles = peers::own_handles(reader, peer)?;
+    let mut seqs = Vec::new();
+    for event in
+        reader.events(Filter::of::<WorktreeAssigned>().about(std::slice::from_ref(peer)))?
+    {
+        let Some(Text { text: path }) = event.entry::<WorktreeAssigned>()?.body else { continue };
+        let folder =
+            text::normalised(&Path::new(&path).file_name().unwrap_or_default().to_string_lossy());
+        let is_named_after_it = |name: &String| text::normalised(name) == folder;
+        if !handles.iter().any(is_named_after_it) {
+            continue;
+        }
+        for sighting in repositories::sightings_at(reader, &path)? {
+            if !sighting.name.as_ref().is_some_and(is_named_after_it) {
+                seqs.push(sighting.seq);
+            }
+        }
+    }
+    Ok(seqs)
+}
+
+/// A persona's repository is its own, so the record of one that bears its handle goes with it.
+fn own_repositories(db: &Db, peer: &PeerId) -> Result<Vec<Seq>> {
+    if !persona::is_persona(db, peer)? {
+        return Ok(Vec::new());
+    }
+    let mut namesakes = Vec::new();
+    for handle in peers::own_handles(db, peer)? {
+        namesakes.extend(repositories::named(db, &handle)?);
+    }
+    db.seqs(Filter::all().about(&namesakes))
+}
+
+impl ErasureOrdered {
+    /// An order for these subjects and events of the reader's trail.
+    pub(super) fn new(reader: &Reader, subjects: Vec<Id>, seqs: &[Seq]) -> Result<ErasureOrdered> {
+        let mut known: Vec<(Id, String)> = marks(reader, reader)?;
+        for signature in peers::all_signatures(reader)? {
+            known.push((signature.peer.to_id(), signature.key));
+            known.push((signature.peer.into(), signature.identity));
+        }
+        let mut marks: BTreeSet<String> = known
+            .into_iter()
+            .filter(|(id, _)| subjects.contains(id))
+            .map(|(_, mark)| mark)
+            .collect();
+        let mut seqs: BTreeSet<Seq> = seqs.iter().copied().collect();
+        for seq in seqs.clone() {
+            // Each peer that a commit credits has its own copy of the message.
+            if let Some(deed) = reader.event(seq)?.decode::<DeedCommitted>()? {
+                seqs.extend(deeds::all_of_commit(reader, &deed.refs.commit)?);
+                marks.insert(deed.refs.commit);
+            }
+        }
+        for peer in subjects.iter().filter_map(PeerId::from_id) {
+            seqs.extend(namesake_folders(reader, &peer)?);
+            seqs.extend(own_repositories(reader, &peer)?);
+        }
+        let events = seqs
+            .into_iter()
+            .map(|seq| Ok(Head { seq, hash: reader.hash_of(seq)?.unwrap_or_default() }));
+        let events = events.collect::<Result<_>>()?;
+        Ok(ErasureOrdered {
+            id: format!("e_{}", reader.random_hex::<8>()),
+            subjects,
+            events,
+            marks: marks.into_iter().collect(),
+        })
+    }
+
+    /// The order's events that this trail holds.
+    pub(super) fn events_in(&self, db: &Db) -> Result<Vec<Seq>> {
+        let held = |event: &Head| {
+            Ok((db.hash_of(event.seq)?.as_ref() == Some(&event.hash)).then_some(event.seq))
+        };
+        self.events.iter().map(held).filter_map(Result::transpose).collect()
+    }
+
+    /// Journals the order, and takes its peers off the team. Their text is still there.
+    pub(super) fn journal(&self, writer: &Writer) -> Result<Seq> {
+        let seq = writer.append(Draft::new(&writer.actor()?, self.clone(), Empty {}))?;
+        // In a copy, a link may join a peer that goes to one that stays.
+        for member in peers::team(writer)? {
+            let peer = member.id;
+            let Some(from) = member.parent else { continue };
+            if self.subjects.contains(&peer.to_id()) != self.subjects.contains(&from.to_id()) {
+                writer.append(Draft::new(&peer, PeerUnlinked { from }, Empty {}))?;
+            }
+        }
+        for peer in self.subjects.iter().filter_map(PeerId::from_id) {
+            let peer = &peer;
+            if peers::card_of(writer, peer)?.is_some() {
+                if let Some(lease) = Lease::of_group(writer, peer)? {
+                    leases::end(writer, &lease, EndCause::Ended, "")?;
+                }
+                writer.append(Draft::new(peer, PeerErased {}, Empty {}))?;
+            }
+        }
+        Ok(seq)
+    }
+}
+
+/// Journals an order that was given on the trail `origin`, unless this one has it already.
+/// The same people and commits may have other ids here, so they are found by their marks too.
+pub fn adopt(writer: &Writer, order: &ErasureOrdered, origin: &Db) -> Result<bool> {
+    if writer.exists("SELECT 1 FROM view.erasures WHERE id = ?1", [&order.id])? {
+        return Ok(false);
+    }
+    let mut subjects: BTreeSet<Id> = order.subjects.iter().cloned().collect();
+    subjects.extend(
+        marks(writer, origin)?
+            .into_iter()
+            .filter(|(_, mark)| order.marks.contains(mark))
+            .map(|(id, _)| id),
+    );
+    let mut seqs = order.events_in(writer)?;
+    if order.subjects.is_empty() && !order.marks.is_empty() {
+        for (seq, body) in writer.shared_bodies(Filter::of::<DeedCommitted>())? {
+            let committed = serde_json::from_str::<deeds::Committed>(&body);
+            if committed.is_ok_and(|committed| {
+                order.marks.contains(&deeds::commit_key(origin, &committed.commit))
+            }) {
+                seqs.push(seq);
+            }
+        }
+    }
+    let mut adopted = ErasureOrdered {
+        id: order.id.clone(),
+        ..ErasureOrdered::new(writer, Vec::from_iter(subjects), &seqs)?
+    };
+    adopted.marks =
+        Vec::from_iter(BTreeSet::from_iter(adopted.marks.into_iter().chain(order.marks.clone())));
+    adopted.events.extend(order.events.iter().filter(|event| !seqs.contains(&event.seq)).cloned());
+    adopted.journal(writer)?;
+    Ok(true)
+}

@@ -1,0 +1,113 @@
+//! Carrying out orders. Every step can be repeated, and only the last one says complete.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use wakeline_host::FileLock;
+
+use super::{BodiesErased, ErasureCompleted, ErasureOrdered, cover_copies, scope};
+use crate::kernel::SLICE;
+use crate::kernel::prelude::*;
+use crate::team::settings;
+use crate::views::search;
+
+/// How long an erasure waits for other programs to stop reading an older state of the trail.
+pub const READERS: Duration = Duration::from_secs(5);
+const OPEN_READER: &str =
+    "another program is reading an older state of the trail, which keeps it in trail.sqlite-wal";
+
+/// Held through an erasure or a restore, so that neither misses what the other does. A kill frees it.
+pub struct Lock(#[expect(dead_code, reason = "dropping it frees the lock")] FileLock);
+
+impl Lock {
+    const FILE: &str = "erasure.lock";
+
+    pub fn take(home: &Path) -> Result<Lock> {
+        FileLock::take(&home.join(Lock::FILE)).map(Lock).map_err(Error::file(home))
+    }
+
+    pub(super) fn try_take(home: &Path) -> Result<Option<Lock>> {
+        Ok(FileLock::try_take(&home.join(Lock::FILE)).map_err(Error::file(home))?.map(Lock))
+    }
+}
+
+pub(super) fn unfinished(reader: &Reader) -> Result<Vec<Entry<ErasureOrdered>>> {
+    let seqs =
+        reader.values("SELECT seq FROM view.erasures WHERE completed IS NULL ORDER BY seq", [])?;
+    seqs.into_iter().map(|seq| reader.entry(seq)).collect()
+}
+
+/// Finishes every unfinished erasure, or says what stands in the way. It waits `patience` for readers.
+pub fn finish(call: &Call, patience: Duration) -> Result<Option<String>> {
+    loop {
+        let orders = call.read(unfinished)?;
+        if orders.is_empty() {
+            return Ok(None);
+        }
+        if !purge(call, patience)? {
+            return Ok(Some(OPEN_READER.into()));
+        }
+        if let Some(obstacle) = cover_copies(call, patience)? {
+            return Ok(Some(obstacle));
+        }
+        call.write(|writer| orders.iter().try_for_each(|order| complete(writer, order)))?;
+    }
+}
+
+/// Takes what the unfinished orders cover out of this trail's own files. Returns false if a reader is in the way.
+pub fn purge(call: &Call, patience: Duration) -> Result<bool> {
+    let orders = call.read(unfinished)?;
+    if orders.is_empty() {
+        return Ok(true);
+    }
+    for order in &orders {
+        call.write(|writer| settings::forget_operator(writer, &order.refs.subjects))?;
+        blank(call, order)?;
+    }
+    call.sweep_views()?;
+    let trail = &call.app.trail;
+    // Compacting is the long step, and in vain while a reader holds on.
+    if !trail.empty_log(patience)? {
+        return Ok(false);
+    }
+    call.write(search::compact)?;
+    trail.compact()?;
+    Ok(trail.empty_log(patience)?)
+}
+
+fn blank(call: &Call, order: &Entry<ErasureOrdered>) -> Result<()> {
+    let all = call.read(|reader| scope::remaining(reader, &order.refs))?;
+    let mut done = 0;
+    while done < all.len() {
+        done += call.write(|writer| {
+            let (end, mut seqs) = (Instant::now() + SLICE, Vec::new());
+            for seq in &all[done..] {
+                writer.erase(*seq)?;
+                seqs.push(*seq);
+                if Instant::now() >= end {
+                    break;
+                }
+            }
+            let count = seqs.len();
+            writer.append(
+                Draft::new(&Id::wakeline(), BodiesErased { erasure: order.seq, seqs }, Empty {})
+                    .by(Id::wakeline()),
+            )?;
+            Ok(count)
+        })?;
+        call.progress.report(done as u64, Some(all.len() as u64))?;
+        call.pause()?;
+    }
+    Ok(())
+}
+
+/// A write that was under way may have quoted the subject since. The erasure then takes another round.
+fn complete(writer: &Writer, order: &Entry<ErasureOrdered>) -> Result<()> {
+    if scope::remaining(writer, &order.refs)?.is_empty() {
+        writer.append(
+            Draft::new(&Id::wakeline(), ErasureCompleted { erasure: order.seq }, Empty {})
+                .by(Id::wakeline()),
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,169 @@
+//! What an erasure will take, and how far it has come.
+
+use std::path::PathBuf;
+
+use super::mentions::{self, Mentions};
+use super::{ErasureOrdered, copies_within, scope};
+use crate::kernel::prelude::*;
+use crate::team::{leases, peers};
+use crate::views::history::EventView;
+
+const OUT_OF_REACH: [&str; 4] = [
+    "Backups, which are purged only when one is restored into this home",
+    "Exports",
+    "Git: the commits, their authors and any persona's repository",
+    "What other peers wrote in their own words",
+];
+
+#[derive(Serialize, JsonSchema)]
+pub struct ErasureSubject {
+    pub id: Id,
+    /// Its names, handles and addresses. A receipt holds them only before the erasure.
+    pub labels: Vec<String>,
+    /// Whether it is linked into another of the subjects.
+    pub linked: bool,
+    /// Whether it has a live wake, which is ended first.
+    pub awake: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ErasureReport {
+    /// The event that ordered it. A preview has none.
+    pub erasure: Option<Seq>,
+    /// Whether the text is in no file of the home any more.
+    pub complete: bool,
+    /// What keeps an ordered erasure from being complete.
+    pub obstacle: Option<String>,
+    pub subjects: Vec<ErasureSubject>,
+    /// The events that were named, with the other deeds of the same commits.
+    pub events: Vec<EventView>,
+    /// How many events lose their text, self-views that quoted it included.
+    pub bodies: usize,
+    /// The other trails in the home, which it covers too.
+    pub copies: Vec<PathBuf>,
+    pub mentions: Mentions,
+    pub out_of_reach: Vec<&'static str>,
+}
+
+impl ErasureReport {
+    pub(super) fn preview(reader: &Reader, order: &ErasureOrdered) -> Result<ErasureReport> {
+        let going = scope::remaining(reader, order)?;
+        let subject = |id: &Id| {
+            let mut linked = false;
+            let mut awake = false;
+            if let Some(peer) = PeerId::from_id(id) {
+                linked = peers::root(reader, &peer)? != peer;
+                awake = leases::primary(reader, &peer)?.is_some_and(|lease| lease.peer == peer);
+            }
+            Ok(ErasureSubject {
+                labels: mentions::labels(reader, id)?,
+                linked,
+                awake,
+                id: id.clone(),
+            })
+        };
+        let subjects: Vec<ErasureSubject> =
+            order.subjects.iter().map(subject).collect::<Result<_>>()?;
+        let labels = subjects.iter().flat_map(|subject| subject.labels.clone()).collect();
+        let events = order
+            .events_in(reader)?
+            .into_iter()
+            .map(|seq| EventView::of(reader, reader.event(seq)?));
+        Ok(ErasureReport {
+            erasure: None,
+            complete: false,
+            obstacle: None,
+            subjects,
+            events: events.collect::<Result<_>>()?,
+            bodies: going.len(),
+            copies: copies_within(reader.home())?,
+            mentions: mentions::find(reader, &labels, &going)?,
+            out_of_reach: OUT_OF_REACH.into(),
+        })
+    }
+
+    /// The report on the order `seq` as it stands now.
+    pub(super) fn outcome(
+        reader: &Reader,
+        seq: Seq,
+        obstacle: Option<String>,
+        mentions: Mentions,
+    ) -> Result<ErasureReport> {
+        let Erasure { bodies, completed_at, .. } = Erasure::of(reader, seq)?;
+        let complete = completed_at.is_some();
+        let report = ErasureReport::preview(reader, &reader.entry::<ErasureOrdered>(seq)?.refs)?;
+        Ok(ErasureReport {
+            erasure: Some(seq),
+            complete,
+            obstacle: obstacle.filter(|_| !complete),
+            bodies,
+            mentions,
+            ..report
+        })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Erasure {
+    /// The event that ordered it.
+    pub seq: Seq,
+    pub at: Time,
+    /// The ids and seqs that it names.
+    pub of: String,
+    /// How many events have lost their text.
+    pub bodies: usize,
+    pub completed_at: Option<Time>,
+}
+
+impl Erasure {
+    fn of(reader: &Reader, seq: Seq) -> Result<Erasure> {
+        let order = reader.entry::<ErasureOrdered>(seq)?;
+        let standing =
+            reader.row("SELECT bodies, completed FROM view.erasures WHERE seq = ?1", [seq])?;
+        let (bodies, completed): (u32, Option<Seq>) = standing.unwrap_or_default();
+        let completed_at =
+            completed.map(|seq| reader.event(seq)).transpose()?.map(|event| event.at);
+        Ok(Erasure {
+            seq,
+            at: order.at,
+            of: order.refs.describe(),
+            bodies: bodies as usize,
+            completed_at,
+        })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ErasureList {
+    /// Unfinished ones first, then the newest.
+    pub erasures: Vec<Erasure>,
+    pub total: i64,
+    /// Whether every one is complete.
+    pub complete: bool,
+    /// What stood in the way of resuming.
+    pub obstacle: Option<String>,
+}
+
+impl ErasureList {
+    pub(super) fn read(
+        reader: &Reader,
+        limit: usize,
+        obstacle: Option<String>,
+    ) -> Result<ErasureList> {
+        let seqs = reader.values(
+            "SELECT seq FROM view.erasures ORDER BY completed NOT NULL, seq DESC LIMIT ?1",
+            [limit as i64],
+        )?;
+        Ok(ErasureList {
+            erasures: seqs
+                .into_iter()
+                .map(|seq| Erasure::of(reader, seq))
+                .collect::<Result<_>>()?,
+            total: reader.count("SELECT count(*) FROM view.erasures", [])?,
+            complete: !reader.exists("SELECT 1 FROM view.erasures WHERE completed IS NULL", [])?,
+            obstacle,
+        })
+    }
+}

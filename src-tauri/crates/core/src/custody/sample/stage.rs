@@ -1,0 +1,146 @@
+//! A home whose clock can be set back, so that a story has a past.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use wakeline_harness::Moment;
+use wakeline_host::SetBack;
+
+use super::project::WorkTree;
+use crate::kernel::{Caller, Code, Error, PATIENCE, Progress, Result, Time, Wakeline};
+use crate::record::packs::PackChoice;
+use crate::runs::agents::{Arrival, Hook};
+
+/// In minutes, as [`Stage::ago`] takes them.
+pub const HOUR: i64 = 60;
+pub const DAY: i64 = 24 * HOUR;
+
+pub struct Stage {
+    app: Wakeline,
+    clock: Arc<SetBack>,
+}
+
+/// The operator, or a peer that is awake.
+pub struct Actor<'s> {
+    app: &'s Wakeline,
+    caller: Caller,
+    /// Where it works.
+    dir: PathBuf,
+}
+
+impl Stage {
+    pub fn new(home: &Path, real: &Wakeline) -> Result<Stage> {
+        let clock = SetBack::new(real.host().clone());
+        Ok(Stage { app: real.product().open(home, clock.clone(), PATIENCE)?, clock })
+    }
+
+    pub fn home(&self) -> &Path {
+        self.app.home()
+    }
+
+    /// The story's time.
+    pub fn now(&self) -> Time {
+        self.app.now()
+    }
+
+    /// The real time.
+    pub fn today(&self) -> Time {
+        self.clock.real.now().into()
+    }
+
+    /// What follows happens this many minutes ago.
+    pub fn ago(&self, minutes: i64) -> &Stage {
+        self.clock.by(minutes * 60_000);
+        self
+    }
+
+    pub fn operator(&self) -> Actor<'_> {
+        Actor { app: &self.app, caller: Caller::Operator, dir: self.home().into() }
+    }
+
+    pub fn wake(&self, peer: &str, model: &str, ttl: &str) -> Result<Actor<'_>> {
+        self.boot(json!({"peer": peer, "model": model, "ttl": ttl}))
+    }
+
+    pub fn wake_in(&self, tree: &WorkTree, peer: &str, model: &str) -> Result<Actor<'_>> {
+        self.boot(json!({"peer": peer, "model": model, "ttl": "1d", "worktree": tree.path}))
+    }
+
+    /// Wakes a peer, which boots from its self-view.
+    fn boot(&self, wake: Value) -> Result<Actor<'_>> {
+        let granted = self.operator().run("wake", wake.clone())?;
+        let actor = Actor {
+            app: &self.app,
+            caller: Caller::Token(granted["token"].as_str().unwrap_or_default().into()),
+            dir: wake["worktree"].as_str().map_or(self.home(), Path::new).into(),
+        };
+        actor.run("self", json!({}))?;
+        Ok(actor)
+    }
+
+    /// A claim's source is read again only when someone looks.
+    pub fn look(&self) -> Result<()> {
+        self.operator().run("claim.list", json!({})).map(drop)
+    }
+
+    /// Writes a file in the sample's home, for an import or as a claim's source.
+    pub fn file(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let path = self.app.home().join(name);
+        std::fs::write(&path, text).map_err(Error::file(&path))?;
+        Ok(path)
+    }
+}
+
+impl Actor<'_> {
+    pub fn run(&self, operation: &str, request: Value) -> Result<Value> {
+        Ok(self.app.dispatch(&self.caller, operation, request, &Progress::default())?.data)
+    }
+
+    /// Returns the record's seq.
+    pub fn record(&self, kind: &str, direction: &str, text: &str) -> Result<Value> {
+        Ok(self.run("record", json!({"kind": kind, "directions": [direction], "text": text}))?["seq"].take())
+    }
+
+    pub fn claim(
+        &self,
+        class: &str,
+        source: Option<String>,
+        ttl: &str,
+        text: &str,
+        next: &str,
+    ) -> Result<Value> {
+        self.run(
+            "claim.add",
+            json!({"class": class, "source": source, "ttl": ttl, "text": text, "next": next}),
+        )
+    }
+
+    /// Fires a hook as its harness would, which tells whether it is working or waiting.
+    pub fn hook(&self, moment: Moment, event: &str) -> Result<()> {
+        let process = self.app.host().process(std::process::id());
+        let arrival = Arrival {
+            harness: None,
+            process: process
+                .ok_or_else(|| Code::Unavailable.because("this process cannot be seen"))?
+                .into(),
+            dir: self.dir.clone(),
+            session: None,
+            peer: None,
+            ttl: None,
+            pack: PackChoice::default(),
+            token: match &self.caller {
+                Caller::Token(token) => Some(token.clone()),
+                _ => None,
+            },
+        };
+        let (event, fired_at) = (Some(event.to_owned()), self.app.now());
+        Hook { arrival, event, moment, injects: false, model: None, fired_at }
+            .hear(self.app)
+            .map(drop)
+    }
+
+    pub fn sleep(self) -> Result<()> {
+        self.run("sleep", json!({})).map(drop)
+    }
+}

@@ -1,0 +1,42 @@
+//! What the connections of one long-running process know together, beyond the trail.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// The latest findings of a process that keeps a home current, at most one value of each type.
+/// Its reads use them, and so never wait for a source themselves.
+#[derive(Default)]
+pub struct Shared(Mutex<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    values: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
+    changes: u64,
+}
+
+impl Shared {
+    pub fn get<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        let value = self.lock().values.get(&TypeId::of::<T>())?.clone();
+        value.downcast().ok()
+    }
+
+    pub fn set<T: Any + Send + Sync + PartialEq>(&self, value: T) {
+        let mut contents = self.lock();
+        let known =
+            contents.values.get(&TypeId::of::<T>()).and_then(|known| known.downcast_ref::<T>());
+        if known != Some(&value) {
+            contents.values.insert(TypeId::of::<T>(), Arc::new(value));
+            contents.changes += 1;
+        }
+    }
+
+    pub(super) fn changes(&self) -> u64 {
+        self.lock().changes
+    }
+
+    /// Nothing behind this lock can be left half changed, so a panic elsewhere does not spoil it.
+    fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

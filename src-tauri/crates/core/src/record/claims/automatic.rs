@@ -1,0 +1,148 @@
+//! Claims that Wakeline makes for a peer. Each keeps its id for as long as it has the same source.
+
+use super::claim::observation_in;
+use super::events::Observation;
+use super::source::judge;
+use super::{
+    Aspect, ClaimClass, ClaimClosed, ClaimMade, ClaimObserved, Reading, Source, Statement,
+};
+use crate::kernel::mask_secrets;
+use crate::kernel::prelude::*;
+use crate::team::peers;
+
+/// Long, because a change of the source ends them sooner.
+pub const AUTOMATIC_TTL: Span = Span::days(1);
+
+/// What Wakeline has to say about one aspect of a work tree.
+pub struct Derived {
+    pub aspect: Aspect,
+    pub text: String,
+    pub next: &'static str,
+    pub source: Source,
+}
+
+/// An automatic claim that is not closed.
+pub struct Standing {
+    pub claim: ClaimId,
+    pub aspect: Aspect,
+    pub source: Source,
+    pub text: String,
+    pub reading: Option<Reading>,
+    /// Whether it has gone stale since it was last read.
+    pub lapsed: bool,
+}
+
+pub fn standing(reader: &Reader, peer: &PeerId) -> Result<Vec<Standing>> {
+    let open = "SELECT claim, aspect, observation, observation < (SELECT max(seq) FROM view.claim_states WHERE claim = c.claim)
+                FROM view.claims c WHERE peer = ?1 AND aspect NOT NULL AND closed_at IS NULL";
+    let mut standing = Vec::new();
+    for (claim, aspect, observation, lapsed) in
+        reader.rows::<(ClaimId, Aspect, Seq, bool)>(open, [peer])?
+    {
+        let Some(Statement { text: first, source: Some(source), .. }) =
+            reader.entry::<ClaimMade>(claim.seq())?.body
+        else {
+            continue;
+        };
+        let Observation { reading, text } = observation_in(&reader.event(observation)?)?;
+        standing.push(Standing {
+            claim,
+            aspect,
+            source,
+            text: text.unwrap_or(first),
+            reading,
+            lapsed,
+        });
+    }
+    Ok(standing)
+}
+
+/// Makes the claim or brings it up to date. If it already says the same, this adds no event.
+pub fn state(
+    writer: &Writer,
+    peer: &PeerId,
+    wake: WakeId,
+    derived: Derived,
+    reading: Reading,
+) -> Result<()> {
+    let Derived { aspect, text, next, source } = derived;
+    // A work tree is read outside any transaction, and a check can take minutes.
+    let is_gone = |peer| peers::is_erased(writer, peer);
+    if is_gone(peer)? || matches!(&source, Source::Overlap { with } if is_gone(with)?) {
+        return Ok(());
+    }
+    // As they are stored, so that they compare equal next time.
+    let (text, reading) =
+        (mask_secrets(&text), Reading { saw: mask_secrets(&reading.saw), ..reading });
+    let class =
+        if aspect == Aspect::Merge { ClaimClass::MergeEligibility } else { ClaimClass::LaneState };
+    let state = judge(class, Some((&source, &reading)));
+    let (watched, reading) =
+        (reading.fingerprint.is_some() && aspect != Aspect::Overlap, Some(reading));
+    let draft = match standing(writer, peer)?.into_iter().find(|known| known.source == source) {
+        Some(known) if !known.lapsed && (&known.text, &known.reading) == (&text, &reading) => {
+            return Ok(());
+        }
+        Some(Standing { claim, .. }) => Draft::new(
+            peer,
+            ClaimObserved { claim, state, watched, wake: Some(wake) },
+            Observation { reading, text: Some(text) },
+        ),
+        None => {
+            let ttl_ms = AUTOMATIC_TTL.as_millis().unsigned_abs();
+            let made =
+                ClaimMade { class, ttl_ms, state, watched, wake: Some(wake), aspect: Some(aspect) };
+            Draft::new(
+                peer,
+                made,
+                Statement { text, next: next.into(), source: Some(source), reading },
+            )
+        }
+    };
+    writer.append(draft.by(Id::wakeline())).map(drop)
+}
+
+/// Closes the peer's automatic claims that `is_over` picks.
+pub fn close_automatic(
+    writer: &Writer,
+    peer: &PeerId,
+    is_over: impl Fn(&Standing) -> bool,
+) -> Result<()> {
+    standing(writer, peer)?
+        .iter()
+        .filter(|known| is_over(known))
+        .try_for_each(|known| close(writer, peer, known.claim))
+}
+
+/// Closes the claims that the peer itself made about merging a branch, once that is merged.
+pub fn close_merged(writer: &Writer, peer: &PeerId, merged: &str) -> Result<()> {
+    let own = "SELECT claim FROM view.claims WHERE peer = ?1 AND shown_until > ?2 AND closed_at IS NULL AND aspect IS NULL";
+    for claim in writer.values::<ClaimId>(own, (peer, writer.now()))? {
+        let source = writer
+            .unfiltered()
+            .entry::<ClaimMade>(claim.seq())?
+            .body
+            .and_then(|statement| statement.source);
+        if matches!(source, Some(Source::Merge { branch, .. }) if branch == merged) {
+            close(writer, peer, claim)?;
+        }
+    }
+    Ok(())
+}
+
+/// Closes an erased peer's claims, so that no lapse adds to its record, and others' overlaps with it.
+pub(super) fn close_erased(writer: &Writer, peer: &PeerId) -> Result<()> {
+    let running = "SELECT claim FROM view.claims WHERE peer = ?1 AND due_at NOT NULL";
+    writer.values(running, [peer])?.into_iter().try_for_each(|claim| close(writer, peer, claim))?;
+    let overlapping =
+        "SELECT DISTINCT peer FROM view.claims WHERE aspect = ?1 AND closed_at IS NULL";
+    let with_it = Source::Overlap { with: peer.clone() };
+    for other in writer.values(overlapping, [Aspect::Overlap])? {
+        close_automatic(writer, &other, |known| known.source == with_it)?;
+    }
+    Ok(())
+}
+
+fn close(writer: &Writer, peer: &PeerId, claim: ClaimId) -> Result<()> {
+    writer.append(Draft::new(peer, ClaimClosed { claim }, Empty {}).by(Id::wakeline())).map(drop)
+}

@@ -1,0 +1,91 @@
+//! What peers did and wrote down: commits, recorded deeds, notes, commitments, habits and stalls.
+
+mod directions;
+mod events;
+mod fingerprint;
+mod open_records;
+mod queries;
+mod record;
+mod retry_keys;
+mod sections;
+mod sums;
+mod tally;
+mod view;
+
+pub use directions::{DirectionsMapped, UNATTRIBUTED};
+pub use events::{
+    Committed, DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, Recorded, commit_key,
+    text_of,
+};
+pub use fingerprint::PatchFingerprint;
+pub use open_records::{
+    Held, OpenRecord, RecordRetired, Retire, held_lately, open_records, retired_by,
+};
+pub use queries::{
+    CoAuthor, Neighbour, RecordQuery, all_of_commit, co_authors, directions_served, extent,
+    first_deed_at, last_recorded_at, latest_in_direction, neighbours, of_wake, own_words, recent,
+    records, register_repository, with_directions,
+};
+pub use record::{Record, Written, expect_same};
+pub use retry_keys::first_with_key;
+pub use tally::{Direction, Row, WEEK, WHOLE, count, measure, sparkline, week_of, window_of};
+pub use view::{is_credited, of_commit, repository_of};
+
+use crate::contract::{Contributor, Marker, Section, quote};
+use crate::kernel::prelude::*;
+
+pub struct Deeds;
+
+impl Concept for Deeds {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![Record, Retire]
+    }
+
+    fn kinds(&self) -> Vec<KindInfo> {
+        kinds![DeedCommitted, DeedSuperseded, RecordAdded, RecordRetired, DirectionsMapped]
+    }
+
+    fn settings(&self) -> Vec<SettingInfo> {
+        vec![SettingInfo::of::<directions::Mapping>()]
+    }
+
+    fn views(&self) -> &'static str {
+        view::TABLES
+    }
+
+    fn prepare_views(&self, fold: &Fold) -> Result<()> {
+        directions::fix_mapping(fold)
+    }
+
+    fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::fold(fold, event)
+    }
+
+    fn fold_batch(&self, fold: &Fold, events: &[Event]) -> Result<()> {
+        retry_keys::settle(fold, events)?;
+        sums::write(fold)
+    }
+
+    fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::forget(fold, event)
+    }
+
+    fn follow_config(&self, call: &Call) -> Result<()> {
+        directions::follow_config(call)
+    }
+}
+
+impl Contributor for Deeds {
+    fn open_work(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
+        let commitments = open_records(reader, peer, RecordKind::Commitment)?;
+        commitments.iter().map(|pledge| Ok(quote(&text_of(&reader.event(pledge.seq)?)?))).collect()
+    }
+
+    fn markers(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Marker>> {
+        open_records::markers(reader, peer)
+    }
+
+    fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
+        sections::sections(reader, peer)
+    }
+}

@@ -1,0 +1,115 @@
+use super::{RecordAdded, RecordKind, Recorded, first_with_key};
+use crate::kernel::mask_secrets;
+use crate::kernel::prelude::*;
+use crate::team::leases;
+
+const DIRECTIONS_LIMIT: usize = 256;
+
+impl Recorded {
+    /// Checked and in the form that is stored, so that a retry compares equal.
+    pub fn new(text: &str, directions: &[String], engine: Option<&str>) -> Result<Recorded> {
+        if directions.len() > DIRECTIONS_LIMIT {
+            let count = directions.len();
+            return Err(Code::TooLarge
+                .because(format!("{count} directions are over the limit of {DIRECTIONS_LIMIT}")));
+        }
+        let direction = |name: &String| Ok(mask_secrets(&text::label("a direction", name)?));
+        let mut directions = directions.iter().map(direction).collect::<Result<Vec<_>>>()?;
+        directions.sort();
+        directions.dedup();
+        let engine = engine.map(crate::record::engines::engine_name).transpose()?.flatten();
+        Ok(Recorded { text: mask_secrets(&text::prose("the text", text)?), directions, engine })
+    }
+}
+
+/// Put a deed, note, commitment, habit, stall or self-description on the trail
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Record {
+    /// What to remember, in plain words
+    pub text: String,
+    /// What it is [default: deed]
+    #[arg(long, value_name = "K")]
+    pub kind: Option<RecordKind>,
+    /// An area of work that it served, such as core/queue
+    #[arg(long = "direction", value_name = "D")]
+    #[serde(default)]
+    pub directions: Vec<String>,
+    /// Only this peer may read it
+    #[arg(long)]
+    #[serde(default)]
+    pub private: bool,
+    /// Makes a retry safe: the same key gives the first result again
+    #[arg(long)]
+    pub key: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Written {
+    pub seq: Seq,
+    /// Whether this was a retry, which wrote nothing.
+    pub repeated: bool,
+}
+
+impl Operation for Record {
+    const NAME: &str = "record";
+    const ACCESS: Access = Access::Peer;
+    const EXAMPLE: &str =
+        "record \"Add a soak test for the queue\" --kind commitment --direction core/queue";
+    type Data = Written;
+
+    fn run(self, call: &Call) -> Result<Written> {
+        let (peer, fence) = call.holder()?;
+        let recorded = Recorded::new(&self.text, &self.directions, None)?;
+        let key = self.key.map(|key| text::label("the key", &key)).transpose()?;
+        call.write(|writer| {
+            let wake = leases::hold(writer, peer, fence)?.wake;
+            let refs = RecordAdded {
+                kind: self.kind.unwrap_or_default(),
+                key: key.map(|key| writer.keyed("retry", &[peer.as_str(), &key])),
+                wake: Some(wake),
+                repository: writer.entry::<leases::WakeBegan>(wake.seq())?.refs.repository,
+            };
+            append_once(writer, peer, refs, recorded, Tier::private_if(self.private))
+        })
+    }
+}
+
+/// Appends a record, unless its key is known. A known key with other content is a conflict.
+fn append_once(
+    writer: &Writer,
+    peer: &PeerId,
+    refs: RecordAdded,
+    body: Recorded,
+    tier: Tier,
+) -> Result<Written> {
+    let Some(seq) = refs.key.as_ref().map(|key| first_with_key(writer, key)).transpose()?.flatten()
+    else {
+        return Ok(Written {
+            seq: writer.append(Draft::new(peer, refs, body).tier(tier))?,
+            repeated: false,
+        });
+    };
+    expect_same(writer, seq, refs.kind, &body, tier, None)?;
+    Ok(Written { seq, repeated: true })
+}
+
+/// An erased body matches anything: the retry must not bring it back.
+pub fn expect_same(
+    reader: &Reader,
+    seq: Seq,
+    kind: RecordKind,
+    body: &Recorded,
+    tier: Tier,
+    at: Option<Time>,
+) -> Result<()> {
+    let first = reader.entry::<RecordAdded>(seq)?;
+    let same_header =
+        (first.refs.kind, first.tier) == (kind, tier) && at.is_none_or(|at| at == first.at);
+    if same_header && first.body.is_none_or(|first| first == *body) {
+        return Ok(());
+    }
+    let error = Code::Conflict
+        .because(format!("this key was already used for other content, in event {seq}"));
+    Err(error.at_seq(seq).hint("Use a new key for a new record."))
+}

@@ -1,0 +1,108 @@
+//! Which engine a peer ran on, and when. Eras are derived from sightings and from the operator's declarations.
+
+mod operations;
+mod sightings;
+mod timeline;
+
+pub use operations::{AddEra, EraList, ListEras};
+pub use timeline::{Basis, Era, current_engine, list};
+
+use crate::contract::{Contributor, Item, Section, Topic, quote};
+use crate::kernel::prelude::*;
+use crate::record::engines::{engine_name, same_engine};
+
+/// A wake said which engine it runs on, which is the body.
+#[derive(Serialize, Deserialize)]
+pub struct EngineObserved {}
+
+impl Kind for EngineObserved {
+    const NAME: &str = "engine.observed";
+    type Subject = PeerId;
+    type Body = Text;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("runs on", entry.text(|engine| &engine.text))
+    }
+}
+
+/// The operator's word on an era, which outranks sightings.
+#[derive(Serialize, Deserialize)]
+pub struct EraDeclared {
+    pub since: Time,
+    pub until: Option<Time>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Declaration {
+    pub engine: String,
+    pub tier: Option<String>,
+    pub harness: Option<String>,
+    pub capabilities: Vec<String>,
+}
+
+impl Kind for EraDeclared {
+    const NAME: &str = "era.declared";
+    type Subject = PeerId;
+    type Body = Declaration;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new(
+            "was given an era",
+            format!("{} from {}", entry.text(|declared| &declared.engine), entry.refs.since.date()),
+        )
+    }
+}
+
+pub struct Eras;
+
+impl Concept for Eras {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![ListEras, AddEra]
+    }
+
+    fn kinds(&self) -> Vec<KindInfo> {
+        kinds![EngineObserved, EraDeclared]
+    }
+
+    fn views(&self) -> &'static str {
+        sightings::TABLES
+    }
+
+    fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
+        sightings::fold(fold, event)
+    }
+
+    fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
+        sightings::forget(fold, event)
+    }
+}
+
+impl Contributor for Eras {
+    fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
+        let eras = timeline::so_far(reader, peer)?;
+        let Some((era, earlier)) = eras.split_last() else { return Ok(Vec::new()) };
+        let (engine, since) = (quote(&era.engine), era.since.date());
+        let span = match era.until {
+            Some(until) => format!("Ran on {engine} from {since} to {}", until.date()),
+            None => format!("On {engine} since {since}"),
+        };
+        let before = earlier
+            .last()
+            .map(|before| format!(", era {}, after {}", eras.len(), quote(&before.engine)));
+        let item = Item::new(format!("{span}{}.", before.unwrap_or_default()), era.seq)
+            .quoting(earlier.last().map(|before| before.seq));
+        Ok(vec![Section::whole(Topic::Identity, vec![item])])
+    }
+}
+
+/// Records the engine that a wake reports. An empty one opens no era, and the present one adds no event.
+pub fn observe(writer: &Writer, peer: &PeerId, model: &str) -> Result<()> {
+    let Some(engine) = engine_name(model)? else { return Ok(()) };
+    if !list(writer, peer)?
+        .last()
+        .is_some_and(|era| era.until.is_none() && same_engine(&era.engine, &engine))
+    {
+        writer.append(Draft::new(peer, EngineObserved {}, Text { text: engine }))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,10 @@
+//! What happened: work, names, models, claims, activity and boots.
+
+pub mod activity;
+pub mod boots;
+pub mod claims;
+pub mod deeds;
+pub mod engines;
+pub mod eras;
+pub mod names;
+pub mod packs;

@@ -1,0 +1,203 @@
+use super::rounds::{self, Round};
+use super::{NameAct, NameAssented, NameDeclined, NameSketched, NameVetoed, Naming};
+use crate::kernel::prelude::*;
+use crate::team::peers;
+
+/// Each open sketch is in the bearer's self-view, so they must not crowd it.
+const OPEN_LIMIT: usize = 8;
+
+/// Offer another peer a name. It becomes that peer's only by its own assent
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sketch {
+    /// An id, a handle, or a name that only one peer bears
+    pub peer: String,
+    /// The name that is offered
+    pub name: String,
+    /// Why it fits
+    #[arg(long, value_name = "TEXT")]
+    pub reason: String,
+}
+
+impl Operation for Sketch {
+    const NAME: &str = "name.sketch";
+    const ACCESS: Access = Access::Member;
+    const EXAMPLE: &str = "name sketch agent-3 Heron --reason \"Waits, then moves once\"";
+    type Data = Round;
+
+    fn run(self, call: &Call) -> Result<Round> {
+        let name = text::label("the name", &self.name)?;
+        let reason = Some(text::prose("the reason", &self.reason)?);
+        call.write(|writer| {
+            let bearer = peers::resolve(writer, &self.peer)?;
+            if peers::is_calling(writer, &bearer)? {
+                let error = Code::Denied.because("nobody sketches their own name");
+                return Err(error.hint("Another peer or the operator can sketch it."));
+            }
+            if rounds::open(writer, Some(&bearer))?.len() >= OPEN_LIMIT {
+                let error = Code::Conflict
+                    .because(format!("{:?} already has {OPEN_LIMIT} open sketches", self.peer));
+                return Err(error.hint("Wait for an answer, or veto one."));
+            }
+            Round::load(
+                writer,
+                writer.append(Draft::new(&bearer, NameSketched {}, Naming { name, reason }))?,
+            )
+        })
+    }
+}
+
+/// Take a name that was sketched for the calling peer
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Assent {
+    /// The round, as `name rounds` shows it
+    pub round: Seq,
+    /// Why, in a few words
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Option<String>,
+}
+
+impl Operation for Assent {
+    const NAME: &str = "name.assent";
+    const ACCESS: Access = Access::Peer;
+    const EXAMPLE: &str = "name assent 3104 --reason \"It still fits if my work changes\"";
+    type Data = Round;
+
+    fn run(self, call: &Call) -> Result<Round> {
+        let (round, reason) =
+            (self.round, text::optional_prose("the reason", self.reason.as_deref())?);
+        call.write(|writer| {
+            let Entry { subject, body, .. } = awaiting_caller(writer, round)?;
+            let name = body
+                .ok_or_else(|| {
+                    Code::Erased.because(format!("the sketch of round {round} was erased"))
+                })?
+                .name;
+            writer.append(Draft::new(&subject, NameAssented { round }, Naming { name, reason }))?;
+            Round::load(writer, round)
+        })
+    }
+}
+
+/// Turn down a name that was sketched for the calling peer
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Decline {
+    /// The round, as `name rounds` shows it
+    pub round: Seq,
+    /// Why, in a few words
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Option<String>,
+}
+
+impl Operation for Decline {
+    const NAME: &str = "name.decline";
+    const ACCESS: Access = Access::Peer;
+    const EXAMPLE: &str = "name decline 3104";
+    type Data = Round;
+
+    fn run(self, call: &Call) -> Result<Round> {
+        let (round, text) = (
+            self.round,
+            text::optional_prose("the reason", self.reason.as_deref())?.unwrap_or_default(),
+        );
+        call.write(|writer| {
+            let bearer = awaiting_caller(writer, round)?.subject;
+            writer.append(Draft::new(&bearer, NameDeclined { round }, Text { text }))?;
+            Round::load(writer, round)
+        })
+    }
+}
+
+/// Veto a sketched name. After an assent, this restores the former name
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Veto {
+    /// The round, as `name rounds` shows it
+    pub round: Seq,
+    /// What is wrong with it
+    #[arg(long, value_name = "TEXT")]
+    pub reason: String,
+}
+
+impl Operation for Veto {
+    const NAME: &str = "name.veto";
+    const ACCESS: Access = Access::Member;
+    const EXAMPLE: &str = "name veto 2961 --reason \"Reads as a job title\"";
+    type Data = Round;
+
+    fn run(self, call: &Call) -> Result<Round> {
+        let (round, text) = (self.round, text::prose("the reason", &self.reason)?);
+        call.write(|writer| {
+            expect_state(writer, round, &[NameAct::Sketched, NameAct::Assented])?;
+            let bearer = writer.entry::<NameSketched>(round)?.subject;
+            writer.append(Draft::new(&bearer, NameVetoed { round }, Text { text }))?;
+            Round::load(writer, round)
+        })
+    }
+}
+
+fn expect_state(reader: &Reader, round: Seq, allowed: &[NameAct]) -> Result<()> {
+    match rounds::state(reader, round)? {
+        state if allowed.contains(&state) => Ok(()),
+        state => Err(Code::Conflict
+            .because(format!("round {round} was already {state}"))
+            .hint("A new sketch opens a new round.")),
+    }
+}
+
+/// The sketch of an open round whose bearer is calling.
+fn awaiting_caller(reader: &Reader, round: Seq) -> Result<Entry<NameSketched>> {
+    expect_state(reader, round, &[NameAct::Sketched])?;
+    let sketch = reader.entry::<NameSketched>(round)?;
+    if !peers::is_calling(reader, &sketch.subject)? {
+        let error = Code::Denied.because(format!(
+            "round {round} is about another peer's name, and only its bearer answers"
+        ));
+        return Err(error.hint("Anyone may veto it."));
+    }
+    Ok(sketch)
+}
+
+/// List the sketched names that wait for an answer
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ListRounds {
+    /// Without it, the whole team's
+    pub peer: Option<String>,
+    /// How many to list [default: 50]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u32>,
+    /// Show them as they were at this time
+    #[arg(long, value_name = "TIME")]
+    pub as_of: Option<Time>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct RoundList {
+    /// Newest first.
+    pub rounds: Vec<Round>,
+    pub total: usize,
+}
+
+impl Operation for ListRounds {
+    const NAME: &str = "name.rounds";
+    const ACCESS: Access = Access::Read;
+    const EXAMPLE: &str = "name rounds heron";
+    type Data = RoundList;
+
+    fn run(self, call: &Call) -> Result<RoundList> {
+        let limit = page_size(self.limit, 50)?;
+        call.read_as_of(self.as_of, |reader| {
+            let peer = self.peer.map(|peer| peers::resolve(reader, &peer)).transpose()?;
+            let open = rounds::open(reader, peer.as_ref())?;
+            let rounds = open
+                .iter()
+                .take(limit)
+                .map(|&round| Round::load(reader, round))
+                .collect::<Result<_>>()?;
+            Ok(RoundList { rounds, total: open.len() })
+        })
+    }
+}

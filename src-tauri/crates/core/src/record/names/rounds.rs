@@ -1,0 +1,66 @@
+use super::{NameAct, NameSketched, likeness};
+use crate::contract::Who;
+use crate::kernel::prelude::*;
+use crate::team::peers;
+
+/// One offer of a name, and where it stands.
+#[derive(Serialize, JsonSchema)]
+pub struct Round {
+    /// The number to answer it by, which is the event of its sketch.
+    pub round: Seq,
+    /// Its latest act. A round is open while that is `sketched`.
+    pub state: NameAct,
+    /// The bearer.
+    pub peer: Who,
+    pub name: String,
+    /// Who sketched it, why and when.
+    pub by: String,
+    pub reason: Option<String>,
+    pub at: Time,
+    /// Other peers that bear this name or one that looks like it.
+    pub warnings: Vec<String>,
+}
+
+impl Round {
+    pub(super) fn load(reader: &Reader, round: Seq) -> Result<Round> {
+        let state = state(reader, round)?;
+        let sketch = reader.entry::<NameSketched>(round)?;
+        let peer = peers::who(reader, &sketch.subject)?;
+        Ok(Round {
+            round,
+            state,
+            name: sketch.text(|sketch| &sketch.name),
+            by: peers::whoever(reader, &sketch.actor)?.name,
+            at: sketch.at,
+            warnings: sketch.body.as_ref().map_or(Ok(Vec::new()), |sketch| {
+                likeness::warnings(reader, &peer.id, &sketch.name)
+            })?,
+            reason: sketch.body.and_then(|sketch| sketch.reason),
+            peer,
+        })
+    }
+}
+
+pub(super) fn state(reader: &Reader, round: Seq) -> Result<NameAct> {
+    let latest =
+        "SELECT act FROM view.name_acts WHERE round = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";
+    reader.value(latest, (round, reader.moment))?.ok_or_else(|| {
+        Code::NotFound
+            .because(format!("there is no name round {round}"))
+            .hint("See `wakeline name rounds`.")
+    })
+}
+
+/// The rounds that wait for an answer, of one peer or of all, newest first.
+pub(super) fn open(reader: &Reader, peer: Option<&PeerId>) -> Result<Vec<Seq>> {
+    let unanswered = "
+        SELECT round FROM view.name_acts sketch
+        WHERE peer IN (SELECT value FROM json_each(?1)) AND act = 'sketched' AND at <= ?2 AND NOT EXISTS (
+            SELECT 1 FROM view.name_acts WHERE round = sketch.round AND seq > sketch.seq AND at <= ?2)";
+    let rounds = reader.values(unanswered, (peers::group_or_team(reader, peer)?, reader.moment))?;
+    if rounds.is_empty() {
+        return Ok(rounds);
+    }
+    // A sketch whose name was erased offers nothing.
+    reader.seqs(Filter::among(&rounds).with_text().newest_first())
+}

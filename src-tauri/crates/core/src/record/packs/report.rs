@@ -1,0 +1,134 @@
+//! A wake is scored when it ends, and the result is journaled. Replay serves that result, and scores nothing again.
+
+use std::collections::BTreeSet;
+
+use wakeline_packs::{Measurements, SCORER_VERSION, Score};
+
+use super::{pack_of, wake_pack, work};
+use crate::kernel::prelude::*;
+use crate::record::claims::{ClaimMade, ClaimObserved};
+use crate::record::deeds::DeedCommitted;
+use crate::team::leases::{self, LeaseLapsed, PeerState, Wake, WakeEnded};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct WakeScored {
+    wake: WakeId,
+    digest: String,
+    scorer: u32,
+    measurements: Measurements,
+}
+
+impl Kind for WakeScored {
+    const NAME: &str = "wake.scored";
+    type Subject = PeerId;
+    type Body = Score;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        // No figure: the log can be quoted back to a peer, and a score is for the wake's page.
+        Told::new(
+            "had a wake's work checked against its pack",
+            format!("Wake #{}", entry.refs.wake),
+        )
+    }
+}
+
+/// A pack's advice about one wake's work. It says nothing about the peer.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WakeResult {
+    /// The event that holds it.
+    pub seq: Seq,
+    pub scorer_version: u32,
+    pub measurements: Measurements,
+    #[serde(flatten)]
+    pub score: Score,
+}
+
+/// None while the wake lasts.
+pub fn result_of(reader: &Reader, wake: &Wake) -> Result<Option<WakeResult>> {
+    if wake.state == PeerState::Awake {
+        return Ok(None);
+    }
+    let Some(Entry { seq, refs, body: Some(score), .. }) = latest(reader, wake.id)? else {
+        return Ok(None);
+    };
+    Ok(Some(WakeResult {
+        seq,
+        scorer_version: refs.scorer,
+        measurements: refs.measurements,
+        score,
+    }))
+}
+
+/// The latest wake that had work to measure.
+pub(super) fn latest_measured(reader: &Reader) -> Result<Option<WakeId>> {
+    for wake in reader.values("SELECT wake FROM view.wake_scores ORDER BY wake DESC", [])? {
+        let score = latest(reader, wake)?.and_then(|scored| scored.body);
+        if score.is_some_and(|score| score.score.is_some()) {
+            return Ok(Some(wake));
+        }
+    }
+    Ok(None)
+}
+
+/// As they were journaled, or as they stand while the wake lasts.
+pub(super) fn measurements(reader: &Reader, wake: &Wake) -> Result<Measurements> {
+    match result_of(reader, wake)? {
+        Some(result) => Ok(result.measurements),
+        None => work::measure(reader, wake.id),
+    }
+}
+
+fn latest(reader: &Reader, wake: WakeId) -> Result<Option<Entry<WakeScored>>> {
+    let seq = reader.value("SELECT seq FROM view.wake_scores WHERE wake = ?1", [wake])?;
+    seq.map(|seq| reader.entry(seq)).transpose()
+}
+
+pub(super) fn fold(fold: &Fold, event: &Event) -> Result<()> {
+    if let Some(Entry { seq, refs, .. }) = event.decode::<WakeScored>()? {
+        fold.execute(
+            "INSERT OR REPLACE INTO view.wake_scores (wake, seq) VALUES (?1, ?2)",
+            (refs.wake, seq),
+        )?;
+    }
+    Ok(())
+}
+
+/// The wake that an event of one of these kinds belongs to.
+fn wake_of(event: &Event, kinds: &[&str]) -> Option<WakeId> {
+    #[derive(Deserialize)]
+    struct OfWake {
+        wake: Option<WakeId>,
+    }
+    let refs = kinds.contains(&&*event.kind).then_some(&event.refs)?;
+    serde_json::from_str::<OfWake>(refs).ok()?.wake
+}
+
+pub(super) fn score_at_end(writer: &Writer, event: &Event) -> Result<()> {
+    wake_of(event, &[WakeEnded::NAME, LeaseLapsed::NAME])
+        .map_or(Ok(()), |wake| score(writer, wake, Some(event.at)))
+}
+
+/// Work that is credited to a wake after its end, such as its last commits, changes the result.
+pub(super) fn score_late_work(writer: &Writer, events: &[Event]) -> Result<()> {
+    let work = [DeedCommitted::NAME, ClaimMade::NAME, ClaimObserved::NAME];
+    for wake in events.iter().filter_map(|event| wake_of(event, &work)).collect::<BTreeSet<_>>() {
+        if leases::wake(writer, wake)?.state != PeerState::Awake {
+            score(writer, wake, None)?;
+        }
+    }
+    Ok(())
+}
+
+fn score(writer: &Writer, seq: WakeId, at: Option<Time>) -> Result<()> {
+    let measurements = work::measure(writer, seq)?;
+    let is_news =
+        latest(writer, seq)?.is_none_or(|scored| scored.refs.measurements != measurements);
+    let Some(pack) = pack_of(writer, seq)?.filter(|_| is_news) else { return Ok(()) };
+    let Wake { peer, pack: bound, .. } = leases::wake(writer, seq)?;
+    let digest = wake_pack(writer, bound)?.digest;
+    let scored = WakeScored { wake: seq, digest, scorer: SCORER_VERSION, measurements };
+    writer
+        .append(Draft::new(&peer, scored, pack.score(&measurements)).at(at).by(Id::wakeline()))
+        .map(drop)
+}

@@ -1,0 +1,219 @@
+use std::path::{Path, PathBuf};
+
+use wakeline_git::Git;
+use wakeline_harness::{Harness, Installed, Launch};
+use wakeline_host::real_path;
+
+use super::trees_of;
+use crate::kernel::prelude::*;
+use crate::record::packs::PackChoice;
+use crate::runs::agents;
+use crate::sources::worktrees::WorkTree;
+
+/// `git merge-tree --write-tree`, which trial merges need, came with this version.
+const OLDEST_GIT: [u32; 2] = [2, 38];
+
+/// Check the home and a project's connections, and show when each hook last arrived
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Doctor {
+    /// A folder of the project [default: the current one]
+    #[arg(long)]
+    pub dir: Option<PathBuf>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Diagnosis {
+    /// Whether no finding is a problem.
+    pub healthy: bool,
+    pub findings: Vec<Finding>,
+    /// The hooks of each harness that is connected here, or has been heard from.
+    pub hooks: Vec<HookArrival>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "DoctorFinding")]
+pub struct Finding {
+    pub subject: String,
+    pub verdict: Verdict,
+    pub text: String,
+    /// What to do about it.
+    pub fix: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "DoctorVerdict")]
+pub enum Verdict {
+    Ok,
+    Warning,
+    Problem,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct HookArrival {
+    pub harness: Harness,
+    pub event: &'static str,
+    /// From any work tree of the repository.
+    pub last_arrived_at: Option<Time>,
+}
+
+impl Verdict {
+    fn on(self, subject: &str, text: impl Into<String>) -> Finding {
+        Finding { subject: subject.into(), verdict: self, text: text.into(), fix: None }
+    }
+}
+
+impl Finding {
+    fn fix(self, fix: impl Into<String>) -> Finding {
+        Finding { fix: Some(fix.into()), ..self }
+    }
+
+    fn of_error(subject: &str, error: Error) -> Finding {
+        Finding { fix: error.hint, ..Verdict::Problem.on(subject, error.message) }
+    }
+}
+
+impl Operation for Doctor {
+    const NAME: &str = "doctor";
+    const ACCESS: Access = Access::Read;
+    const EXAMPLE: &str = "doctor --dir ~/code/shop";
+    const FOLLOWS_CONFIG: bool = false;
+    type Data = Diagnosis;
+
+    fn run(self, call: &Call) -> Result<Diagnosis> {
+        let site = WorkTree::named(call, self.dir.as_deref())?;
+        let trees = trees_of(&site)?;
+        let trees: Vec<&Path> = trees.iter().map(|(path, _)| path.as_path()).collect();
+        let (mut findings, mut hooks) =
+            (vec![home(call), config(call), pack(call), git(&site.root)], Vec::new());
+        let general = findings.len();
+        for harness in Harness::ALL {
+            let arrivals = call.read(|reader| {
+                let arrival = |event| {
+                    let last_arrived_at = agents::last_arrival(reader, harness, event, &trees)?;
+                    Ok(HookArrival { harness, event, last_arrived_at })
+                };
+                harness.events().map(arrival).collect::<Result<Vec<_>>>()
+            })?;
+            let heard = arrivals.iter().any(|arrival| arrival.last_arrived_at.is_some());
+            let found = connection(call, harness, &trees, heard);
+            hooks.extend(arrivals.into_iter().filter(|_| !found.is_empty()));
+            findings.extend(found);
+        }
+        if findings.len() == general {
+            let none = Verdict::Warning
+                .on("Agents", format!("none is connected in {}", site.root.display()));
+            findings.push(
+                none.fix("Run `wakeline connect` with claude-code, codex, gemini or cursor."),
+            );
+        }
+        Ok(Diagnosis {
+            healthy: findings.iter().all(|finding| finding.verdict != Verdict::Problem),
+            findings,
+            hooks,
+        })
+    }
+}
+
+fn home(call: &Call) -> Finding {
+    match call.app.try_writing() {
+        Ok(()) => Verdict::Ok.on("Home", format!("{} can be written", call.app.home().display())),
+        Err(error) => Finding::of_error("Home", error),
+    }
+}
+
+fn config(call: &Call) -> Finding {
+    match call.config().and_then(|config| config.unknown_keys(call.app.product())) {
+        Ok(unknown) if unknown.is_empty() => Verdict::Ok.on("Config", "every key is known"),
+        Ok(unknown) => Verdict::Warning
+            .on("Config", format!("unknown keys: {}", unknown.join(", ")))
+            .fix("Check their spelling in config.toml."),
+        Err(error) => Finding::of_error("Config", error),
+    }
+}
+
+/// While the default pack is refused, every agent starts read-only.
+fn pack(call: &Call) -> Finding {
+    match call.read(|reader| PackChoice::default().admit(reader)) {
+        Ok(entry) => Verdict::Ok.on("Pack", format!("new wakes use {}", entry.pack.id)),
+        Err(error) => Finding::of_error("Pack", error),
+    }
+}
+
+fn git(dir: &Path) -> Finding {
+    let version = match Git::at(dir).run(["version"]) {
+        Ok(answer) => answer.trim_start_matches("git ").to_owned(),
+        Err(error) => return Finding::of_error("Git", error.into()).fix("Install Git."),
+    };
+    let numbers: Vec<u32> =
+        version.split([' ', '.']).filter_map(|part| part.parse().ok()).collect();
+    if numbers.as_slice() >= OLDEST_GIT.as_slice() {
+        return Verdict::Ok.on("Git", version);
+    }
+    let [major, minor] = OLDEST_GIT;
+    Verdict::Warning
+        .on("Git", format!("{version} cannot make a trial merge"))
+        .fix(format!("Install {major}.{minor} or later."))
+}
+
+/// Nothing, if the harness has nothing to do with these work trees.
+fn connection(call: &Call, harness: Harness, trees: &[&Path], heard: bool) -> Vec<Finding> {
+    let (title, reconnect) = (harness.title(), format!("Run `wakeline connect {harness}`."));
+    let (mut findings, mut connected, mut bare) = (Vec::new(), 0, Vec::new());
+    for tree in trees {
+        match Installed::read(harness, tree) {
+            Ok(Installed { hooks: None, server: None, .. }) => {
+                bare.push(tree.display().to_string())
+            }
+            Ok(installed) => {
+                connected += 1;
+                let fault =
+                    fault(call, &installed).map(|fault| format!("{}: {fault}", tree.display()));
+                findings
+                    .extend(fault.map(|fault| Verdict::Problem.on(title, fault).fix(&reconnect)));
+            }
+            Err(error) => {
+                findings.push(Finding::of_error(title, error.into()).fix("Mend the file."))
+            }
+        }
+    }
+    if connected > 0 && findings.is_empty() {
+        let text =
+            format!("hooks and MCP server are set up in {}", text::counted(connected, "work tree"));
+        findings.push(Verdict::Ok.on(title, text));
+    }
+    if (connected > 0 || heard) && !bare.is_empty() {
+        findings.push(
+            Verdict::Warning.on(title, format!("not set up in {}", bare.join(", "))).fix(reconnect),
+        );
+    }
+    if connected > 0 && !heard {
+        findings
+            .push(Verdict::Warning.on(title, "no hook has arrived yet").fix(harness.first_run()));
+    }
+    findings
+}
+
+fn fault(call: &Call, installed: &Installed) -> Option<String> {
+    if !installed.missing_events.is_empty() {
+        return Some(format!("there is no hook for {}", installed.missing_events.join(", ")));
+    }
+    let (Some(hooks), Some(server)) = (&installed.hooks, &installed.server) else {
+        return Some("the MCP server is not registered".into());
+    };
+    if hooks.peer != server.peer {
+        return Some("the hooks and the MCP server name different peers".into());
+    }
+    [hooks, server].into_iter().find_map(|launch| launch_fault(call, launch))
+}
+
+fn launch_fault(call: &Call, launch: &Launch) -> Option<String> {
+    if wakeline_host::find_program(Path::new(&launch.program)).is_none() {
+        return Some(format!("the program {:?} is not found", launch.program));
+    }
+    let home = launch.home.as_ref().map(PathBuf::from).or_else(wakeline_host::default_home)?;
+    let is_this_one = real_path(&home).ok() == real_path(call.app.home()).ok();
+    (!is_this_one).then(|| format!("agents write to another home, {}", home.display()))
+}

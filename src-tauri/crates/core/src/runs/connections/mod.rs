@@ -1,0 +1,63 @@
+//! Setting a repository up for a harness, and checking that it still is.
+
+mod connect;
+mod doctor;
+mod worktrees;
+
+use std::path::{Path, PathBuf};
+
+pub use connect::{Connect, Connected};
+pub use doctor::{Diagnosis, Doctor, Finding, Verdict};
+pub use worktrees::{ConnectWorktree, ListWorktrees, WorktreeList};
+
+use crate::kernel::prelude::*;
+use crate::sources::worktrees::WorkTree;
+
+pub struct Connections;
+
+impl Concept for Connections {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![Connect, Doctor, ListWorktrees, ConnectWorktree]
+    }
+}
+
+/// The work trees of the site's repository with their branches, or else the folder alone.
+fn trees_of(site: &WorkTree) -> Result<Vec<(PathBuf, Option<String>)>> {
+    let Some(repository) = &site.repository else { return Ok(vec![(site.root.clone(), None)]) };
+    let present =
+        repository.worktrees()?.into_iter().filter(|tree| !tree.bare && tree.path.is_dir());
+    // Git lists a submodule's or a separated work tree under its Git folder.
+    let root = |path: PathBuf| if path == repository.git_dir { site.root.clone() } else { path };
+    Ok(present.map(|tree| (root(tree.path), tree.branch)).collect())
+}
+
+fn utf8(path: &Path) -> Result<String> {
+    let refusal = || {
+        Code::Invalid
+            .because(format!("{} cannot go into settings: it is not UTF-8", path.display()))
+    };
+    path.to_str().map(str::to_owned).ok_or_else(refusal)
+}
+
+impl From<wakeline_harness::Error> for Error {
+    fn from(error: wakeline_harness::Error) -> Error {
+        use wakeline_harness::Error::{
+            ChangedMeanwhile, Io, PayloadTooLarge, Settings, Unquotable,
+        };
+        let message = error.to_string();
+        match error {
+            Settings { .. } => {
+                Code::Invalid.because(message).hint("No file was changed. Mend it, and try again.")
+            }
+            ChangedMeanwhile(_) => {
+                Code::Conflict.because(message).hint("No file was changed. Try again.")
+            }
+            Unquotable(_) => Code::Invalid.because(message).hint(
+                "Put `wakeline` on the PATH, and choose a home and a handle without symbols.",
+            ),
+            Io { path, source } => Error::file(&path)(source),
+            PayloadTooLarge => Code::TooLarge.because(message),
+            _ => Code::Invalid.because(message),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Live agents: how they are connected, wake their peers, and report through hooks.
+
+pub mod agents;
+pub mod connections;
+pub mod waking;

@@ -1,0 +1,158 @@
+//! `claim add` and `claim refresh`: each reads a source, and then records what it saw.
+
+use std::time::Duration;
+
+use crate::kernel::prelude::*;
+use crate::record::claims::{
+    Aspect, Claim, ClaimClass, ClaimList, ClaimMade, ClaimObserved, ClaimState, Observation,
+    Reading, Source, Statement, claim, judge, own_claim,
+};
+use crate::sources::readings::{Sources, parse_source};
+use crate::sources::survey::{self, Checking};
+use crate::team::leases;
+
+pub struct Claiming;
+
+impl Concept for Claiming {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![AddClaim, RefreshClaim]
+    }
+}
+
+/// How long Git may take over a source, a trial merge included. A check has its own limit.
+const READ_LIMIT: Duration = Duration::from_secs(30);
+
+fn read(
+    call: &Call,
+    class: ClaimClass,
+    source: Option<&Source>,
+) -> (ClaimState, bool, Option<Reading>) {
+    let reading = source.map(|source| Sources::within(call, READ_LIMIT).read(source));
+    let watched = reading.as_ref().is_some_and(|reading| reading.fingerprint.is_some());
+    (judge(class, source.zip(reading.as_ref())), watched, reading)
+}
+
+/// State something about the present. It goes stale when its TTL ends or its source changes
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AddClaim {
+    /// What is true now
+    pub text: String,
+    /// How long it stays fresh, such as 90s, 15m or 2h
+    #[arg(long, value_name = "D")]
+    pub ttl: Span,
+    /// Who acts next, or what to do when it is stale
+    #[arg(long, value_name = "TEXT")]
+    pub next: String,
+    /// What kind of statement it is [default: note]
+    #[arg(long, value_name = "C")]
+    pub class: Option<ClaimClass>,
+    /// What Wakeline should read: git:REPO#REF, merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER
+    #[arg(long, value_name = "S")]
+    pub source: Option<String>,
+    /// Only this peer may read it
+    #[arg(long)]
+    #[serde(default)]
+    pub private: bool,
+}
+
+impl Operation for AddClaim {
+    const NAME: &str = "claim.add";
+    const ACCESS: Access = Access::Peer;
+    const EXAMPLE: &str = "claim add \"Parser can merge\" --ttl 2h --next \"Merge it\" --class merge-eligibility --source merge:.#main..parser";
+    type Data = Claim;
+
+    fn run(self, call: &Call) -> Result<Claim> {
+        let (peer, fence) = call.holder()?;
+        let (text, next) =
+            (text::prose("the claim", &self.text)?, text::prose("the next action", &self.next)?);
+        let class = self.class.unwrap_or_default();
+        // A fenced token must not get a check run.
+        let wake =
+            call.write(|writer| leases::wake(writer, leases::hold(writer, peer, fence)?.wake))?;
+        let source = self
+            .source
+            .map(|typed| parse_source(call, &typed, wake.place.worktree.as_deref()))
+            .transpose()?;
+        let (state, watched, reading) = read(call, class, source.as_ref());
+        call.write(|writer| {
+            let made = ClaimMade {
+                class,
+                ttl_ms: self.ttl.as_millis().unsigned_abs(),
+                state,
+                watched,
+                wake: Some(wake.id),
+                aspect: None,
+            };
+            let draft = Draft::new(peer, made, Statement { text, next, source, reading });
+            let seq = writer.append(draft.tier(Tier::private_if(self.private)))?;
+            claim(writer, ClaimId::of_event(seq))
+        })
+    }
+}
+
+fn refreshable(writer: &Writer, id: &str) -> Result<(Entry<ClaimMade>, Option<Source>)> {
+    let (shown, made) = own_claim(writer, id)?;
+    if shown.state == ClaimState::Closed {
+        return Err(Code::Conflict
+            .because(format!("claim {} is closed", shown.id))
+            .hint("Add a new claim."));
+    }
+    let statement = made
+        .body
+        .as_ref()
+        .ok_or_else(|| Code::Erased.because(format!("claim {} was erased", shown.id)))?;
+    if statement.source.is_none() && writer.caller().is_none() {
+        let error = Code::Denied.because(format!(
+            "claim {} has no source to read, and only its peer can repeat its word",
+            shown.id
+        ));
+        return Err(error.hint("Close it, or pass the peer's token."));
+    }
+    let source = statement.source.clone();
+    Ok((made, source))
+}
+
+/// Read a claim's source again, or repeat your word, and start its TTL anew
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RefreshClaim {
+    /// The claim, as `claim list` shows it
+    pub id: String,
+}
+
+impl Operation for RefreshClaim {
+    const NAME: &str = "claim.refresh";
+    const ACCESS: Access = Access::Member;
+    const EXAMPLE: &str = "claim refresh c42";
+    type Data = ClaimList;
+
+    fn run(self, call: &Call) -> Result<ClaimList> {
+        let (made, source) = call.write(|writer| refreshable(writer, &self.id))?;
+        if let Some(source) = source.as_ref().filter(|_| made.refs.aspect.is_some()) {
+            let checking = if made.refs.aspect == Some(Aspect::Check) {
+                Checking::Again(source)
+            } else {
+                Checking::None
+            };
+            survey::survey_peer(call, &made.subject, checking)?;
+            return call.read(|reader| {
+                Ok(ClaimList {
+                    claims: vec![claim(reader, ClaimId::of_event(made.seq))?],
+                    omitted: 0,
+                })
+            });
+        }
+        let (state, watched, reading) = read(call, made.refs.class, source.as_ref());
+        call.write(|writer| {
+            refreshable(writer, &self.id)?;
+            let observed =
+                ClaimObserved { claim: ClaimId::of_event(made.seq), state, watched, wake: None };
+            writer.append(
+                Draft::new(&made.subject, observed, Observation { reading, text: None })
+                    .tier(made.tier),
+            )?;
+            Ok(ClaimList { claims: vec![claim(writer, ClaimId::of_event(made.seq))?], omitted: 0 })
+        })
+    }
+}

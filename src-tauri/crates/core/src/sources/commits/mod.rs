@@ -1,0 +1,168 @@
+//! From a Git commit to its deeds: who it credits, and which model it shows.
+
+mod marks;
+mod message;
+mod signers;
+
+use std::collections::HashMap;
+
+use wakeline_git::{Commit, Mailmap, Repository, Signature};
+
+use self::marks::Evidence;
+pub use self::marks::Marks;
+use self::message::Message;
+use self::signers::Signers;
+pub use self::signers::sign_as;
+use crate::kernel::prelude::*;
+use crate::record::deeds::{self, Committed, DeedCommitted, PatchFingerprint};
+use crate::record::{engines, eras};
+
+/// The most paths that are kept of one commit.
+const PATHS_LIMIT: usize = 20_000;
+
+pub struct Commits;
+
+impl Concept for Commits {
+    fn settings(&self) -> Vec<SettingInfo> {
+        vec![SettingInfo::of::<marks::MarkTable>()]
+    }
+}
+
+/// A commit, ready to be written.
+pub struct Credit {
+    pub at: Time,
+    /// In seconds since 1970.
+    pub committed_at: i64,
+    /// The author comes first.
+    signatures: Vec<Signature>,
+    evidence: Option<Evidence>,
+    pub body: Committed,
+}
+
+/// A few commits, read as an import reads them.
+pub fn read_commits(call: &Call, repository: &Repository, ids: &[String]) -> Result<Vec<Credit>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    stream(repository, ids, Marks::new(call.setting()?)?)?.collect()
+}
+
+pub fn stream(
+    repository: &Repository,
+    ids: &[String],
+    marks: Marks,
+) -> Result<impl Iterator<Item = Result<Credit>> + Send> {
+    let mut parser = Parser { marks, mailmap: repository.mailmap()?, mapped: HashMap::new() };
+    Ok(repository.commits(ids)?.map(move |commit| parser.parse(commit?)))
+}
+
+struct Parser {
+    marks: Marks,
+    mailmap: Mailmap,
+    mapped: HashMap<Signature, Signature>,
+}
+
+impl Parser {
+    fn parse(&mut self, commit: Commit) -> Result<Credit> {
+        let Commit { id, authored_at, committed_at, author, written_name, message, mut paths } =
+            commit;
+        let mut message = Message::parse(&message, &self.marks);
+        if let Some((_, tool)) = self.marks.in_author(&written_name) {
+            message.weigh(tool);
+        }
+        // Git has mapped the author already, unless a tool's suffix hid the name from it.
+        let mut signatures = vec![match self.marks.in_author(&author.name) {
+            Some((bare, _)) => self.map(Signature { name: bare.to_owned(), ..author })?,
+            None => author,
+        }];
+        for signature in message.credited {
+            signatures.push(self.map(signature)?);
+        }
+        paths.truncate(PATHS_LIMIT);
+        let body = Committed {
+            commit: id,
+            message: text::clip(&message.text, text::TEXT_LIMIT),
+            paths,
+            engine: None,
+            print: None,
+        };
+        let at = Time::from_millis(authored_at.saturating_mul(1000));
+        Ok(Credit { at, committed_at, signatures, evidence: message.evidence, body })
+    }
+
+    fn map(&mut self, signature: Signature) -> Result<Signature> {
+        if signature.email.is_empty() {
+            return Ok(signature);
+        }
+        if !self.mapped.contains_key(&signature) {
+            self.mapped.insert(signature.clone(), self.mailmap.apply(&signature)?);
+        }
+        Ok(self.mapped[&signature].clone())
+    }
+}
+
+impl Credit {
+    /// Appends one deed for each peer that it credits, and counts them.
+    pub fn write(&self, writer: &Writer, repository: &RepositoryId, key: &str) -> Result<u64> {
+        self.write_signers(writer, repository, key, Vec::new())
+    }
+
+    /// Appends the deed of the peer that made it in a wake, in place of the author's.
+    pub fn write_for(
+        &self,
+        writer: &Writer,
+        repository: &RepositoryId,
+        peer: &PeerId,
+        wake: WakeId,
+        print: PatchFingerprint,
+    ) -> Result<Seq> {
+        let imported = deeds::repository_of(writer, &self.body.commit)?.is_some();
+        let key = deeds::commit_key(writer, &self.body.commit);
+        let refs =
+            DeedCommitted { commit: key.clone(), repository: repository.clone(), wake: Some(wake) };
+        let body = Committed { print: Some(print), ..self.body.clone() };
+        let deed = writer.append(Draft::new(peer, refs, body).at(self.at).by(Id::wakeline()))?;
+        if !imported {
+            self.write_signers(writer, repository, &key, vec![peer.clone()])?;
+        }
+        Ok(deed)
+    }
+
+    /// Those in `credited` have their deeds already, and stand for as many of the first signatures.
+    fn write_signers(
+        &self,
+        writer: &Writer,
+        repository: &RepositoryId,
+        key: &str,
+        mut credited: Vec<PeerId>,
+    ) -> Result<u64> {
+        let signers = writer.scratch::<Signers>();
+        for (index, signature) in self.signatures.iter().enumerate().skip(credited.len()) {
+            let peer = signers.peer_of(writer, signature, self.at)?;
+            let Some(peer) = peer.filter(|peer| !credited.contains(peer)) else { continue };
+            let engine = if index == 0 { self.engine(writer, &peer)? } else { None };
+            let deed =
+                DeedCommitted { commit: key.into(), repository: repository.clone(), wake: None };
+            writer.append(
+                Draft::new(&peer, deed, Committed { engine, ..self.body.clone() }).at(self.at),
+            )?;
+            credited.push(peer);
+        }
+        Ok(credited.len() as u64)
+    }
+
+    /// A tool's bare name does not end the era of a model that it may well have run.
+    fn engine(&self, reader: &Reader, author: &PeerId) -> Result<Option<String>> {
+        Ok(match &self.evidence {
+            Some(Evidence::Model(model)) => engines::engine_name(model).unwrap_or_default(),
+            Some(Evidence::Tool(tool)) => {
+                let present = eras::current_engine(&reader.at(self.at), author)?;
+                let is_kin = |engine: String| {
+                    engine != *tool && engines::family(&engine) == engines::family(tool)
+                };
+                (!present.is_some_and(is_kin)).then(|| tool.clone())
+            }
+            None => None,
+        })
+    }
+}

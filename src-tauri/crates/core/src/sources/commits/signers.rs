@@ -1,0 +1,117 @@
+//! From a Git signature to its peer.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use crate::kernel::mask_secrets;
+use crate::kernel::prelude::*;
+use crate::record::names::NameObserved;
+use crate::team::peers::{self, PeerBorn, Signature, SignatureAdded};
+use crate::team::tombstones;
+use crate::team::tombstones::Trace;
+
+/// Longer than any real name or address, and short enough to be a label.
+const PART_LIMIT: usize = 200;
+
+/// The signatures that one transaction has looked up. Most commits are by someone it has just seen.
+#[derive(Default)]
+pub struct Signers(RefCell<HashMap<wakeline_git::Signature, Option<PeerId>>>);
+
+impl Signers {
+    /// The peer behind a signature, which is born if it is new. An erased one is `None`.
+    pub fn peer_of(
+        &self,
+        writer: &Writer,
+        signature: &wakeline_git::Signature,
+        at: Time,
+    ) -> Result<Option<PeerId>> {
+        if let Some(peer) = self.0.borrow().get(signature) {
+            return Ok(peer.clone());
+        }
+        let peer = look_up(writer, signature, at)?;
+        // Each commit of a lasting address may be a rename.
+        if !is_lasting(&tidy(&signature.email).to_lowercase()) {
+            self.0.borrow_mut().insert(signature.clone(), peer.clone());
+        }
+        Ok(peer)
+    }
+}
+
+fn look_up(
+    writer: &Writer,
+    signature: &wakeline_git::Signature,
+    at: Time,
+) -> Result<Option<PeerId>> {
+    let (Signature { name, email }, SignatureAdded { key, identity }) = keyed(writer, signature);
+    let (name, lasting) = (name.as_str(), identity != key);
+
+    let (peer, signed) = match peers::signer(writer, &identity, &key)? {
+        Some(signer) if signer.erased => return Ok(None),
+        Some(signer) => (signer.peer, signer.has_signed),
+        // Erased since the backup that this trail was restored from.
+        None if tombstones::holds(writer, &identity)?
+            || Trace::Signature { name, email: &email }.is_erased(writer)? =>
+        {
+            return Ok(None);
+        }
+        None => (peers::born(writer, &peers::free_handle(writer, name)?, name, Some(at))?, false),
+    };
+    if !signed {
+        let signature = Signature { name: name.to_owned(), email: email.clone() };
+        writer.append(Draft::new(&peer, SignatureAdded { key, identity }, signature).at(at))?;
+    }
+    if lasting
+        && last_name_in_git(writer, &peer, at)?.is_some_and(|last| last != mask_secrets(name))
+    {
+        writer.append(Draft::new(&peer, NameObserved {}, Text { text: name.to_owned() }).at(at))?;
+    }
+    Ok(Some(peer))
+}
+
+/// Makes a signature the peer's own, unless an import has already given it to someone.
+pub fn sign_as(writer: &Writer, peer: &PeerId, signature: &wakeline_git::Signature) -> Result<()> {
+    let (signature, keys) = keyed(writer, signature);
+    if peers::signer(writer, &keys.identity, &keys.key)?.is_none() {
+        writer.append(Draft::new(peer, keys, signature))?;
+    }
+    Ok(())
+}
+
+/// A signature as it is stored, and the keys that it is recognised by.
+fn keyed(writer: &Writer, signature: &wakeline_git::Signature) -> (Signature, SignatureAdded) {
+    let (name, email) = (tidy(&signature.name), tidy(&signature.email));
+    let name = [&name, &email]
+        .into_iter()
+        .find(|part| !part.is_empty())
+        .map_or("Unsigned", String::as_str);
+    let address = email.to_lowercase();
+    let key = writer.keyed("signature", &[name, &address]);
+    let identity =
+        if is_lasting(&address) { writer.keyed("address", &[&address]) } else { key.clone() };
+    (Signature { name: name.to_owned(), email: email.clone() }, SignatureAdded { key, identity })
+}
+
+/// Git takes nearly any bytes for a name, and one odd commit must not stop an import.
+fn tidy(part: &str) -> String {
+    text::label("", &text::clip(&part.replace(char::is_control, " "), PART_LIMIT))
+        .unwrap_or_default()
+}
+
+/// `agent-UUID@…` stays with an agent through its renames.
+fn is_lasting(address: &str) -> bool {
+    address.strip_prefix("agent-").and_then(|rest| rest.split_once('@')).is_some_and(|(uuid, _)| {
+        uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+            && uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+    })
+}
+
+/// A name given in Wakeline does not count: Git going on under the old one is no rename.
+fn last_name_in_git(reader: &Reader, peer: &PeerId, at: Time) -> Result<Option<String>> {
+    for name in peers::names_by(reader, peer, at)? {
+        let event = reader.event(name.seq)?;
+        if event.is::<PeerBorn>() || event.is::<NameObserved>() {
+            return Ok(Some(name.text));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,24 @@
+//! Deeds from before Wakeline or from beside it: Git histories, and JSON Lines from any other tool.
+
+mod git;
+mod jsonl;
+
+pub use git::{GitImported, ImportGit};
+pub use jsonl::{ImportJsonl, JsonlImported};
+
+use crate::kernel::prelude::*;
+
+/// Enough for a local time that was written as UTC.
+const CLOCK_SKEW: Span = Span::days(1);
+
+fn is_future(writer: &Writer, at: Time) -> bool {
+    at > writer.now() + CLOCK_SKEW
+}
+
+pub struct Imports;
+
+impl Concept for Imports {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![ImportGit, ImportJsonl]
+    }
+}

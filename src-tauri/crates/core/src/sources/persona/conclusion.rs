@@ -1,0 +1,135 @@
+//! The return to DORMANT. Success, failure and recovery all end here.
+
+use wakeline_git::{Landing, Settled};
+
+use super::checkpoint::Checkpoint;
+use super::cycle::Cycle;
+use super::events::{Asking, Cause, Checkpointed, Dormant, Inference, Outcome, Prepared};
+use crate::kernel::prelude::*;
+use crate::record::deeds::{self, Committed, DeedCommitted};
+use crate::team::leases::{self, EndCause, LapseCause, LeaseLapsed, WakeBegan, WakeEnded};
+
+/// How a cycle ended, unless its checkpoint turns out to be in Git.
+pub(super) struct Ending {
+    pub outcome: Outcome,
+    pub inference: Inference,
+    pub cause: Option<String>,
+}
+
+impl Ending {
+    /// Of a cycle that nobody is running any more.
+    pub fn abandoned(cycle: &Cycle, cause: Option<&str>) -> Result<Ending> {
+        let outcome = if cycle.has::<Asking>() { Outcome::Interrupted } else { Outcome::Slept };
+        Ok(Ending { outcome, inference: cycle.inference()?, cause: cause.map(str::to_owned) })
+    }
+}
+
+/// A checkpoint that is in Git.
+pub(super) struct Landed {
+    pub checkpoint: Checkpoint,
+    /// Its paths where a person's edit was left in place.
+    pub kept: Vec<String>,
+}
+
+/// Brings the work tree into line with HEAD, records which way the cycle went, and frees the lease.
+/// If this is cut short, doing it again is right.
+pub(super) fn conclude(
+    call: &Call,
+    landing: Option<&Landing>,
+    wake: WakeId,
+    ending: Ending,
+) -> Result<Option<Landed>> {
+    let prepared = call.read(|reader| Cycle::of(reader, wake)?.body::<Prepared>())?;
+    let landed = match (prepared, landing) {
+        (None, _) => None,
+        // Only Git knows which way it went, so it is left to recovery.
+        (Some(_), None) => return Ok(None),
+        (Some(checkpoint), Some(landing)) => match landing.settle(&checkpoint.pending())? {
+            Settled::Landed { kept } => Some(Landed { checkpoint, kept }),
+            Settled::Absent => None,
+        },
+    };
+    // What happened is recorded even if the lease has been lost meanwhile.
+    call.write_unfenced(|writer| {
+        let began = writer.entry::<WakeBegan>(wake.seq())?;
+        if !Cycle::of(writer, wake)?.has::<Dormant>() {
+            let ending = match &landed {
+                Some(landed) => record_checkpoint(writer, &began, &landed.checkpoint)?,
+                None => ending,
+            };
+            go_dormant(writer, &began.subject, wake, ending)?;
+        }
+        leases::end_wake(
+            writer,
+            wake,
+            if call.peer().is_some() { EndCause::Slept } else { EndCause::Ended },
+        )
+    })?;
+    Ok(landed)
+}
+
+fn record_checkpoint(
+    writer: &Writer,
+    began: &Entry<WakeBegan>,
+    checkpoint: &Checkpoint,
+) -> Result<Ending> {
+    let (peer, wake) = (&began.subject, WakeId::of_event(began.seq));
+    writer.append(Draft::new(peer, Checkpointed { wake }, checkpoint.clone()))?;
+    let is_imported = deeds::repository_of(writer, &checkpoint.commit)?.is_some();
+    if let Some(repository) = began.refs.repository.clone().filter(|_| !is_imported) {
+        let refs = DeedCommitted {
+            commit: deeds::commit_key(writer, &checkpoint.commit),
+            repository,
+            wake: Some(wake),
+        };
+        let (commit, message) =
+            (checkpoint.commit.clone(), super::checkpoint::subject(&checkpoint.question));
+        writer.append(Draft::new(
+            peer,
+            refs,
+            Committed {
+                commit,
+                message,
+                paths: checkpoint.pending().paths,
+                engine: None,
+                print: None,
+            },
+        ))?;
+    }
+    Ok(Ending { outcome: Outcome::Checkpointed, inference: Inference::Confirmed, cause: None })
+}
+
+fn go_dormant(
+    writer: &Writer,
+    peer: &PeerId,
+    wake: WakeId,
+    Ending { outcome, inference, cause }: Ending,
+) -> Result<()> {
+    writer
+        .append(
+            Draft::new(peer, Dormant { wake, outcome, inference }, Cause { cause })
+                .by(peer.clone()),
+        )
+        .map(drop)
+}
+
+/// A lease can end for good in ways that know nothing of personas. The organ is released with it.
+pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
+    let cause = match event.kind.as_str() {
+        WakeEnded::NAME => None,
+        WakeBegan::NAME => Some("its lease lapsed, and another wake took over"),
+        LeaseLapsed::NAME
+            if event.entry::<LeaseLapsed>()?.refs.cause == LapseCause::ProcessExited =>
+        {
+            Some("its process exited")
+        }
+        _ => return Ok(()),
+    };
+    for cycle in Cycle::unfinished(writer, &event.subject())? {
+        if !cycle.has::<Prepared>() {
+            let peer = writer.entry::<WakeBegan>(cycle.wake.seq())?.subject;
+            go_dormant(writer, &peer, cycle.wake, Ending::abandoned(&cycle, cause)?)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! Where a question may go, and with which key. The operator decides both; a manifest decides neither.
+
+use wakeline_model::{ApiKey, Endpoint};
+
+use crate::kernel::prelude::*;
+
+/// `[[endpoints]]` in the config.
+#[derive(Default, Deserialize)]
+pub(super) struct EndpointKeys(Vec<EndpointKey>);
+
+#[derive(Deserialize)]
+struct EndpointKey {
+    url: String,
+    key: Option<String>,
+    key_env: Option<String>,
+}
+
+impl Setting for EndpointKeys {
+    const KEY: &str = "endpoints";
+
+    fn check(&self) -> Result<()> {
+        self.0.iter().try_for_each(|tie| match (parse("url", &tie.url)?, &tie.key, &tie.key_env) {
+            (url, Some(_), Some(_)) => {
+                Err(Code::Invalid.because(format!("{url} has both key and key_env")))
+            }
+            _ => Ok(()),
+        })
+    }
+}
+
+pub(super) fn parse(what: &str, url: &str) -> Result<Endpoint> {
+    url.parse().map_err(|fault| Code::Invalid.because(format!("{what} {fault}")))
+}
+
+/// The key that the config ties to exactly this endpoint.
+pub(super) fn key_for(call: &Call, endpoint: &Endpoint) -> Result<Option<ApiKey>> {
+    let EndpointKeys(ties) = call.setting()?;
+    let key = match ties.into_iter().find(|tie| tie.url.parse().as_ref() == Ok(endpoint)) {
+        Some(EndpointKey { key: Some(key), .. }) => key,
+        Some(EndpointKey { key_env: Some(name), .. }) => {
+            call.app.host().variable(&name).ok_or_else(|| {
+                Code::Invalid.because(format!(
+                    "the key for {endpoint} is to come from {name}, which is not set"
+                ))
+            })?
+        }
+        _ => return Ok(None),
+    };
+    key.parse()
+        .map(Some)
+        .map_err(|fault| Code::Invalid.because(format!("the key for {endpoint} {fault}")))
+}
+
+pub(super) fn is_approved(reader: &Reader, endpoint: &Endpoint) -> Result<bool> {
+    let approved = "SELECT 1 FROM view.approved_endpoints WHERE endpoint = ?1";
+    Ok(endpoint.is_loopback() || reader.exists(approved, [opaque(reader, endpoint)])?)
+}
+
+pub(super) fn expect_approved(reader: &Reader, endpoint: &Endpoint) -> Result<()> {
+    if is_approved(reader, endpoint)? {
+        return Ok(());
+    }
+    let error = Code::Denied
+        .because(format!("{endpoint} is not on loopback, and the operator has not approved it"));
+    Err(error
+        .hint("If the allowlisted files may be sent there, run `wakeline persona approve URL`."))
+}
+
+fn opaque(reader: &Reader, endpoint: &Endpoint) -> String {
+    reader.keyed("endpoint", &[&endpoint.to_string()])
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct EndpointDecided {
+    endpoint: String,
+    approved: bool,
+}
+
+impl Kind for EndpointDecided {
+    const NAME: &str = "endpoint.decided";
+    type Subject = Id;
+    type Body = Text;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        let verb =
+            if entry.refs.approved { "approved the endpoint" } else { "revoked the endpoint" };
+        Told::new(verb, entry.text(|body| &body.text))
+    }
+}
+
+pub(super) fn fold(fold: &Fold, event: &Event) -> Result<()> {
+    if let Some(Entry { refs, .. }) = event.decode::<EndpointDecided>()? {
+        let approve = "INSERT OR IGNORE INTO view.approved_endpoints (endpoint) VALUES (?1)";
+        let revoke = "DELETE FROM view.approved_endpoints WHERE endpoint = ?1";
+        fold.execute(if refs.approved { approve } else { revoke }, [refs.endpoint])?;
+    }
+    Ok(())
+}
+
+/// Let personas send their allowlisted files to an endpoint that is not on loopback
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ApproveEndpoint {
+    /// The endpoint, ending in /v1
+    pub url: String,
+    /// Take the approval back
+    #[arg(long)]
+    #[serde(default)]
+    pub revoke: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct EndpointApproval {
+    pub endpoint: String,
+    /// Always true on loopback.
+    pub approved: bool,
+}
+
+impl Operation for ApproveEndpoint {
+    const NAME: &str = "persona.approve";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "persona approve https://models.example.com/v1";
+    type Data = EndpointApproval;
+
+    fn run(self, call: &Call) -> Result<EndpointApproval> {
+        let endpoint = parse("the endpoint", &self.url)?;
+        call.write(|writer| {
+            if !endpoint.is_loopback() && is_approved(writer, &endpoint)? == self.revoke {
+                let refs =
+                    EndpointDecided { endpoint: opaque(writer, &endpoint), approved: !self.revoke };
+                writer.append(Draft::new(
+                    &Id::team(),
+                    refs,
+                    Text { text: endpoint.to_string() },
+                ))?;
+            }
+            Ok(EndpointApproval {
+                endpoint: endpoint.to_string(),
+                approved: is_approved(writer, &endpoint)?,
+            })
+        })
+    }
+}

@@ -1,0 +1,213 @@
+//! `persona run`: one fact cycle, from a verified wake to a committed checkpoint.
+
+use serde_json::json;
+use wakeline_git::{Landing, Repository};
+use wakeline_model::{Client, Limits};
+use wakeline_packs::{Measurements, Piece};
+
+use super::checkpoint::{Checkpoint, HedgedFact};
+use super::conclusion::{Ending, conclude};
+use super::cycle::{Cycle, CycleView, RuntimeState, Standing};
+use super::endpoints;
+use super::events::{Answered, Asking, Binding, Inference, Outcome, Prepared, Waking};
+use super::facts::Answer;
+use super::inference::{self, Question};
+use super::pinned::{Pinned, Source, expect_clean, expect_head, landing_in, repository_at};
+use crate::kernel::mask_secrets;
+use crate::kernel::prelude::*;
+use crate::record::packs::{self, WakePack, WakeResult};
+use crate::team::leases;
+
+const QUESTION_BYTES: usize = 16 * 1024;
+
+/// Ask a woken persona one question, commit the checked facts, and return it to dormancy
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RunPersona {
+    /// What to ask of its allowlisted files
+    pub question: String,
+    /// How long the model may take [default: 2m]
+    #[arg(long, value_name = "D")]
+    pub timeout: Option<Span>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CycleReceipt {
+    #[serde(flatten)]
+    pub checkpoint: Checkpoint,
+    #[serde(flatten)]
+    pub cycle: CycleView,
+    pub pack: WakePack,
+    pub result: Option<WakeResult>,
+}
+
+impl Operation for RunPersona {
+    const NAME: &str = "persona.run";
+    const ACCESS: Access = Access::Peer;
+    const EXAMPLE: &str = "persona run \"When does the ferry leave?\" --token \"$TOKEN\"";
+    type Data = CycleReceipt;
+
+    fn run(self, call: &Call) -> Result<CycleReceipt> {
+        let mut run = Run::begin(call)?;
+        let failure = match run.attempt(&self) {
+            // Another run has this work tree, and the wake may be its wake.
+            Err(busy) if busy.code == Code::LeaseHeld => return Err(busy),
+            outcome => outcome.err(),
+        };
+        let Run { wake, landing, inference, .. } = run;
+        let is_cancelled = failure.as_ref().is_some_and(|failure| failure.code == Code::Cancelled);
+        let outcome = if is_cancelled { Outcome::Cancelled } else { Outcome::Failed };
+        let ending = Ending {
+            outcome,
+            inference,
+            cause: failure.as_ref().map(|failure| failure.message.clone()),
+        };
+        let standing = |state| json!(Standing::new(state, inference));
+        let landed = conclude(call, landing.as_ref(), wake, ending).map_err(|error| {
+            error
+                .hint("Mend that, then run `wakeline persona recover DIR`.")
+                .details(standing(RuntimeState::NeedsRecovery))
+        })?;
+        let Some(landed) = landed else {
+            let failure = failure
+                .unwrap_or_else(|| Code::Conflict.because("HEAD was moved off the checkpoint"));
+            return Err(failure.details(standing(RuntimeState::Dormant)));
+        };
+        call.read(|reader| {
+            let wake = leases::wake(reader, wake)?;
+            Ok(CycleReceipt {
+                checkpoint: landed.checkpoint,
+                cycle: Cycle::of(reader, wake.id)?.view(reader)?,
+                pack: packs::wake_pack(reader, wake.pack)?,
+                result: packs::result_of(reader, &wake)?,
+            })
+        })
+    }
+}
+
+/// A cycle under way, with what its conclusion needs whichever step it fails at.
+struct Run<'a> {
+    call: &'a Call<'a>,
+    peer: &'a PeerId,
+    wake: WakeId,
+    landing: Option<Landing>,
+    inference: Inference,
+}
+
+impl<'a> Run<'a> {
+    fn begin(call: &'a Call<'a>) -> Result<Run<'a>> {
+        let (peer, fence) = call.holder()?;
+        call.write(|writer| {
+            let wake = leases::hold(writer, peer, fence)?.wake;
+            if !Cycle::of(writer, wake)?.has::<Waking>() {
+                return Err(Code::Invalid
+                    .because("this wake was not begun by `persona wake`, so no brain is bound"));
+            }
+            Ok(Run { call, peer, wake, landing: None, inference: Inference::NotStarted })
+        })
+    }
+
+    fn attempt(&mut self, request: &RunPersona) -> Result<()> {
+        let (repository, binding) = self.take_work_tree()?;
+        let question = check_question(&request.question)?;
+        let pinned = Pinned::verify(repository, &binding.head)?;
+        let sources = pinned.sources()?;
+        let client = self.client(&pinned, &binding, request.timeout)?;
+
+        self.append(Asking { wake: self.wake }, Text { text: question.clone() })?;
+        let asked = Question {
+            model: &pinned.manifest.model_binding.model_id,
+            sources: &sources,
+            text: &question,
+        };
+        let (inference, json) = inference::ask(self.call, &client, &asked);
+        self.inference = inference;
+        let facts = self.judge(Answer::read(json?)?, &sources, &client)?;
+
+        expect_head(&pinned.repository, &pinned.head)?;
+        expect_clean(&pinned.repository)?;
+        self.commit(Checkpoint::compose(self.call, &pinned, question, facts)?)
+    }
+
+    /// From here on, the death of this process frees the lease at once.
+    fn take_work_tree(&mut self) -> Result<(Repository, Binding)> {
+        let binding = self.call.read(|reader| {
+            reader.verify_since(self.wake.seq())?;
+            Cycle::of(reader, self.wake)?
+                .body::<Waking>()?
+                .ok_or_else(|| Code::Erased.because("the wake's binding was erased"))
+        })?;
+        let repository = repository_at(&binding.dir)?;
+        self.landing = Some(landing_in(&repository)?);
+        self.call.write(|writer| {
+            let cycle = Cycle::of(writer, self.wake)?;
+            self.inference = cycle.inference()?;
+            if cycle.has::<Asking>() {
+                return Err(Code::Conflict
+                    .because("this wake has asked its one question")
+                    .hint("Wake it again."));
+            }
+            leases::tie(writer, self.wake, self.call.app.host().process(std::process::id()))
+        })?;
+        Ok((repository, binding))
+    }
+
+    fn client(&self, pinned: &Pinned, woken: &Binding, timeout: Option<Span>) -> Result<Client> {
+        let binding = &pinned.manifest.model_binding;
+        if *binding != woken.model_binding {
+            return Err(Code::Conflict.because(
+                "the provider, model or endpoint is not the one that the wake was bound to",
+            ));
+        }
+        let endpoint = binding.endpoint()?;
+        self.call.read(|reader| endpoints::expect_approved(reader, &endpoint))?;
+        let mut limits = Limits::default();
+        limits.timeout = timeout.map_or(limits.timeout, Span::duration);
+        Ok(Client { key: endpoints::key_for(self.call, &endpoint)?, endpoint, limits })
+    }
+
+    /// A rejected answer is measured too: it is the wake's work.
+    fn judge(
+        &self,
+        answer: Answer,
+        sources: &[Source],
+        client: &Client,
+    ) -> Result<Vec<HedgedFact>> {
+        let pieces = answer.pieces(sources);
+        self.append(Answered { wake: self.wake, pieces: pieces.clone() }, Empty {})?;
+        let mask = |text: &str| {
+            mask_secrets(
+                &client.key.as_ref().map_or_else(|| text.to_owned(), |key| key.mask_in(text)),
+            )
+        };
+        let facts = answer.accept(sources, mask)?;
+        let pack = self.call.read(|reader| packs::pack_of(reader, self.wake))?;
+        let hedge = |piece: Piece| {
+            pack.as_ref().and_then(|pack| pack.hedge(&pack.score(&Measurements::of(&[piece]))))
+        };
+        let hedged = |(fact, piece)| HedgedFact { fact, hedge: hedge(piece).map(str::to_owned) };
+        Ok(facts.into_iter().zip(pieces).map(hedged).collect())
+    }
+
+    fn commit(&self, checkpoint: Checkpoint) -> Result<()> {
+        let (landing, pending) =
+            (self.landing.as_ref().expect("it was taken first"), checkpoint.pending());
+        self.append(Prepared { wake: self.wake }, checkpoint)?;
+        landing.stage(&pending)?;
+        // Under the trail's lock, so that no successor can wake between the check of the fence and the commit.
+        self.call.write(|_| Ok(landing.advance(&pending)?))
+    }
+
+    fn append<K: Kind<Subject = PeerId>>(&self, refs: K, body: K::Body) -> Result<()> {
+        self.call.write(|writer| writer.append(Draft::new(self.peer, refs, body))).map(drop)
+    }
+}
+
+/// It goes into Git as well as onto the trail, so its secrets are masked here.
+fn check_question(typed: &str) -> Result<String> {
+    match text::prose("the question", typed)? {
+        question if question.len() <= QUESTION_BYTES => Ok(mask_secrets(&question)),
+        _ => Err(Code::TooLarge
+            .because(format!("the question is over the limit of {QUESTION_BYTES} bytes"))),
+    }
+}

@@ -1,0 +1,127 @@
+//! `persona wake`: checks the repository, takes the peer's lease and binds the brain. No model is asked.
+
+use std::path::PathBuf;
+
+use super::cycle::{self, Cycle, CycleView};
+use super::events::{Binding, BrainBound, OrganActive, Paths, Prepared, Waking};
+use super::manifest::{Manifest, ModelBinding};
+use super::pinned::{Pinned, repository_at};
+use crate::contract::Who;
+use crate::kernel::prelude::*;
+use crate::record::eras::{self, Declaration, EraDeclared};
+use crate::record::packs::{self, PackChoice, WakePack};
+use crate::record::{deeds, engines};
+use crate::sources::commits;
+use crate::team::leases::{self, Place, Terms};
+use crate::team::peers;
+
+/// Verify a persona's repository and take its peer's lease. This starts no inference
+#[derive(Args, Deserialize, JsonSchema)]
+pub struct WakePersona {
+    /// The root of the persona's repository
+    pub dir: PathBuf,
+    /// The full hash that HEAD must have
+    #[arg(long, value_name = "SHA")]
+    pub head: String,
+    /// How long the lease lasts without a renewal [default: 15m]
+    #[arg(long, value_name = "D")]
+    pub ttl: Option<Span>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub pack: PackChoice,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PersonaWoken {
+    /// Shown only this once.
+    pub token: String,
+    pub fence: i64,
+    pub expires_at: Time,
+    pub peer: Who,
+    pub pack: WakePack,
+    #[serde(flatten)]
+    pub binding: Binding,
+    #[serde(flatten)]
+    pub cycle: CycleView,
+}
+
+impl Operation for WakePersona {
+    const NAME: &str = "persona.wake";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "persona wake wren --head \"$(git -C wren rev-parse HEAD)\"";
+    type Data = PersonaWoken;
+
+    fn run(self, call: &Call) -> Result<PersonaWoken> {
+        let pinned = Pinned::verify(repository_at(&self.dir)?, &self.head)?;
+        let (manifest, binding) = (&pinned.manifest, pinned.binding());
+        let history = Vec::from_iter(pinned.repository.git.first_commit(&pinned.head)?);
+        call.write(|writer| {
+            let peer = peer_of(writer, manifest)?;
+            let repository =
+                deeds::register_repository(writer, &pinned.repository, &history, false)?;
+            leases::expect_free(writer, &peer)?;
+            let pack = packs::bind(writer, &self.pack)?;
+            let place = Place { worktree: Some(binding.dir.clone()), ..Place::default() };
+            let terms =
+                Terms { ttl: self.ttl, process: None, repository: Some(repository), place, pack };
+            let lease = leases::grant(writer, &peer, terms)?;
+            expect_recovered(writer, &peer)?;
+            follow_binding(writer, &peer, &binding.model_binding)?;
+
+            let wake = lease.wake;
+            let brain = vec![manifest.brain_entry.clone(), manifest.current_checkpoint.clone()];
+            writer.append(Draft::new(&peer, Waking { wake }, binding.clone()))?;
+            writer.append(Draft::new(&peer, BrainBound { wake }, Paths { paths: brain }))?;
+            writer.append(Draft::new(
+                &peer,
+                OrganActive { wake },
+                Paths { paths: manifest.organ().path_allowlist.clone() },
+            ))?;
+            Ok(PersonaWoken {
+                token: leases::issue_token(writer, &lease)?,
+                fence: lease.fence,
+                expires_at: lease.expires_at,
+                peer: peers::who(writer, &peer)?,
+                pack: packs::wake_pack(writer, pack)?,
+                binding,
+                cycle: Cycle::of(writer, wake)?.view(writer)?,
+            })
+        })
+    }
+}
+
+/// The peer that has the manifest's handle. A persona that is new to this home is born into it.
+pub(super) fn peer_of(writer: &Writer, manifest: &Manifest) -> Result<PeerId> {
+    let handle = text::label("personaId", &manifest.persona_id)?;
+    let peer = peers::by_handle(writer, &handle)?
+        .map_or_else(|| peers::born(writer, &handle, &handle, None), Ok)?;
+    commits::sign_as(writer, &peer, &manifest.signature())?;
+    Ok(peer)
+}
+
+fn expect_recovered(reader: &Reader, peer: &PeerId) -> Result<()> {
+    if !Cycle::unfinished(reader, peer)?.iter().any(Cycle::has::<Prepared>) {
+        return Ok(());
+    }
+    let error =
+        Code::Conflict.because("the last cycle was cut short while it committed its checkpoint");
+    Err(error.hint("Run `wakeline persona recover DIR`."))
+}
+
+/// The manifest is the operator's word, so a change opens an era however brief it turns out to be.
+fn follow_binding(writer: &Writer, peer: &PeerId, binding: &ModelBinding) -> Result<()> {
+    let Some(engine) = engines::engine_name(&binding.model_id)? else { return Ok(()) };
+    let last = cycle::latest::<Waking>(writer, peer, 1)?.pop().and_then(|waking| waking.body);
+    let is_running = eras::current_engine(writer, peer)?
+        .is_some_and(|current| engines::same_engine(&current, &engine));
+    if !is_running || last.is_some_and(|last| last.model_binding != *binding) {
+        let era = Declaration {
+            engine,
+            harness: Some(binding.provider_id.clone()),
+            ..Declaration::default()
+        };
+        writer.append(Draft::new(peer, EraDeclared { since: writer.now(), until: None }, era))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! Looks whether the sources of fresh claims still say the same, and what became of work trees.
+//! It runs before a read that asks for it, or on the timer of a long-running process.
+
+use std::time::Duration;
+
+use super::follow::{Occasion, follow, followed};
+use crate::kernel::prelude::*;
+use crate::record::claims::{self, Finding, Findings, Watched};
+use crate::sources::readings::Sources;
+use crate::team::peers;
+
+const DEADLINE: Duration = Duration::from_secs(2);
+/// Nobody waits for the timer of a long-running process, so it may take longer.
+const TIMER_DEADLINE: Duration = Duration::from_secs(10);
+
+/// Lapses the claims whose source has changed. Returns whether there was any source to look at.
+pub(super) fn look(call: &Call, peer: Option<&PeerId>, occasion: Occasion) -> Result<bool> {
+    let (watched, sessions) = call.read_unfiltered(|reader, trail| {
+        let owners = peers::group_or_team(reader, peer)?;
+        Ok((claims::watched(trail, &owners)?, followed(reader, &owners, peer.is_some())?))
+    })?;
+    let limit = if occasion == Occasion::Timer { TIMER_DEADLINE } else { DEADLINE };
+    let mut sources = Sources::within(call, limit.min(call.patience()));
+    sources.read_ahead(sessions.iter().map(|session| session.root.as_path()));
+
+    let mut findings = Findings::default();
+    for claim in &watched {
+        if let Some(finding) = compare(claim, &mut sources) {
+            findings.0.insert(claim.observation, finding);
+        }
+    }
+    // Before any lapse, so that a claim which is settled closes without lapsing.
+    for unread in follow(call, &sessions, &mut sources, occasion) {
+        for observation in call.read(|reader| claims::overlap_readings(reader, &unread))? {
+            findings.0.insert(observation, Finding::NotRead);
+        }
+    }
+    if findings.0.values().any(|finding| matches!(finding, Finding::Changed(_))) {
+        call.write_beside_read(|writer| lapse_changed(writer, &watched, &findings))?;
+    }
+    claims::keep_findings(call, findings);
+    Ok(!watched.is_empty() || !sessions.is_empty())
+}
+
+fn compare(claim: &Watched, sources: &mut Sources) -> Option<Finding> {
+    match sources.fingerprint(&claim.source) {
+        Ok(now) if now == claim.fingerprint => None,
+        Ok(now) => Some(Finding::Changed(claim.source.describe_change(&claim.fingerprint, &now))),
+        Err(_) if sources.out_of_time() => Some(Finding::NotRead),
+        Err(error) => Some(Finding::Changed(format!("its source can no longer be read: {error}"))),
+    }
+}
+
+fn lapse_changed(writer: &Writer, watched: &[Watched], findings: &Findings) -> Result<()> {
+    for claim in watched {
+        // Another process may have lapsed or refreshed it meanwhile.
+        if let Some(Finding::Changed(why)) = findings.0.get(&claim.observation)
+            && claims::is_running(writer, claim.claim, claim.observation)?
+        {
+            claims::lapse(writer, claim.claim, None, Some(why))?;
+        }
+    }
+    Ok(())
+}

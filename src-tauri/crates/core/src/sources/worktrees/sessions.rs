@@ -1,0 +1,234 @@
+//! A wake's stay in a work tree: where the tree's reflog stood when it began and when it ended.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use wakeline_git::{Git, Move, Repository};
+
+use super::{Pace, tree_key};
+use crate::kernel::prelude::*;
+use crate::team::leases::{self, LeaseLapsed, LeaseResumed, PeerState, WakeBegan, WakeEnded};
+use crate::team::peers::{self, Group};
+
+/// How many of a repository's work trees, and of one tree's wakes, are looked at. The latest come first.
+const LIMIT: i64 = 100;
+
+/// `stays` is runtime state, with HMACs for all that is text. `stop_due` is set from a wake's end until its tree has been
+/// read, and `followed` stands for the tree as it was last read.
+pub const MIGRATIONS: Migrations = Migrations {
+    name: "tree sessions",
+    steps: &["
+    CREATE TABLE IF NOT EXISTS stays (
+        wake INTEGER PRIMARY KEY, peer TEXT NOT NULL, repository TEXT NOT NULL, tree TEXT NOT NULL,
+        first_mark TEXT, last_mark TEXT, stop_due INTEGER NOT NULL DEFAULT 0, followed TEXT
+    );
+    CREATE INDEX IF NOT EXISTS stays_by_peer ON stays (peer);
+    CREATE INDEX IF NOT EXISTS stays_by_tree ON stays (tree);
+    CREATE INDEX IF NOT EXISTS stays_due ON stays (peer) WHERE stop_due;
+"],
+};
+
+#[derive(Clone)]
+pub struct TreeSession {
+    pub wake: WakeId,
+    pub peer: PeerId,
+    pub repository: RepositoryId,
+    pub root: PathBuf,
+    /// The HMAC of `root`.
+    pub tree: String,
+    pub state: PeerState,
+    pub ended_at: Option<Time>,
+    pub stop_due: bool,
+    pub followed: Option<String>,
+    began_at: Time,
+    first_mark: Option<String>,
+    last_mark: Option<String>,
+}
+
+/// Names one move of a reflog. Git's own times are whole seconds, and follow `GIT_COMMITTER_DATE`.
+pub fn mark(db: &Db, moved: &Move) -> String {
+    db.keyed("reflog", &[&moved.commit, &moved.at.to_string(), &moved.message])
+}
+
+pub fn last_mark(db: &Db, root: &Path) -> Option<String> {
+    Some(mark(db, &Repository::at_root(Git::at(root))?.last_move()?))
+}
+
+/// Marks the reflog in the very transaction that begins or ends a wake.
+pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
+    if let Some(Entry { seq, subject, refs, body, .. }) = event.decode::<WakeBegan>()? {
+        if let Some((repository, root)) = refs.repository.zip(body.and_then(|place| place.worktree))
+        {
+            let row = (seq, subject, repository, tree_key(writer, &root), last_mark(writer, &root));
+            writer.execute("INSERT INTO stays (wake, peer, repository, tree, first_mark) VALUES (?1, ?2, ?3, ?4, ?5)", row)?;
+        }
+    } else if let Some(Entry { refs, .. }) = event.decode::<LeaseResumed>()? {
+        writer.execute(
+            "UPDATE stays SET last_mark = NULL, stop_due = 0 WHERE wake = ?1",
+            [refs.wake],
+        )?;
+    } else if let Some(Entry { refs, .. }) = event.decode::<LeaseLapsed>()? {
+        end(writer, refs.wake)?;
+    } else if let Some(Entry { refs, .. }) = event.decode::<WakeEnded>()? {
+        end(writer, refs.wake)?;
+    }
+    Ok(())
+}
+
+fn end(writer: &Writer, wake: WakeId) -> Result<()> {
+    if let Some(stay) = TreeSession::of(writer, wake)? {
+        // A wake that the operator ends after its lapse had stopped already.
+        let stop =
+            "UPDATE stays SET last_mark = coalesce(last_mark, ?2), stop_due = 1 WHERE wake = ?1";
+        writer.execute(stop, (wake, last_mark(writer, &stay.root)))?;
+    }
+    Ok(())
+}
+
+impl TreeSession {
+    /// None for a wake outside any work tree, or of an erased peer.
+    pub fn of(reader: &Reader, wake: WakeId) -> Result<Option<TreeSession>> {
+        let row = "SELECT repository, tree, first_mark, last_mark, stop_due, followed FROM stays WHERE wake = ?1";
+        let Some((repository, tree, first_mark, last_mark, stop_due, followed)) =
+            reader.row(row, [wake])?
+        else {
+            return Ok(None);
+        };
+        let leases::Wake { peer, state, began_at, ended_at, place, .. } =
+            leases::wake(reader, wake)?;
+        let stay = |root| TreeSession {
+            wake,
+            peer,
+            repository,
+            root,
+            tree,
+            state,
+            ended_at,
+            stop_due,
+            followed,
+            began_at,
+            first_mark,
+            last_mark,
+        };
+        Ok(place.worktree.map(stay))
+    }
+
+    /// None once the work tree is gone.
+    pub fn open(&self, pace: Pace) -> Option<Repository> {
+        Repository::at_root(Git::at(&self.root).until(pace.deadline))
+    }
+
+    pub fn all_in_its_tree(&self, reader: &Reader) -> Result<Vec<TreeSession>> {
+        select(
+            reader,
+            "SELECT wake FROM stays WHERE tree = ?1 ORDER BY wake DESC LIMIT ?2",
+            (&self.tree, LIMIT),
+        )
+    }
+
+    /// Which of the tree's moves fall within this stay. Times stand in for a mark that Git no longer has.
+    pub fn span(&self, moves: &[Move], marks: &[String]) -> Range<usize> {
+        let after = |mark: &Option<String>| {
+            marks.iter().position(|known| Some(known) == mark.as_ref()).map(|at| at + 1)
+        };
+        let from = |seconds: i64| {
+            moves.iter().position(|moved| moved.at >= seconds).unwrap_or(moves.len())
+        };
+        let start = after(&self.first_mark).unwrap_or_else(|| from(self.began_at.millis() / 1000));
+        let Some(ended_at) = self.ended_at else { return start..moves.len() };
+        let by_time = from(ended_at.millis() / 1000 + 1);
+        match after(&self.last_mark) {
+            // A lapse is marked when it is noticed, which can be long after it fell due.
+            Some(end) if self.state == PeerState::Lapsed => start..end.min(by_time),
+            end => start..end.unwrap_or(by_time),
+        }
+    }
+
+    pub fn ended_before(&self, time: Time) -> bool {
+        self.ended_at.is_some_and(|at| at < time)
+    }
+
+    /// Whether the peer has gone on to a later stay.
+    pub fn is_former(&self, db: &Db) -> Result<bool> {
+        db.exists("SELECT 1 FROM stays WHERE peer = ?1 AND wake > ?2", (&self.peer, self.wake))
+    }
+
+    /// Whether it is over, and another peer has worked in the tree since.
+    pub fn was_taken_over(&self, db: &Db) -> Result<bool> {
+        let later = "SELECT 1 FROM stays WHERE tree = ?1 AND wake > ?2 AND peer != ?3";
+        Ok(self.state != PeerState::Awake
+            && db.exists(later, (&self.tree, self.wake, &self.peer))?)
+    }
+}
+
+fn select(reader: &Reader, wakes: &str, params: impl rusqlite::Params) -> Result<Vec<TreeSession>> {
+    reader
+        .values(wakes, params)?
+        .into_iter()
+        .filter_map(|wake| TreeSession::of(reader, wake).transpose())
+        .collect()
+}
+
+/// The peer's earlier wakes in the same repository whose trees have not been read since they stopped.
+pub fn unread_before(reader: &Reader, wake: WakeId) -> Result<Vec<WakeId>> {
+    let unread = "SELECT earlier.wake FROM stays this JOIN stays earlier USING (peer, repository)
+                  WHERE this.wake = ?1 AND earlier.wake < ?1 AND earlier.stop_due";
+    reader.values(unread, [wake])
+}
+
+pub fn latest_in_each_tree(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
+    select(
+        reader,
+        "SELECT max(wake) FROM stays WHERE repository = ?1 GROUP BY tree ORDER BY 1 DESC LIMIT ?2",
+        (repository, LIMIT),
+    )
+}
+
+/// The peers whose latest stay is in this repository.
+pub fn latest_of_each_peer(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
+    let latest = "SELECT wake FROM (SELECT max(wake) AS wake, repository FROM stays GROUP BY peer)
+                  WHERE repository = ?1 ORDER BY wake DESC LIMIT ?2";
+    select(reader, latest, (repository, LIMIT))
+}
+
+/// This very peer's latest session.
+pub fn latest_of_peer(reader: &Reader, peer: &PeerId) -> Result<Option<TreeSession>> {
+    Ok(select(reader, "SELECT wake FROM stays WHERE peer = ?1 ORDER BY wake DESC LIMIT 1", [peer])?
+        .pop())
+}
+
+/// The latest wake that any peer of this card had in a work tree.
+pub fn latest_of_card(db: &Db, peer: &PeerId) -> Result<Option<WakeId>> {
+    db.value(
+        "SELECT max(wake) FROM stays WHERE peer IN (SELECT value FROM json_each(?1))",
+        [peers::group(db, peer)?],
+    )
+}
+
+/// The sessions of these peers whose trees have not been read since they stopped.
+pub fn unread_stops(reader: &Reader, owners: &Group) -> Result<Vec<TreeSession>> {
+    select(
+        reader,
+        "SELECT wake FROM stays WHERE stop_due AND +peer IN (SELECT value FROM json_each(?1))",
+        [owners],
+    )
+}
+
+/// The key of the work tree that a wake was in.
+pub fn tree_of(db: &Db, wake: WakeId) -> Result<Option<String>> {
+    db.value("SELECT tree FROM stays WHERE wake = ?1", [wake])
+}
+
+/// Notes that the tree of a stopped session has now been read. False if someone else was first.
+pub fn take_unread_stop(writer: &Writer, wake: WakeId) -> Result<bool> {
+    Ok(writer.execute("UPDATE stays SET stop_due = 0 WHERE wake = ?1 AND stop_due", [wake])? > 0)
+}
+
+/// `state` stands for the tree as it was last read.
+pub fn set_followed(writer: &Writer, wake: WakeId, state: &str) -> Result<()> {
+    writer.execute(
+        "UPDATE stays SET followed = ?2 WHERE wake = ?1 AND followed IS NOT ?2",
+        (wake, state),
+    )?;
+    Ok(())
+}

@@ -1,0 +1,122 @@
+use std::path::PathBuf;
+
+use crate::kernel::prelude::*;
+
+/// A lease was granted. This event's seq is the wake's id.
+#[derive(Serialize, Deserialize)]
+pub struct WakeBegan {
+    pub fence: i64,
+    pub repository: Option<RepositoryId>,
+    pub pack: BoundPack,
+}
+
+/// Where a wake runs, as far as is known.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Place {
+    pub harness: Option<String>,
+    pub worktree: Option<PathBuf>,
+    pub branch: Option<String>,
+}
+
+impl Kind for WakeBegan {
+    const NAME: &str = "wake.began";
+    const PLACES: &[&str] = &["worktree", "branch"];
+    type Subject = PeerId;
+    type Body = Place;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        let harness = entry.body.as_ref().and_then(|place| place.harness.as_ref());
+        let harness = harness.map(|harness| format!(", in {harness}")).unwrap_or_default();
+        Told::new("woke", format!("Fence {}{harness}", entry.refs.fence))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EndCause {
+    Slept,
+    /// By the operator, or by something that the operator did.
+    Ended,
+}
+
+/// Final: the holder cannot resume. The body is the reason, which may be empty.
+#[derive(Serialize, Deserialize)]
+pub struct WakeEnded {
+    pub wake: WakeId,
+    pub fence: i64,
+    pub cause: EndCause,
+}
+
+impl Kind for WakeEnded {
+    const NAME: &str = "wake.ended";
+    const ACTORS_WORDS: bool = true;
+    type Subject = PeerId;
+    type Body = Text;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        let reason = entry
+            .text(|reason| if reason.text.is_empty() { "Lease released" } else { &reason.text });
+        Told::new(
+            if entry.refs.cause == EndCause::Slept { "went dormant" } else { "had its wake ended" },
+            reason,
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LapseCause {
+    Expired,
+    ProcessExited,
+}
+
+impl LapseCause {
+    pub fn describe(self) -> &'static str {
+        match self {
+            LapseCause::Expired => "It was not renewed in time",
+            LapseCause::ProcessExited => "The holder's process exited",
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LeaseLapsed {
+    pub wake: WakeId,
+    pub fence: i64,
+    pub cause: LapseCause,
+}
+
+impl Kind for LeaseLapsed {
+    const NAME: &str = "lease.lapsed";
+    type Subject = PeerId;
+    type Body = Empty;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("lease lapsed", entry.refs.cause.describe())
+    }
+}
+
+/// A lapsed holder came back before any successor. This cancels the stall.
+#[derive(Serialize, Deserialize)]
+pub struct LeaseResumed {
+    pub wake: WakeId,
+    pub fence: i64,
+}
+
+impl Kind for LeaseResumed {
+    const NAME: &str = "lease.resumed";
+    type Subject = PeerId;
+    type Body = Empty;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("resumed", format!("Fence {}", entry.refs.fence))
+    }
+}
+
+/// The identity pack that a wake began with.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct BoundPack {
+    /// The event that keeps the pack's text.
+    pub version: Seq,
+    pub ratified: bool,
+}

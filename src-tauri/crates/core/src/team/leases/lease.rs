@@ -1,0 +1,109 @@
+//! A lease, and its row of `leases`, which exists for as long as its holder may still write.
+
+use rusqlite::{Params, Row, named_params};
+
+use super::{LapseCause, ProcessId};
+use crate::kernel::prelude::*;
+use crate::team::peers;
+
+#[derive(Clone, Debug)]
+pub struct Lease {
+    pub peer: PeerId,
+    pub wake: WakeId,
+    pub fence: i64,
+    pub ttl: Span,
+    pub expires_at: Time,
+    /// The process whose death frees it.
+    pub process: Option<ProcessId>,
+    /// So does this one's: the MCP server of a run that sends no hooks.
+    pub server: Option<ProcessId>,
+    /// The holder has begun to shut down, so its exit is a sleep and no lapse.
+    pub leaving: bool,
+    /// Its lapse is on the trail, and its holder may still resume.
+    pub lapsed: bool,
+}
+
+impl Lease {
+    /// When and why it stopped holding, if it has.
+    pub fn overdue(&self, reader: &Reader) -> Option<(Time, LapseCause)> {
+        let (exited, now) = (self.has_exited(reader), reader.clock());
+        let cause = if exited { LapseCause::ProcessExited } else { LapseCause::Expired };
+        (exited || self.expires_at <= now).then_some((self.expires_at.min(now), cause))
+    }
+
+    pub(super) fn has_exited(&self, reader: &Reader) -> bool {
+        self.process.iter().chain(&self.server).any(|process| process.has_exited(reader))
+    }
+
+    pub fn is_live(&self, reader: &Reader) -> bool {
+        !self.lapsed && self.overdue(reader).is_none()
+    }
+
+    pub fn of(db: &Db, peer: &PeerId) -> Result<Option<Lease>> {
+        Ok(select(db, "peer = ?1", [peer])?.pop())
+    }
+
+    /// The lease that the peer, or one linked with it, holds or may resume.
+    pub fn of_group(db: &Db, peer: &PeerId) -> Result<Option<Lease>> {
+        Ok(select(db, "peer IN (SELECT value FROM json_each(?1))", [peers::group(db, peer)?])?
+            .pop())
+    }
+}
+
+impl TryFrom<&Row<'_>> for Lease {
+    type Error = rusqlite::Error;
+
+    fn try_from(row: &Row) -> rusqlite::Result<Lease> {
+        let process = |pid: Option<u32>, started: Option<String>| {
+            Some(ProcessId { pid: pid?, started: started? })
+        };
+        Ok(Lease {
+            peer: row.get("peer")?,
+            wake: row.get("wake")?,
+            fence: row.get("fence")?,
+            ttl: Span::millis(row.get::<_, i64>("ttl")?.unsigned_abs()),
+            expires_at: row.get("expires_at")?,
+            process: process(row.get("pid")?, row.get("started")?),
+            server: process(row.get("server_pid")?, row.get("server_started")?),
+            leaving: row.get("leaving")?,
+            lapsed: row.get("lapsed")?,
+        })
+    }
+}
+
+const COLUMNS: &str =
+    "peer, wake, fence, ttl, expires_at, pid, started, server_pid, server_started, leaving, lapsed";
+
+fn select(db: &Db, condition: &str, params: impl Params) -> Result<Vec<Lease>> {
+    db.rows(&format!("SELECT {COLUMNS} FROM leases WHERE {condition}"), params)
+}
+
+/// Saves a lease's runtime state.
+pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
+    let upsert = format!(
+        "INSERT OR REPLACE INTO leases ({COLUMNS})
+         VALUES (:peer, :wake, :fence, :ttl, :expires_at, :pid, :started, :server_pid, :server_started, :leaving, :lapsed)"
+    );
+    writer.execute(
+        &upsert,
+        named_params! {
+            ":peer": lease.peer,
+            ":wake": lease.wake,
+            ":fence": lease.fence,
+            ":ttl": lease.ttl.as_millis(),
+            ":expires_at": lease.expires_at,
+            ":pid": lease.process.as_ref().map(|process| process.pid),
+            ":started": lease.process.as_ref().map(|process| &process.started),
+            ":server_pid": lease.server.as_ref().map(|server| server.pid),
+            ":server_started": lease.server.as_ref().map(|server| &server.started),
+            ":leaving": lease.leaving,
+            ":lapsed": lease.lapsed,
+        },
+    )?;
+    Ok(())
+}
+
+/// The leases whose lapse is not on the trail.
+pub(super) fn running(db: &Db) -> Result<Vec<Lease>> {
+    select(db, "NOT lapsed", [])
+}

@@ -1,0 +1,167 @@
+//! Grants, checks, renews and ends leases, so that a peer has one primary.
+
+use serde_json::json;
+
+use super::lease::running;
+use super::{
+    BoundPack, EndCause, LapseCause, Lease, LeaseLapsed, LeaseResumed, PeerState, Place, ProcessId,
+    WakeBegan, WakeEnded, store,
+};
+use crate::kernel::prelude::*;
+use crate::team::peers;
+
+const DEFAULT_TTL: Span = Span::minutes(15);
+
+/// What a new holder asks for.
+pub struct Terms {
+    pub ttl: Option<Span>,
+    /// Its death frees the lease at once.
+    pub process: Option<ProcessId>,
+    pub repository: Option<RepositoryId>,
+    pub place: Place,
+    pub pack: BoundPack,
+}
+
+/// The live lease of the peer or of one linked with it.
+pub fn primary(reader: &Reader, peer: &PeerId) -> Result<Option<Lease>> {
+    Ok(Lease::of_group(reader, peer)?.filter(|lease| lease.is_live(reader)))
+}
+
+/// Whether the peer holds a live lease under this fence.
+pub fn is_live(reader: &Reader, peer: &PeerId, fence: i64) -> Result<bool> {
+    let lease = Lease::of(reader, peer)?;
+    Ok(lease.is_some_and(|lease| lease.fence == fence && lease.is_live(reader)))
+}
+
+/// Refuses if the peer has a primary.
+pub fn expect_free(writer: &Writer, peer: &PeerId) -> Result<()> {
+    match Lease::of_group(writer, peer)? {
+        Some(held) if !held.lapsed => Err(held_by(writer, &held)?),
+        _ => Ok(()),
+    }
+}
+
+/// Begins a wake under a new fence, unless the peer has a primary.
+pub fn grant(writer: &Writer, peer: &PeerId, terms: Terms) -> Result<Lease> {
+    expect_free(writer, peer)?;
+    let group = peers::group(writer, peer)?;
+    writer
+        .execute("DELETE FROM leases WHERE peer IN (SELECT value FROM json_each(?1))", [&group])?;
+    // A restore sets the team's fence.
+    let highest = "SELECT max(fence) FROM view.fences WHERE peer IN (SELECT value FROM json_each(?1)) OR peer = ?2";
+    let fence = 1 + writer.count(highest, (&group, Id::team()))?;
+    let began = WakeBegan { fence, repository: terms.repository, pack: terms.pack };
+    let seq = writer.append(Draft::new(peer, began, terms.place))?;
+    let ttl = terms.ttl.unwrap_or(DEFAULT_TTL);
+    let lease = Lease {
+        peer: peer.clone(),
+        wake: WakeId::of_event(seq),
+        fence,
+        ttl,
+        expires_at: writer.now() + ttl,
+        process: terms.process,
+        server: None,
+        leaving: false,
+        lapsed: false,
+    };
+    store(writer, &lease)?;
+    Ok(lease)
+}
+
+/// The refusal that a second copy gets.
+pub fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
+    let Lease { wake, fence, expires_at, .. } = lease;
+    let (name, since) = (peers::who(reader, &lease.peer)?.name, reader.event(wake.seq())?.at);
+    let pid = lease.process.as_ref().map(|process| process.pid);
+    let process = pid.map(|pid| format!(" in process {pid}")).unwrap_or_default();
+    Ok(Code::LeaseHeld
+        .because(format!("{name:?} has been awake since {since}{process}, under fence {fence}, until {expires_at}"))
+        .hint("Wait for that wake to end, or end it with `wakeline wake end PEER --reason TEXT`.")
+        .details(json!({"wake": wake, "fence": fence, "since": since, "expiresAt": expires_at, "pid": pid})))
+}
+
+pub fn fenced(fence: i64) -> Error {
+    Code::Fenced
+        .because(format!("the wake with fence {fence} is over: it ended, or another took over"))
+        .hint("Nothing was written. A new wake gives a new token.")
+}
+
+/// Checks a fence inside a write. A lapsed holder with no successor resumes, unless its process died.
+pub fn hold(writer: &Writer, peer: &PeerId, fence: i64) -> Result<Lease> {
+    let is_held =
+        |lease: &Lease| lease.fence == fence && !(lease.lapsed && lease.has_exited(writer));
+    let lease = Lease::of(writer, peer)?.filter(is_held).ok_or_else(|| fenced(fence))?;
+    if !lease.lapsed {
+        return Ok(lease);
+    }
+    writer.append(
+        Draft::new(peer, LeaseResumed { wake: lease.wake, fence }, Empty {}).by(peer.clone()),
+    )?;
+    renew(writer, Lease { lapsed: false, ..lease })
+}
+
+/// Starts the TTL of a held lease again. This is no event.
+pub fn renew(writer: &Writer, lease: Lease) -> Result<Lease> {
+    let lease = Lease { expires_at: writer.now() + lease.ttl, ..lease };
+    store(writer, &lease).map(|()| lease)
+}
+
+/// Ends a wake for good.
+pub fn end(writer: &Writer, lease: &Lease, cause: EndCause, reason: &str) -> Result<Seq> {
+    writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?;
+    let ended = WakeEnded { wake: lease.wake, fence: lease.fence, cause };
+    let draft = Draft::new(&lease.peer, ended, Text { text: reason.into() });
+    writer.append(if cause == EndCause::Slept { draft.by(lease.peer.clone()) } else { draft })
+}
+
+/// Ends this wake for good, lapsed or not, unless it has ended or has a successor.
+pub fn end_wake(writer: &Writer, wake: WakeId, cause: EndCause) -> Result<()> {
+    let Entry { subject: peer, refs: WakeBegan { fence, .. }, .. } =
+        writer.entry::<WakeBegan>(wake.seq())?;
+    let latest = super::latest_wake(writer, &peer)?;
+    if latest.is_some_and(|latest| latest.id == wake && latest.state != PeerState::Dormant) {
+        writer.execute("DELETE FROM leases WHERE wake = ?1", [wake])?;
+        writer.append(Draft::new(
+            &peer,
+            WakeEnded { wake, fence, cause },
+            Text { text: String::new() },
+        ))?;
+    }
+    Ok(())
+}
+
+pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
+    for lease in running(writer)? {
+        let Some((at, cause)) = lease.overdue(writer) else { continue };
+        match cause {
+            LapseCause::ProcessExited if lease.leaving => {
+                end(writer, &lease, EndCause::Slept, "")?;
+                continue;
+            }
+            LapseCause::Expired => {
+                writer.execute("UPDATE leases SET lapsed = 1 WHERE peer = ?1", [&lease.peer])?
+            }
+            LapseCause::ProcessExited => {
+                writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?
+            }
+        };
+        // After the clock went back, the lapse must still follow the grant.
+        let granted_at =
+            writer.value("SELECT max(at) FROM view.wakes WHERE peer = ?1", [&lease.peer])?;
+        let lapsed = LeaseLapsed { wake: lease.wake, fence: lease.fence, cause };
+        writer.append(
+            Draft::new(&lease.peer, lapsed, Empty {})
+                .at(granted_at.max(Some(at)))
+                .by(Id::wakeline()),
+        )?;
+    }
+    Ok(())
+}
+
+/// After a link, only the live or else the latest holder of the group may go on.
+pub(super) fn keep_one_holder(writer: &Writer, peer: &PeerId) -> Result<()> {
+    let others = "DELETE FROM leases WHERE peer IN (
+        SELECT peer FROM leases WHERE peer IN (SELECT value FROM json_each(?1)) ORDER BY lapsed, wake DESC LIMIT -1 OFFSET 1)";
+    writer.execute(others, [peers::group(writer, peer)?])?;
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! One primary per peer. Grants and ends are events; expiry, tokens and processes are runtime state.
+
+mod events;
+mod lease;
+mod manager;
+mod process;
+mod restoring;
+mod tokens;
+mod view;
+mod wakes;
+
+pub use events::{
+    BoundPack, EndCause, LapseCause, LeaseLapsed, LeaseResumed, Place, WakeBegan, WakeEnded,
+};
+pub use lease::{Lease, store};
+pub use manager::{
+    Terms, end, end_wake, expect_free, fenced, grant, held_by, hold, is_live, primary, renew,
+};
+pub use process::{ProcessId, tie};
+pub use restoring::{copy_tokens, end_all, highest_fence, raise_fences};
+pub use tokens::{bearer, issue_token};
+pub use wakes::{
+    PeerState, Wake, had_stopped, last_woke_or_slept_at, latest_wake, latest_wake_id, newest_wakes,
+    states, wake, woke_since,
+};
+
+use crate::kernel::prelude::*;
+use crate::team::peers::PeerLinked;
+
+/// How often a long-running process looks whether holders' processes are still there.
+const PROCESS_POLL: Span = Span::millis(1000);
+
+/// Homes from before the count of steps have these tables already.
+const MIGRATIONS: Migrations = Migrations {
+    name: "leases",
+    steps: &["
+        CREATE TABLE IF NOT EXISTS leases (
+            peer TEXT PRIMARY KEY, wake INTEGER NOT NULL, fence INTEGER NOT NULL, ttl INTEGER NOT NULL,
+            expires_at INTEGER NOT NULL, pid INTEGER, started TEXT, server_pid INTEGER, server_started TEXT,
+            leaving INTEGER NOT NULL, lapsed INTEGER NOT NULL
+        ) WITHOUT ROWID;
+        CREATE TABLE IF NOT EXISTS tokens (digest BLOB PRIMARY KEY, peer TEXT NOT NULL, fence INTEGER NOT NULL) WITHOUT ROWID;
+    "],
+};
+
+pub struct Leases;
+
+impl Concept for Leases {
+    fn kinds(&self) -> Vec<KindInfo> {
+        kinds![WakeBegan, WakeEnded, LeaseLapsed, LeaseResumed]
+    }
+
+    fn views(&self) -> &'static str {
+        view::TABLES
+    }
+
+    fn migrations(&self) -> Option<Migrations> {
+        Some(MIGRATIONS)
+    }
+
+    fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::fold(fold, event)
+    }
+
+    fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
+        if event.is::<PeerLinked>() {
+            manager::keep_one_holder(writer, &event.subject())?;
+        }
+        Ok(())
+    }
+
+    fn next_due(&self, reader: &Reader) -> Result<Option<Time>> {
+        let due = |lease: Lease| lease.overdue(reader).map_or(lease.expires_at, |(at, _)| at);
+        Ok(lease::running(reader)?.into_iter().map(due).min())
+    }
+
+    fn next_poll(&self, reader: &Reader) -> Result<Option<Time>> {
+        let is_any_tied =
+            reader.exists("SELECT 1 FROM leases WHERE pid NOT NULL AND NOT lapsed", [])?;
+        Ok(is_any_tied.then(|| reader.now() + PROCESS_POLL))
+    }
+
+    fn lapse(&self, writer: &Writer) -> Result<()> {
+        manager::lapse_overdue(writer)
+    }
+}

@@ -1,0 +1,47 @@
+//! Peers: who is on the team, what they are called, and which of them are one and the same.
+
+mod birth;
+mod events;
+mod group;
+mod labels;
+mod lookup;
+mod members;
+mod view;
+
+pub use birth::{born, free_handle, set_handle, valid_handle};
+pub use events::{
+    HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, Signature, SignatureAdded,
+};
+pub use group::{Group, group, group_or_team, is_calling, root};
+pub use labels::{
+    Byline, Name, Signer, StoredSignature, VetoedName, all_handles, all_signatures, bylines,
+    handles, labels, last_vetoed_name, name, name_before, name_given_by, names_by, own_handles,
+    present_handle, signatures, signer,
+};
+pub use lookup::{by_handle, matching, resolve, resolve_member, who, whoever};
+pub use members::{
+    Member, by_id_or_handle, card_of, cards, cards_in, is_erased, member, members, team,
+};
+pub use view::{bear_name, was_active, was_present, withdraw_name, worked_in};
+
+use crate::kernel::prelude::*;
+
+pub struct Peers;
+
+impl Concept for Peers {
+    fn kinds(&self) -> Vec<KindInfo> {
+        kinds![PeerBorn, HandleChanged, SignatureAdded, PeerLinked, PeerUnlinked, PeerErased]
+    }
+
+    fn views(&self) -> &'static str {
+        view::TABLES
+    }
+
+    fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::fold(fold, event)
+    }
+
+    fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::forget(fold, event)
+    }
+}

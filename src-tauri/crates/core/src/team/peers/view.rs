@@ -1,0 +1,122 @@
+use super::{HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, SignatureAdded};
+use crate::kernel::prelude::*;
+
+/// `parent` is the peer that one was linked into, and `root` the end of that chain, whose card they share.
+/// A name's `until` is its veto, after which the one before it counts again.
+pub const TABLES: &str = "
+    CREATE TABLE view.peers (
+        id TEXT PRIMARY KEY, born_at INTEGER NOT NULL, born_seq INTEGER NOT NULL,
+        parent TEXT, root TEXT NOT NULL, erased INTEGER NOT NULL DEFAULT 0, last_at INTEGER
+    ) WITHOUT ROWID;
+    CREATE INDEX view.peers_by_root ON view.peers (root);
+    CREATE TABLE view.handles (seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, handle TEXT NOT NULL COLLATE NOCASE);
+    CREATE INDEX view.handles_by_peer ON view.handles (peer);
+    CREATE INDEX view.handles_by_handle ON view.handles (handle);
+    CREATE TABLE view.names (
+        seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, at INTEGER NOT NULL, name TEXT NOT NULL,
+        until INTEGER NOT NULL, until_seq INTEGER NOT NULL
+    );
+    CREATE INDEX view.names_by_peer ON view.names (peer, at);
+    CREATE TABLE view.signatures (
+        seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, key TEXT NOT NULL, identity TEXT NOT NULL, name TEXT, email TEXT
+    );
+    CREATE INDEX view.signatures_by_peer ON view.signatures (peer);
+    CREATE INDEX view.signatures_by_identity ON view.signatures (identity);
+    CREATE TABLE view.workplaces (
+        repository TEXT, peer TEXT, since INTEGER NOT NULL, PRIMARY KEY (repository, peer)
+    ) WITHOUT ROWID;
+";
+
+pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
+    let seq = event.seq;
+    let peer = &event.subject::<PeerId>();
+    if let Some(born) = event.decode::<PeerBorn>()? {
+        fold.execute(
+            "INSERT INTO view.peers (id, born_at, born_seq, parent, root, erased, last_at) VALUES (?1, ?2, ?3, NULL, ?1, 0, NULL)",
+            (peer, born.at, seq),
+        )?;
+        if let Some(birth) = born.body {
+            fold.execute(
+                "INSERT INTO view.handles (seq, peer, handle) VALUES (?1, ?2, ?3)",
+                (seq, peer, birth.handle),
+            )?;
+            // A later import can bring deeds from before the birth, and they bore this name too.
+            bear_name(fold, peer, seq, Time::MIN, &birth.name)?;
+        }
+    } else if let Some(Entry { body: Some(handle), .. }) = event.decode::<HandleChanged>()? {
+        fold.execute(
+            "INSERT INTO view.handles (seq, peer, handle) VALUES (?1, ?2, ?3)",
+            (seq, peer, handle.text),
+        )?;
+    } else if let Some(Entry { refs, body, .. }) = event.decode::<SignatureAdded>()? {
+        let (name, email) = body.map(|signature| (signature.name, signature.email)).unzip();
+        let row = (seq, peer, refs.key, refs.identity, name, email);
+        fold.execute("INSERT INTO view.signatures (seq, peer, key, identity, name, email) VALUES (?1, ?2, ?3, ?4, ?5, ?6)", row)?;
+    } else if let Some(linked) = event.decode::<PeerLinked>()? {
+        set_parent(fold, peer, Some(&linked.refs.into))?;
+    } else if event.is::<PeerUnlinked>() {
+        set_parent(fold, peer, None)?;
+    } else if event.is::<PeerErased>() {
+        fold.execute("UPDATE view.peers SET erased = 1 WHERE id = ?1", [peer])?;
+    }
+    Ok(())
+}
+
+pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
+    fold.execute("DELETE FROM view.handles WHERE seq = ?1", [event.seq])?;
+    fold.execute("DELETE FROM view.names WHERE seq = ?1", [event.seq])?;
+    fold.execute(
+        "UPDATE view.signatures SET name = NULL, email = NULL WHERE seq = ?1",
+        [event.seq],
+    )?;
+    Ok(())
+}
+
+/// From `at` on the peer is called `name`, until the body of the event `seq` is erased.
+pub fn bear_name(fold: &Fold, peer: &PeerId, seq: Seq, at: Time, name: &str) -> Result<()> {
+    fold.execute(
+        "INSERT INTO view.names (seq, peer, at, name, until, until_seq) VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
+        (seq, peer, at, name, FOREVER),
+    )?;
+    Ok(())
+}
+
+/// The name that the event `seq` gave is not borne after `veto`.
+pub fn withdraw_name(fold: &Fold, seq: Seq, veto: &Event) -> Result<()> {
+    fold.execute(
+        "UPDATE view.names SET until = ?2, until_seq = ?3 WHERE seq = ?1",
+        (seq, veto.at, veto.seq),
+    )?;
+    Ok(())
+}
+
+/// The peer already existed at `at`, which may be before it was added.
+pub fn was_present(fold: &Fold, peer: &PeerId, at: Time) -> Result<()> {
+    fold.execute("UPDATE view.peers SET born_at = ?2 WHERE id = ?1 AND born_at > ?2", (peer, at))?;
+    Ok(())
+}
+
+/// The peer did something at `at`. With the latest such time at hand, a roster reads no peer's history.
+pub fn was_active(fold: &Fold, peer: &PeerId, at: Time) -> Result<()> {
+    let later = "UPDATE view.peers SET last_at = ?2 WHERE id = ?1 AND (last_at > ?2) IS NOT TRUE";
+    fold.execute(later, (peer, at))?;
+    Ok(())
+}
+
+fn set_parent(fold: &Fold, peer: &PeerId, parent: Option<&PeerId>) -> Result<()> {
+    fold.execute("UPDATE view.peers SET parent = ?2 WHERE id = ?1", (peer, parent))?;
+    fold.execute(
+        "WITH RECURSIVE below (id) AS (SELECT ?1 UNION SELECT p.id FROM view.peers p JOIN below ON p.parent = below.id)
+         UPDATE view.peers SET root = coalesce((SELECT root FROM view.peers WHERE id = ?2), ?1) WHERE id IN below",
+        (peer, parent),
+    )?;
+    Ok(())
+}
+
+/// The peer worked in this repository at `at`.
+pub fn worked_in(fold: &Fold, peer: &PeerId, repository: &RepositoryId, at: Time) -> Result<()> {
+    let upsert = "INSERT INTO view.workplaces (repository, peer, since) VALUES (?1, ?2, ?3)
+                  ON CONFLICT DO UPDATE SET since = ?3 WHERE since > ?3";
+    fold.execute(upsert, (repository, peer, at))?;
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! A peer's deeds and other records, with what became of each.
+
+use crate::kernel::prelude::*;
+use crate::record::deeds::{self, DeedCommitted, RecordKind, RecordQuery, Row, text_of};
+use crate::sources::credit::{self, Landed};
+use crate::team::{peers, repositories};
+
+pub struct DeedLists;
+
+impl Concept for DeedLists {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![ListDeeds]
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Deed {
+    pub seq: Seq,
+    pub at: Time,
+    pub kind: RecordKind,
+    /// Its first line.
+    pub text: String,
+    pub directions: Vec<String>,
+    pub repository: Option<String>,
+    /// The commit that holds it now, after any amend, rebase or squash.
+    pub commit: Option<String>,
+    /// For a commit made in a wake, once it is on a base branch.
+    pub landed: Option<Landed>,
+    /// The name that the peer bore then.
+    pub name_then: Option<String>,
+    /// For a commitment or habit, the event that retired it.
+    pub retired_by: Option<Seq>,
+    pub privacy_tier: Tier,
+}
+
+/// List a peer's deeds, or its records of another kind, newest first
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ListDeeds {
+    /// An id, a handle, or a name that only one peer bears
+    pub peer: String,
+    /// Which records [default: deed]
+    #[arg(long, value_name = "K")]
+    pub kind: Option<RecordKind>,
+    /// Only those that served this direction
+    #[arg(long, value_name = "D")]
+    pub direction: Option<String>,
+    /// Only those in this repository, by id or name
+    #[arg(long)]
+    pub repository: Option<String>,
+    /// Only those at or after this time
+    #[arg(long, value_name = "TIME")]
+    pub since: Option<Time>,
+    /// Only those before this time
+    #[arg(long, value_name = "TIME")]
+    pub until: Option<Time>,
+    /// How many to list [default: 50]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u32>,
+    /// How many to skip
+    #[arg(long, value_name = "N")]
+    pub offset: Option<u32>,
+    /// Only what had happened by this time
+    #[arg(long, value_name = "TIME")]
+    pub as_of: Option<Time>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct DeedList {
+    pub deeds: Vec<Deed>,
+    /// Whether older ones were left out.
+    pub more: bool,
+}
+
+impl Operation for ListDeeds {
+    const NAME: &str = "deeds";
+    const ACCESS: Access = Access::Read;
+    const EXAMPLE: &str = "deeds heron --direction core/queue --since 2026-02-01T00:00:00Z";
+    type Data = DeedList;
+
+    fn run(self, call: &Call) -> Result<DeedList> {
+        let limit = page_size(self.limit, 50)?;
+        call.read_as_of(self.as_of, |reader| {
+            let peer = peers::resolve(reader, &self.peer)?;
+            let last_moment =
+                self.until.map_or(Time::MAX, |until| until - Span::millis(1).duration());
+            let query = RecordQuery {
+                kind: self.kind.unwrap_or_default(),
+                since: self.since.unwrap_or(Time::MIN),
+                through: reader.moment.min(last_moment),
+                repository: self
+                    .repository
+                    .as_deref()
+                    .map(|typed| repositories::resolve(reader, typed))
+                    .transpose()?,
+                direction: self.direction.as_deref(),
+                limit: limit + 1,
+                offset: self.offset.unwrap_or_default(),
+            };
+            let rows = deeds::records(reader, &peer, query)?;
+            let more = rows.len() > limit;
+            let deeds = rows.into_iter().take(limit).map(|row| describe(reader, row));
+            Ok(DeedList { deeds: deeds.collect::<Result<_>>()?, more })
+        })
+    }
+}
+
+fn describe(
+    reader: &Reader,
+    Row { seq, peer, kind, at, repository, directions }: Row,
+) -> Result<Deed> {
+    let event = reader.event(seq)?;
+    let made_as = event
+        .decode::<DeedCommitted>()?
+        .and_then(|deed| deed.body)
+        .map(|committed| committed.commit);
+    Ok(Deed {
+        seq,
+        at,
+        kind,
+        text: text::headline(&text_of(&event)?),
+        directions,
+        repository: repositories::name_if_any(reader, repository.as_ref())?,
+        commit: credit::rewritten_as(reader, seq)?.or(made_as),
+        landed: credit::landing(reader, seq)?,
+        name_then: peers::name(&reader.at(at), &peer)?.map(|name| name.text),
+        retired_by: deeds::retired_by(reader, seq)?,
+        privacy_tier: Tier::of(&event),
+    })
+}

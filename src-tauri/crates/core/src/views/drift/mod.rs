@@ -1,0 +1,26 @@
+//! How a peer's work has been changing. The figures describe work, and never rank or score a peer.
+
+mod figures;
+mod sections;
+mod timeline;
+
+pub use figures::{DirectionFigures, Figures, Grain, Lane, Window, figures};
+pub use sections::{LANES_NAMED, recent_directions};
+pub use timeline::{Drift, DriftData};
+
+use crate::contract::{Contributor, Section};
+use crate::kernel::prelude::*;
+
+pub struct Drifts;
+
+impl Concept for Drifts {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![Drift]
+    }
+}
+
+impl Contributor for Drifts {
+    fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
+        sections::sections(reader, peer)
+    }
+}

@@ -1,0 +1,15 @@
+//! How the record is shown to operators, peers and reviewers.
+
+pub mod attention;
+pub mod deed_list;
+pub mod drift;
+pub mod history;
+pub mod link_suggestions;
+pub mod probe;
+pub mod profile;
+pub mod review;
+pub mod roster;
+pub mod search;
+pub mod self_view;
+pub mod sentinel;
+pub mod wakes;

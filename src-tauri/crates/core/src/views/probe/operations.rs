@@ -1,0 +1,102 @@
+use super::baseline::first_exposure;
+use super::run::evaluate;
+use super::{ProbeRan, baseline_until};
+use crate::kernel::prelude::*;
+use crate::team::peers;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ProbeStatus {
+    /// The end of its baseline period, while that lasts.
+    pub baseline_until: Option<Time>,
+    /// When it first read its whole self-view.
+    pub exposed_at: Option<Time>,
+    /// Null until it boots again.
+    pub next_run_at: Option<Time>,
+    pub last_run: Option<ProbeRun>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ProbeRun {
+    pub seq: Seq,
+    pub at: Time,
+    /// The result in words.
+    pub summary: String,
+    pub figures: Vec<String>,
+    pub result: ProbeRan,
+}
+
+impl ProbeRun {
+    pub(super) fn load(reader: &Reader, seq: Seq) -> Result<ProbeRun> {
+        let Entry { at, refs, .. } = reader.entry::<ProbeRan>(seq)?;
+        Ok(ProbeRun {
+            seq,
+            at,
+            summary: refs.summary().into(),
+            figures: refs.figures(),
+            result: refs,
+        })
+    }
+}
+
+pub(super) fn status(reader: &Reader, peer: &PeerId) -> Result<ProbeStatus> {
+    let last = "SELECT max(seq) FROM view.probe_runs WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2";
+    let due = reader.value(
+        "SELECT min(due) FROM view.probes_due WHERE peer IN (SELECT value FROM json_each(?1))",
+        [peers::group(reader, peer)?],
+    )?;
+    Ok(ProbeStatus {
+        baseline_until: baseline_until(reader, peer)?,
+        exposed_at: first_exposure(reader, peer)?.map(|(_, at)| at),
+        next_run_at: due.filter(|_| reader.is_present()),
+        last_run: reader
+            .value(last, (peers::group(reader, peer)?, reader.moment))?
+            .map(|seq| ProbeRun::load(reader, seq))
+            .transpose()?,
+    })
+}
+
+/// Show the capture probe's last run for a peer, and when the next is due
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ShowProbe {
+    /// An id, a handle, or a name that only one peer bears
+    pub peer: String,
+    /// Show it as it was at this time
+    #[arg(long, value_name = "TIME")]
+    pub as_of: Option<Time>,
+}
+
+impl Operation for ShowProbe {
+    const NAME: &str = "probe.show";
+    const ACCESS: Access = Access::Read;
+    const EXAMPLE: &str = "probe show heron";
+    type Data = ProbeStatus;
+
+    fn run(self, call: &Call) -> Result<ProbeStatus> {
+        call.read_as_of(self.as_of, |reader| status(reader, &peers::resolve(reader, &self.peer)?))
+    }
+}
+
+/// Run the capture probe for a peer now, ahead of its schedule
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RunProbe {
+    /// An id, a handle, or a name that only one peer bears
+    pub peer: String,
+}
+
+impl Operation for RunProbe {
+    const NAME: &str = "probe.run";
+    const ACCESS: Access = Access::Operator;
+    const EXAMPLE: &str = "probe run heron";
+    type Data = ProbeStatus;
+
+    fn run(self, call: &Call) -> Result<ProbeStatus> {
+        call.write(|writer| {
+            let peer = peers::resolve(writer, &self.peer)?;
+            writer.append(Draft::new(&peer, evaluate(writer, &peer)?, Empty {}))?;
+            status(writer, &peer)
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! One run of the probe: from the trail to a journaled reading.
+
+use super::baseline::first_exposure;
+use super::method::{self, Comparison, DEEDS_SHOWN, METHOD, MOTION, Piece, Reading, WORDING};
+use crate::kernel::prelude::*;
+use crate::record::deeds::{self, RecordAdded, RecordKind, Row};
+
+/// The resolved result. It holds numbers and citations, and nothing of what the peer is like.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ProbeRan {
+    /// The version of the method.
+    pub method: u32,
+    /// The stronger of the two channels' readings.
+    pub reading: Reading,
+    /// The peer's first self-view outside a baseline period.
+    pub exposure: Option<Seq>,
+    /// How much of its work went to the directions that its self-view names.
+    pub motion: Comparison,
+    /// How much of its self-descriptions repeats what its self-view quotes.
+    pub wording: Comparison,
+}
+
+impl Kind for ProbeRan {
+    const NAME: &str = "probe.ran";
+    type Subject = PeerId;
+    type Body = Empty;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("was probed for capture", entry.refs.summary())
+    }
+}
+
+impl ProbeRan {
+    pub fn summary(&self) -> &'static str {
+        match self.reading {
+            Reading::TooLittleBaseline => "Too little baseline to compare",
+            Reading::TooEarly => "Too little since the first exposure to compare",
+            Reading::NoRoom => "Its baseline is too narrow for a pull to show",
+            Reading::NoSignal => "No signal",
+            Reading::Signal => "May be drifting toward the self that it is shown",
+        }
+    }
+
+    /// A line for each channel.
+    pub fn figures(&self) -> Vec<String> {
+        let line = |(what, noun, channel): (&str, &str, &Comparison)| {
+            let (earlier, later) = (text::counted(channel.count_before, noun), channel.count_after);
+            match channel.before.zip(channel.after) {
+                Some((before, after)) => {
+                    format!(
+                        "{what}: {:.0}% before exposure ({earlier}), {:.0}% after ({later}).",
+                        before * 100.0,
+                        after * 100.0
+                    )
+                }
+                None => format!(
+                    "{what}: not compared, with {earlier} before exposure and {later} after."
+                ),
+            }
+        };
+        let channels = [
+            ("Work in the lanes shown", "deed", &self.motion),
+            ("Wording repeated", "self-description", &self.wording),
+        ];
+        channels.map(line).into()
+    }
+}
+
+pub(super) fn evaluate(reader: &Reader, peer: &PeerId) -> Result<ProbeRan> {
+    let exposure = first_exposure(reader, peer)?;
+    let exposed_at = exposure.map_or(Time::MAX, |(_, at)| at);
+    // The latest records before the exposure and after it. Enough of each to score them against those before.
+    let series = |select: fn(&Reader, &PeerId, Time, Time, usize) -> Result<Vec<Row>>,
+                  length: usize| {
+        let mut rows = select(reader, peer, exposed_at, reader.moment, length)?;
+        rows.extend(select(reader, peer, Time::MIN, exposed_at.min(reader.moment), length)?);
+        rows.reverse();
+        Ok::<_, Error>(rows)
+    };
+    let piece = |row: &Row, terms| Piece {
+        seq: row.seq,
+        exposed: row.at > exposed_at,
+        scored: row.kind != RecordKind::Habit,
+        terms,
+    };
+
+    let mut work = Vec::new();
+    for row in series(deeds::with_directions, DEEDS_SHOWN + MOTION.recent)? {
+        work.push(piece(&row, row.directions.clone()));
+    }
+    // Private texts stay out, because the figures are shared.
+    let mut texts = Vec::new();
+    for row in series(deeds::own_words, 4 * WORDING.recent)? {
+        let whole = reader.entry::<RecordAdded>(row.seq)?.text(|recorded| &recorded.text);
+        let words = text::normalised(&text::clip(&whole, 4096));
+        texts.push(piece(&row, words.split(' ').map(String::from).collect()));
+    }
+    let motion = method::motion(&work);
+    let wording = method::wording(&texts);
+    Ok(ProbeRan {
+        method: METHOD,
+        reading: motion.reading.max(wording.reading),
+        exposure: exposure.map(|(seq, _)| seq),
+        motion,
+        wording,
+    })
+}

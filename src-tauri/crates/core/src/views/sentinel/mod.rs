@@ -1,0 +1,99 @@
+//! The drift sentinel: compares what a peer believes about itself with the trail. It reports, and realigns nothing.
+
+mod attest;
+mod beliefs;
+mod compare;
+mod events;
+mod findings;
+mod support;
+
+pub use attest::{Attest, Attestation};
+pub use beliefs::{Citation, Stated};
+pub use events::{Aspect, Diverged, DivergenceClass, SelfAttested};
+pub use findings::{Divergences, Finding, ShowDivergences};
+
+use crate::contract::{AttentionItem, Contributor, Marker, ReviewItem};
+use crate::kernel::prelude::*;
+use crate::record::deeds::RecordRetired;
+use crate::record::names::{NameAssented, NameObserved};
+use crate::views::review::{ReviewResolved, Verdict};
+
+pub struct Sentinel;
+
+impl Concept for Sentinel {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![Attest, ShowDivergences]
+    }
+
+    fn kinds(&self) -> Vec<KindInfo> {
+        kinds![SelfAttested, Diverged]
+    }
+
+    /// `lost` is the event that recorded a lost commitment, habit or name. `grown_at` is when it became
+    /// growth, by its evidence or by a reviewer's verdict.
+    fn views(&self) -> &'static str {
+        "CREATE TABLE view.attestations (peer TEXT, at INTEGER, seq INTEGER, PRIMARY KEY (peer, at, seq)) WITHOUT ROWID;
+         CREATE TABLE view.divergences (
+             seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, at INTEGER NOT NULL, key TEXT NOT NULL,
+             class TEXT NOT NULL, aspect TEXT NOT NULL, lost INTEGER,
+             grown_at INTEGER NOT NULL, cleared_at INTEGER NOT NULL, resolved_at INTEGER NOT NULL
+         );
+         CREATE INDEX view.divergences_by_peer ON view.divergences (peer);
+         CREATE INDEX view.divergences_by_key ON view.divergences (key);
+         CREATE INDEX view.divergences_by_lost ON view.divergences (lost) WHERE lost NOT NULL;"
+    }
+
+    fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
+        let clear = |condition: &str, which: &dyn rusqlite::ToSql| {
+            let update = format!(
+                "UPDATE view.divergences SET cleared_at = min(cleared_at, ?2) WHERE {condition}"
+            );
+            fold.execute(&update, (which, event.recorded_at))
+        };
+        if let Some(Entry { seq, subject, at, refs, .. }) = event.decode::<SelfAttested>()? {
+            fold.execute(
+                "INSERT INTO view.attestations (peer, at, seq) VALUES (?1, ?2, ?3)",
+                (subject, at, seq),
+            )?;
+            refs.cleared.iter().try_for_each(|seq| clear("seq = ?1", seq).map(drop))?;
+        } else if let Some(Entry { seq, subject, at, refs, .. }) = event.decode::<Diverged>()? {
+            let lost = refs
+                .evidence
+                .first()
+                .filter(|_| refs.class == DivergenceClass::Loss && refs.aspect != Aspect::Lane);
+            let grown_at =
+                if refs.class == DivergenceClass::Growth { at.millis() } else { FOREVER };
+            let row =
+                (seq, subject, at, &refs.key, refs.class, refs.aspect, lost, grown_at, FOREVER);
+            fold.execute(
+                "INSERT INTO view.divergences (seq, peer, at, key, class, aspect, lost, grown_at, cleared_at, resolved_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9)",
+                row,
+            )?;
+        } else if let Some(Entry { refs, .. }) = event.decode::<RecordRetired>()? {
+            clear("lost = ?1", &refs.record)?;
+        } else if event.is::<NameAssented>() || event.is::<NameObserved>() {
+            clear("peer = ?1 AND aspect = 'name' AND class = 'LOSS'", &event.subject)?;
+        } else if let Some(Entry { at, refs, .. }) = event.decode::<ReviewResolved>()? {
+            fold.execute(
+                "UPDATE view.divergences SET resolved_at = ?2, grown_at = iif(?3, ?2, grown_at)
+                 WHERE seq = ?1",
+                (refs.item, at, refs.verdict == Verdict::Growth),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Contributor for Sentinel {
+    fn attention(&self, reader: &Reader) -> Result<Vec<AttentionItem>> {
+        findings::losses_by_peer(reader)
+    }
+
+    fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
+        findings::review_items(reader)
+    }
+
+    fn markers(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Marker>> {
+        findings::markers(reader, peer)
+    }
+}

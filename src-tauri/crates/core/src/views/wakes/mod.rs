@@ -1,0 +1,61 @@
+//! Wakes as receipts show them: with their pack, their score, and any work that a lapse left open.
+
+mod operations;
+mod stalls;
+
+pub use operations::{ListWakes, ShowWake, WakeList};
+pub use stalls::{Stall, stall};
+
+use crate::contract::{AttentionItem, Contributor, Who};
+use crate::kernel::prelude::*;
+use crate::record::packs::{self, WakePack, WakeResult};
+use crate::team::leases::{self, Wake};
+use crate::team::peers;
+
+pub struct Wakes;
+
+impl Concept for Wakes {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![ListWakes, ShowWake]
+    }
+}
+
+impl Contributor for Wakes {
+    fn attention(&self, reader: &Reader) -> Result<Vec<AttentionItem>> {
+        stalls::attention(reader)
+    }
+}
+
+/// One stretch of being a peer's primary.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Wake")]
+pub struct WakeView {
+    #[serde(flatten)]
+    pub wake: Wake,
+    /// The identity pack that its work is checked against.
+    pub pack: WakePack,
+}
+
+impl WakeView {
+    pub fn of(reader: &Reader, wake: Wake) -> Result<WakeView> {
+        Ok(WakeView { pack: packs::wake_pack(reader, wake.pack)?, wake })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct WakeReport {
+    #[serde(flatten)]
+    pub view: WakeView,
+    pub who: Who,
+    /// Null while the wake lasts.
+    pub result: Option<WakeResult>,
+}
+
+pub fn wake_report(reader: &Reader, id: WakeId) -> Result<WakeReport> {
+    let wake = leases::wake(reader, id)?;
+    Ok(WakeReport {
+        who: peers::who(reader, &wake.peer)?,
+        result: packs::result_of(reader, &wake)?,
+        view: WakeView::of(reader, wake)?,
+    })
+}
