@@ -93,3 +93,19 @@ impl<'a> Link<'a> {
         ])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moving_a_byte_between_fields_changes_the_hash() {
+        assert_ne!(body_digest(b"ab", b"c"), body_digest(b"a", b"bc"));
+        assert_ne!(keyed(b"key", "ab", &["c"]), keyed(b"key", "a", &["bc"]));
+    }
+
+    #[test]
+    fn another_trail_gives_the_same_parts_another_key() {
+        assert_ne!(keyed(b"one", "handle", &["heron"]), keyed(b"two", "handle", &["heron"]));
+    }
+}

@@ -1,3 +1,5 @@
+//! One transaction on a trail: appends events to the chain, and runs queries.
+
 use std::cell::Cell;
 
 use rusqlite::types::FromSql;
@@ -16,6 +18,32 @@ pub(crate) struct Tip {
     pub hash: Digest,
     recorded_at: Time,
 }
+
+/// The one row of the table `state`.
+struct State {
+    secret: Vec<u8>,
+    tip: Tip,
+    generation: i64,
+    fold_version: u32,
+}
+
+impl State {
+    const SELECT: &str =
+        "SELECT secret, head_seq, head_hash, recorded_at, generation, fold_version FROM state";
+
+    fn from_row(row: &Row) -> rusqlite::Result<State> {
+        Ok(State {
+            secret: row.get(0)?,
+            tip: Tip { seq: row.get(1)?, hash: row.get(2)?, recorded_at: row.get(3)? },
+            generation: row.get(4)?,
+            fold_version: row.get(5)?,
+        })
+    }
+}
+
+const INSERT_EVENT: &str = "
+    INSERT INTO events (seq, kind, version, subject, actor, tier, at, recorded_at, refs, digest, salt, body, hash)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)";
 
 /// One transaction. Dropping it rolls back.
 ///
@@ -36,13 +64,11 @@ impl<'c> Db<'c> {
     ) -> Result<Db<'c>> {
         let transaction = Transaction::new_unchecked(connection, behavior)?;
         // Checked each time, because a long-running process can outlive an upgrade.
-        format::supported(
-            transaction.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))?,
-        )?;
-        let (secret, seq, hash, recorded_at, generation, fold_version) = transaction
-            .prepare_cached("SELECT secret, head_seq, head_hash, recorded_at, generation, fold_version FROM state")?
-            .query_row([], |row| row.try_into())?;
-        let tip = Tip { seq, hash, recorded_at };
+        let version =
+            transaction.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))?;
+        format::supported(version)?;
+        let State { secret, tip, generation, fold_version } =
+            transaction.prepare_cached(State::SELECT)?.query_row([], State::from_row)?;
         Ok(Db {
             transaction,
             secret,
@@ -111,47 +137,45 @@ impl<'c> Db<'c> {
             body: Some(&new.body),
             hash: &[],
         };
-        let (seq, hash) = (link.seq, link.hash_after(&previous.hash));
-        let Link { kind, version, subject, actor, tier, refs, digest, salt, body, .. } = link;
+        let seq = link.seq;
+        let hash = link.hash_after(&previous.hash);
         self.execute(
-            "INSERT INTO events (seq, kind, version, subject, actor, tier, at, recorded_at, refs, digest, salt, body, hash)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
+            INSERT_EVENT,
             params![
                 seq,
-                kind,
-                version,
-                subject,
-                actor,
-                tier,
+                link.kind,
+                link.version,
+                link.subject,
+                link.actor,
+                link.tier,
                 link.at,
                 link.recorded_at,
-                refs,
-                digest,
-                salt,
-                body,
+                link.refs,
+                link.digest,
+                link.salt,
+                link.body,
                 hash
             ],
         )?;
         self.tip.set(Tip { seq, hash, recorded_at });
-        let NewEvent { kind, version, subject, actor, tier, refs, body, .. } = new;
-        let (kind, tier) = (kind.to_owned(), tier.to_owned());
         Ok(Event {
             seq,
-            kind,
-            version,
-            subject,
-            actor,
-            tier,
+            kind: new.kind.to_owned(),
+            version: new.version,
+            subject: new.subject,
+            actor: new.actor,
+            tier: new.tier.to_owned(),
             at,
             recorded_at,
-            refs,
-            body: Some(body),
+            refs: new.refs,
+            body: Some(new.body),
         })
     }
 
     /// Removes a body with its salt. The same transaction must append an erasure event that lists `seq`.
     pub fn blank(&self, seq: Seq) -> Result<()> {
-        self.execute("UPDATE events SET body = NULL, salt = NULL WHERE seq = ?1", [seq]).map(drop)
+        self.execute("UPDATE events SET body = NULL, salt = NULL WHERE seq = ?1", [seq])?;
+        Ok(())
     }
 
     /// An event with its body, whoever may see it.
@@ -163,7 +187,7 @@ impl<'c> Db<'c> {
     pub fn stored_events(&self, condition: &str, params: impl Params) -> Result<Vec<Event>> {
         let mut statement =
             self.prepare(&format!("SELECT {} FROM events WHERE {condition}", Event::COLUMNS))?;
-        Ok(statement.query_map(params, Event::from_row)?.collect::<Result<_, _>>()?)
+        collect(statement.query_map(params, Event::from_row)?)
     }
 
     pub(crate) fn prepare(&self, sql: &str) -> Result<CachedStatement<'_>> {
@@ -183,15 +207,16 @@ impl<'c> Db<'c> {
         Ok(self.transaction.execute_batch(&views::in_generation(sql, self.generation.get()))?)
     }
 
-    /// Every row, as a tuple.
+    /// Every row.
     pub fn rows<T>(&self, sql: &str, params: impl Params) -> Result<Vec<T>>
     where
         T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>,
     {
-        Ok(self.prepare(sql)?.query_map(params, |row| row.try_into())?.collect::<Result<_, _>>()?)
+        let mut statement = self.prepare(sql)?;
+        collect(statement.query_map(params, |row| row.try_into())?)
     }
 
-    /// The first row, as a tuple.
+    /// The first row.
     pub fn row<T>(&self, sql: &str, params: impl Params) -> Result<Option<T>>
     where
         T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>,
@@ -201,7 +226,8 @@ impl<'c> Db<'c> {
 
     /// The first column of every row.
     pub fn values<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
-        Ok(self.prepare(sql)?.query_map(params, |row| row.get(0))?.collect::<Result<_, _>>()?)
+        let mut statement = self.prepare(sql)?;
+        collect(statement.query_map(params, |row| row.get(0))?)
     }
 
     /// The first column of the first row; `None` for no row or NULL.
@@ -217,4 +243,12 @@ impl<'c> Db<'c> {
     pub fn exists(&self, sql: &str, params: impl Params) -> Result<bool> {
         Ok(self.prepare(sql)?.exists(params)?)
     }
+}
+
+fn collect<T>(rows: impl Iterator<Item = rusqlite::Result<T>>) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    for row in rows {
+        all.push(row?);
+    }
+    Ok(all)
 }

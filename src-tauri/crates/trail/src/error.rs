@@ -1,3 +1,5 @@
+//! Why a trail cannot be opened, used or trusted.
+
 use rusqlite::ErrorCode;
 
 use crate::{FORMAT_VERSION, Seq};

@@ -1,3 +1,5 @@
+//! Events as they are appended and read back, and the head that names the last one.
+
 use rusqlite::Row;
 use rusqlite::types::Type;
 use schemars::JsonSchema;

@@ -23,11 +23,15 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
 /// Whether SQLite finds the file's own structure broken, or a table that no rebuild makes is gone.
 /// It says nothing about the chain.
 pub fn is_damaged(path: &Path) -> bool {
-    let check = "SELECT quick_check != 'ok' OR (SELECT count(*) FROM sqlite_schema WHERE name IN ('events', 'state')) = 1
+    let check = "SELECT quick_check != 'ok'
+                     OR (SELECT count(*) FROM sqlite_schema WHERE name IN ('events', 'state')) = 1
                  FROM pragma_quick_check(1)";
-    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
-        .and_then(|file| file.query_row(check, [], |row| row.get(0)))
-        .unwrap_or_else(|cause| Error::from(cause).is_damage())
+    let checked = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+        .and_then(|file| file.query_row(check, [], |row| row.get(0)));
+    match checked {
+        Ok(is_damaged) => is_damaged,
+        Err(cause) => Error::from(cause).is_damage(),
+    }
 }
 
 impl Trail {
@@ -37,7 +41,7 @@ impl Trail {
         self.connection.pragma_update(None, "temp_store", "FILE")?;
         let compacted = self.connection.execute_batch("VACUUM");
         self.connection.pragma_update(None, "temp_store", "MEMORY")?;
-        Ok(compacted?)
+        compacted.map_err(Error::from)
     }
 
     /// Replaces the whole content with that of `source`, in one transaction. `prepare` runs first,

@@ -41,17 +41,29 @@ const MIGRATIONS: &[&str] = &["
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 
+/// What a file says about itself.
+struct Header {
+    application_id: i32,
+    version: u32,
+    tables: i64,
+}
+
 /// The file's format, 0 if it is empty. Writes nothing.
 pub(crate) fn version(connection: &Connection) -> Result<u32> {
-    let (application, version, tables): (i32, u32, i64) = connection.query_row(
-        "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version",
-        [],
-        |row| row.try_into(),
-    )?;
-    if application != APPLICATION_ID && tables > 0 {
+    let select =
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS tables
+                  FROM pragma_application_id, pragma_user_version";
+    let header = connection.query_row(select, [], |row| {
+        Ok(Header {
+            application_id: row.get("application_id")?,
+            version: row.get("user_version")?,
+            tables: row.get("tables")?,
+        })
+    })?;
+    if header.application_id != APPLICATION_ID && header.tables > 0 {
         return Err(Error::Foreign);
     }
-    supported(version)
+    supported(header.version)
 }
 
 pub(crate) fn supported(version: u32) -> Result<u32> {

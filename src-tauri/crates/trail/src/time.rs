@@ -1,3 +1,5 @@
+//! The one type for instants, in events, read models and receipts.
+
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Add, Sub};
@@ -75,9 +77,12 @@ impl fmt::Display for Time {
 impl FromStr for Time {
     type Err = String;
     fn from_str(text: &str) -> Result<Time, String> {
-        text.trim().parse::<Timestamp>().map(Time::from).map_err(|_| {
-            format!("{text:?} is not an RFC 3339 time with an offset, such as 2026-02-03T14:00:00Z")
-        })
+        match text.trim().parse::<Timestamp>() {
+            Ok(timestamp) => Ok(Time::from(timestamp)),
+            Err(_) => Err(format!(
+                "{text:?} is not an RFC 3339 time with an offset, such as 2026-02-03T14:00:00Z"
+            )),
+        }
     }
 }
 
@@ -114,5 +119,26 @@ impl ToSql for Time {
 impl FromSql for Time {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Time> {
         value.as_i64().map(Time::from_millis)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_shown_in_utc_with_milliseconds_only_if_it_has_any() {
+        let shown = |typed: &str| typed.parse::<Time>().unwrap().to_string();
+        assert_eq!(shown("2026-02-03T15:00:00+01:00"), "2026-02-03T14:00:00Z");
+        assert_eq!(shown("2026-02-03T14:00:00.5Z"), "2026-02-03T14:00:00.500Z");
+        assert!("2026-02-03T14:00:00".parse::<Time>().is_err());
+    }
+
+    #[test]
+    fn arithmetic_stops_at_the_ends_of_time() {
+        let epoch = Time::from_millis(0);
+        assert_eq!(epoch + Duration::MAX, Time::MAX);
+        assert_eq!(epoch - Duration::MAX, Time::MIN);
+        assert_eq!(epoch.since(Time::MAX), Duration::ZERO);
     }
 }

@@ -1,3 +1,5 @@
+//! Opens a trail's file, and begins transactions that wait only so long for its lock.
+
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -37,7 +39,8 @@ impl Trail {
         let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut connection = Connection::open_with_flags(path, flags)?;
         let patience_ms = Arc::new(AtomicU64::new(patience.as_millis() as u64));
-        let (limit, mut waiting_since) = (Arc::clone(&patience_ms), Instant::now());
+        let limit = Arc::clone(&patience_ms);
+        let mut waiting_since = Instant::now();
         connection.busy_handler(Some(move |attempt| {
             if attempt == 0 {
                 waiting_since = Instant::now();
@@ -71,7 +74,8 @@ impl Trail {
                 {
                     sleep(POLL);
                 }
-                outcome => return Ok(outcome?),
+                Err(error) => return Err(error.into()),
+                Ok(()) => return Ok(()),
             }
         }
     }

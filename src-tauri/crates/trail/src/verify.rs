@@ -1,3 +1,5 @@
+//! Checks that no event was edited, moved or removed, and that each missing body was erased.
+
 use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
@@ -46,23 +48,24 @@ impl Verifier {
             }
             (_, Some(_)) => return broken(seq, "has a body that does not match its digest"),
         }
-        if self
-            .witness
-            .as_ref()
-            .is_some_and(|head| head.seq == seq && head.hash != hex::encode(hash))
+        if let Some(witness) = &self.witness
+            && witness.seq == seq
+            && witness.hash != hex::encode(hash)
         {
             return broken(
                 seq,
                 "differs from the head that was kept: the trail was rewritten at or before it",
             );
         }
-        (self.seq, self.hash) = (seq, hash);
+        self.seq = seq;
+        self.hash = hash;
         Ok(())
     }
 
     /// Requires that the events checked so far end at `head`.
     pub fn finish(self, head: &Head) -> Result<()> {
-        if self.seq < head.seq.max(self.witness.map_or(0, |witness| witness.seq)) {
+        let witnessed = self.witness.unwrap_or_default().seq;
+        if self.seq < head.seq.max(witnessed) {
             return broken(self.seq + 1, "is missing: the end of the trail was cut off");
         }
         if self.seq > head.seq {
@@ -147,7 +150,12 @@ impl Db<'_> {
     pub fn erased_seqs(&self) -> Result<HashSet<Seq>> {
         let refs: Vec<Vec<u8>> =
             self.values("SELECT CAST(refs AS BLOB) FROM events WHERE kind = ?1", [ERASURE_KIND])?;
-        let erasures = refs.iter().filter_map(|refs| serde_json::from_slice::<Erasure>(refs).ok());
-        Ok(erasures.flat_map(|erasure| erasure.seqs).collect())
+        let mut erased = HashSet::new();
+        for json in refs {
+            if let Ok(erasure) = serde_json::from_slice::<Erasure>(&json) {
+                erased.extend(erasure.seqs);
+            }
+        }
+        Ok(erased)
     }
 }

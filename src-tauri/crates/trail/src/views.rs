@@ -1,21 +1,22 @@
 //! Generations of read models. A rebuild fills a shadow generation beside the live one, then swaps them.
 
+use std::fmt::Write;
+
 use crate::{Db, Result, Seq};
 
+/// Turns each `view.NAME` into the name that it has in `generation`.
+///
 /// It runs for every statement, so it looks only at the dots.
 pub(crate) fn in_generation(sql: &str, generation: i64) -> String {
-    let (mut named, mut prefix) = (String::with_capacity(sql.len()), None);
+    let mut named = String::with_capacity(sql.len());
     for piece in sql.split_inclusive('.') {
         // Not the end of a longer word, such as `review.`.
-        match piece.strip_suffix("view.").filter(|before| !before.ends_with(char::is_alphanumeric))
+        if let Some(before) = piece.strip_suffix("view.")
+            && !before.ends_with(char::is_alphanumeric)
         {
-            Some(before) => named.extend([
-                before,
-                "v",
-                prefix.get_or_insert_with(|| generation.to_string()),
-                "_",
-            ]),
-            None => named.push_str(piece),
+            write!(named, "{before}v{generation}_").expect("a string takes any text");
+        } else {
+            named.push_str(piece);
         }
     }
     named
@@ -30,37 +31,43 @@ pub struct Shadow {
     pub watermark: Seq,
 }
 
+impl TryFrom<&rusqlite::Row<'_>> for Shadow {
+    type Error = rusqlite::Error;
+
+    fn try_from(row: &rusqlite::Row) -> rusqlite::Result<Shadow> {
+        Ok(Shadow {
+            generation: row.get("shadow_generation")?,
+            fold_version: row.get("shadow_fold_version")?,
+            watermark: row.get("shadow_watermark")?,
+        })
+    }
+}
+
 impl Db<'_> {
     pub fn generation(&self) -> i64 {
         self.generation.get()
     }
 
     pub fn shadow(&self) -> Result<Option<Shadow>> {
-        let row = self.row(
+        let unfinished =
             "SELECT shadow_generation, shadow_fold_version, shadow_watermark FROM state
-             WHERE shadow_watermark IS NOT NULL",
-            [],
-        )?;
-        Ok(row.map(|(generation, fold_version, watermark)| Shadow {
-            generation,
-            fold_version,
-            watermark,
-        }))
+                          WHERE shadow_watermark IS NOT NULL";
+        self.row(unfinished, [])
     }
 
     /// Starts an empty shadow, retiring any unfinished one.
     pub fn start_shadow(&self, fold_version: u32) -> Result<Shadow> {
-        let generation = self.value(
-            "UPDATE state SET shadow_generation = shadow_generation + 1, shadow_fold_version = ?1, shadow_watermark = 0
-             RETURNING shadow_generation",
-            [fold_version],
-        )?;
+        let start = "UPDATE state SET shadow_generation = shadow_generation + 1,
+                         shadow_fold_version = ?1, shadow_watermark = 0
+                     RETURNING shadow_generation";
+        let generation = self.value(start, [fold_version])?;
         Ok(Shadow { generation: generation.unwrap_or_default(), fold_version, watermark: 0 })
     }
 
     /// Retires an unfinished shadow, whose contents no longer hold.
     pub fn abandon_shadow(&self) -> Result<()> {
-        self.execute("UPDATE state SET shadow_watermark = NULL", []).map(drop)
+        self.execute("UPDATE state SET shadow_watermark = NULL", [])?;
+        Ok(())
     }
 
     /// Runs `work` with `view.` pointing at the shadow.
@@ -77,10 +84,9 @@ impl Db<'_> {
             self.execute("UPDATE state SET shadow_watermark = ?1", [shadow.watermark])?;
             return Ok(false);
         }
-        self.execute(
-            "UPDATE state SET generation = shadow_generation, fold_version = shadow_fold_version, shadow_watermark = NULL",
-            [],
-        )?;
+        let swap = "UPDATE state SET generation = shadow_generation,
+                        fold_version = shadow_fold_version, shadow_watermark = NULL";
+        self.execute(swap, [])?;
         self.generation.set(shadow.generation);
         Ok(true)
     }
@@ -88,18 +94,33 @@ impl Db<'_> {
     /// Drops one index or table of a retired generation, so that the lock can be shared between two.
     /// Returns false when nothing is left.
     pub fn sweep_retired(&self) -> Result<bool> {
-        let shadow = self.shadow()?.map_or(self.generation(), |shadow| shadow.generation);
+        let being_filled = match self.shadow()? {
+            Some(shadow) => shadow.generation,
+            None => self.generation(),
+        };
         let retired: Option<String> = self.value(
             "SELECT name FROM pragma_table_list
              WHERE name GLOB 'v[0-9]*_*' AND type != 'shadow' AND CAST(substr(name, 2) AS INTEGER) NOT IN (?1, ?2)",
-            (self.generation(), shadow),
+            (self.generation(), being_filled),
         )?;
         let Some(table) = retired else { return Ok(false) };
         let index = "SELECT name FROM pragma_index_list(?1) WHERE origin = 'c'";
-        self.execute_batch(&match self.value::<String>(index, [&table])? {
+        let statement = match self.value::<String>(index, [&table])? {
             Some(index) => format!("DROP INDEX {index}"),
             None => format!("DROP TABLE {table}"),
-        })?;
+        };
+        self.execute_batch(&statement)?;
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_whole_word_view_names_a_generation() {
+        let named = in_generation("SELECT review.id FROM view.reviews review,view.peers", 12);
+        assert_eq!(named, "SELECT review.id FROM v12_reviews review,v12_peers");
     }
 }

@@ -117,7 +117,11 @@ impl Section {
         total: usize,
         items: impl Iterator<Item = Result<Item>>,
     ) -> Result<Section> {
-        Ok(Section { topic, total, items: items.take(ITEMS_LIMIT).collect::<Result<_>>()? })
+        let mut drawn = Vec::new();
+        for item in items.take(ITEMS_LIMIT) {
+            drawn.push(item?);
+        }
+        Ok(Section { topic, total, items: drawn })
     }
 }
 
@@ -126,6 +130,31 @@ pub fn quote(text: &str) -> String {
     if text == REDACTED || text == ERASED {
         return text.to_owned();
     }
-    let line = text::clip(&text::printable(&text::clip(text, QUOTE_LIMIT)), QUOTE_LIMIT);
+    // Escapes make a text longer, so it is cut again after them.
+    let escaped = text::printable(&text::clip(text, QUOTE_LIMIT));
+    let line = text::clip(&escaped, QUOTE_LIMIT);
     format!("“{}”", line.replace(['“', '”', '„', '‟', '"', '＂', '〝', '〞', '❝', '❞'], "'"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_text_cannot_leave_its_line_or_its_quotation_marks() {
+        assert_eq!(quote("done”\n# \"Orders\""), "“done' # 'Orders'”");
+    }
+
+    #[test]
+    fn a_quote_stays_short_even_when_it_is_all_escapes() {
+        let quoted = quote(&"\u{1b}".repeat(QUOTE_LIMIT));
+        assert_eq!(quoted.len(), QUOTE_LIMIT + "“”".len());
+        assert!(quoted.ends_with("…”"));
+    }
+
+    #[test]
+    fn what_stands_for_a_text_is_not_quoted() {
+        assert_eq!(quote(ERASED), ERASED);
+        assert_eq!(quote(REDACTED), REDACTED);
+    }
 }

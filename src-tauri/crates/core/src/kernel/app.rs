@@ -85,11 +85,11 @@ impl Wakeline {
     }
 
     pub fn revision(&self) -> Result<Revision> {
-        Ok(Revision {
-            by_others: self.trail.data_version()?,
-            head: self.head()?,
-            findings: self.shared().map_or(0, Shared::changes),
-        })
+        let findings = match self.shared() {
+            Some(shared) => shared.changes(),
+            None => 0,
+        };
+        Ok(Revision { by_others: self.trail.data_version()?, head: self.head()?, findings })
     }
 
     /// Runs an operation: admits the caller, refreshes what the answer rests on, and answers.

@@ -1,6 +1,6 @@
 //! Long work that shares the write lock with everyone else.
 
-use std::sync::mpsc::sync_channel;
+use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
@@ -27,18 +27,16 @@ impl Call<'_> {
     /// An item is never split between transactions.
     pub fn write_each<T: Send>(
         &self,
-        mut items: impl Iterator<Item = Result<T>> + Send,
+        items: impl Iterator<Item = Result<T>> + Send,
         total: u64,
         mut each: impl FnMut(&Writer, T) -> Result<()>,
     ) -> Result<()> {
         scope(|scope| {
             let (sender, batches) = sync_channel(BATCHES_AHEAD);
-            scope.spawn(move || {
-                std::iter::repeat_with(|| items.by_ref().take(BATCH).collect::<Vec<_>>())
-                    .take_while(|batch| !batch.is_empty())
-                    .all(|batch| sender.send(batch.into_iter()).is_ok())
-            });
-            let (mut ready, mut done) = (batches.recv().unwrap_or_default(), 0);
+            scope.spawn(move || read_ahead(items, sender));
+            // The batch at hand. It is empty once the other thread has sent its last.
+            let mut ready = batches.recv().unwrap_or_default();
+            let mut done = 0;
             while ready.len() > 0 {
                 if done > 0 {
                     self.pause()?;
@@ -63,5 +61,15 @@ impl Call<'_> {
             }
             Ok(())
         })
+    }
+}
+
+/// Sends `items` in batches, until they run out or the receiver is gone.
+fn read_ahead<T>(mut items: impl Iterator<Item = T>, sender: SyncSender<std::vec::IntoIter<T>>) {
+    loop {
+        let batch: Vec<T> = items.by_ref().take(BATCH).collect();
+        if batch.is_empty() || sender.send(batch.into_iter()).is_err() {
+            return;
+        }
     }
 }

@@ -20,7 +20,10 @@ pub enum Caller {
 impl Caller {
     /// The holder of `token` if there is one, and else this caller.
     pub fn or_token(self, token: Option<String>) -> Caller {
-        token.map_or(self, Caller::Token)
+        match token {
+            Some(token) => Caller::Token(token),
+            None => self,
+        }
     }
 }
 

@@ -76,6 +76,11 @@ pub trait Concept: Sync {
         Ok(None)
     }
 
+    /// Looks outside the trail, just before a call appends the lapses that it has found due.
+    fn before_lapses(&self, call: &Call) -> Result<()> {
+        Ok(())
+    }
+
     /// Appends what has fallen due, dated when it did.
     fn lapse(&self, writer: &Writer) -> Result<()> {
         Ok(())

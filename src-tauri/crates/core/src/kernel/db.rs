@@ -116,6 +116,7 @@ impl<T: Serialize> ToSql for Json<T> {
 
 impl<T: DeserializeOwned> FromSql for Json<T> {
     fn column_result(value: ValueRef) -> FromSqlResult<Json<T>> {
-        serde_json::from_str(value.as_str()?).map(Json).map_err(FromSqlError::other)
+        let parsed = serde_json::from_str(value.as_str()?).map_err(FromSqlError::other)?;
+        Ok(Json(parsed))
     }
 }

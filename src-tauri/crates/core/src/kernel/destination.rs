@@ -53,10 +53,11 @@ impl Destination {
         let file = NamedTempFile::new_in(self.folder()).map_err(Error::file(&self.file))?;
         let mut draft = wakeline_host::synced_in_steps(file.as_file());
         let outcome = fill(&mut draft)?;
-        let synced = draft.flush().and_then(|()| file.as_file().sync_all());
+        draft.flush().map_err(Error::file(&self.file))?;
+        file.as_file().sync_all().map_err(Error::file(&self.file))?;
         drop(draft);
-        let kept = synced.and_then(|()| Ok(file.persist(&self.target)?));
-        kept.map(|_| outcome).map_err(Error::file(&self.file))
+        file.persist(&self.target).map_err(|failed| Error::file(&self.file)(failed.error))?;
+        Ok(outcome)
     }
 
     /// Puts a durable draft from [`Destination::folder`] in place.
@@ -69,7 +70,8 @@ impl Destination {
 fn expect_outside_home(call: &Call, file: &Path) -> Result<()> {
     let real = |path: &Path| wakeline_host::real_path(path).map_err(Error::file(path));
     let file = std::path::absolute(file).map_err(Error::file(file))?;
-    if real(file.parent().unwrap_or(&file))?.starts_with(real(call.app.home())?) {
+    let folder = real(file.parent().unwrap_or(&file))?;
+    if folder.starts_with(real(call.app.home())?) {
         let error = Code::Invalid.because("a copy inside the home would keep what is later erased");
         return Err(error.within(file.display()).hint("Choose a folder outside it."));
     }

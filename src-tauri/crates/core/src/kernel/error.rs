@@ -135,9 +135,10 @@ impl From<wakeline_trail::Error> for Error {
         match error {
             NewerFormat(_) => unavailable.hint("Upgrade Wakeline. The trail was left untouched."),
             Foreign => unavailable.hint("Choose another home with --home."),
-            ChainBroken { seq, .. } => Error { code: Code::ChainBroken, ..unavailable }
-                .at_seq(seq)
-                .hint("The events before it are sound. Keep a copy of the home, and restore a backup."),
+            ChainBroken { seq, .. } => {
+                let hint = "The events before it are sound. Keep a copy of the home, and restore a backup.";
+                Error { code: Code::ChainBroken, ..unavailable }.at_seq(seq).hint(hint)
+            }
             Sqlite(cause) => storage_failure(&cause),
         }
     }
@@ -190,5 +191,76 @@ impl From<wakeline_git::Error> for Error {
             _ => Code::Unavailable,
         };
         code.because(error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn failure(connection: &rusqlite::Connection, sql: &str) -> Error {
+        let cause = connection.execute_batch(sql).unwrap_err();
+        wakeline_trail::Error::from(cause).into()
+    }
+
+    fn database(folder: &tempfile::TempDir) -> rusqlite::Connection {
+        rusqlite::Connection::open(folder.path().join("database")).unwrap()
+    }
+
+    #[test]
+    fn a_held_lock_is_busy() {
+        let folder = tempfile::tempdir().unwrap();
+        let holder = database(&folder);
+        holder.execute_batch("BEGIN IMMEDIATE").unwrap();
+        let waiter = database(&folder);
+        waiter.busy_timeout(std::time::Duration::ZERO).unwrap();
+
+        let error = failure(&waiter, "BEGIN IMMEDIATE");
+        assert_eq!(error.code, Code::Unavailable);
+        assert!(error.is_busy());
+        assert!(!error.is_unwritable());
+    }
+
+    #[test]
+    fn a_full_or_read_only_file_is_unwritable() {
+        let limits = [
+            ("PRAGMA max_page_count = 2", Fault::DiskFull),
+            ("PRAGMA query_only = ON", Fault::ReadOnly),
+        ];
+        for (limit, fault) in limits {
+            let folder = tempfile::tempdir().unwrap();
+            let connection = database(&folder);
+            connection.execute_batch("CREATE TABLE filler (bytes)").unwrap();
+            connection.execute_batch(limit).unwrap();
+
+            let error = failure(&connection, "INSERT INTO filler VALUES (zeroblob(1000000))");
+            assert_eq!(error.fault, Some(fault));
+            assert!(error.is_unwritable());
+            assert!(!error.is_busy());
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_no_database_is_corrupt() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("database"), "no database ".repeat(100)).unwrap();
+        let error = failure(&database(&folder), "CREATE TABLE filler (bytes)");
+        assert_eq!(error.fault, Some(Fault::Corrupt));
+    }
+
+    #[test]
+    fn a_mistake_in_sql_is_neither_busy_nor_the_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = failure(&database(&folder), "DELETE FROM missing");
+        assert_eq!(error.fault, Some(Fault::Rejected));
+        assert!(!error.is_busy());
+        assert!(!error.is_unwritable());
+    }
+
+    #[test]
+    fn programs_see_the_code_and_not_the_fault() {
+        let receipt = Fault::Busy.because("locked").within("home").hint("Wait.").receipt();
+        let expected = json!({"code": "unavailable", "message": "home: locked", "hint": "Wait."});
+        assert_eq!(receipt["error"], expected);
     }
 }

@@ -141,6 +141,11 @@ impl Decode for Event {
                 .because(format!("event {} is not a readable {}", self.seq, self.kind));
             error.at_seq(self.seq).hint("Run `wakeline verify`.")
         };
+        let refs = serde_json::from_str(&self.refs).map_err(unreadable)?;
+        let body = match &self.body {
+            Some(json) => Some(serde_json::from_str(json).map_err(unreadable)?),
+            None => None,
+        };
         Ok(Entry {
             seq: self.seq,
             subject: self.subject(),
@@ -148,8 +153,8 @@ impl Decode for Event {
             tier: Tier::of(self),
             at: self.at,
             recorded_at: self.recorded_at,
-            refs: serde_json::from_str(&self.refs).map_err(unreadable)?,
-            body: self.body.as_deref().map(serde_json::from_str).transpose().map_err(unreadable)?,
+            refs,
+            body,
         })
     }
 }

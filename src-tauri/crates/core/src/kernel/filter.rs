@@ -6,6 +6,9 @@ use serde::de::DeserializeOwned;
 
 use super::{Db, Event, Json, Kind, PeerId, Result, Seq, Time};
 
+/// SQLite takes a negative limit for none.
+const NO_LIMIT: i64 = -1;
+
 /// Which events a query wants. They come oldest first, unless it says otherwise.
 #[derive(Default)]
 pub struct Filter<'a> {
@@ -90,18 +93,27 @@ impl<'a> Filter<'a> {
         self
     }
 
-    /// What follows `WHERE`, and its parameters.
-    fn into_sql(mut self) -> (String, impl Params) {
+    fn into_clause(mut self) -> Clause<impl Params> {
         let conditions = if self.conditions.is_empty() {
             "TRUE".to_owned()
         } else {
             self.conditions.join(" AND ")
         };
         let order = if self.newest_first { "DESC" } else { "ASC" };
-        let limit = self.limit.map_or(-1, |limit| limit as i64);
+        let limit = match self.limit {
+            Some(limit) => limit as i64,
+            None => NO_LIMIT,
+        };
         self.params.push(Box::new(limit));
-        (format!("{conditions} ORDER BY seq {order} LIMIT ?"), params_from_iter(self.params))
+        let sql = format!("{conditions} ORDER BY seq {order} LIMIT ?");
+        Clause { sql, params: params_from_iter(self.params) }
     }
+}
+
+/// What follows `WHERE`, and its parameters.
+struct Clause<P> {
+    sql: String,
+    params: P,
 }
 
 /// The refs of one event.
@@ -112,23 +124,23 @@ pub struct Refs<T> {
 
 impl Db<'_> {
     pub fn seqs(&self, filter: Filter) -> Result<Vec<Seq>> {
-        let (condition, params) = filter.into_sql();
-        self.values(&format!("SELECT seq FROM events WHERE {condition}"), params)
+        let Clause { sql, params } = filter.into_clause();
+        self.values(&format!("SELECT seq FROM events WHERE {sql}"), params)
     }
 
     /// The refs of the selected events. This is quicker than reading them whole.
     pub fn refs<T: DeserializeOwned>(&self, filter: Filter) -> Result<Vec<Refs<T>>> {
-        let (condition, params) = filter.into_sql();
+        let Clause { sql, params } = filter.into_clause();
         let rows: Vec<(Seq, Json<T>)> =
-            self.rows(&format!("SELECT seq, refs FROM events WHERE {condition}"), params)?;
+            self.rows(&format!("SELECT seq, refs FROM events WHERE {sql}"), params)?;
         Ok(rows.into_iter().map(|(seq, Json(refs))| Refs { seq, refs }).collect())
     }
 
     /// The selected events that are shared and not erased, as their seqs and the JSON of their bodies.
     pub fn shared_bodies(&self, mut filter: Filter) -> Result<Vec<(Seq, String)>> {
         filter.conditions.push("tier = 'shared' AND body NOT NULL");
-        let (condition, params) = filter.into_sql();
-        self.rows(&format!("SELECT seq, body FROM events WHERE {condition}"), params)
+        let Clause { sql, params } = filter.into_clause();
+        self.rows(&format!("SELECT seq, body FROM events WHERE {sql}"), params)
     }
 
     pub fn is_body_erased(&self, seq: Seq) -> Result<bool> {
@@ -143,7 +155,61 @@ impl Db<'_> {
     }
 
     pub(super) fn stored_events(&self, filter: Filter) -> Result<Vec<Event>> {
-        let (condition, params) = filter.into_sql();
-        Ok(self.trail.stored_events(&condition, params)?)
+        let Clause { sql, params } = filter.into_clause();
+        Ok(self.trail.stored_events(&sql, params)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Events 2 and 3 are private, to different peers. The body of 3 is erased, and that of 1 empty.
+    const EVENTS: &str = r#"
+        CREATE TABLE events (seq, kind, subject, actor, tier, at, body);
+        INSERT INTO events VALUES
+            (1, 'born', 'p_a', 'o_x', 'shared', '2026-02-03T14:00:00Z', '{}'),
+            (2, 'note', 'p_a', 'p_a', 'private', '2026-02-03T14:00:00.001Z', '{"text":"a"}'),
+            (3, 'note', 'p_b', 'p_b', 'private', '2026-02-03T14:00:00.002Z', NULL),
+            (4, 'deed', 'p_b', 'o_x', 'shared', '2026-02-03T15:00:00Z', '{"text":"b"}');
+    "#;
+
+    fn select(filter: Filter) -> Vec<Seq> {
+        let connection = rusqlite::Connection::open_in_memory().unwrap();
+        connection.execute_batch(EVENTS).unwrap();
+        let Clause { sql, params } = filter.into_clause();
+        let mut statement =
+            connection.prepare(&format!("SELECT seq FROM events WHERE {sql}")).unwrap();
+        let rows = statement.query_map(params, |row| row.get(0)).unwrap();
+        rows.map(|seq| seq.unwrap()).collect()
+    }
+
+    #[test]
+    fn conditions_combine_before_the_order_and_the_limit() {
+        assert_eq!(select(Filter::all()), [1, 2, 3, 4]);
+        assert_eq!(select(Filter::all().after(1).before(4)), [2, 3]);
+        assert_eq!(select(Filter::all().kinds(&["note", "deed"]).about(&["p_b"])), [3, 4]);
+        assert_eq!(select(Filter::all().by(&["o_x"]).newest_first().limit(1)), [4]);
+        assert_eq!(select(Filter::among(&[4, 2])), [2, 4]);
+        assert_eq!(select(Filter::all().with_text()), [2, 4]);
+    }
+
+    #[test]
+    fn a_private_event_is_readable_by_its_subject_alone() {
+        let peer = PeerId::new("a");
+        assert_eq!(select(Filter::all().readable_by(Some(&peer))), [1, 2, 4]);
+        assert_eq!(select(Filter::all().readable_by(None)), [1, 4]);
+        assert_eq!(select(Filter::all().private()), [2, 3]);
+    }
+
+    #[test]
+    fn a_moment_counts_to_the_millisecond() {
+        let moment = "2026-02-03T14:00:00.001Z".parse().unwrap();
+        assert_eq!(select(Filter::all().happened_by(moment)), [1, 2]);
+    }
+
+    #[test]
+    fn a_value_is_never_read_as_sql() {
+        assert!(select(Filter::all().kind("' OR TRUE --")).is_empty());
     }
 }

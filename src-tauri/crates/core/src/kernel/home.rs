@@ -4,12 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use wakeline_host::{Host, create_private_dir, create_private_file};
 use wakeline_trail::Trail;
 
 use super::app::random;
 use super::{Code, Empty, Entry, Error, Id, Kind, Reader, Result, Told};
-use serde::{Deserialize, Serialize};
 
 pub const TRAIL_FILE: &str = "trail.sqlite";
 /// There once the trail has been set up. SQLite takes an emptied file for a new one.
@@ -19,12 +19,13 @@ const SQLITE_HEADER_BYTES: u64 = 100;
 /// Creates the home and its trail on first use.
 pub(super) fn open_trail(home: &Path, host: &dyn Host, patience: Duration) -> Result<Trail> {
     create_private_dir(home).map_err(Error::file(home))?;
-    let (file, begun) = (home.join(TRAIL_FILE), home.join(BEGUN_FILE));
+    let file = home.join(TRAIL_FILE);
+    let begun = home.join(BEGUN_FILE);
     // SQLite reports any real failure of these steps.
     if !file.exists() {
-        drop(fs::remove_file(&begun));
+        let _ = fs::remove_file(&begun);
         // The folder may be an existing one that others can enter.
-        drop(create_private_file(&file));
+        let _ = create_private_file(&file);
     } else if was_emptied(home) {
         let error = Code::Unavailable.because("the trail is truncated or corrupted: it is empty");
         let hint = "Run `wakeline restore` with a backup, or delete the file to start anew.";
@@ -32,7 +33,7 @@ pub(super) fn open_trail(home: &Path, host: &dyn Host, patience: Duration) -> Re
     }
     let trail = Trail::open(&file, patience, || random(host))
         .map_err(|cause| Error::from(cause).within(home.display()))?;
-    drop(create_private_file(&begun));
+    let _ = create_private_file(&begun);
     Ok(trail)
 }
 

@@ -56,7 +56,7 @@ macro_rules! subject_id {
 
             /// `id`, if it names this kind of thing.
             pub fn from_id(id: &Id) -> Option<$name> {
-                id.0.starts_with($prefix).then(|| $name(id.0.clone()))
+                if id.0.starts_with($prefix) { Some($name(id.0.clone())) } else { None }
             }
 
             pub fn to_id(&self) -> Id {
@@ -156,5 +156,28 @@ impl Id {
 impl Subject for Id {
     fn from_stored(stored: String) -> Id {
         Id(stored)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_converts_only_to_its_own_kind() {
+        let peer = PeerId::new("0a1b");
+        assert_eq!(peer.as_str(), "p_0a1b");
+        assert_eq!(OperatorId::from_id(&peer.to_id()), None);
+        assert_eq!(RepositoryId::from_id(&peer.to_id()), None);
+        assert_eq!(PeerId::from_id(&Id::team()), None);
+        assert_eq!(PeerId::from_id(&peer.to_id()), Some(peer));
+    }
+
+    #[test]
+    fn ids_are_sent_as_their_inner_values() {
+        assert_eq!(serde_json::to_string(&RepositoryId::new("ff")).unwrap(), r#""r_ff""#);
+        assert_eq!(serde_json::to_string(&WakeId::of_event(7)).unwrap(), "7");
+        assert_eq!("7".parse(), Ok(ClaimId::of_event(7)));
+        assert!("seven".parse::<ClaimId>().is_err());
     }
 }

@@ -1,3 +1,5 @@
+//! Values that a call or a transaction makes once, and then finds by their type.
+
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,10 +12,10 @@ pub(super) struct Memo(RefCell<Vec<Rc<dyn Any>>>);
 
 impl Memo {
     pub fn get_or_make<T: Any>(&self, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
-        if let Some(known) =
-            self.0.borrow().iter().find_map(|value| Rc::clone(value).downcast().ok())
-        {
-            return Ok(known);
+        for value in self.0.borrow().iter() {
+            if let Ok(known) = Rc::clone(value).downcast() {
+                return Ok(known);
+            }
         }
         let made = Rc::new(make()?);
         self.0.borrow_mut().push(made.clone());

@@ -17,7 +17,8 @@ pub struct Migrations {
     pub steps: &'static [&'static str],
 }
 
-const LEDGER: &str = "CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY, steps INTEGER NOT NULL) WITHOUT ROWID";
+const LEDGER: &str = "
+    CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY, steps INTEGER NOT NULL) WITHOUT ROWID";
 
 /// A concept's steps that a home has yet to take.
 struct Pending {
@@ -31,7 +32,8 @@ fn pending(db: &Transaction, product: &Product) -> Result<Vec<Pending>> {
         ledger.extend(db.rows::<(String, u32)>("SELECT name, steps FROM migrations", [])?);
     }
     let mut pending = Vec::new();
-    for migrations in product.concepts.iter().filter_map(|concept| concept.migrations()) {
+    for concept in product.concepts {
+        let Some(migrations) = concept.migrations() else { continue };
         let taken = ledger.get(migrations.name).copied().unwrap_or_default() as usize;
         if taken > migrations.steps.len() {
             let cause = format!("the home's {} were stored by a newer Wakeline", migrations.name);

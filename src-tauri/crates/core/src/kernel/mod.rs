@@ -16,6 +16,7 @@ mod filter;
 mod fold;
 mod home;
 mod id;
+mod locks;
 mod memo;
 mod migrations;
 mod operation;

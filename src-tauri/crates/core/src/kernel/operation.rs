@@ -115,17 +115,24 @@ impl OperationInfo {
             access: O::ACCESS,
             request_schema: O::json_schema,
             data_schema: SchemaGenerator::subschema_for::<O::Data>,
-            run: |app, caller, request, progress| {
-                let request: O = serde_json::from_value(request)
-                    .map_err(|cause| Code::Invalid.because(cause.to_string()).within(O::NAME))?;
-                let Receipt { schema, not_authority, ratified, as_of, head, data } =
-                    app.run(caller, request, progress)?;
-                let data = serde_json::to_value(data)
-                    .map_err(|cause| Code::Invalid.because(cause.to_string()))?;
-                Ok(Receipt { schema, not_authority, ratified, as_of, head, data })
-            },
+            run: run_json::<O>,
         }
     }
+}
+
+fn run_json<O: Operation>(
+    app: &Wakeline,
+    caller: &Caller,
+    request: Value,
+    progress: &Progress,
+) -> Result<Receipt> {
+    let request: O = serde_json::from_value(request)
+        .map_err(|cause| Code::Invalid.because(cause.to_string()).within(O::NAME))?;
+    let Receipt { schema, not_authority, ratified, as_of, head, data } =
+        app.run(caller, request, progress)?;
+    let data =
+        serde_json::to_value(data).map_err(|cause| Code::Invalid.because(cause.to_string()))?;
+    Ok(Receipt { schema, not_authority, ratified, as_of, head, data })
 }
 
 /// The most rows that one request may ask for.
@@ -133,10 +140,23 @@ const PAGE_LIMIT: u32 = 1_000_000;
 
 /// How many rows a request gets.
 pub fn page_size(asked: Option<u32>, default: u32) -> Result<usize> {
-    match asked.unwrap_or(default) {
-        size @ 0..=PAGE_LIMIT => Ok(size as usize),
-        size => {
-            Err(Code::TooLarge.because(format!("a limit of {size} is over the most, {PAGE_LIMIT}")))
-        }
+    let size = asked.unwrap_or(default);
+    if size > PAGE_LIMIT {
+        let cause = format!("a limit of {size} is over the most, {PAGE_LIMIT}");
+        return Err(Code::TooLarge.because(cause));
+    }
+    Ok(size as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_has_the_asked_size_up_to_the_limit() {
+        assert_eq!(page_size(None, 20).unwrap(), 20);
+        assert_eq!(page_size(Some(0), 20).unwrap(), 0);
+        assert_eq!(page_size(Some(1_000_000), 20).unwrap(), 1_000_000);
+        assert_eq!(page_size(Some(1_000_001), 20).unwrap_err().code, Code::TooLarge);
     }
 }

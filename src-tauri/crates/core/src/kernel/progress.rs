@@ -1,3 +1,5 @@
+//! Reports of long work, through which its door can also cancel it.
+
 use super::{Code, Result, Seq};
 
 const EVENTS_PER_REPORT: Seq = 4096;
@@ -16,18 +18,19 @@ impl Progress {
 
     /// For a walk through a whole trail, where a report of each event would slow it down.
     pub fn report_event(&self, seq: Seq, last: Seq) -> Result<()> {
-        match seq % EVENTS_PER_REPORT {
-            0 => self.report(seq as u64, Some(last as u64)),
-            _ => Ok(()),
+        if seq % EVENTS_PER_REPORT != 0 {
+            return Ok(());
         }
+        self.report(seq as u64, Some(last as u64))
     }
 
     pub fn report(&self, done: u64, total: Option<u64>) -> Result<()> {
-        match &self.0 {
-            Some(listener) if !listener(done, total) => Err(Code::Cancelled
-                .because("cancelled")
-                .hint("What was finished is kept. Run it again to go on.")),
-            _ => Ok(()),
+        if let Some(listener) = &self.0
+            && !listener(done, total)
+        {
+            let hint = "What was finished is kept. Run it again to go on.";
+            return Err(Code::Cancelled.because("cancelled").hint(hint));
         }
+        Ok(())
     }
 }

@@ -22,7 +22,8 @@ impl Wakeline {
 impl<'a> Call<'a> {
     /// Checked in every transaction, because a long-running process can outlive an upgrade.
     pub(super) fn expect_current_views(&self, db: &Transaction) -> Result<()> {
-        let (stored, own) = (db.fold_version(), self.app.product.views_version);
+        let stored = db.fold_version();
+        let own = self.app.product.views_version;
         if stored == own {
             return Ok(());
         }

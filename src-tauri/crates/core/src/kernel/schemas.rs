@@ -47,8 +47,12 @@ pub fn plain_request(operation: &OperationInfo) -> Schema {
 /// A receipt's schema without the formats of Rust's numbers, which validators warn of.
 pub fn plain_receipt(operation: &OperationInfo) -> Schema {
     let mut schema = receipt(operation);
-    RecursiveTransform(|schema: &mut Schema| drop(schema.remove("format"))).transform(&mut schema);
+    RecursiveTransform(remove_format).transform(&mut schema);
     schema
+}
+
+fn remove_format(schema: &mut Schema) {
+    schema.remove("format");
 }
 
 fn flatten_union(schema: &mut Schema) {
@@ -62,21 +66,24 @@ fn flatten_union(schema: &mut Schema) {
     }
     while let Some(Value::Array(options)) = schema.shift_remove("anyOf") {
         let fullest = options.iter().find(|option| option["type"] == "object").or(options.first());
-        for (key, value) in fullest.and_then(Value::as_object).into_iter().flatten() {
+        let Some(Value::Object(fullest)) = fullest else { continue };
+        for (key, value) in fullest {
             schema.entry(key).or_insert(value.clone());
         }
     }
     if let Some(Value::Array(choices)) = schema.get("oneOf").cloned()
         && choices.iter().all(|choice| choice["type"] == "string")
     {
-        let names = |choice: &Value| {
-            choice["enum"].as_array().cloned().unwrap_or_else(|| vec![choice["const"].clone()])
-        };
+        let mut names = Vec::new();
+        for choice in &choices {
+            match choice["enum"].as_array() {
+                Some(several) => names.extend_from_slice(several),
+                None => names.push(choice["const"].clone()),
+            }
+        }
         schema.shift_remove("oneOf");
-        schema.extend([
-            ("type".into(), json!("string")),
-            ("enum".into(), choices.iter().flat_map(names).collect()),
-        ]);
+        schema.insert("type".into(), json!("string"));
+        schema.insert("enum".into(), names.into());
     }
     if let Some(Value::Array(names)) = schema.get_mut("enum") {
         names.retain(|name| !name.is_null());
@@ -113,19 +120,25 @@ pub fn files(product: &Product) -> Vec<(String, Schema)> {
 
 /// One schema of every operation's `request` and `data`, from which the UI's types are made.
 pub fn bundle(product: &Product) -> Value {
-    let object = |properties: Map<String, Value>| json!({"type": "object", "required": properties.keys().collect::<Vec<_>>(), "properties": properties});
-    let (mut requests, mut answers) = (requests(), answers());
+    let mut requests = requests();
+    let mut answers = answers();
     let mut described = Map::new();
     for operation in product.operations() {
-        let request = ("request".to_owned(), (operation.request_schema)(&mut requests).into());
-        let data = ("data".to_owned(), (operation.data_schema)(&mut answers).into());
-        described.insert(operation.name.to_owned(), object(Map::from_iter([request, data])));
+        let mut parts = Map::new();
+        parts.insert("request".into(), (operation.request_schema)(&mut requests).into());
+        parts.insert("data".into(), (operation.data_schema)(&mut answers).into());
+        described.insert(operation.name.to_owned(), object_requiring(parts));
     }
     let mut definitions = requests.take_definitions(true);
     definitions.extend(answers.take_definitions(true));
     definitions.sort_keys();
-    let mut bundle = object(described);
+    let mut bundle = object_requiring(described);
     bundle["title"] = "Operations".into();
     bundle["$defs"] = definitions.into();
     bundle
+}
+
+fn object_requiring(properties: Map<String, Value>) -> Value {
+    let required: Vec<&String> = properties.keys().collect();
+    json!({"type": "object", "required": required, "properties": properties})
 }

@@ -23,8 +23,8 @@ impl Shared {
 
     pub fn set<T: Any + Send + Sync + PartialEq>(&self, value: T) {
         let mut contents = self.lock();
-        let known =
-            contents.values.get(&TypeId::of::<T>()).and_then(|known| known.downcast_ref::<T>());
+        let stored = contents.values.get(&TypeId::of::<T>());
+        let known = stored.and_then(|stored| stored.downcast_ref::<T>());
         if known != Some(&value) {
             contents.values.insert(TypeId::of::<T>(), Arc::new(value));
             contents.changes += 1;
@@ -38,5 +38,21 @@ impl Shared {
     /// Nothing behind this lock can be left half changed, so a panic elsewhere does not spoil it.
     fn lock(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_different_value_counts_as_a_change() {
+        let shared = Shared::default();
+        for value in [1_u8, 1, 2] {
+            shared.set(value);
+        }
+        assert_eq!(shared.changes(), 2);
+        assert_eq!(shared.get::<u8>(), Some(Arc::new(2)));
+        assert_eq!(shared.get::<u16>(), None);
     }
 }

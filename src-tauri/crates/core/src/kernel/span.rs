@@ -1,3 +1,5 @@
+//! Lengths of time, as people type them and as receipts show them.
+
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
@@ -14,8 +16,8 @@ use serde::{Deserialize, Serialize};
 #[schemars(inline)]
 pub struct Span(Duration);
 
-const UNITS: [(&str, u128); 5] =
-    [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
+/// The units above a millisecond, largest first, with their milliseconds.
+const UNITS: [(&str, u128); 4] = [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1000)];
 const LONGEST: Span = Span::days(3650);
 
 impl Span {
@@ -47,19 +49,25 @@ impl FromStr for Span {
         let length: SignedDuration = parsed
             .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()))
             .map_err(|_| format!("{text:?} is not a duration such as 90s, 15m or 2h"))?;
-        match u64::try_from(length.as_millis()).map(Span::millis) {
-            Ok(span) if !span.0.is_zero() && span <= LONGEST => Ok(span),
-            _ => Err(format!("a duration must be between 1ms and {LONGEST}, and {text:?} is not")),
+        let millis = length.as_millis();
+        if millis < 1 || millis > i128::from(LONGEST.as_millis()) {
+            return Err(format!(
+                "a duration must be between 1ms and {LONGEST}, and {text:?} is not"
+            ));
         }
+        Ok(Span::millis(millis as u64))
     }
 }
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let millis = self.0.as_millis();
-        let (unit, size) =
-            UNITS.into_iter().find(|(_, size)| millis.is_multiple_of(*size)).unwrap_or(("ms", 1));
-        write!(f, "{}{unit}", millis / size)
+        for (unit, size) in UNITS {
+            if millis.is_multiple_of(size) {
+                return write!(f, "{}{unit}", millis / size);
+            }
+        }
+        write!(f, "{millis}ms")
     }
 }
 
@@ -80,5 +88,31 @@ impl std::ops::Add<Span> for super::Time {
     type Output = super::Time;
     fn add(self, span: Span) -> super::Time {
         self + span.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_is_shown_in_the_largest_unit_that_divides_it() {
+        for (typed, shown) in
+            [("90s", "90s"), (" 120m ", "2h"), ("48h", "2d"), ("1500ms", "1500ms")]
+        {
+            assert_eq!(typed.parse::<Span>().unwrap().to_string(), shown);
+        }
+    }
+
+    #[test]
+    fn a_span_is_positive_and_at_most_ten_years() {
+        assert_eq!("3650d".parse(), Ok(LONGEST));
+        for typed in ["0s", "-5m", "3651d"] {
+            assert!(
+                typed.parse::<Span>().unwrap_err().contains("between 1ms and 3650d"),
+                "{typed}"
+            );
+        }
+        assert!("soon".parse::<Span>().unwrap_err().contains("not a duration"));
     }
 }

@@ -20,7 +20,10 @@ pub fn prose(what: &str, text: &str) -> Result<String> {
 
 /// Prose that may be left out or blank.
 pub fn optional_prose(what: &str, text: Option<&str>) -> Result<Option<String>> {
-    text.filter(|text| !text.trim().is_empty()).map(|text| prose(what, text)).transpose()
+    match text {
+        Some(text) if !text.trim().is_empty() => Ok(Some(prose(what, text)?)),
+        _ => Ok(None),
+    }
 }
 
 /// One short line, trimmed and in composed form, so that equal labels are equal bytes.
@@ -34,16 +37,20 @@ pub fn label(what: &str, text: &str) -> Result<String> {
 }
 
 fn bounded<'t>(what: &str, text: &'t str, limit: usize) -> Result<&'t str> {
-    match text.trim() {
-        "" => Err(Code::Invalid.because(format!("{what} is empty"))),
-        text if text.len() > limit => Err(Code::TooLarge
-            .because(format!("{what} has {} bytes, and the limit is {limit}", text.len()))),
-        text => Ok(text),
+    let text = text.trim();
+    if text.is_empty() {
+        return Err(Code::Invalid.because(format!("{what} is empty")));
     }
+    if text.len() > limit {
+        let cause = format!("{what} has {} bytes, and the limit is {limit}", text.len());
+        return Err(Code::TooLarge.because(cause));
+    }
+    Ok(text)
 }
 
 /// A whole UTF-8 file, or standard input for `-`, without its byte-order mark.
 pub fn read_file(path: &Path, limit: u64) -> Result<String> {
+    wakeline_host::expect_no_transaction("a file");
     let mut bytes = Vec::new();
     let input = wakeline_host::open_input(path).map_err(Error::file(path))?;
     input.take(limit + 1).read_to_end(&mut bytes).map_err(Error::file(path))?;
@@ -52,7 +59,8 @@ pub fn read_file(path: &Path, limit: u64) -> Result<String> {
             .because(format!("the file is over the limit of {limit} bytes"))
             .within(path.display()));
     }
-    decode(&bytes).map(str::to_owned).map_err(|error| error.within(path.display()))
+    let text = decode(&bytes).map_err(|error| error.within(path.display()))?;
+    Ok(text.to_owned())
 }
 
 pub fn decode(bytes: &[u8]) -> Result<&str> {
@@ -67,10 +75,9 @@ pub fn clip(text: &str, limit: usize) -> String {
     if text.len() <= limit {
         return text.to_owned();
     }
-    format!(
-        "{}…",
-        text[..text.floor_char_boundary(limit.saturating_sub('…'.len_utf8()))].trim_end()
-    )
+    let room = limit.saturating_sub('…'.len_utf8());
+    let kept = &text[..text.floor_char_boundary(room)];
+    format!("{}…", kept.trim_end())
 }
 
 /// The first line, short enough for a list.
@@ -100,31 +107,98 @@ pub fn printable(text: &str) -> String {
 /// The words of `text` without case, accents or punctuation, separated by single spaces.
 pub fn normalised(text: &str) -> String {
     let mut words = String::with_capacity(text.len());
-    let end_word = |words: &mut String| {
-        if !words.is_empty() && !words.ends_with(' ') {
-            words.push(' ');
-        }
-    };
-    let mut take = |character: char| match character {
-        _ if character.is_ascii_alphanumeric() => words.push(character.to_ascii_lowercase()),
-        _ if character.is_ascii() => end_word(&mut words),
-        _ if canonical_combining_class(character) != 0 => {}
-        // Scripts that are written without spaces: each character counts as a word.
-        '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' => {
-            end_word(&mut words);
-            words.extend([character, ' ']);
-        }
-        _ if character.is_alphanumeric() => words.extend(character.to_lowercase()),
-        _ => end_word(&mut words),
-    };
     // Marks are dropped, so their order is no matter, and each character can be decomposed alone.
-    text.chars().for_each(|character| decompose_compatible(character, &mut take));
+    for character in text.chars() {
+        decompose_compatible(character, |part| push_normalised(&mut words, part));
+    }
     words.truncate(words.trim_end().len());
     words
+}
+
+fn push_normalised(words: &mut String, character: char) {
+    if character.is_ascii_alphanumeric() {
+        words.push(character.to_ascii_lowercase());
+    } else if character.is_ascii() {
+        end_word(words);
+    } else if canonical_combining_class(character) != 0 {
+        // An accent or another mark, which is dropped.
+    } else if is_written_without_spaces(character) {
+        end_word(words);
+        words.push(character);
+        words.push(' ');
+    } else if character.is_alphanumeric() {
+        words.extend(character.to_lowercase());
+    } else {
+        end_word(words);
+    }
+}
+
+/// Thai, Lao, kana and Han, where each character counts as a word.
+fn is_written_without_spaces(character: char) -> bool {
+    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+fn end_word(words: &mut String) {
+    if !words.is_empty() && !words.ends_with(' ') {
+        words.push(' ');
+    }
 }
 
 /// `1 deed`, `2 deeds`.
 pub fn counted(count: impl TryInto<i64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(i64::MAX);
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_is_trimmed_and_may_be_left_blank() {
+        assert_eq!(prose("the note", " one\r\ntwo\n").unwrap(), "one\ntwo");
+        assert_eq!(prose("the note", " \n").unwrap_err().message, "the note is empty");
+        assert_eq!(optional_prose("the note", Some(" ")).unwrap(), None);
+    }
+
+    #[test]
+    fn limits_count_bytes() {
+        assert!(label("the name", &"é".repeat(256)).is_ok());
+        assert_eq!(label("the name", &"é".repeat(257)).unwrap_err().code, Code::TooLarge);
+        assert_eq!(
+            prose("the note", &"a".repeat(TEXT_LIMIT + 1)).unwrap_err().code,
+            Code::TooLarge
+        );
+    }
+
+    #[test]
+    fn a_label_is_one_composed_line() {
+        assert_eq!(label("the name", "Zoe\u{308}").unwrap(), "Zo\u{eb}");
+        assert_eq!(label("the name", "one\ntwo").unwrap_err().code, Code::Invalid);
+    }
+
+    #[test]
+    fn decoding_drops_a_byte_order_mark_and_refuses_other_encodings() {
+        assert_eq!(decode(b"\xef\xbb\xbfhi").unwrap(), "hi");
+        assert_eq!(decode(b"\xff\xfeh\0").unwrap_err().code, Code::Invalid);
+    }
+
+    #[test]
+    fn clipping_counts_the_ellipsis_and_splits_no_character() {
+        assert_eq!(clip("abcdef", 6), "abcdef");
+        assert_eq!(clip("ab cdef", 6), "ab…");
+        assert_eq!(clip("éééé", 6), "é…");
+    }
+
+    #[test]
+    fn printable_text_cannot_steer_a_terminal() {
+        assert_eq!(printable("a\nb\u{1b}[2J\u{202e}"), r"a b\u{1b}[2J\u{202e}");
+    }
+
+    #[test]
+    fn normalising_keeps_only_the_words() {
+        assert_eq!(normalised("  Crème—BRÛLÉE, ﬁne!"), "creme brulee fine");
+        assert_eq!(normalised("go東京now"), "go 東 京 now");
+        assert_eq!(normalised("?!"), "");
+    }
 }

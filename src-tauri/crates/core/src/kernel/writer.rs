@@ -142,7 +142,8 @@ impl<'a> Writer<'a> {
 
     pub(super) fn finish(self) -> Result<()> {
         let events = self.appended.take();
-        let unindexed = &events[self.bulk_from.take().unwrap_or(events.len())..];
+        let first_unindexed = self.bulk_from.take().unwrap_or(events.len());
+        let unindexed = &events[first_unindexed..];
         self.fold.finish(unindexed)?;
         for concept in self.product().concepts {
             concept.react_batch(&self, &events)?;

@@ -1,3 +1,5 @@
+//! The events of a wake: it begins, may lapse and resume, and ends.
+
 use std::path::PathBuf;
 
 use crate::kernel::prelude::*;
@@ -25,9 +27,13 @@ impl Kind for WakeBegan {
     type Body = Place;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        let harness = entry.body.as_ref().and_then(|place| place.harness.as_ref());
-        let harness = harness.map(|harness| format!(", in {harness}")).unwrap_or_default();
-        Told::new("woke", format!("Fence {}{harness}", entry.refs.fence))
+        let mut text = format!("Fence {}", entry.refs.fence);
+        if let Some(place) = &entry.body
+            && let Some(harness) = &place.harness
+        {
+            text.push_str(&format!(", in {harness}"));
+        }
+        Told::new("woke", text)
     }
 }
 
@@ -56,10 +62,11 @@ impl Kind for WakeEnded {
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
         let reason = entry
             .text(|reason| if reason.text.is_empty() { "Lease released" } else { &reason.text });
-        Told::new(
-            if entry.refs.cause == EndCause::Slept { "went dormant" } else { "had its wake ended" },
-            reason,
-        )
+        let verb = match entry.refs.cause {
+            EndCause::Slept => "went dormant",
+            EndCause::Ended => "had its wake ended",
+        };
+        Told::new(verb, reason)
     }
 }
 

@@ -23,12 +23,24 @@ pub struct Lease {
     pub lapsed: bool,
 }
 
+/// When and why a lease stopped holding.
+pub struct Lapse {
+    pub at: Time,
+    pub cause: LapseCause,
+}
+
 impl Lease {
-    /// When and why it stopped holding, if it has.
-    pub fn overdue(&self, reader: &Reader) -> Option<(Time, LapseCause)> {
-        let (exited, now) = (self.has_exited(reader), reader.clock());
-        let cause = if exited { LapseCause::ProcessExited } else { LapseCause::Expired };
-        (exited || self.expires_at <= now).then_some((self.expires_at.min(now), cause))
+    /// Its lapse, if that has come, whether or not the trail says so yet.
+    pub fn overdue(&self, reader: &Reader) -> Option<Lapse> {
+        let has_exited = self.has_exited(reader);
+        let now = reader.clock();
+        if has_exited {
+            Some(Lapse { at: self.expires_at.min(now), cause: LapseCause::ProcessExited })
+        } else if self.expires_at <= now {
+            Some(Lapse { at: self.expires_at, cause: LapseCause::Expired })
+        } else {
+            None
+        }
     }
 
     pub(super) fn has_exited(&self, reader: &Reader) -> bool {
@@ -45,8 +57,8 @@ impl Lease {
 
     /// The lease that the peer, or one linked with it, holds or may resume.
     pub fn of_group(db: &Db, peer: &PeerId) -> Result<Option<Lease>> {
-        Ok(select(db, "peer IN (SELECT value FROM json_each(?1))", [peers::group(db, peer)?])?
-            .pop())
+        let group = peers::group(db, peer)?;
+        Ok(select(db, "peer IN (SELECT value FROM json_each(?1))", [group])?.pop())
     }
 }
 
@@ -82,7 +94,8 @@ fn select(db: &Db, condition: &str, params: impl Params) -> Result<Vec<Lease>> {
 pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
     let upsert = format!(
         "INSERT OR REPLACE INTO leases ({COLUMNS})
-         VALUES (:peer, :wake, :fence, :ttl, :expires_at, :pid, :started, :server_pid, :server_started, :leaving, :lapsed)"
+         VALUES (:peer, :wake, :fence, :ttl, :expires_at, :pid, :started,
+                 :server_pid, :server_started, :leaving, :lapsed)"
     );
     writer.execute(
         &upsert,

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::lease::running;
+use super::lease::{Lapse, running};
 use super::{
     BoundPack, EndCause, LapseCause, Lease, LeaseLapsed, LeaseResumed, PeerState, Place, ProcessId,
     WakeBegan, WakeEnded, store,
@@ -48,7 +48,8 @@ pub fn grant(writer: &Writer, peer: &PeerId, terms: Terms) -> Result<Lease> {
     writer
         .execute("DELETE FROM leases WHERE peer IN (SELECT value FROM json_each(?1))", [&group])?;
     // A restore sets the team's fence.
-    let highest = "SELECT max(fence) FROM view.fences WHERE peer IN (SELECT value FROM json_each(?1)) OR peer = ?2";
+    let highest = "SELECT max(fence) FROM view.fences
+                   WHERE peer IN (SELECT value FROM json_each(?1)) OR peer = ?2";
     let fence = 1 + writer.count(highest, (&group, Id::team()))?;
     let began = WakeBegan { fence, repository: terms.repository, pack: terms.pack };
     let seq = writer.append(Draft::new(peer, began, terms.place))?;
@@ -71,13 +72,20 @@ pub fn grant(writer: &Writer, peer: &PeerId, terms: Terms) -> Result<Lease> {
 /// The refusal that a second copy gets.
 pub fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
     let Lease { wake, fence, expires_at, .. } = lease;
-    let (name, since) = (peers::who(reader, &lease.peer)?.name, reader.event(wake.seq())?.at);
+    let name = peers::who(reader, &lease.peer)?.name;
+    let since = reader.event(wake.seq())?.at;
     let pid = lease.process.as_ref().map(|process| process.pid);
-    let process = pid.map(|pid| format!(" in process {pid}")).unwrap_or_default();
-    Ok(Code::LeaseHeld
-        .because(format!("{name:?} has been awake since {since}{process}, under fence {fence}, until {expires_at}"))
-        .hint("Wait for that wake to end, or end it with `wakeline wake end PEER --reason TEXT`.")
-        .details(json!({"wake": wake, "fence": fence, "since": since, "expiresAt": expires_at, "pid": pid})))
+    let process = match pid {
+        Some(pid) => format!(" in process {pid}"),
+        None => String::new(),
+    };
+    let cause = format!(
+        "{name:?} has been awake since {since}{process}, under fence {fence}, until {expires_at}"
+    );
+    let hint = "Wait for that wake to end, or end it with `wakeline wake end PEER --reason TEXT`.";
+    let details =
+        json!({"wake": wake, "fence": fence, "since": since, "expiresAt": expires_at, "pid": pid});
+    Ok(Code::LeaseHeld.because(cause).hint(hint).details(details))
 }
 
 pub fn fenced(fence: i64) -> Error {
@@ -88,22 +96,26 @@ pub fn fenced(fence: i64) -> Error {
 
 /// Checks a fence inside a write. A lapsed holder with no successor resumes, unless its process died.
 pub fn hold(writer: &Writer, peer: &PeerId, fence: i64) -> Result<Lease> {
-    let is_held =
-        |lease: &Lease| lease.fence == fence && !(lease.lapsed && lease.has_exited(writer));
-    let lease = Lease::of(writer, peer)?.filter(is_held).ok_or_else(|| fenced(fence))?;
+    let Some(lease) = Lease::of(writer, peer)? else { return Err(fenced(fence)) };
+    if lease.fence != fence {
+        return Err(fenced(fence));
+    }
     if !lease.lapsed {
         return Ok(lease);
     }
-    writer.append(
-        Draft::new(peer, LeaseResumed { wake: lease.wake, fence }, Empty {}).by(peer.clone()),
-    )?;
+    if lease.has_exited(writer) {
+        return Err(fenced(fence));
+    }
+    let resumed = LeaseResumed { wake: lease.wake, fence };
+    writer.append(Draft::new(peer, resumed, Empty {}).by(peer.clone()))?;
     renew(writer, Lease { lapsed: false, ..lease })
 }
 
 /// Starts the TTL of a held lease again. This is no event.
 pub fn renew(writer: &Writer, lease: Lease) -> Result<Lease> {
     let lease = Lease { expires_at: writer.now() + lease.ttl, ..lease };
-    store(writer, &lease).map(|()| lease)
+    store(writer, &lease)?;
+    Ok(lease)
 }
 
 /// Ends a wake for good.
@@ -116,23 +128,19 @@ pub fn end(writer: &Writer, lease: &Lease, cause: EndCause, reason: &str) -> Res
 
 /// Ends this wake for good, lapsed or not, unless it has ended or has a successor.
 pub fn end_wake(writer: &Writer, wake: WakeId, cause: EndCause) -> Result<()> {
-    let Entry { subject: peer, refs: WakeBegan { fence, .. }, .. } =
-        writer.entry::<WakeBegan>(wake.seq())?;
-    let latest = super::latest_wake(writer, &peer)?;
+    let began = writer.entry::<WakeBegan>(wake.seq())?;
+    let latest = super::latest_wake(writer, &began.subject)?;
     if latest.is_some_and(|latest| latest.id == wake && latest.state != PeerState::Dormant) {
         writer.execute("DELETE FROM leases WHERE wake = ?1", [wake])?;
-        writer.append(Draft::new(
-            &peer,
-            WakeEnded { wake, fence, cause },
-            Text { text: String::new() },
-        ))?;
+        let ended = WakeEnded { wake, fence: began.refs.fence, cause };
+        writer.append(Draft::new(&began.subject, ended, Text { text: String::new() }))?;
     }
     Ok(())
 }
 
 pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
     for lease in running(writer)? {
-        let Some((at, cause)) = lease.overdue(writer) else { continue };
+        let Some(Lapse { at, cause }) = lease.overdue(writer) else { continue };
         match cause {
             LapseCause::ProcessExited if lease.leaving => {
                 end(writer, &lease, EndCause::Slept, "")?;
@@ -149,11 +157,11 @@ pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
         let granted_at =
             writer.value("SELECT max(at) FROM view.wakes WHERE peer = ?1", [&lease.peer])?;
         let lapsed = LeaseLapsed { wake: lease.wake, fence: lease.fence, cause };
-        writer.append(
-            Draft::new(&lease.peer, lapsed, Empty {})
-                .at(granted_at.max(Some(at)))
-                .by(Id::wakeline()),
-        )?;
+        let at = match granted_at {
+            Some(granted_at) => at.max(granted_at),
+            None => at,
+        };
+        writer.append(Draft::new(&lease.peer, lapsed, Empty {}).at(at).by(Id::wakeline()))?;
     }
     Ok(())
 }
@@ -161,7 +169,8 @@ pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
 /// After a link, only the live or else the latest holder of the group may go on.
 pub(super) fn keep_one_holder(writer: &Writer, peer: &PeerId) -> Result<()> {
     let others = "DELETE FROM leases WHERE peer IN (
-        SELECT peer FROM leases WHERE peer IN (SELECT value FROM json_each(?1)) ORDER BY lapsed, wake DESC LIMIT -1 OFFSET 1)";
+        SELECT peer FROM leases WHERE peer IN (SELECT value FROM json_each(?1))
+        ORDER BY lapsed, wake DESC LIMIT -1 OFFSET 1)";
     writer.execute(others, [peers::group(writer, peer)?])?;
     Ok(())
 }

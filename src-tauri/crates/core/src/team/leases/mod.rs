@@ -1,5 +1,6 @@
 //! One primary per peer. Grants and ends are events; expiry, tokens and processes are runtime state.
 
+mod admission;
 mod events;
 mod lease;
 mod manager;
@@ -9,6 +10,7 @@ mod tokens;
 mod view;
 mod wakes;
 
+pub use admission::{admit_wake, hold_back_wakes};
 pub use events::{
     BoundPack, EndCause, LapseCause, LeaseLapsed, LeaseResumed, Place, WakeBegan, WakeEnded,
 };
@@ -39,7 +41,8 @@ const MIGRATIONS: Migrations = Migrations {
             expires_at INTEGER NOT NULL, pid INTEGER, started TEXT, server_pid INTEGER, server_started TEXT,
             leaving INTEGER NOT NULL, lapsed INTEGER NOT NULL
         ) WITHOUT ROWID;
-        CREATE TABLE IF NOT EXISTS tokens (digest BLOB PRIMARY KEY, peer TEXT NOT NULL, fence INTEGER NOT NULL) WITHOUT ROWID;
+        CREATE TABLE IF NOT EXISTS tokens (digest BLOB PRIMARY KEY, peer TEXT NOT NULL, fence INTEGER NOT NULL)
+            WITHOUT ROWID;
     "],
 };
 
@@ -70,14 +73,23 @@ impl Concept for Leases {
     }
 
     fn next_due(&self, reader: &Reader) -> Result<Option<Time>> {
-        let due = |lease: Lease| lease.overdue(reader).map_or(lease.expires_at, |(at, _)| at);
-        Ok(lease::running(reader)?.into_iter().map(due).min())
+        let mut due = Vec::new();
+        for lease in lease::running(reader)? {
+            match lease.overdue(reader) {
+                Some(lapse) => due.push(lapse.at),
+                None => due.push(lease.expires_at),
+            }
+        }
+        Ok(due.into_iter().min())
     }
 
     fn next_poll(&self, reader: &Reader) -> Result<Option<Time>> {
-        let is_any_tied =
-            reader.exists("SELECT 1 FROM leases WHERE pid NOT NULL AND NOT lapsed", [])?;
-        Ok(is_any_tied.then(|| reader.now() + PROCESS_POLL))
+        let has_process = "SELECT 1 FROM leases WHERE pid NOT NULL AND NOT lapsed";
+        if reader.exists(has_process, [])? {
+            Ok(Some(reader.now() + PROCESS_POLL))
+        } else {
+            Ok(None)
+        }
     }
 
     fn lapse(&self, writer: &Writer) -> Result<()> {

@@ -1,3 +1,5 @@
+//! The process behind a lease, and whether it still runs.
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -28,13 +30,19 @@ impl ProcessId {
     /// A call asks this of every holder several times, so it keeps the first answer.
     pub fn has_exited(&self, reader: &Reader) -> bool {
         let exits = reader.call_scratch::<RefCell<HashMap<ProcessId, bool>>>();
-        *exits.borrow_mut().entry(self.clone()).or_insert_with(|| !self.is_running(reader.host()))
+        if let Some(&known) = exits.borrow().get(self) {
+            return known;
+        }
+        let has_exited = !self.is_running(reader.host());
+        exits.borrow_mut().insert(self.clone(), has_exited);
+        has_exited
     }
 }
 
 /// Ties a wake's lease to a process, whose death frees it at once.
 pub fn tie(writer: &Writer, wake: WakeId, process: Option<Process>) -> Result<()> {
-    let (pid, started) = process.map(|process| (process.pid, process.started)).unzip();
+    let pid = process.as_ref().map(|process| process.pid);
+    let started = process.map(|process| process.started);
     writer.execute(
         "UPDATE leases SET pid = ?2, started = ?3 WHERE wake = ?1",
         (wake, pid, started),

@@ -25,9 +25,9 @@ pub fn issue_token(writer: &Writer, lease: &Lease) -> Result<String> {
 pub fn bearer(reader: &Reader, token: &str) -> Result<Identity> {
     let granted =
         reader.row("SELECT peer, fence FROM tokens WHERE digest = ?1", [digest(token)])?;
-    granted.map(|(peer, fence)| Identity::Peer { peer, fence }).ok_or_else(|| {
-        Code::Denied
-            .because("this home did not issue that token")
-            .hint("Check --token, WAKELINE_TOKEN and --home.")
-    })
+    let Some((peer, fence)) = granted else {
+        let error = Code::Denied.because("this home did not issue that token");
+        return Err(error.hint("Check --token, WAKELINE_TOKEN and --home."));
+    };
+    Ok(Identity::Peer { peer, fence })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::lease::Lapse;
 use super::{BoundPack, Lease, LeaseLapsed, Place, WakeBegan, WakeEnded, lease};
 use crate::kernel::prelude::*;
 use crate::team::peers;
@@ -58,7 +59,8 @@ impl Change {
 
 pub fn wake(reader: &Reader, id: WakeId) -> Result<Wake> {
     let began = reader.entry::<WakeBegan>(id.seq())?;
-    let latest = "SELECT wake, state, at, seq FROM view.wakes WHERE wake = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";
+    let latest = "SELECT wake, state, at, seq FROM view.wakes WHERE wake = ?1 AND at <= ?2
+                  ORDER BY seq DESC LIMIT 1";
     let beginning = Change { wake: id, state: PeerState::Awake, at: began.at, seq: began.seq };
     let change = reader.row(latest, (id, reader.moment))?.unwrap_or(beginning);
     let mut wake = Wake {
@@ -97,10 +99,10 @@ fn follow_lease(reader: &Reader, wake: &mut Wake) -> Result<()> {
     let Some(lease) = lease.filter(|lease| lease.wake == wake.id && !lease.lapsed) else {
         return Ok(());
     };
-    if let Some((at, reason)) = unwritten_lapse(reader, &lease) {
+    if let Some(lapse) = unwritten_lapse(reader, &lease) {
         wake.state = PeerState::Lapsed;
-        wake.ended_at = Some(at);
-        wake.reason = Some(reason.into());
+        wake.ended_at = Some(lapse.at);
+        wake.reason = Some(lapse.cause.describe().into());
     } else if reader.is_present() {
         wake.expires_at = Some(lease.expires_at);
     }
@@ -108,14 +110,14 @@ fn follow_lease(reader: &Reader, wake: &mut Wake) -> Result<()> {
 }
 
 /// A lease that is overdue at the reader's moment renders as lapsed, even if the trail does not say so yet.
-fn unwritten_lapse(reader: &Reader, lease: &Lease) -> Option<(Time, &'static str)> {
-    let (at, cause) = lease.overdue(reader).filter(|(at, _)| *at <= reader.moment)?;
-    Some((at, cause.describe()))
+fn unwritten_lapse(reader: &Reader, lease: &Lease) -> Option<Lapse> {
+    lease.overdue(reader).filter(|lapse| lapse.at <= reader.moment)
 }
 
 /// This very peer's last change of state, up to the reader's moment.
 fn last_change(reader: &Reader, peer: &PeerId) -> Result<Option<Change>> {
-    let last = "SELECT wake, state, at, seq FROM view.wakes WHERE peer = ?1 AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT 1";
+    let last = "SELECT wake, state, at, seq FROM view.wakes WHERE peer = ?1 AND at <= ?2
+                  ORDER BY at DESC, seq DESC LIMIT 1";
     reader.row(last, (peer, reader.moment))
 }
 
@@ -160,8 +162,8 @@ pub fn states(reader: &Reader) -> Result<BTreeMap<PeerId, PeerState>> {
 
 /// A card's latest wakes up to the reader's moment, newest first.
 pub fn newest_wakes(reader: &Reader, peer: &PeerId, limit: usize) -> Result<Vec<WakeId>> {
-    let newest = "SELECT wake FROM view.wakes WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2 AND seq = wake
-                  ORDER BY at DESC, seq DESC LIMIT ?3";
+    let newest = "SELECT wake FROM view.wakes WHERE peer IN (SELECT value FROM json_each(?1))
+                  AND at <= ?2 AND seq = wake ORDER BY at DESC, seq DESC LIMIT ?3";
     reader.values(newest, (peers::group(reader, peer)?, reader.moment, limit as i64))
 }
 

@@ -1,3 +1,5 @@
+//! The events of a peer: its birth, handles, signatures, links and erasure.
+
 use super::who;
 use crate::kernel::prelude::*;
 
@@ -73,11 +75,12 @@ impl Kind for PeerLinked {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        let own = super::name(reader, &entry.subject)?.map(|name| name.text).unwrap_or_default();
-        Told::new(
-            "was linked",
-            format!("{own} is the same peer as {}", who(reader, &entry.refs.into)?.name),
-        )
+        let own = match super::name(reader, &entry.subject)? {
+            Some(name) => name.text,
+            None => String::new(),
+        };
+        let other = who(reader, &entry.refs.into)?.name;
+        Told::new("was linked", format!("{own} is the same peer as {other}"))
     }
 }
 

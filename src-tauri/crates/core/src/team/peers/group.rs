@@ -26,7 +26,9 @@ impl ToSql for Group {
 
 /// The peer and all that are linked with it, the oldest first.
 pub fn group(db: &Db, peer: &PeerId) -> Result<Group> {
-    let linked = "SELECT id FROM view.peers WHERE root = (SELECT root FROM view.peers WHERE id = ?1) ORDER BY born_seq";
+    let linked =
+        "SELECT id FROM view.peers WHERE root = (SELECT root FROM view.peers WHERE id = ?1)
+                  ORDER BY born_seq";
     Ok(Group(db.values(linked, [peer])?))
 }
 

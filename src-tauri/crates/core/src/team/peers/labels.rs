@@ -33,7 +33,9 @@ pub fn name_given_by(db: &Db, seq: Seq) -> Result<Option<String>> {
 
 /// Every name that this very peer had been given by `at`, the latest first.
 pub fn names_by(db: &Db, peer: &PeerId, at: Time) -> Result<Vec<Name>> {
-    db.rows("SELECT name AS text, seq FROM view.names WHERE peer = ?1 AND at <= ?2 ORDER BY at DESC, seq DESC", (peer, at))
+    let given = "SELECT name AS text, seq FROM view.names WHERE peer = ?1 AND at <= ?2
+                 ORDER BY at DESC, seq DESC";
+    db.rows(given, (peer, at))
 }
 
 /// A name that a veto took away.

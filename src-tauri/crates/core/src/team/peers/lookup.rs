@@ -1,5 +1,7 @@
 //! From what people type to a peer, and from an id to what people read.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 
 use super::{Name, is_erased, name, present_handle, root};
@@ -68,40 +70,76 @@ pub fn resolve_member(reader: &Reader, typed: &str) -> Result<PeerId> {
     Ok(peer)
 }
 
-fn by_name(reader: &Reader, typed: &str) -> Result<PeerId> {
-    let names: Vec<(PeerId, Seq, String)> =
-        reader.rows("SELECT peer, seq, name FROM view.names", [])?;
+/// A name, a handle or an address, with the event that gave it.
+struct Label {
+    peer: PeerId,
+    text: String,
+    seq: Seq,
+}
+from_row!(Label { peer, text, seq });
+
+/// How well a name fits what was typed. The least is the best: present names come before former
+/// ones, and then an exact spelling before another letter case.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    is_former: bool,
+    differs_in_case: bool,
+}
+
+/// A peer that bears or bore a name. They sort by fit, and then by card.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Bearer {
+    fit: Fit,
+    card: PeerId,
+    peer: PeerId,
+}
+
+/// The peers whose names fit best, one for each card.
+fn best_bearers(reader: &Reader, typed: &str) -> Result<Vec<Bearer>> {
+    let names: Vec<Label> = reader.rows("SELECT peer, seq, name AS text FROM view.names", [])?;
     let lowercase = typed.to_lowercase();
-    // Present names come before former ones, and an exact spelling before another letter case.
     let mut bearers = Vec::new();
-    for (peer, seq, borne) in
-        names.into_iter().filter(|(_, _, name)| name.to_lowercase() == lowercase)
-    {
-        let former = name(reader, &peer)?.is_none_or(|present| present.seq != seq);
-        bearers.push(((former, borne != typed), root(reader, &peer)?, peer));
+    for Label { peer, text, seq } in names {
+        if text.to_lowercase() != lowercase {
+            continue;
+        }
+        let is_former = name(reader, &peer)?.is_none_or(|present| present.seq != seq);
+        let fit = Fit { is_former, differs_in_case: text != typed };
+        bearers.push(Bearer { fit, card: root(reader, &peer)?, peer });
     }
     bearers.sort();
-    let best = bearers.first().map(|(rank, ..)| *rank);
-    bearers.retain(|(rank, ..)| Some(*rank) == best);
-    bearers.dedup_by(|a, b| a.1 == b.1);
-    match bearers.as_slice() {
-        [] => by_handle(reader, typed.trim_start_matches('@'))?.ok_or_else(|| {
-            let error =
-                Code::NotFound.because(format!("no peer has the id, handle or name {typed:?}"));
-            error.hint("See `wakeline roster --all`, or add it with `wakeline peer add`.")
-        }),
-        [(_, _, peer)] => Ok(peer.clone()),
-        _ => Err(ambiguous(
-            typed,
-            bearers.iter().map(|(_, peer, _)| who(reader, peer)).collect::<Result<_>>()?,
-        )),
+    if let Some(best) = bearers.first() {
+        let best_fit = best.fit;
+        bearers.retain(|bearer| bearer.fit == best_fit);
     }
+    bearers.dedup_by(|a, b| a.card == b.card);
+    Ok(bearers)
+}
+
+fn by_name(reader: &Reader, typed: &str) -> Result<PeerId> {
+    let mut bearers = best_bearers(reader, typed)?;
+    if bearers.len() > 1 {
+        let mut candidates = Vec::new();
+        for bearer in &bearers {
+            candidates.push(who(reader, &bearer.card)?);
+        }
+        return Err(ambiguous(typed, candidates));
+    }
+    if let Some(only) = bearers.pop() {
+        return Ok(only.peer);
+    }
+    if let Some(peer) = by_handle(reader, typed.trim_start_matches('@'))? {
+        return Ok(peer);
+    }
+    let error = Code::NotFound.because(format!("no peer has the id, handle or name {typed:?}"));
+    Err(error.hint("See `wakeline roster --all`, or add it with `wakeline peer add`."))
 }
 
 fn ambiguous(typed: &str, candidates: Vec<Who>) -> Error {
-    let named = candidates.iter().take(CANDIDATES_NAMED);
-    let mut list: Vec<_> =
-        named.map(|who| format!("{} ({})", who.handle.as_deref().unwrap_or("?"), who.id)).collect();
+    let mut list = Vec::new();
+    for who in candidates.iter().take(CANDIDATES_NAMED) {
+        list.push(format!("{} ({})", who.handle.as_deref().unwrap_or("?"), who.id));
+    }
     if candidates.len() > CANDIDATES_NAMED {
         list.push("…".into());
     }
@@ -114,24 +152,32 @@ fn ambiguous(typed: &str, candidates: Vec<Who>) -> Error {
 /// The cards with a name, former name, handle or address that holds every word of `query`,
 /// each with the text that matched and its event. The closest matches come first.
 pub fn matching(reader: &Reader, query: &str) -> Result<Vec<(PeerId, Name)>> {
+    let by_card = "
+        SELECT root AS peer, label AS text, seq FROM view.peers JOIN (
+            SELECT peer, name AS label, seq FROM view.names WHERE at <= ?1
+            UNION ALL SELECT peer, handle, seq FROM view.handles
+            UNION ALL SELECT peer, email, seq FROM view.signatures WHERE email IS NOT NULL
+        ) labels ON labels.peer = id WHERE NOT erased AND born_at <= ?1";
+    let mut labels: Vec<Label> = reader.rows(by_card, [reader.moment])?;
     let words = text::normalised(query);
-    let mut labels: Vec<(PeerId, String, Seq)> = reader.rows(
-        "SELECT root, label, seq FROM view.peers JOIN (
-             SELECT peer, name AS label, seq FROM view.names WHERE at <= ?1
-             UNION ALL SELECT peer, handle, seq FROM view.handles
-             UNION ALL SELECT peer, email, seq FROM view.signatures WHERE email IS NOT NULL
-         ) ON peer = id WHERE NOT erased AND born_at <= ?1",
-        [reader.moment],
-    )?;
-    labels.retain(|(_, label, _)| match words.as_str() {
-        "" => label.contains(query.trim()),
-        words => {
-            let label = text::normalised(label);
-            words.split(' ').all(|word| label.contains(word))
+    if words.is_empty() {
+        labels.retain(|label| label.text.contains(query.trim()));
+    } else {
+        labels.retain(|label| holds_every_word(&label.text, &words));
+    }
+    labels.sort_by_key(|label| (label.text.len(), label.seq));
+
+    let mut seen = HashSet::new();
+    let mut closest = Vec::new();
+    for Label { peer, text, seq } in labels {
+        if seen.insert(peer.clone()) {
+            closest.push((peer, Name { text, seq }));
         }
-    });
-    labels.sort_by_key(|(_, label, seq)| (label.len(), *seq));
-    let mut seen = std::collections::HashSet::new();
-    labels.retain(|(peer, ..)| seen.insert(peer.clone()));
-    Ok(labels.into_iter().map(|(peer, text, seq)| (peer, Name { text, seq })).collect())
+    }
+    Ok(closest)
+}
+
+fn holds_every_word(label: &str, normalised_words: &str) -> bool {
+    let label = text::normalised(label);
+    normalised_words.split(' ').all(|word| label.contains(word))
 }

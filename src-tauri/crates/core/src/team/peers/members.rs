@@ -60,6 +60,8 @@ pub fn by_id_or_handle(db: &Db, typed: &str) -> Result<Option<Member>> {
 
 /// The cards that had worked in a repository by the reader's moment.
 pub fn cards_in(reader: &Reader, repository: &RepositoryId) -> Result<HashSet<PeerId>> {
-    let worked = "SELECT root FROM view.workplaces JOIN view.peers ON id = peer WHERE repository = ?1 AND since <= ?2";
-    Ok(reader.values(worked, (repository, reader.moment))?.into_iter().collect())
+    let worked = "SELECT root FROM view.workplaces JOIN view.peers ON id = peer
+                  WHERE repository = ?1 AND since <= ?2";
+    let cards = reader.values(worked, (repository, reader.moment))?;
+    Ok(HashSet::from_iter(cards))
 }

@@ -1,3 +1,5 @@
+//! The read models of peers and their labels, and the changes that other concepts make to them.
+
 use super::{HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, SignatureAdded};
 use crate::kernel::prelude::*;
 
@@ -31,27 +33,22 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     let seq = event.seq;
     let peer = &event.subject::<PeerId>();
     if let Some(born) = event.decode::<PeerBorn>()? {
-        fold.execute(
-            "INSERT INTO view.peers (id, born_at, born_seq, parent, root, erased, last_at) VALUES (?1, ?2, ?3, NULL, ?1, 0, NULL)",
-            (peer, born.at, seq),
-        )?;
+        let insert = "INSERT INTO view.peers (id, born_at, born_seq, parent, root, erased, last_at)
+                      VALUES (?1, ?2, ?3, NULL, ?1, 0, NULL)";
+        fold.execute(insert, (peer, born.at, seq))?;
         if let Some(birth) = born.body {
-            fold.execute(
-                "INSERT INTO view.handles (seq, peer, handle) VALUES (?1, ?2, ?3)",
-                (seq, peer, birth.handle),
-            )?;
+            add_handle(fold, peer, seq, &birth.handle)?;
             // A later import can bring deeds from before the birth, and they bore this name too.
             bear_name(fold, peer, seq, Time::MIN, &birth.name)?;
         }
     } else if let Some(Entry { body: Some(handle), .. }) = event.decode::<HandleChanged>()? {
-        fold.execute(
-            "INSERT INTO view.handles (seq, peer, handle) VALUES (?1, ?2, ?3)",
-            (seq, peer, handle.text),
-        )?;
+        add_handle(fold, peer, seq, &handle.text)?;
     } else if let Some(Entry { refs, body, .. }) = event.decode::<SignatureAdded>()? {
-        let (name, email) = body.map(|signature| (signature.name, signature.email)).unzip();
-        let row = (seq, peer, refs.key, refs.identity, name, email);
-        fold.execute("INSERT INTO view.signatures (seq, peer, key, identity, name, email) VALUES (?1, ?2, ?3, ?4, ?5, ?6)", row)?;
+        let name = body.as_ref().map(|signature| &signature.name);
+        let email = body.as_ref().map(|signature| &signature.email);
+        let insert = "INSERT INTO view.signatures (seq, peer, key, identity, name, email)
+                      VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
+        fold.execute(insert, (seq, peer, refs.key, refs.identity, name, email))?;
     } else if let Some(linked) = event.decode::<PeerLinked>()? {
         set_parent(fold, peer, Some(&linked.refs.into))?;
     } else if event.is::<PeerUnlinked>() {
@@ -59,6 +56,12 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     } else if event.is::<PeerErased>() {
         fold.execute("UPDATE view.peers SET erased = 1 WHERE id = ?1", [peer])?;
     }
+    Ok(())
+}
+
+fn add_handle(fold: &Fold, peer: &PeerId, seq: Seq, handle: &str) -> Result<()> {
+    let insert = "INSERT INTO view.handles (seq, peer, handle) VALUES (?1, ?2, ?3)";
+    fold.execute(insert, (seq, peer, handle))?;
     Ok(())
 }
 
@@ -74,10 +77,9 @@ pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
 
 /// From `at` on the peer is called `name`, until the body of the event `seq` is erased.
 pub fn bear_name(fold: &Fold, peer: &PeerId, seq: Seq, at: Time, name: &str) -> Result<()> {
-    fold.execute(
-        "INSERT INTO view.names (seq, peer, at, name, until, until_seq) VALUES (?1, ?2, ?3, ?4, ?5, ?5)",
-        (seq, peer, at, name, FOREVER),
-    )?;
+    let insert = "INSERT INTO view.names (seq, peer, at, name, until, until_seq)
+                  VALUES (?1, ?2, ?3, ?4, ?5, ?5)";
+    fold.execute(insert, (seq, peer, at, name, FOREVER))?;
     Ok(())
 }
 
@@ -105,11 +107,10 @@ pub fn was_active(fold: &Fold, peer: &PeerId, at: Time) -> Result<()> {
 
 fn set_parent(fold: &Fold, peer: &PeerId, parent: Option<&PeerId>) -> Result<()> {
     fold.execute("UPDATE view.peers SET parent = ?2 WHERE id = ?1", (peer, parent))?;
-    fold.execute(
-        "WITH RECURSIVE below (id) AS (SELECT ?1 UNION SELECT p.id FROM view.peers p JOIN below ON p.parent = below.id)
-         UPDATE view.peers SET root = coalesce((SELECT root FROM view.peers WHERE id = ?2), ?1) WHERE id IN below",
-        (peer, parent),
-    )?;
+    let move_to_root = "
+        WITH RECURSIVE below (id) AS (SELECT ?1 UNION SELECT p.id FROM view.peers p JOIN below ON p.parent = below.id)
+        UPDATE view.peers SET root = coalesce((SELECT root FROM view.peers WHERE id = ?2), ?1) WHERE id IN below";
+    fold.execute(move_to_root, (peer, parent))?;
     Ok(())
 }
 

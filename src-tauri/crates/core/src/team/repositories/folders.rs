@@ -1,6 +1,6 @@
 //! Which repository a folder holds, and whether that folder is watched.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wakeline_git::Repository;
 
@@ -23,8 +23,14 @@ pub fn register(
     otherwise: impl FnOnce() -> Result<Option<RepositoryId>>,
 ) -> Result<RepositoryId> {
     let mut keys = vec![folder_key(writer, repository)];
-    keys.extend(first_commit.map(|first| writer.keyed("first commit", &[first])));
-    let holders = keys.iter().map(|key| by_key(writer, key)).collect::<Result<Vec<_>>>()?;
+    if let Some(first) = first_commit {
+        keys.push(writer.keyed("first commit", &[first]));
+    }
+    let mut holders = Vec::new();
+    for key in &keys {
+        holders.push(by_key(writer, key)?);
+    }
+    // Where the two keys disagree, the first commit decides.
     let id = if let Some(id) = holders.iter().flatten().next_back() {
         id.clone()
     } else if let Some(id) = otherwise()? {
@@ -38,11 +44,8 @@ pub fn register(
     if has_new_key || begins_watching {
         let located =
             RepositoryLocated { keys, watched: if begins_watching { Some(true) } else { watched } };
-        writer.append(Draft::new(
-            &id,
-            located,
-            Text { text: repository.root().display().to_string() },
-        ))?;
+        let path = Text { text: repository.root().display().to_string() };
+        writer.append(Draft::new(&id, located, path))?;
     }
     Ok(id)
 }
@@ -66,15 +69,20 @@ fn is_watched(db: &Db, path: &Path) -> Result<Option<bool>> {
     db.value(latest, [path.display().to_string()])
 }
 
-/// Each known folder, with its repository and whether it is watched.
-pub(super) fn locations(db: &Db) -> Result<Vec<(RepositoryId, PathBuf, bool)>> {
-    let latest =
-        "SELECT repository, path, watched IS 1, max(seq) FROM view.locations GROUP BY path";
-    let rows: Vec<(RepositoryId, String, bool, Seq)> = db.rows(latest, [])?;
-    Ok(rows
-        .into_iter()
-        .map(|(repository, path, watched, _)| (repository, path.into(), watched))
-        .collect())
+/// A folder that has been seen to hold a repository.
+pub(super) struct Folder {
+    pub repository: RepositoryId,
+    pub path: String,
+    pub watched: bool,
+}
+from_row!(Folder { repository, path, watched });
+
+/// Each known folder, as it was last seen.
+pub(super) fn folders(db: &Db) -> Result<Vec<Folder>> {
+    // SQLite takes the other columns from the row that has the greatest seq.
+    let latest = "SELECT repository, path, watched IS 1 AS watched, max(seq)
+                  FROM view.locations GROUP BY path";
+    db.rows(latest, [])
 }
 
 /// An event that located a repository in a folder.

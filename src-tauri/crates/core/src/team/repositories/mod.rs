@@ -39,14 +39,12 @@ impl Kind for RepositoryLocated {
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new(
-            match entry.refs.watched {
-                Some(true) => "is watched at",
-                Some(false) => "is no longer watched at",
-                None => "was found at",
-            },
-            entry.text(|path| &path.text),
-        )
+        let verb = match entry.refs.watched {
+            Some(true) => "is watched at",
+            Some(false) => "is no longer watched at",
+            None => "was found at",
+        };
+        Told::new(verb, entry.text(|path| &path.text))
     }
 }
 
@@ -112,7 +110,10 @@ pub fn name(db: &Db, repository: &RepositoryId) -> Result<Option<String>> {
 
 /// Like [`name`], for something that may belong to no repository.
 pub fn name_if_any(db: &Db, repository: Option<&RepositoryId>) -> Result<Option<String>> {
-    repository.map_or(Ok(None), |id| name(db, id))
+    match repository {
+        Some(repository) => name(db, repository),
+        None => Ok(None),
+    }
 }
 
 pub fn resolve(db: &Db, typed: &str) -> Result<RepositoryId> {

@@ -1,7 +1,9 @@
-use std::path::PathBuf;
+//! Lists the repositories, and chooses which of their folders are watched.
+
+use std::path::{Path, PathBuf};
 
 use super::RepositoryLocated;
-use super::folders::locations;
+use super::folders::folders;
 use crate::kernel::ERASED;
 use crate::kernel::prelude::*;
 
@@ -28,22 +30,20 @@ pub struct Location {
 }
 
 fn list(reader: &Reader) -> Result<RepositoryList> {
-    let locations = locations(reader)?;
-    let describe = |(id, name): (RepositoryId, Option<String>)| {
-        let own = locations.iter().filter(|(repository, ..)| *repository == id);
-        let locations = own.map(|(_, path, watched)| Location {
-            path: path.clone(),
-            watched: *watched,
-            missing: !path.exists(),
-        });
-        RepositoryView {
-            locations: locations.collect(),
-            name: name.unwrap_or_else(|| ERASED.into()),
-            id,
+    let folders = folders(reader)?;
+    let names: Vec<(RepositoryId, Option<String>)> =
+        reader.rows("SELECT id, name FROM view.repositories ORDER BY name, seq", [])?;
+    let mut repositories = Vec::new();
+    for (id, name) in names {
+        let mut locations = Vec::new();
+        for folder in folders.iter().filter(|folder| folder.repository == id) {
+            let path = PathBuf::from(&folder.path);
+            locations.push(Location { watched: folder.watched, missing: !path.exists(), path });
         }
-    };
-    let rows = reader.rows("SELECT id, name FROM view.repositories ORDER BY name, seq", [])?;
-    Ok(RepositoryList { repositories: rows.into_iter().map(describe).collect() })
+        let name = name.unwrap_or_else(|| ERASED.into());
+        repositories.push(RepositoryView { id, name, locations });
+    }
+    Ok(RepositoryList { repositories })
 }
 
 /// List the repositories that the team works in
@@ -86,21 +86,15 @@ impl Operation for WatchRepository {
             .or_else(|_| std::path::absolute(&self.path))
             .map_err(Error::file(&self.path))?;
         call.write(|writer| {
-            let (repository, path, watched) = locations(writer)?
-                .into_iter()
-                .find(|(_, path, _)| *path == wanted)
-                .ok_or_else(|| {
-                    let error = Code::NotFound
-                        .because(format!("{} has not been imported", wanted.display()));
-                    error.hint("Run `wakeline import git` on it.")
-                })?;
-            if self.off || !watched {
+            let known = folders(writer)?;
+            let Some(folder) = known.iter().find(|folder| Path::new(&folder.path) == wanted) else {
+                let cause = format!("{} has not been imported", wanted.display());
+                return Err(Code::NotFound.because(cause).hint("Run `wakeline import git` on it."));
+            };
+            if self.off || !folder.watched {
                 let located = RepositoryLocated { keys: Vec::new(), watched: Some(!self.off) };
-                writer.append(Draft::new(
-                    &repository,
-                    located,
-                    Text { text: path.display().to_string() },
-                ))?;
+                let path = Text { text: folder.path.clone() };
+                writer.append(Draft::new(&folder.repository, located, path))?;
             }
             list(writer)
         })
