@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use crate::{Result, Trail};
 
-/// From this many pages on, a commit copies the log into the file. One slice of bulk work changes more than SQLite's default.
+/// From this many pages on, a commit copies the log into the file.
+/// One slice of bulk work changes more than SQLite's default.
 pub(crate) const LONG_LOG: i64 = 4096;
 /// A checkpoint holds the write lock while it waits for readers, so it waits only this long at a time.
 const CHECKPOINT_WAIT: Duration = Duration::from_millis(50);
@@ -58,7 +59,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let open =
             || Trail::open(&folder.path().join("trail"), Duration::ZERO, || [0; 32]).unwrap();
-        let (bulk, other, reader) = (open(), open(), open());
+        let bulk = open();
+        let other = open();
+        let reader = open();
         let add = |trail: &Trail, pages: i64| {
             let insert = "INSERT INTO filler VALUES (zeroblob(?1 * 4096))";
             trail.connection.execute(insert, [pages]).unwrap();
