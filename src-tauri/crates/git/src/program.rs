@@ -54,6 +54,7 @@ impl Git {
 
     /// A command that takes no optional lock, asks no question and reaches no network.
     pub fn command(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+        wakeline_host::expect_no_transaction("Git");
         let mut command = wakeline_host::command("git");
         command
             .arg("-C")

@@ -73,9 +73,10 @@ pub fn steps(moves: &[Move]) -> Vec<(usize, Step<'_>)> {
 }
 
 impl Repository {
-    /// The last move of `HEAD`. It runs no program, so it is quick enough for a transaction.
+    /// The last move of `HEAD`. It runs no program, so it is quick enough for a hook.
     /// There is none where Git keeps no reflog, or keeps it in a reftable.
     pub fn last_move(&self) -> Option<Move> {
+        wakeline_host::expect_no_transaction("a reflog");
         let mut log = File::open(self.git_dir.join("logs/HEAD")).ok()?;
         log.seek(SeekFrom::Start(log.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
         let mut tail = Vec::new();

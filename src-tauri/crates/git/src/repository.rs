@@ -43,6 +43,7 @@ impl Repository {
 
     /// The work tree whose root is the folder of `git`, found without running a program.
     pub fn at_root(git: Git) -> Option<Repository> {
+        wakeline_host::expect_no_transaction("a work tree's files");
         let entry = git.dir.join(".git");
         let git_dir = match std::fs::read_to_string(&entry) {
             Ok(link) => git.dir.join(link.strip_prefix("gitdir: ")?.trim_end()),

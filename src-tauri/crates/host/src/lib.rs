@@ -10,6 +10,7 @@ mod programs;
 mod set_back;
 mod shell;
 mod signals;
+mod transactions;
 
 pub use environment::{path_variable, variable};
 pub use files::{
@@ -24,6 +25,7 @@ pub use programs::{cli_program, command, find_program, spawn_detached};
 pub use set_back::SetBack;
 pub use shell::{HAS_POSIX_SHELL, ShellOutcome, run_shell};
 pub use signals::stop_signal;
+pub use transactions::{InTransaction, expect_no_transaction};
 
 /// What the rules are handed in place of global state, so that tests can stand in for it.
 pub trait Host: Send + Sync {

@@ -21,11 +21,21 @@ impl FileLock {
             Err(TryLockError::Error(cause)) => Err(cause),
         }
     }
+
+    /// Holds it together with any others who share it. `None` while another holds it alone.
+    pub fn try_share(path: &Path) -> io::Result<Option<FileLock>> {
+        let file = open(path)?;
+        match file.try_lock_shared() {
+            Ok(()) => Ok(Some(FileLock(file))),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(cause),
+        }
+    }
 }
 
 /// Windows cannot lock a file that is open only for appending.
 fn open(path: &Path) -> io::Result<File> {
-    File::options().write(true).create(true).truncate(false).open(path)
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
 impl Drop for FileLock {

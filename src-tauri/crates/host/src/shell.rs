@@ -18,6 +18,7 @@ pub enum ShellOutcome {
 /// Runs a command line in `dir` and discards its output. At the time limit, or if this process
 /// ends first, it and its children are killed.
 pub fn run_shell(line: &str, dir: &Path, limit: Duration) -> io::Result<ShellOutcome> {
+    crate::expect_no_transaction("a shell");
     let mut child =
         detached(&mut shell(line)).current_dir(dir).env_remove("WAKELINE_TOKEN").spawn()?;
     let pid = child.id();

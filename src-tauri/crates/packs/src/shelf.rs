@@ -109,6 +109,9 @@ impl Shelf {
 
     /// A mistyped `--packs` is an error, or a built-in pack would quietly stand in.
     fn folders(&self) -> Result<Vec<(Origin, &Path)>> {
+        if self.folder.is_some() || self.home.is_some() {
+            wakeline_host::expect_no_transaction("a folder of packs");
+        }
         let mut folders = Vec::new();
         if let Some(folder) = self.folder.as_deref() {
             fs::read_dir(folder).map_err(at(folder))?;
@@ -186,6 +189,7 @@ fn read(path: &Path) -> Result<Option<String>> {
 
 /// Each file is replaced whole. A crash between the two leaves a pair that the gate refuses.
 fn write_pair(folder: &Path, id: &str, pack: &str, report: Option<&str>) -> Result<()> {
+    wakeline_host::expect_no_transaction("a folder of packs");
     fs::create_dir_all(folder).map_err(at(folder))?;
     if let Some(report) = report {
         write(&folder.join(report_file(id)), report)?;

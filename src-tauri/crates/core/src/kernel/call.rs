@@ -5,6 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
+use wakeline_host::InTransaction;
 use wakeline_trail::Db as Transaction;
 
 use super::memo::Memo;
@@ -28,6 +29,8 @@ pub struct Call<'a> {
     /// The last stored event that this call has seen.
     head: RefCell<Head>,
     as_of: Cell<Option<Time>>,
+    /// Read before the first transaction. A fault in it fails only what asks for a setting.
+    config: Result<Rc<Config>>,
     memo: Memo,
 }
 
@@ -41,6 +44,7 @@ impl<'a> Call<'a> {
             is_unratified: Cell::new(false),
             head: RefCell::default(),
             as_of: Cell::default(),
+            config: Config::load(app.home()).map(Rc::new),
             memo: Memo::default(),
         }
     }
@@ -74,6 +78,7 @@ impl<'a> Call<'a> {
     ) -> Result<Call<'a>> {
         let mut call = Call::as_guest(app, progress);
         let snapshot = call.upgraded_snapshot()?;
+        let in_transaction = InTransaction::begin();
         let reader = Reader::new(&snapshot, &call);
         let is_due = match reader.next_due() {
             Ok(due) => due.is_some_and(|due| due <= app.now()),
@@ -85,14 +90,24 @@ impl<'a> Call<'a> {
         let admission = app.product.gatekeeper.admit(&reader, caller)?;
         call.head.replace(snapshot.head());
         drop(snapshot);
+        drop(in_transaction);
 
-        if is_due && let Err(error) = call.write_beside_read(|_| Ok(())) {
+        if is_due && let Err(error) = call.append_lapses() {
             on_failed_lapses(error)?;
         }
         call.identity = admission.identity;
         call.is_live.set(admission.is_live);
         call.is_unratified.set(admission.is_unratified);
         Ok(call)
+    }
+
+    fn append_lapses(&self) -> Result<()> {
+        for concept in self.app.product.concepts {
+            concept.before_lapses(self)?;
+        }
+        // Every write begins with the lapses.
+        self.write_beside_read(|_| Ok(()))?;
+        Ok(())
     }
 
     /// Refuses a caller whom the operation is not for.
@@ -178,7 +193,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn config(&self) -> Result<Rc<Config>> {
-        self.memo(|| Config::load(self.app.home()))
+        self.config.clone()
     }
 
     pub fn setting<S: Setting>(&self) -> Result<S> {
@@ -197,6 +212,7 @@ impl<'a> Call<'a> {
 
     /// Reads one consistent snapshot of the present.
     pub fn read<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let _in_transaction = InTransaction::begin();
         let snapshot = self.app.trail.read()?;
         self.expect_same_trail(&snapshot)?;
         work(&Reader::new(&snapshot, self))
@@ -259,6 +275,16 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// Does `work` and takes it back, to learn whether it would be refused before doing something
+    /// outside the trail that cannot be taken back.
+    pub fn rehearse<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<()> {
+        let _in_transaction = InTransaction::begin();
+        let transaction = self.app.trail.write(self.patience())?;
+        self.expect_same_trail(&transaction)?;
+        work(&Writer::new(&transaction, self))?;
+        Ok(())
+    }
+
     /// Runs `work` on another home, such as a copy of this one.
     pub fn in_home<T>(&self, home: &Path, work: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
         self.app.open_another(home)?.unattended(self.progress, work)
@@ -288,6 +314,7 @@ impl<'a> Call<'a> {
         patience: Duration,
         work: impl FnOnce(&Writer) -> Result<T>,
     ) -> Result<T> {
+        let _in_transaction = InTransaction::begin();
         let transaction = self.app.trail.write(patience)?;
         self.expect_same_trail(&transaction)?;
         let writer = Writer::new(&transaction, self);

@@ -2,7 +2,7 @@
 
 use wakeline_packs::Pack;
 
-use super::PackChoice;
+use super::FoundPack;
 use super::journal::{self, PackKept};
 use crate::kernel::prelude::*;
 use crate::team::leases::{BoundPack, WakeBegan};
@@ -15,9 +15,8 @@ pub struct WakePack {
     pub ratified: bool,
 }
 
-/// Passes the chosen pack through the gate, for a wake that is about to begin.
-pub fn bind(writer: &Writer, choice: &PackChoice) -> Result<BoundPack> {
-    let entry = choice.admit(writer)?;
+/// Binds a pack that has passed the gate to a wake that is about to begin.
+pub fn bind(writer: &Writer, entry: &FoundPack) -> Result<BoundPack> {
     if !entry.is_ratified() {
         writer.mark_unratified();
     }
@@ -40,7 +39,9 @@ pub fn is_unratified(reader: &Reader, peer: &PeerId, fence: i64) -> Result<bool>
 }
 
 pub(super) fn fold(fold: &Fold, event: &Event) -> Result<()> {
-    if let Some(began) = event.decode::<WakeBegan>()?.filter(|began| !began.refs.pack.ratified) {
+    if let Some(began) = event.decode::<WakeBegan>()?
+        && !began.refs.pack.ratified
+    {
         fold.execute(
             "INSERT INTO view.unratified_wakes (peer, fence) VALUES (?1, ?2)",
             (began.subject, began.refs.fence),

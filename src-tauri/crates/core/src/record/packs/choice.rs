@@ -51,10 +51,14 @@ impl PackFolder {
     /// Naming the home's own folder with `--packs` lifts none of the rules that guard it.
     pub(super) fn shelf(&self, home: &Path) -> Shelf {
         let home = home_folder(home);
-        let is_home = |folder: &Path| {
-            real_path(folder).is_ok_and(|it| real_path(&home).is_ok_and(|home| it == home))
-        };
-        Shelf { folder: self.packs.clone().filter(|folder| !is_home(folder)), home: Some(home) }
+        let mut folder = self.packs.clone();
+        if let Some(named) = &folder
+            && let Ok(named) = real_path(named)
+            && real_path(&home).is_ok_and(|home| home == named)
+        {
+            folder = None;
+        }
+        Shelf { folder, home: Some(home) }
     }
 
     pub(super) fn find(&self, home: &Path, id: &str) -> Result<Entry> {
@@ -63,13 +67,15 @@ impl PackFolder {
 }
 
 impl PackChoice {
-    /// The pack for a new wake, if it passes the gate.
-    pub(crate) fn admit(&self, reader: &Reader) -> Result<Entry> {
-        let PackSettings { default, development } = reader.setting()?;
-        let entry =
-            self.folder.find(reader.home(), self.identity.as_deref().unwrap_or(&default))?;
+    /// The pack for a new wake, if it passes the gate. It reads files, so it comes before the wake's transaction.
+    pub(crate) fn admit(&self, call: &Call) -> Result<Entry> {
+        let PackSettings { default, development } = call.setting()?;
+        let id = self.identity.as_deref().unwrap_or(&default);
+        let entry = self.folder.find(call.app.home(), id)?;
         entry.admit(if development { Mode::Development } else { Mode::Production })?;
-        if entry.origin == Origin::Home && !journal::is_promoted(reader, &entry.pack)? {
+        if entry.origin == Origin::Home
+            && !call.read(|reader| journal::is_promoted(reader, &entry.pack))?
+        {
             let id = &entry.pack.id;
             let error = Code::Denied.because(format!(
                 "pack {id} is in the home's packs/, but was not promoted as it is now"
@@ -84,8 +90,10 @@ impl PackChoice {
 
 /// What a promotion of this id would replace: the last one promoted, or else the built-in pack.
 pub(super) fn incumbent(reader: &Reader, id: &str) -> Result<Option<Pack>> {
-    let built_in = || Shelf::default().find(id).ok().map(|entry| entry.pack);
-    Ok(journal::last_promoted(reader, id)?.or_else(built_in))
+    if let Some(promoted) = journal::last_promoted(reader, id)? {
+        return Ok(Some(promoted));
+    }
+    Ok(Shelf::default().find(id).ok().map(|built_in| built_in.pack))
 }
 
 impl From<wakeline_packs::Error> for Error {

@@ -104,45 +104,56 @@ pub(super) fn keep(writer: &Writer, pack: &Pack) -> Result<Seq> {
 
 /// `None` once its text has been erased.
 pub(super) fn kept(reader: &Reader, version: Seq) -> Result<Option<Pack>> {
-    let parse = |body: PackText| Pack::parse(&PathBuf::from(body.id + ".json"), &body.text).ok();
-    Ok(reader.entry::<PackKept>(version)?.body.and_then(parse))
+    let Some(body) = reader.entry::<PackKept>(version)?.body else { return Ok(None) };
+    Ok(Pack::parse(&PathBuf::from(body.id + ".json"), &body.text).ok())
 }
 
 /// Records an act, unless it would only repeat the record.
 pub(super) fn record(writer: &Writer, pack: &Pack, act: PackAct) -> Result<()> {
     let version = keep(writer, pack)?;
-    if last(writer, &pack.id, act)?.is_none_or(|(last, _)| last != version) {
+    if last(writer, &pack.id, act)?.is_none_or(|last| last.version != version) {
         writer.append(Draft::new(&Id::team(), PackDecided { version, act }, Empty {}))?;
     }
     Ok(())
 }
 
 pub(super) fn is_promoted(reader: &Reader, pack: &Pack) -> Result<bool> {
-    Ok(last(reader, &pack.id, PackAct::Promoted)?
-        .is_some_and(|(_, digest)| digest == pack.digest()))
+    let promoted = last(reader, &pack.id, PackAct::Promoted)?;
+    Ok(promoted.is_some_and(|promoted| promoted.digest == pack.digest()))
 }
 
 pub(super) fn last_promoted(reader: &Reader, id: &str) -> Result<Option<Pack>> {
-    last(reader, id, PackAct::Promoted)?.map_or(Ok(None), |(version, _)| kept(reader, version))
+    match last(reader, id, PackAct::Promoted)? {
+        Some(promoted) => kept(reader, promoted.version),
+        None => Ok(None),
+    }
 }
 
-const ACTS: &str =
-    "view.pack_acts act JOIN view.pack_versions version ON version.seq = act.version";
+/// An act, and the version that it was done to.
+struct ActRow {
+    seq: Seq,
+    act: PackAct,
+    version: Seq,
+    digest: String,
+}
+from_row!(ActRow { seq, act, version, digest });
 
-/// The version and digest that this act was last done to.
-fn last(reader: &Reader, id: &str, act: PackAct) -> Result<Option<(Seq, String)>> {
-    let sql = format!(
-        "SELECT version.seq, digest FROM {ACTS} WHERE id = ?1 AND act = ?2 ORDER BY act.seq DESC"
-    );
+const SELECT_ACTS: &str = "SELECT act.seq AS seq, act, act.version AS version, digest
+    FROM view.pack_acts act JOIN view.pack_versions version ON version.seq = act.version";
+
+/// The last time that this act was done to a pack of this id.
+fn last(reader: &Reader, id: &str, act: PackAct) -> Result<Option<ActRow>> {
+    let sql = format!("{SELECT_ACTS} WHERE id = ?1 AND act = ?2 ORDER BY act.seq DESC");
     reader.row(&sql, (id, act))
 }
 
 /// The latest acts, newest first.
 pub(super) fn history(reader: &Reader, id: &str) -> Result<Vec<PackHistoryEntry>> {
-    let sql = format!(
-        "SELECT act.seq, act, digest FROM {ACTS} WHERE id = ?1 ORDER BY act.seq DESC LIMIT ?2"
-    );
-    let entry =
-        |(seq, act, digest)| Ok(PackHistoryEntry { seq, at: reader.event(seq)?.at, act, digest });
-    reader.rows(&sql, (id, HISTORY_LIMIT))?.into_iter().map(entry).collect()
+    let sql = format!("{SELECT_ACTS} WHERE id = ?1 ORDER BY act.seq DESC LIMIT ?2");
+    let rows: Vec<ActRow> = reader.rows(&sql, (id, HISTORY_LIMIT))?;
+    let mut history = Vec::new();
+    for ActRow { seq, act, digest, .. } in rows {
+        history.push(PackHistoryEntry { seq, at: reader.event(seq)?.at, act, digest });
+    }
+    Ok(history)
 }

@@ -17,7 +17,7 @@ pub use review::{PromotePack, RatifyPack};
 pub use trial::{ComparePacks, PackComparison, ScoreWork, Trial};
 pub use work::keep_measured_facts;
 
-pub use wakeline_packs::{Measurements, Origin, Score};
+pub use wakeline_packs::{Entry as FoundPack, Measurements, Origin, Score};
 
 use crate::kernel::prelude::*;
 

@@ -81,7 +81,7 @@ pub(super) fn measurements(reader: &Reader, wake: &Wake) -> Result<Measurements>
 
 fn latest(reader: &Reader, wake: WakeId) -> Result<Option<Entry<WakeScored>>> {
     let seq = reader.value("SELECT seq FROM view.wake_scores WHERE wake = ?1", [wake])?;
-    seq.map(|seq| reader.entry(seq)).transpose()
+    reader.optional_entry(seq)
 }
 
 pub(super) fn fold(fold: &Fold, event: &Event) -> Result<()> {
@@ -100,19 +100,24 @@ fn wake_of(event: &Event, kinds: &[&str]) -> Option<WakeId> {
     struct OfWake {
         wake: Option<WakeId>,
     }
-    let refs = kinds.contains(&&*event.kind).then_some(&event.refs)?;
-    serde_json::from_str::<OfWake>(refs).ok()?.wake
+    if !kinds.contains(&&*event.kind) {
+        return None;
+    }
+    serde_json::from_str::<OfWake>(&event.refs).ok()?.wake
 }
 
 pub(super) fn score_at_end(writer: &Writer, event: &Event) -> Result<()> {
-    wake_of(event, &[WakeEnded::NAME, LeaseLapsed::NAME])
-        .map_or(Ok(()), |wake| score(writer, wake, Some(event.at)))
+    if let Some(wake) = wake_of(event, &[WakeEnded::NAME, LeaseLapsed::NAME]) {
+        score(writer, wake, Some(event.at))?;
+    }
+    Ok(())
 }
 
 /// Work that is credited to a wake after its end, such as its last commits, changes the result.
 pub(super) fn score_late_work(writer: &Writer, events: &[Event]) -> Result<()> {
     let work = [DeedCommitted::NAME, ClaimMade::NAME, ClaimObserved::NAME];
-    for wake in events.iter().filter_map(|event| wake_of(event, &work)).collect::<BTreeSet<_>>() {
+    let wakes: BTreeSet<WakeId> = events.iter().filter_map(|event| wake_of(event, &work)).collect();
+    for wake in wakes {
         if leases::wake(writer, wake)?.state != PeerState::Awake {
             score(writer, wake, None)?;
         }
@@ -120,15 +125,16 @@ pub(super) fn score_late_work(writer: &Writer, events: &[Event]) -> Result<()> {
     Ok(())
 }
 
-fn score(writer: &Writer, seq: WakeId, at: Option<Time>) -> Result<()> {
-    let measurements = work::measure(writer, seq)?;
-    let is_news =
-        latest(writer, seq)?.is_none_or(|scored| scored.refs.measurements != measurements);
-    let Some(pack) = pack_of(writer, seq)?.filter(|_| is_news) else { return Ok(()) };
-    let Wake { peer, pack: bound, .. } = leases::wake(writer, seq)?;
+fn score(writer: &Writer, wake: WakeId, at: Option<Time>) -> Result<()> {
+    let measurements = work::measure(writer, wake)?;
+    if latest(writer, wake)?.is_some_and(|scored| scored.refs.measurements == measurements) {
+        return Ok(());
+    }
+    let Some(pack) = pack_of(writer, wake)? else { return Ok(()) };
+    let Wake { peer, pack: bound, .. } = leases::wake(writer, wake)?;
     let digest = wake_pack(writer, bound)?.digest;
-    let scored = WakeScored { wake: seq, digest, scorer: SCORER_VERSION, measurements };
+    let scored = WakeScored { wake, digest, scorer: SCORER_VERSION, measurements };
     writer
-        .append(Draft::new(&peer, scored, pack.score(&measurements)).at(at).by(Id::wakeline()))
-        .map(drop)
+        .append(Draft::new(&peer, scored, pack.score(&measurements)).at(at).by(Id::wakeline()))?;
+    Ok(())
 }

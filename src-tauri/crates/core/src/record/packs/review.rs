@@ -7,6 +7,7 @@ use super::catalogue::PackView;
 use super::choice::{PackFolder, home_folder};
 use super::journal::{self, PackAct};
 use crate::kernel::prelude::*;
+use crate::team::leases;
 
 /// Try a pack on the probe set; if it passes, write its sealed report and stamp it
 #[derive(Args, Deserialize, JsonSchema)]
@@ -39,10 +40,10 @@ impl Operation for RatifyPack {
             return Err(error.details(json!({"ratified": false, "gates": report.gates})));
         }
         if !entry.is_ratified() || entry.report.as_ref() != Some(report) {
-            let folder = shelf.folder.as_ref().filter(|_| entry.origin == Origin::Folder).ok_or_else(|| {
+            let (Some(folder), Origin::Folder) = (&shelf.folder, entry.origin) else {
                 let error = Code::Denied.because("only `pack promote` writes the home's packs/");
-                error.hint("Move the pack to a folder of your own, ratify it there with --packs, then promote it.")
-            })?;
+                return Err(error.hint("Move the pack to a folder of your own, ratify it there with --packs, then promote it."));
+            };
             ratification.write_to(folder, &self.id)?;
         }
         let entry = shelf.find(&self.id)?;
@@ -96,10 +97,13 @@ impl Operation for PromotePack {
                 .hint("Run it again with --yes.")
                 .details(json!({"changes": changes, "digest": digest})));
         }
+        // The copy replaces the promoted version, so first make sure that the trail takes a write.
+        call.write(|_| Ok(()))?;
+        // A copy without its event is one that no wake may use, so none begins between the two.
+        let _no_wakes = leases::hold_back_wakes(call)?;
+        entry.copy_to(&home_folder(call.app.home()))?;
         call.write(|writer| {
             journal::record(writer, &entry.pack, PackAct::Promoted)?;
-            // Last, and under the lock: a copy without its event is one that no wake uses.
-            entry.copy_to(&home_folder(call.app.home()))?;
             Ok(PackView { changes, origin: Origin::Home, ..PackView::of(writer, &entry)? })
         })
     }

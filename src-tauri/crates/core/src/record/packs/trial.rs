@@ -30,7 +30,8 @@ fn trial(call: &Call, folder: &PackFolder, id: &str, measurements: Measurements)
     if !entry.is_ratified() {
         call.mark_unratified();
     }
-    let (pack, score) = (&entry.pack, entry.pack.score(&measurements));
+    let pack = &entry.pack;
+    let score = pack.score(&measurements);
     Ok(Trial {
         pack: WakePack {
             id: pack.id.clone(),
@@ -99,14 +100,17 @@ impl Operation for ComparePacks {
     type Data = PackComparison;
 
     fn run(self, call: &Call) -> Result<PackComparison> {
-        let (wake, peer, work) = call.read(|reader| {
-            let wake =
-                leases::wake(reader, self.wake.map_or_else(|| latest_measured(reader), Ok)?)?;
-            Ok((wake.id, peers::who(reader, &wake.peer)?, measurements(reader, &wake)?))
+        let wake = call.read(|reader| match self.wake {
+            Some(wake) => leases::wake(reader, wake),
+            None => leases::wake(reader, latest_measured(reader)?),
         })?;
-        let trials =
-            [&self.first, &self.second].into_iter().map(|id| trial(call, &self.folder, id, work));
-        Ok(PackComparison { wake, peer, trials: trials.collect::<Result<_>>()? })
+        let peer = call.read(|reader| peers::who(reader, &wake.peer))?;
+        let work = call.read(|reader| measurements(reader, &wake))?;
+        let trials = vec![
+            trial(call, &self.folder, &self.first, work)?,
+            trial(call, &self.folder, &self.second, work)?,
+        ];
+        Ok(PackComparison { wake: wake.id, peer, trials })
     }
 }
 

@@ -42,14 +42,15 @@ fn shared_events(reader: &Reader, seqs: &[Seq]) -> Result<Vec<Event>> {
 
 fn deeds(reader: &Reader, wake: &Entry<WakeBegan>) -> Result<Vec<Piece>> {
     let latest = deeds::of_wake(reader, &wake.subject, WakeId::of_event(wake.seq), MOST_PIECES)?;
-    let (mut pieces, mut commits, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut pieces = Vec::new();
+    let mut commits = Vec::new();
+    let mut texts = Vec::new();
     for event in shared_events(reader, &latest)? {
         if let Some(Entry { refs, body, .. }) = event.decode::<DeedCommitted>()? {
-            let scope = wake
-                .refs
-                .repository
-                .as_ref()
-                .and_then(|declared| share(*declared == refs.repository));
+            let scope = match &wake.refs.repository {
+                Some(declared) => share(*declared == refs.repository),
+                None => None,
+            };
             pieces.push(Piece { evidence: share(true), standing: None, scope });
             commits.extend(body.map(|committed| committed.commit));
         } else {
@@ -67,11 +68,7 @@ fn deeds(reader: &Reader, wake: &Entry<WakeBegan>) -> Result<Vec<Piece>> {
 
 /// One of the wake's own commits may be abbreviated. The trail knows any other by its full hash only.
 fn cites_a_commit(reader: &Reader, text: &str, own: &[String]) -> Result<bool> {
-    let words = text.split(|character: char| !character.is_alphanumeric());
-    for hash in words.filter(|word| {
-        word.len() >= SHORT_HASH && word.bytes().all(|byte| byte.is_ascii_hexdigit())
-    }) {
-        let hash = hash.to_ascii_lowercase();
+    for hash in hashes_in(text) {
         if own.iter().any(|commit| commit.starts_with(&hash))
             || deeds::repository_of(reader, &hash)?.is_some()
         {
@@ -81,26 +78,62 @@ fn cites_a_commit(reader: &Reader, text: &str, own: &[String]) -> Result<bool> {
     Ok(false)
 }
 
+/// The words that could be a commit's hash, in lower case.
+fn hashes_in(text: &str) -> Vec<String> {
+    let mut hashes = Vec::new();
+    for word in text.split(|character: char| !character.is_alphanumeric()) {
+        if word.len() >= SHORT_HASH && word.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            hashes.push(word.to_ascii_lowercase());
+        }
+    }
+    hashes
+}
+
 /// Each claim is measured by its last reading. An overlap is no statement about the wake's own work.
 fn claims(reader: &Reader, wake: &Entry<WakeBegan>) -> Result<Vec<Piece>> {
     let id = WakeId::of_event(wake.seq);
     let own = claims::own_readings_in(reader, &wake.subject, id, MOST_PIECES)?;
     let automatic = claims::automatic_readings_in(reader, &wake.subject, id, wake.at, MOST_PIECES)?;
-    let piece = |event: Event| {
-        let (state, was_read) = match event.decode::<ClaimObserved>()? {
-            Some(Entry { refs, .. }) => (refs.state, refs.watched),
-            None => event.entry::<ClaimMade>().map(|it| (it.refs.state, it.refs.watched))?,
-        };
-        // A claim is stale at a reading only if its source speaks against it, and is unverified
-        // after one only if that kind of source cannot bear it.
-        let (standing, scope) =
-            (share(state != ClaimState::Stale), share(state != ClaimState::Unverified));
-        Ok(Piece {
-            evidence: share(was_read),
-            standing: standing.filter(|_| was_read),
-            scope: scope.filter(|_| was_read),
-        })
-    };
-    let (own, automatic) = (shared_events(reader, &own)?, shared_events(reader, &automatic)?);
-    own.into_iter().chain(automatic).map(piece).collect()
+    let mut events = shared_events(reader, &own)?;
+    events.extend(shared_events(reader, &automatic)?);
+    let mut pieces = Vec::new();
+    for event in events {
+        if let Some(observed) = event.decode::<ClaimObserved>()? {
+            pieces.push(claim_piece(observed.refs.state, observed.refs.watched));
+        } else {
+            let made = event.entry::<ClaimMade>()?;
+            pieces.push(claim_piece(made.refs.state, made.refs.watched));
+        }
+    }
+    Ok(pieces)
+}
+
+/// A claim is stale at a reading only if its source speaks against it, and is unverified after one
+/// only if that kind of source cannot bear it.
+fn claim_piece(state: ClaimState, was_read: bool) -> Piece {
+    if !was_read {
+        return Piece { evidence: share(false), standing: None, scope: None };
+    }
+    Piece {
+        evidence: share(true),
+        standing: share(state != ClaimState::Stale),
+        scope: share(state != ClaimState::Unverified),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hash_is_a_whole_word_of_at_least_seven_hex_digits() {
+        assert_eq!(hashes_in("See (ABC1234), not abc123 or xabc1234."), ["abc1234"]);
+    }
+
+    #[test]
+    fn a_claim_counts_against_its_wake_only_if_its_source_was_read() {
+        assert_eq!(claim_piece(ClaimState::Stale, true).standing, Some(0.0));
+        assert_eq!(claim_piece(ClaimState::Stale, false).standing, None);
+        assert_eq!(claim_piece(ClaimState::Unverified, true).scope, Some(0.0));
+    }
 }

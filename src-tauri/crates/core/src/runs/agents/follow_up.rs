@@ -20,8 +20,12 @@ impl FollowUp {
         match self {
             FollowUp::Retry(mut hook) => {
                 // Its answer is long gone, so a self-view stays owed to the next hook.
-                (hook.injects, hook.arrival.token) = (false, token);
-                hook.hear_late(app)?.map_or(Ok(()), |next| next.run(app, None))
+                hook.injects = false;
+                hook.arrival.token = token;
+                match hook.hear_late(app)? {
+                    Some(next) => next.run(app, None),
+                    None => Ok(()),
+                }
             }
             FollowUp::Survey { wake, with_checks } => {
                 let checking = if with_checks { Checking::Outdated } else { Checking::None };

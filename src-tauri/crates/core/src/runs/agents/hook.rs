@@ -4,7 +4,7 @@ use std::path::Path;
 
 use wakeline_harness::{Harness, Moment, Payload};
 
-use super::arrival::{Arrival, Reach};
+use super::arrival::{Arrival, Reach, WakePlan};
 use super::delivery::{Delivery, unavailable};
 use super::follow_up::FollowUp;
 use super::runs::{Briefing, Run};
@@ -12,7 +12,7 @@ use crate::kernel::Wakeline;
 use crate::kernel::prelude::*;
 use crate::record::activity::{self, Activity};
 use crate::record::{engines, eras};
-use crate::sources::worktrees::{WorkTree, tree_key};
+use crate::sources::worktrees::{WorkTree, observe_wake, tree_key};
 use crate::team::leases::{self, EndCause, Lease};
 
 /// No hook fires while an agent waits overnight. Its process frees the lease, and this is the backstop.
@@ -61,9 +61,9 @@ impl Hook {
 
     pub fn hear(&self, app: &Wakeline) -> Result<Heard> {
         let outcome = self.arrival.call(app, |call| {
-            let site = self.arrival.site(call)?;
-            match call.write(|writer| self.apply(writer, &site)) {
-                Err(error) if error.is_busy() => self.put_off(call, &site, error),
+            let tree = self.arrival.tree(call)?;
+            match self.record(call, &tree) {
+                Err(error) if error.is_busy() => self.put_off(call, &tree, error),
                 outcome => outcome,
             }
         });
@@ -77,16 +77,41 @@ impl Hook {
         Ok(Heard { context, follow_up })
     }
 
+    /// Most hooks come from a run that holds its lease and keeps it. Those read no pack and no reflog.
+    fn record(&self, call: &Call, tree: &WorkTree) -> Result<Outcome> {
+        let plan = match self.observe_lease(call, tree)? {
+            Some(_) => None,
+            None => Some(self.arrival.plan_wake(call, tree)?),
+        };
+        call.write(|writer| self.apply(writer, tree, plan.as_ref()))
+    }
+
+    /// The lease that the run holds. If this hook ends it, its work tree is observed.
+    fn observe_lease(&self, call: &Call, tree: &WorkTree) -> Result<Option<Lease>> {
+        let lease = call.read(|reader| match self.arrival.known_run(reader, tree)? {
+            Some(run) => run.lease(reader),
+            None => Ok(None),
+        })?;
+        if let Some(lease) = &lease
+            && self.moment == Moment::Ended
+        {
+            observe_wake(call, lease.wake)?;
+        }
+        Ok(lease)
+    }
+
     /// Hears a hook that found the trail locked, unless a later one of its run has been heard since.
     pub(super) fn hear_late(&self, app: &Wakeline) -> Result<Option<FollowUp>> {
         self.arrival.call(app, |call| {
-            let site = self.arrival.site(call)?;
+            let tree = self.arrival.tree(call)?;
+            self.observe_lease(call, &tree)?;
+            let plan = self.arrival.plan_wake(call, &tree)?;
             call.write(|writer| {
-                let run = self.arrival.known_run(writer, &site)?;
+                let run = self.arrival.known_run(writer, &tree)?;
                 if run.and_then(|run| run.state.heard_at) > Some(self.fired_at) {
                     return Ok(None);
                 }
-                Ok(self.apply(writer, &site)?.follow_up)
+                Ok(self.apply(writer, &tree, Some(&plan))?.follow_up)
             })
         })
     }
@@ -97,8 +122,8 @@ impl Hook {
     }
 
     /// The trail can still be read, so a starting agent gets the self-view that anyone may see.
-    fn put_off(&self, call: &Call, site: &WorkTree, error: Error) -> Result<Outcome> {
-        let peer = call.read(|reader| self.arrival.known_peer(reader, site))?;
+    fn put_off(&self, call: &Call, tree: &WorkTree, error: Error) -> Result<Outcome> {
+        let peer = call.read(|reader| self.arrival.known_peer(reader, tree))?;
         Ok(self.retry_later(peer.map_or(Delivery::Nothing(error), Delivery::Preview)))
     }
 
@@ -109,9 +134,9 @@ impl Hook {
         }
     }
 
-    fn apply(&self, writer: &Writer, site: &WorkTree) -> Result<Outcome> {
-        self.note_arrival(writer, site)?;
-        let known = self.arrival.known_run(writer, site)?;
+    fn apply(&self, writer: &Writer, tree: &WorkTree, plan: Option<&WakePlan>) -> Result<Outcome> {
+        self.note_arrival(writer, tree)?;
+        let known = self.arrival.known_run(writer, tree)?;
         let reach = match self.moment {
             Moment::Started => Reach::Anew,
             Moment::Ended | Moment::Other => Reach::Never,
@@ -123,31 +148,31 @@ impl Hook {
         if known.is_none() && reach == Reach::Never {
             return Ok(Outcome::default());
         }
-        let mut run = self.arrival.run(writer, site)?;
-        let seat = self.arrival.acquire_lease(writer, &mut run, site, reach)?;
+        let mut run = self.arrival.run(writer, tree)?;
+        let acquired = self.arrival.acquire_lease(writer, &mut run, tree, reach, plan)?;
         run.state.heard_at = Some(self.fired_at);
         run.state.over = self.moment == Moment::Ended || (run.state.over && reach == Reach::Never);
-        if let Ok(lease) = &seat {
-            self.observe(writer, &mut run, lease, site)?;
+        if let Ok(lease) = &acquired {
+            self.observe(writer, &mut run, lease, tree)?;
             self.keep_or_release(writer, &mut run)?;
         }
-        let follow_up = seat.as_ref().ok().and_then(|lease| self.survey_of(lease, site));
-        let delivery = self.brief(writer, &mut run, seat)?;
+        let follow_up = acquired.as_ref().ok().and_then(|lease| self.survey_of(lease, tree));
+        let delivery = self.brief(writer, &mut run, acquired)?;
         run.save(writer)?;
         Ok(Outcome { delivery, follow_up })
     }
 
     /// A check waits for a turn's end: before it there is nothing new, and after the run the tree may be removed.
-    fn survey_of(&self, lease: &Lease, site: &WorkTree) -> Option<FollowUp> {
+    fn survey_of(&self, lease: &Lease, tree: &WorkTree) -> Option<FollowUp> {
         let with_checks = self.moment == Moment::TurnEnded;
         let is_due = with_checks || matches!(self.moment, Moment::Started | Moment::Ended);
-        (is_due && site.repository.is_some())
+        (is_due && tree.repository.is_some())
             .then_some(FollowUp::Survey { wake: lease.wake, with_checks })
     }
 
-    fn note_arrival(&self, writer: &Writer, site: &WorkTree) -> Result<()> {
+    fn note_arrival(&self, writer: &Writer, tree: &WorkTree) -> Result<()> {
         if let Some((harness, event)) = self.arrival.harness.zip(self.event.as_ref()) {
-            let row = (harness.id(), event, tree_key(writer, &site.root), self.fired_at);
+            let row = (harness.id(), event, tree_key(writer, &tree.root), self.fired_at);
             writer.execute("INSERT OR REPLACE INTO hook_arrivals (harness, event, tree, at) VALUES (?1, ?2, ?3, ?4)", row)?;
         }
         Ok(())
@@ -158,7 +183,7 @@ impl Hook {
         writer: &Writer,
         run: &mut Run,
         lease: &Lease,
-        site: &WorkTree,
+        tree: &WorkTree,
     ) -> Result<()> {
         // A value that is no engine's name is no reason to lose the rest of the hook.
         let model = self.model.as_deref().and_then(|model| engines::engine_name(model).ok()?);
@@ -176,7 +201,7 @@ impl Hook {
         };
         let seen = activity::Seen {
             hook: self.event.clone().unwrap_or_default(),
-            branch: site.branch.clone(),
+            branch: tree.branch.clone(),
         };
         activity::observe(writer, lease, activity, seen)
     }
@@ -191,7 +216,9 @@ impl Hook {
                 let ttl = self.arrival.ttl.unwrap_or(HOOKED_TTL);
                 leases::renew(writer, Lease { ttl, server: None, leaving: false, ..lease })?;
             }
-            (None, Some(lent)) => drop(leases::renew(writer, lent)?),
+            (None, Some(lent)) => {
+                leases::renew(writer, lent)?;
+            }
             (None, None) => {}
         }
         Ok(())
@@ -202,24 +229,25 @@ impl Hook {
         &self,
         writer: &Writer,
         run: &mut Run,
-        seat: Result<Lease>,
+        acquired: Result<Lease>,
     ) -> Result<Option<Delivery>> {
         let state = &mut run.state;
         let doubt_is_due = state.rebriefed_at.is_none_or(|at| at + REBRIEF_EVERY <= self.fired_at);
         match self.moment {
             Moment::Started | Moment::Compacting | Moment::Compacted => state.briefed = None,
             Moment::MaybeCompacting if doubt_is_due => {
-                (state.briefed, state.rebriefed_at) = (None, Some(self.fired_at))
+                state.briefed = None;
+                state.rebriefed_at = Some(self.fired_at);
             }
             _ => {}
         }
-        let standing = seat
+        let standing = acquired
             .as_ref()
             .map_or(Briefing::ReadOnly, |lease| Briefing::Holder { fence: lease.fence });
         if !self.injects || state.over || state.briefed.replace(standing) == Some(standing) {
             return Ok(None);
         }
-        Ok(Some(match seat {
+        Ok(Some(match acquired {
             Ok(lease) => Delivery::Own { token: leases::issue_token(writer, &lease)? },
             Err(refusal) => Delivery::ReadOnly(run.peer.clone(), refusal),
         }))
@@ -238,7 +266,10 @@ pub fn last_arrival(
     trees: &[&Path],
 ) -> Result<Option<Time>> {
     let arrived = "SELECT at FROM hook_arrivals WHERE harness = ?1 AND event = ?2 AND tree = ?3";
-    let times =
-        trees.iter().map(|tree| db.value(arrived, (harness.id(), event, tree_key(db, tree))));
-    Ok(times.collect::<Result<Vec<Option<Time>>>>()?.into_iter().flatten().max())
+    let mut latest = None;
+    for tree in trees {
+        let at: Option<Time> = db.value(arrived, (harness.id(), event, tree_key(db, tree)))?;
+        latest = latest.max(at);
+    }
+    Ok(latest)
 }

@@ -73,13 +73,22 @@ impl Run {
     }
 }
 
+struct RunRow {
+    pid: u32,
+    started: String,
+    peer: PeerId,
+    state: String,
+}
+from_row!(RunRow { pid, started, peer, state });
+
 fn all(db: &Db) -> Result<Vec<Run>> {
-    let run = |(pid, started, peer, state): (u32, String, PeerId, String)| Run {
-        harness: ProcessId { pid, started },
-        peer,
-        state: serde_json::from_str(&state).unwrap_or_default(),
-    };
-    Ok(db.rows("SELECT pid, started, peer, state FROM runs", [])?.into_iter().map(run).collect())
+    let rows: Vec<RunRow> = db.rows("SELECT pid, started, peer, state FROM runs", [])?;
+    let mut runs = Vec::new();
+    for RunRow { pid, started, peer, state } in rows {
+        let state = serde_json::from_str(&state).unwrap_or_default();
+        runs.push(Run { harness: ProcessId { pid, started }, peer, state });
+    }
+    Ok(runs)
 }
 
 pub(super) fn sweep(writer: &Writer) -> Result<()> {
@@ -116,8 +125,8 @@ pub fn identify(reader: &Reader, pid: u32, dir: Option<&Path>) -> Result<Option<
         return Ok(None);
     }
     let runs_of = |process: Process| {
-        let tie = ProcessId::from(process);
-        Some(runs.iter().filter(|run| run.harness == tie).collect::<Vec<_>>())
+        let process_id = ProcessId::from(process);
+        Some(runs.iter().filter(|run| run.harness == process_id).collect::<Vec<_>>())
             .filter(|runs| !runs.is_empty())
     };
     let Some(mut runs) = wakeline_host::ancestors(reader.host(), pid).find_map(runs_of) else {

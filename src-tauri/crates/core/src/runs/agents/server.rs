@@ -8,6 +8,7 @@ use super::runs::Run;
 use crate::kernel::prelude::*;
 use crate::kernel::{Caller, Progress, Receipt, Wakeline};
 use crate::record::names;
+use crate::sources::worktrees::observe_wake;
 use crate::team::leases::{self, EndCause, Lease, ProcessId};
 use crate::team::peers;
 use crate::views::self_view::ShowSelf;
@@ -18,10 +19,10 @@ pub struct Server {
     /// The server's own process.
     process: ProcessId,
     /// Empty until the trail could be written.
-    seat: Option<Seat>,
+    standing: Option<Standing>,
 }
 
-struct Seat {
+struct Standing {
     peer: PeerId,
     /// Its fence and token, or why it can only read.
     hold: Result<(i64, String)>,
@@ -30,8 +31,8 @@ struct Seat {
 impl Server {
     /// Takes the lease if it can. A server that cannot still starts, and tries again at each call.
     pub fn start(app: Wakeline, arrival: Arrival, process: ProcessId) -> Server {
-        let mut server = Server { app, arrival, process, seat: None };
-        if let Err(error) = server.sit() {
+        let mut server = Server { app, arrival, process, standing: None };
+        if let Err(error) = server.acquire_lease() {
             tracing::warn!("no peer was woken: {error}");
         }
         server
@@ -39,13 +40,13 @@ impl Server {
 
     /// Says why this run can only read, if that is so.
     pub fn notice(&self) -> Option<String> {
-        self.seat.as_ref()?.hold.as_ref().err().map(read_only)
+        self.standing.as_ref()?.hold.as_ref().err().map(read_only)
     }
 
     /// The names that wait for its peer's answer, which would otherwise go unseen until the next boot.
     /// They come with another call's result, so failing to read them must not fail that.
     pub fn open_sketches(&self) -> Vec<String> {
-        let Some(Seat { peer, hold: Ok(_) }) = &self.seat else { return Vec::new() };
+        let Some(Standing { peer, hold: Ok(_) }) = &self.standing else { return Vec::new() };
         let open =
             self.app.peek(|reader| names::open_sketches(reader, &peers::root(reader, peer)?));
         open.into_iter().flatten().map(|sketch| format!("Wakeline: {}", sketch.text)).collect()
@@ -53,9 +54,9 @@ impl Server {
 
     /// Runs an operation as the run's peer.
     pub fn dispatch(&mut self, operation: &OperationInfo, mut request: Value) -> Result<Receipt> {
-        let seated = if self.holds_lease()? { Ok(()) } else { self.sit() };
-        let Some(Seat { peer, hold }) = &self.seat else {
-            return Err(seated.expect_err("a server that sat has a seat"));
+        let asked = if self.holds_lease()? { Ok(()) } else { self.acquire_lease() };
+        let Some(Standing { peer, hold }) = &self.standing else {
+            return Err(asked.expect_err("a server that asked for the lease has a standing"));
         };
         if let (Err(refusal), true) = (hold, operation.access != Access::Read) {
             return Err(refusal.clone());
@@ -69,25 +70,32 @@ impl Server {
     }
 
     fn holds_lease(&self) -> Result<bool> {
-        let Some(Seat { peer, hold: Ok((fence, _)) }) = &self.seat else { return Ok(false) };
+        let Some(Standing { peer, hold: Ok((fence, _)) }) = &self.standing else {
+            return Ok(false);
+        };
         let lease = self.app.peek(|reader| Lease::of(reader, peer))?;
         Ok(lease.is_some_and(|lease| {
             lease.fence == *fence && !lease.lapsed && self.app.now() < lease.expires_at
         }))
     }
 
-    fn sit(&mut self) -> Result<()> {
-        let starting = self.seat.is_none();
+    fn acquire_lease(&mut self) -> Result<()> {
+        let starting = self.standing.is_none();
         // The work tree may have adopted another peer since, which this run has not become.
-        let peer =
-            self.seat.as_ref().map(|seat| seat.peer.to_string()).or(self.arrival.peer.clone());
+        let peer = self
+            .standing
+            .as_ref()
+            .map(|standing| standing.peer.to_string())
+            .or(self.arrival.peer.clone());
         let arrival = Arrival { peer, ..self.arrival.clone() };
-        let seat = arrival.call(&self.app, |call| {
-            let site = arrival.site(call)?;
+        let standing = arrival.call(&self.app, |call| {
+            let tree = arrival.tree(call)?;
+            let plan = arrival.plan_wake(call, &tree)?;
             call.write(|writer| {
-                let mut run = arrival.run(writer, &site)?;
+                let mut run = arrival.run(writer, &tree)?;
                 let reach = if starting { Reach::Anew } else { Reach::IfNeverOusted };
-                let seat = arrival.acquire_lease(writer, &mut run, &site, reach)?;
+                let acquired =
+                    arrival.acquire_lease(writer, &mut run, &tree, reach, Some(&plan))?;
                 if starting
                     || run.state.server.as_ref().is_none_or(|server| server.has_exited(writer))
                 {
@@ -99,14 +107,14 @@ impl Server {
                     leases::renew(writer, Lease { server, leaving: false, ..lease })?;
                 }
                 run.save(writer)?;
-                let hold = match seat {
+                let hold = match acquired {
                     Ok(lease) => Ok((lease.fence, leases::issue_token(writer, &lease)?)),
                     Err(refusal) => Err(refusal),
                 };
-                Ok(Seat { peer: run.peer, hold })
+                Ok(Standing { peer: run.peer, hold })
             })
         })?;
-        self.seat = Some(seat);
+        self.standing = Some(standing);
         Ok(())
     }
 
@@ -117,7 +125,10 @@ impl Server {
     }
 
     fn lease(&self, reader: &Reader) -> Result<Option<Lease>> {
-        Ok(self.run(reader)?.map(|run| run.lease(reader)).transpose()?.flatten())
+        match self.run(reader)? {
+            Some(run) => run.lease(reader),
+            None => Ok(None),
+        }
     }
 
     pub fn is_orphan(&self) -> bool {
@@ -133,35 +144,40 @@ impl Server {
     }
 
     pub fn renew(&self) -> Result<()> {
-        self.write(|writer| match self.lease(writer)? {
-            Some(lease) => {
-                leases::renew(writer, leases::hold(writer, &lease.peer, lease.fence)?).map(drop)
-            }
-            None => Ok(()),
+        self.arrival.call(&self.app, |call| {
+            call.write(|writer| {
+                if let Some(lease) = self.lease(writer)? {
+                    leases::renew(writer, leases::hold(writer, &lease.peer, lease.fence)?)?;
+                }
+                Ok(())
+            })
         })
     }
 
     /// The client has closed the connection.
     pub fn leave(&self) -> Result<()> {
-        self.write(|writer| {
-            let Some(mut run) = self.run(writer)? else { return Ok(()) };
-            match run.own_lease(writer)? {
-                // The harness may only be reconnecting. If it exits next, that is no crash.
-                Some(lease) if run.state.heard_at.is_some() => {
-                    leases::store(writer, &Lease { leaving: true, ..lease })?;
-                }
-                Some(lease) => {
-                    leases::end(writer, &lease, EndCause::Slept, "")?;
-                    run.state.fence = None;
-                }
-                None => {}
+        self.arrival.call(&self.app, |call| {
+            if let Some(lease) = call.read(|reader| self.lease(reader))? {
+                observe_wake(call, lease.wake)?;
             }
-            run.state.server = None;
-            run.save(writer)
+            call.write(|writer| self.release(writer))
         })
     }
 
-    fn write(&self, work: impl FnOnce(&Writer) -> Result<()>) -> Result<()> {
-        self.arrival.call(&self.app, |call| call.write(work))
+    fn release(&self, writer: &Writer) -> Result<()> {
+        let Some(mut run) = self.run(writer)? else { return Ok(()) };
+        match run.own_lease(writer)? {
+            // The harness may only be reconnecting. If it exits next, that is no crash.
+            Some(lease) if run.state.heard_at.is_some() => {
+                leases::store(writer, &Lease { leaving: true, ..lease })?;
+            }
+            Some(lease) => {
+                leases::end(writer, &lease, EndCause::Slept, "")?;
+                run.state.fence = None;
+            }
+            None => {}
+        }
+        run.state.server = None;
+        run.save(writer)
     }
 }

@@ -70,7 +70,8 @@ pub(super) fn born_to_a_run(writer: &Writer, handle: &str) -> Result<PeerId> {
 
 fn assign(writer: &Writer, peer: &PeerId, root: &Path) -> Result<()> {
     let assigned = WorktreeAssigned { tree: tree_key(writer, root) };
-    writer.append(Draft::new(peer, assigned, Text { text: root.display().to_string() })).map(drop)
+    writer.append(Draft::new(peer, assigned, Text { text: root.display().to_string() }))?;
+    Ok(())
 }
 
 /// Make a dormant peer the one that runs in a work tree wake
@@ -97,17 +98,17 @@ impl Operation for AdoptPeer {
     type Data = Adoption;
 
     fn run(self, call: &Call) -> Result<Adoption> {
-        let site = WorkTree::named(call, self.dir.as_deref())?;
+        let tree = WorkTree::named(call, self.dir.as_deref())?;
         call.write(|writer| {
             let peer = peers::resolve_member(writer, &self.peer)?;
-            let former = peer_of(writer, &site.root)?;
+            let former = peer_of(writer, &tree.root)?;
             if former.as_ref() != Some(&peer) {
                 if let Some(lease) = leases::primary(writer, &peer)? {
                     return Err(leases::held_by(writer, &lease)?);
                 }
-                assign(writer, &peer, &site.root)?;
+                assign(writer, &peer, &tree.root)?;
             }
-            Ok(Adoption { peer: peers::who(writer, &peer)?, worktree: site.root })
+            Ok(Adoption { peer: peers::who(writer, &peer)?, worktree: tree.root })
         })
     }
 }

@@ -1,3 +1,5 @@
+//! Adds Wakeline's hooks and MCP server to a project's settings, and takes them out again.
+
 use std::path::{Path, PathBuf};
 
 use wakeline_git::Repository;

@@ -1,3 +1,5 @@
+//! `doctor`: checks the home and a project's connections.
+
 use std::path::{Path, PathBuf};
 
 use wakeline_git::Git;
@@ -136,7 +138,7 @@ fn config(call: &Call) -> Finding {
 
 /// While the default pack is refused, every agent starts read-only.
 fn pack(call: &Call) -> Finding {
-    match call.read(|reader| PackChoice::default().admit(reader)) {
+    match PackChoice::default().admit(call) {
         Ok(entry) => Verdict::Ok.on("Pack", format!("new wakes use {}", entry.pack.id)),
         Err(error) => Finding::of_error("Pack", error),
     }

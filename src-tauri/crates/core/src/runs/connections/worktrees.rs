@@ -1,3 +1,5 @@
+//! Lists a repository's work trees, and gives each new one the repository's connection.
+
 use std::path::PathBuf;
 
 use wakeline_harness::{Harness, Installed, Launch, Plan};
@@ -43,33 +45,36 @@ impl Operation for ListWorktrees {
 
     fn run(self, call: &Call) -> Result<WorktreeList> {
         let trees = trees_of(&WorkTree::named(call, self.dir.as_deref())?)?;
-        call.read(|reader| {
-            let worktrees = trees.into_iter().map(|(path, branch)| describe(reader, path, branch));
-            Ok(WorktreeList { worktrees: worktrees.collect::<Result<_>>()? })
-        })
+        let mut worktrees = Vec::new();
+        for (path, branch) in trees {
+            worktrees.push(describe(call, path, branch)?);
+        }
+        Ok(WorktreeList { worktrees })
     }
 }
 
-fn describe(reader: &Reader, path: PathBuf, branch: Option<String>) -> Result<WorktreeView> {
+fn describe(call: &Call, path: PathBuf, branch: Option<String>) -> Result<WorktreeView> {
     // A file that cannot be read counts as not connected, and `doctor` says why.
     let launch = |harness| Some((harness, Installed::read(harness, &path).ok()?.hooks?));
     let (connected, launches): (Vec<_>, Vec<_>) =
         Harness::ALL.into_iter().filter_map(launch).unzip();
-    let peer = match launches.into_iter().find_map(|launch| launch.peer) {
-        Some(named) => peers::resolve(reader, &named).ok(),
-        None => agents::peer_of(reader, &path)?,
-    };
-    let state = |peer| {
-        Ok::<_, Error>(
-            leases::latest_wake(reader, peer)?.map_or(PeerState::Dormant, |wake| wake.state),
-        )
-    };
-    Ok(WorktreeView {
-        state: peer.as_ref().map(state).transpose()?,
-        peer: peer.map(|peer| peers::who(reader, &peer)).transpose()?,
-        path,
-        branch,
-        connected,
+    call.read(|reader| {
+        let peer = match launches.into_iter().find_map(|launch| launch.peer) {
+            Some(named) => peers::resolve(reader, &named).ok(),
+            None => agents::peer_of(reader, &path)?,
+        };
+        let state = |peer| {
+            Ok::<_, Error>(
+                leases::latest_wake(reader, peer)?.map_or(PeerState::Dormant, |wake| wake.state),
+            )
+        };
+        Ok(WorktreeView {
+            state: peer.as_ref().map(state).transpose()?,
+            peer: peer.map(|peer| peers::who(reader, &peer)).transpose()?,
+            path,
+            branch,
+            connected,
+        })
     })
 }
 

@@ -1,6 +1,6 @@
 //! Taking, keeping and releasing a peer's lease by command, for runs that send no hooks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use wakeline_git::{Git, Repository};
 
@@ -8,8 +8,9 @@ use crate::contract::Who;
 use crate::kernel::prelude::*;
 use crate::record::packs::{self, PackChoice, WakePack};
 use crate::record::{deeds, eras};
+use crate::sources::worktrees;
 use crate::team::leases::{
-    self, EndCause, Lease, Place, Terms, end, grant, hold, issue_token, renew,
+    self, EndCause, Lease, Place, ProcessId, Terms, end, grant, hold, issue_token, renew,
 };
 use crate::team::peers;
 use crate::views::wakes::{WakeReport, wake_report};
@@ -34,7 +35,7 @@ pub struct WakePeer {
     /// How long the lease lasts without a renewal [default: 15m]
     #[arg(long, value_name = "D")]
     pub ttl: Option<Span>,
-    /// ProcessId the lease to this process: its death frees the lease at once
+    /// Tie the lease to this process: its death frees the lease at once
     #[arg(long, value_name = "N")]
     pub pid: Option<u32>,
     #[command(flatten)]
@@ -64,25 +65,40 @@ impl Operation for WakePeer {
     type Data = Granted;
 
     fn run(self, call: &Call) -> Result<Granted> {
-        let running = |pid| {
-            call.app
-                .host()
-                .process(pid)
-                .map(Into::into)
-                .ok_or_else(|| Code::NotFound.because(format!("no process {pid} is running")))
+        let tree = match &self.worktree {
+            Some(dir) => Some(NamedTree::read(dir)?),
+            None => None,
         };
-        let tree = self.worktree.map(|dir| Repository::find(Git::at(dir))).transpose()?;
-        let (place, history) = tree.as_ref().map(place_in).transpose()?.unwrap_or_default();
-        let process = self.pid.map(running).transpose()?;
+        let process = match self.pid {
+            Some(pid) => Some(running_process(call, pid)?),
+            None => None,
+        };
+        let _admitted = leases::admit_wake(call)?;
+        // A refusal of the pack comes after those of the peer and its lease.
+        let found_pack = self.pack.admit(call);
+        if let Some(tree) = &tree {
+            worktrees::observe_tree(call, tree.repository.root());
+        }
         call.write(|writer| {
             let peer = peers::resolve_member(writer, &self.peer)?;
-            let register = |tree| deeds::register_repository(writer, tree, &history, false);
-            let repository = tree.as_ref().map(register).transpose()?;
+            let mut repository = None;
+            let mut place = Place::default();
+            if let Some(tree) = tree {
+                repository = Some(deeds::register_repository(
+                    writer,
+                    &tree.repository,
+                    &tree.history,
+                    false,
+                )?);
+                place = tree.place;
+            }
             leases::expect_free(writer, &peer)?;
-            let pack = packs::bind(writer, &self.pack)?;
+            let pack = packs::bind(writer, &found_pack?)?;
             let lease =
                 grant(writer, &peer, Terms { ttl: self.ttl, process, repository, place, pack })?;
-            self.model.iter().try_for_each(|model| eras::observe(writer, &peer, model))?;
+            if let Some(model) = &self.model {
+                eras::observe(writer, &peer, model)?;
+            }
             let Lease { fence, expires_at, wake, .. } = lease;
             Ok(Granted {
                 token: issue_token(writer, &lease)?,
@@ -96,14 +112,33 @@ impl Operation for WakePeer {
     }
 }
 
-/// The place, and the history by which its repository is recognised.
-fn place_in(tree: &Repository) -> Result<(Place, Vec<String>)> {
-    let status = tree.git.status()?;
-    let history = status.head.map(|tip| tree.history(&tip)).transpose()?.unwrap_or_default();
-    Ok((
-        Place { harness: None, worktree: Some(tree.root().into()), branch: status.branch },
-        history,
-    ))
+fn running_process(call: &Call, pid: u32) -> Result<ProcessId> {
+    match call.app.host().process(pid) {
+        Some(process) => Ok(process.into()),
+        None => Err(Code::NotFound.because(format!("no process {pid} is running"))),
+    }
+}
+
+/// The work tree that `--worktree` names.
+struct NamedTree {
+    repository: Repository,
+    place: Place,
+    /// The commits by which its repository is recognised.
+    history: Vec<String>,
+}
+
+impl NamedTree {
+    fn read(dir: &Path) -> Result<NamedTree> {
+        let repository = Repository::find(Git::at(dir))?;
+        let status = repository.git.status()?;
+        let history = match &status.head {
+            Some(tip) => repository.history(tip)?,
+            None => Vec::new(),
+        };
+        let worktree = Some(repository.root().to_owned());
+        let place = Place { harness: None, worktree, branch: status.branch };
+        Ok(NamedTree { repository, place, history })
+    }
 }
 
 /// Keep the lease alive
@@ -151,6 +186,9 @@ impl Operation for Sleep {
 
     fn run(self, call: &Call) -> Result<WakeReport> {
         let (peer, fence) = call.holder()?;
+        if let Some(lease) = call.read(|reader| Lease::of(reader, peer))? {
+            worktrees::observe_wake(call, lease.wake)?;
+        }
         call.write(|writer| {
             let lease = hold(writer, peer, fence)?;
             end(writer, &lease, EndCause::Slept, "")?;
@@ -178,12 +216,19 @@ impl Operation for EndWake {
 
     fn run(self, call: &Call) -> Result<WakeReport> {
         let reason = text::prose("the reason", &self.reason)?;
+        let lease = call.read(|reader| lease_of(reader, &self.peer))?;
+        worktrees::observe_wake(call, lease.wake)?;
         call.write(|writer| {
-            let lease = Lease::of_group(writer, &peers::resolve(writer, &self.peer)?)?;
-            let lease = lease
-                .ok_or_else(|| Code::Conflict.because(format!("{:?} holds no lease", self.peer)))?;
+            let lease = lease_of(writer, &self.peer)?;
             end(writer, &lease, EndCause::Ended, &reason)?;
             wake_report(writer, lease.wake)
         })
+    }
+}
+
+fn lease_of(reader: &Reader, typed: &str) -> Result<Lease> {
+    match Lease::of_group(reader, &peers::resolve(reader, typed)?)? {
+        Some(lease) => Ok(lease),
+        None => Err(Code::Conflict.because(format!("{typed:?} holds no lease"))),
     }
 }

@@ -22,14 +22,24 @@ impl Concept for Claiming {
 /// How long Git may take over a source, a trial merge included. A check has its own limit.
 const READ_LIMIT: Duration = Duration::from_secs(30);
 
-fn read(
-    call: &Call,
-    class: ClaimClass,
-    source: Option<&Source>,
-) -> (ClaimState, bool, Option<Reading>) {
-    let reading = source.map(|source| Sources::within(call, READ_LIMIT).read(source));
-    let watched = reading.as_ref().is_some_and(|reading| reading.fingerprint.is_some());
-    (judge(class, source.zip(reading.as_ref())), watched, reading)
+/// What a claim's source, if it has one, makes of it.
+struct Verdict {
+    state: ClaimState,
+    /// Whether the source could be read, so that a change in it will be noticed.
+    watched: bool,
+    reading: Option<Reading>,
+}
+
+fn read(call: &Call, class: ClaimClass, source: Option<&Source>) -> Verdict {
+    let Some(source) = source else {
+        return Verdict { state: judge(class, None), watched: false, reading: None };
+    };
+    let reading = Sources::within(call, READ_LIMIT).read(source);
+    Verdict {
+        state: judge(class, Some((source, &reading))),
+        watched: reading.fingerprint.is_some(),
+        reading: Some(reading),
+    }
 }
 
 /// State something about the present. It goes stale when its TTL ends or its source changes
@@ -64,17 +74,17 @@ impl Operation for AddClaim {
 
     fn run(self, call: &Call) -> Result<Claim> {
         let (peer, fence) = call.holder()?;
-        let (text, next) =
-            (text::prose("the claim", &self.text)?, text::prose("the next action", &self.next)?);
+        let text = text::prose("the claim", &self.text)?;
+        let next = text::prose("the next action", &self.next)?;
         let class = self.class.unwrap_or_default();
         // A fenced token must not get a check run.
         let wake =
             call.write(|writer| leases::wake(writer, leases::hold(writer, peer, fence)?.wake))?;
-        let source = self
-            .source
-            .map(|typed| parse_source(call, &typed, wake.place.worktree.as_deref()))
-            .transpose()?;
-        let (state, watched, reading) = read(call, class, source.as_ref());
+        let source = match &self.source {
+            Some(typed) => Some(parse_source(call, typed, wake.place.worktree.as_deref())?),
+            None => None,
+        };
+        let Verdict { state, watched, reading } = read(call, class, source.as_ref());
         call.write(|writer| {
             let made = ClaimMade {
                 class,
@@ -91,7 +101,7 @@ impl Operation for AddClaim {
     }
 }
 
-fn refreshable(writer: &Writer, id: &str) -> Result<(Entry<ClaimMade>, Option<Source>)> {
+fn refreshable(writer: &Writer, id: &str) -> Result<Entry<ClaimMade>> {
     let (shown, made) = own_claim(writer, id)?;
     if shown.state == ClaimState::Closed {
         return Err(Code::Conflict
@@ -109,8 +119,7 @@ fn refreshable(writer: &Writer, id: &str) -> Result<(Entry<ClaimMade>, Option<So
         ));
         return Err(error.hint("Close it, or pass the peer's token."));
     }
-    let source = statement.source.clone();
-    Ok((made, source))
+    Ok(made)
 }
 
 /// Read a claim's source again, or repeat your word, and start its TTL anew
@@ -128,8 +137,11 @@ impl Operation for RefreshClaim {
     type Data = ClaimList;
 
     fn run(self, call: &Call) -> Result<ClaimList> {
-        let (made, source) = call.write(|writer| refreshable(writer, &self.id))?;
-        if let Some(source) = source.as_ref().filter(|_| made.refs.aspect.is_some()) {
+        let made = call.write(|writer| refreshable(writer, &self.id))?;
+        let source = made.body.as_ref().and_then(|statement| statement.source.clone());
+        if let Some(source) = &source
+            && made.refs.aspect.is_some()
+        {
             let checking = if made.refs.aspect == Some(Aspect::Check) {
                 Checking::Again(source)
             } else {
@@ -143,7 +155,7 @@ impl Operation for RefreshClaim {
                 })
             });
         }
-        let (state, watched, reading) = read(call, made.refs.class, source.as_ref());
+        let Verdict { state, watched, reading } = read(call, made.refs.class, source.as_ref());
         call.write(|writer| {
             refreshable(writer, &self.id)?;
             let observed =

@@ -46,11 +46,10 @@ impl Operation for AcceptCredit {
     fn run(self, call: &Call) -> Result<CreditDecision> {
         let entry = call.read(|reader| one_open(reader, self.seq))?;
         let commit = entry.text(|suggested| &suggested.carrier.commit);
-        let new_work = entry
-            .refs
-            .wake
-            .map(|wake| Ok::<_, Error>((read_in_tree(call, wake, commit)?, wake)))
-            .transpose()?;
+        let new_work = match entry.refs.wake {
+            Some(wake) => Some((read_in_tree(call, wake, commit)?, wake)),
+            None => None,
+        };
         call.write(|writer| {
             let (Entry { subject: peer, refs, body, .. }, decision) =
                 decide(writer, self.seq, true)?;
@@ -72,7 +71,9 @@ impl Operation for AcceptCredit {
                     deeds
                 }
             };
-            suggested.base.map_or(Ok(()), |base| entries::land(writer, &peer, deeds, &base))?;
+            if let Some(base) = &suggested.base {
+                entries::land(writer, &peer, deeds, base)?;
+            }
             Ok(decision)
         })
     }
@@ -86,7 +87,7 @@ fn read_in_tree(call: &Call, wake: WakeId, commit: String) -> Result<evidence::R
     };
     let tree = call
         .read(|reader| TreeSession::of(reader, wake))?
-        .and_then(|stay| stay.open(Pace::patient()))
+        .and_then(|session| session.open(Pace::patient()))
         .ok_or_else(gone)?;
     evidence::read(call, &tree, &[commit])?.pop().ok_or_else(gone)
 }

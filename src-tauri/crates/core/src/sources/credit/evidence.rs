@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use wakeline_git::{Repository, Step, steps};
 
+use super::credited::{accounts_for, credited_commits};
 use super::matching::Candidate;
-use super::works::{accounts_for, works};
 use crate::kernel::prelude::*;
 use crate::record::deeds;
 use crate::record::deeds::PatchFingerprint;
@@ -22,7 +22,7 @@ const SEARCHED: usize = 5000;
 /// A commit as it was read.
 pub struct Read {
     pub credit: Credit,
-    pub print: PatchFingerprint,
+    pub fingerprint: PatchFingerprint,
 }
 
 impl Read {
@@ -31,7 +31,7 @@ impl Read {
     }
 
     pub fn candidate(&self) -> Candidate<'_> {
-        Candidate { body: &self.credit.body, print: &self.print }
+        Candidate { body: &self.credit.body, fingerprint: &self.fingerprint }
     }
 }
 
@@ -59,21 +59,23 @@ pub struct Evidence {
 
 pub fn gather(call: &Call, id: &RepositoryId, also: &[Repository], pace: Pace) -> Result<Evidence> {
     let mut evidence = Evidence::default();
-    let stays = call.read(|reader| worktrees::latest_in_each_tree(reader, id))?;
-    if stays.is_empty() {
+    let sessions = call.read(|reader| worktrees::latest_in_each_tree(reader, id))?;
+    if sessions.is_empty() {
         return Ok(evidence);
     }
     let (mut clones, mut unread) = (also.to_vec(), Vec::new());
-    for stay in &stays {
-        let Some(repository) = stay.open(pace) else { continue };
+    for session in &sessions {
+        let Some(repository) = session.open(pace) else { continue };
         if clones.iter().all(|clone| clone.common_dir != repository.common_dir) {
             clones.push(repository.clone());
         }
-        let (mark, last) = call.read(|reader| {
-            Ok((read_up_to(reader, stay)?, worktrees::last_mark(reader, &stay.root)))
+        let last_move = repository.last_move();
+        let (position, last) = call.read(|reader| {
+            let last = last_move.map(|moved| worktrees::position(reader, &moved));
+            Ok((read_up_to(reader, session)?, last))
         })?;
-        if mark.is_none() || mark != last {
-            unread.push((stay, repository, mark));
+        if position.is_none() || position != last {
+            unread.push((session, repository, position));
         }
     }
     // Branches before reflogs, so that no commit is seen to arrive before it is seen to be made.
@@ -84,8 +86,8 @@ pub fn gather(call: &Call, id: &RepositoryId, also: &[Repository], pace: Pace) -
                 .unwrap_or_default(),
         );
     }
-    for (stay, repository, mark) in unread {
-        pace.tolerate(evidence.read_reflog(call, stay, &repository, mark))?;
+    for (session, repository, position) in unread {
+        pace.tolerate(evidence.read_reflog(call, session, &repository, position))?;
     }
     evidence.acts.sort_by_key(|(at, _)| *at);
     for (clone, recent) in clones.iter().zip(recent) {
@@ -94,27 +96,28 @@ pub fn gather(call: &Call, id: &RepositoryId, also: &[Repository], pace: Pace) -
     Ok(evidence)
 }
 
-fn read_up_to(reader: &Reader, stay: &TreeSession) -> Result<Option<String>> {
-    reader.value("SELECT mark FROM traced WHERE key = ?1", [&stay.tree])
+fn read_up_to(reader: &Reader, session: &TreeSession) -> Result<Option<String>> {
+    reader.value("SELECT mark FROM traced WHERE key = ?1", [&session.tree])
 }
 
-/// The commits, with their prints.
+/// The commits, with their fingerprints.
 pub fn read(call: &Call, repository: &Repository, ids: &[String]) -> Result<Vec<Read>> {
-    with_prints(repository, commits::read_commits(call, repository, ids)?)
+    with_fingerprints(repository, commits::read_commits(call, repository, ids)?)
 }
 
-fn with_prints(repository: &Repository, credits: Vec<Credit>) -> Result<Vec<Read>> {
+fn with_fingerprints(repository: &Repository, credits: Vec<Credit>) -> Result<Vec<Read>> {
     if credits.is_empty() {
         return Ok(Vec::new());
     }
     let patches = repository
         .git
         .patches(&credits.iter().map(|credit| credit.body.commit.clone()).collect::<Vec<_>>())?;
-    let mut prints = PatchFingerprint::of_each(&patches);
+    let mut fingerprints = PatchFingerprint::of_each(&patches);
     let read = |credit: Credit| {
-        let mut print = prints.remove(credit.body.commit.as_str()).unwrap_or_default();
-        (print.authored_at, print.committed_at) = (credit.at.millis() / 1000, credit.committed_at);
-        Read { credit, print }
+        let mut fingerprint = fingerprints.remove(credit.body.commit.as_str()).unwrap_or_default();
+        (fingerprint.authored_at, fingerprint.committed_at) =
+            (credit.at.millis() / 1000, credit.committed_at);
+        Read { credit, fingerprint }
     };
     Ok(credits.into_iter().map(read).collect())
 }
@@ -153,22 +156,22 @@ impl Evidence {
     fn read_reflog(
         &mut self,
         call: &Call,
-        stay: &TreeSession,
+        session: &TreeSession,
         repository: &Repository,
-        mark: Option<String>,
+        position: Option<String>,
     ) -> Result<()> {
         let moves = repository.moves(MOVES)?;
-        let (marks, spans) = call.read(|reader| {
-            let marks: Vec<String> =
-                moves.iter().map(|moved| worktrees::mark(reader, moved)).collect();
-            let spans = stay
+        let (positions, spans) = call.read(|reader| {
+            let positions: Vec<String> =
+                moves.iter().map(|moved| worktrees::position(reader, moved)).collect();
+            let spans = session
                 .all_in_its_tree(reader)?
                 .into_iter()
-                .map(|stay| (stay.span(&moves, &marks), stay));
+                .map(|session| (session.span(&moves, &positions), session));
             let spans: Vec<_> = spans.collect();
-            Ok((marks, spans))
+            Ok((positions, spans))
         })?;
-        let first = match marks.iter().position(|known| Some(known) == mark.as_ref()) {
+        let first = match positions.iter().position(|known| Some(known) == position.as_ref()) {
             Some(read) => read + 1,
             None => spans.iter().map(|(span, _)| span.start).min().unwrap_or(moves.len()),
         };
@@ -176,7 +179,7 @@ impl Evidence {
         for (index, step) in steps(&moves).into_iter().filter(|(index, _)| *index >= first) {
             let present = spans.iter().filter(|(span, _)| span.contains(&index));
             let mut awake: Vec<(PeerId, WakeId)> =
-                present.map(|(_, stay)| (stay.peer.clone(), stay.wake)).collect();
+                present.map(|(_, session)| (session.peer.clone(), session.wake)).collect();
             awake.dedup_by(|a, b| a.0 == b.0);
             let act = match step {
                 Step::Made(_) if awake.is_empty() => continue,
@@ -201,8 +204,8 @@ impl Evidence {
             self.acts.push((at, act));
         }
         self.keep(read(call, repository, &wanted)?);
-        if marks.last() != mark.as_ref() {
-            self.traced.push((stay.tree.clone(), marks.last().cloned()));
+        if positions.last() != position.as_ref() {
+            self.traced.push((session.tree.clone(), positions.last().cloned()));
         }
         Ok(())
     }
@@ -214,7 +217,7 @@ impl Evidence {
         clone: &Repository,
         recent: Vec<String>,
     ) -> Result<()> {
-        let (works, unseen) = call.read(|reader| {
+        let (credited_commits, unseen) = call.read(|reader| {
             let mut unseen = Vec::new();
             for commit in recent {
                 let key = deeds::commit_key(reader, &commit);
@@ -225,12 +228,17 @@ impl Evidence {
                     unseen.push(commit);
                 }
             }
-            Ok((works(reader, id)?, unseen))
+            Ok((credited_commits(reader, id)?, unseen))
         })?;
-        self.any_landed |=
-            works.iter().any(|work| !work.landed && self.on_base.contains_key(&work.commit));
-        let own = self.commits.values().map(|read| (&read.credit.body, &read.print));
-        let own: Vec<_> = works.iter().map(|work| (&work.body, &work.print)).chain(own).collect();
+        self.any_landed |= credited_commits
+            .iter()
+            .any(|credited| !credited.landed && self.on_base.contains_key(&credited.commit));
+        let own = self.commits.values().map(|read| (&read.credit.body, &read.fingerprint));
+        let own: Vec<_> = credited_commits
+            .iter()
+            .map(|credited| (&credited.body, &credited.fingerprint))
+            .chain(own)
+            .collect();
         if own.is_empty() {
             return Ok(());
         }
@@ -238,12 +246,12 @@ impl Evidence {
         credits.retain(|credit| {
             let touches =
                 |paths: &[String]| paths.iter().any(|path| credit.body.paths.contains(path));
-            own.iter().any(|(body, print)| {
-                print.authored_at <= credit.committed_at && touches(&body.paths)
+            own.iter().any(|(body, fingerprint)| {
+                fingerprint.authored_at <= credit.committed_at && touches(&body.paths)
             })
         });
         self.arrivals.extend(credits.iter().map(|credit| credit.body.commit.clone()));
-        self.keep(with_prints(clone, credits)?);
+        self.keep(with_fingerprints(clone, credits)?);
         Ok(())
     }
 }

@@ -7,17 +7,17 @@ mod evidence;
 mod ledger;
 mod matching;
 
+mod credited;
 mod suggestions;
-mod works;
 
 pub use decisions::{AcceptCredit, CreditDecision, DeclineCredit};
 pub use events::{
     Basis, Carrier, CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, Suggested,
 };
 
+pub use credited::{Landed, accounts_for, has_landed, is_carrier, landing, rewritten_as};
 pub use suggestions::{ListCredit, Suggestion, SuggestionList};
 use wakeline_git::Repository;
-pub use works::{Landed, accounts_for, has_landed, is_carrier, landing, rewritten_as};
 
 use crate::contract::{Contributor, ReviewItem};
 use crate::kernel::prelude::*;
@@ -39,15 +39,15 @@ impl Concept for Credits {
     }
 
     fn views(&self) -> &'static str {
-        works::TABLES
+        credited::TABLES
     }
 
     fn migrations(&self) -> Option<Migrations> {
-        Some(works::MIGRATIONS)
+        Some(credited::MIGRATIONS)
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        works::fold(fold, event)
+        credited::fold(fold, event)
     }
 
     /// Commits that were passed over during a lapse were the wake's after all, so its reflog is read again.

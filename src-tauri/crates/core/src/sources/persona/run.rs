@@ -3,7 +3,7 @@
 use serde_json::json;
 use wakeline_git::{Landing, Repository};
 use wakeline_model::{Client, Limits};
-use wakeline_packs::{Measurements, Piece};
+use wakeline_packs::Measurements;
 
 use super::checkpoint::{Checkpoint, HedgedFact};
 use super::conclusion::{Ending, conclude};
@@ -162,7 +162,9 @@ impl<'a> Run<'a> {
         let endpoint = binding.endpoint()?;
         self.call.read(|reader| endpoints::expect_approved(reader, &endpoint))?;
         let mut limits = Limits::default();
-        limits.timeout = timeout.map_or(limits.timeout, Span::duration);
+        if let Some(timeout) = timeout {
+            limits.timeout = timeout.duration();
+        }
         Ok(Client { key: endpoints::key_for(self.call, &endpoint)?, endpoint, limits })
     }
 
@@ -175,39 +177,60 @@ impl<'a> Run<'a> {
     ) -> Result<Vec<HedgedFact>> {
         let pieces = answer.pieces(sources);
         self.append(Answered { wake: self.wake, pieces: pieces.clone() }, Empty {})?;
-        let mask = |text: &str| {
-            mask_secrets(
-                &client.key.as_ref().map_or_else(|| text.to_owned(), |key| key.mask_in(text)),
-            )
+        let mask = |text: &str| match &client.key {
+            Some(key) => mask_secrets(&key.mask_in(text)),
+            None => mask_secrets(text),
         };
         let facts = answer.accept(sources, mask)?;
         let pack = self.call.read(|reader| packs::pack_of(reader, self.wake))?;
-        let hedge = |piece: Piece| {
-            pack.as_ref().and_then(|pack| pack.hedge(&pack.score(&Measurements::of(&[piece]))))
-        };
-        let hedged = |(fact, piece)| HedgedFact { fact, hedge: hedge(piece).map(str::to_owned) };
-        Ok(facts.into_iter().zip(pieces).map(hedged).collect())
+        let mut hedged = Vec::new();
+        for (fact, piece) in facts.into_iter().zip(pieces) {
+            let mut hedge = None;
+            if let Some(pack) = &pack {
+                let score = pack.score(&Measurements::of(&[piece]));
+                hedge = pack.hedge(&score).map(str::to_owned);
+            }
+            hedged.push(HedgedFact { fact, hedge });
+        }
+        Ok(hedged)
     }
 
     fn commit(&self, checkpoint: Checkpoint) -> Result<()> {
-        let (landing, pending) =
-            (self.landing.as_ref().expect("it was taken first"), checkpoint.pending());
+        let landing = self.landing.as_ref().expect("it was taken first");
+        let pending = checkpoint.pending();
         self.append(Prepared { wake: self.wake }, checkpoint)?;
         landing.stage(&pending)?;
-        // Under the trail's lock, so that no successor can wake between the check of the fence and the commit.
-        self.call.write(|_| Ok(landing.advance(&pending)?))
+        // No successor can wake between the check of the fence, which every write makes, and the commit.
+        let _no_wakes = leases::hold_back_wakes(self.call)?;
+        self.call.write(|_| Ok(()))?;
+        landing.advance(&pending)?;
+        Ok(())
     }
 
     fn append<K: Kind<Subject = PeerId>>(&self, refs: K, body: K::Body) -> Result<()> {
-        self.call.write(|writer| writer.append(Draft::new(self.peer, refs, body))).map(drop)
+        self.call.write(|writer| writer.append(Draft::new(self.peer, refs, body)))?;
+        Ok(())
     }
 }
 
 /// It goes into Git as well as onto the trail, so its secrets are masked here.
 fn check_question(typed: &str) -> Result<String> {
-    match text::prose("the question", typed)? {
-        question if question.len() <= QUESTION_BYTES => Ok(mask_secrets(&question)),
-        _ => Err(Code::TooLarge
-            .because(format!("the question is over the limit of {QUESTION_BYTES} bytes"))),
+    let question = text::prose("the question", typed)?;
+    if question.len() > QUESTION_BYTES {
+        return Err(Code::TooLarge
+            .because(format!("the question is over the limit of {QUESTION_BYTES} bytes")));
+    }
+    Ok(mask_secrets(&question))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_may_fill_its_limit_and_no_more() {
+        assert!(check_question(&"?".repeat(QUESTION_BYTES)).is_ok());
+        let error = check_question(&"?".repeat(QUESTION_BYTES + 1)).unwrap_err();
+        assert_eq!(error.code, Code::TooLarge);
     }
 }

@@ -11,7 +11,7 @@ use crate::kernel::prelude::*;
 use crate::record::eras::{self, Declaration, EraDeclared};
 use crate::record::packs::{self, PackChoice, WakePack};
 use crate::record::{deeds, engines};
-use crate::sources::commits;
+use crate::sources::{commits, worktrees};
 use crate::team::leases::{self, Place, Terms};
 use crate::team::peers;
 
@@ -54,14 +54,19 @@ impl Operation for WakePersona {
 
     fn run(self, call: &Call) -> Result<PersonaWoken> {
         let pinned = Pinned::verify(repository_at(&self.dir)?, &self.head)?;
-        let (manifest, binding) = (&pinned.manifest, pinned.binding());
+        let manifest = &pinned.manifest;
+        let binding = pinned.binding();
         let history = Vec::from_iter(pinned.repository.git.first_commit(&pinned.head)?);
+        let _admitted = leases::admit_wake(call)?;
+        // A refusal of the pack comes after that of the lease.
+        let found_pack = self.pack.admit(call);
+        worktrees::observe_tree(call, &binding.dir);
         call.write(|writer| {
             let peer = peer_of(writer, manifest)?;
             let repository =
                 deeds::register_repository(writer, &pinned.repository, &history, false)?;
             leases::expect_free(writer, &peer)?;
-            let pack = packs::bind(writer, &self.pack)?;
+            let pack = packs::bind(writer, &found_pack?)?;
             let place = Place { worktree: Some(binding.dir.clone()), ..Place::default() };
             let terms =
                 Terms { ttl: self.ttl, process: None, repository: Some(repository), place, pack };
@@ -94,8 +99,10 @@ impl Operation for WakePersona {
 /// The peer that has the manifest's handle. A persona that is new to this home is born into it.
 pub(super) fn peer_of(writer: &Writer, manifest: &Manifest) -> Result<PeerId> {
     let handle = text::label("personaId", &manifest.persona_id)?;
-    let peer = peers::by_handle(writer, &handle)?
-        .map_or_else(|| peers::born(writer, &handle, &handle, None), Ok)?;
+    let peer = match peers::by_handle(writer, &handle)? {
+        Some(peer) => peer,
+        None => peers::born(writer, &handle, &handle, None)?,
+    };
     commits::sign_as(writer, &peer, &manifest.signature())?;
     Ok(peer)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use wakeline_host::{ShellOutcome, run_shell};
 
+use super::sources::Seen;
 use crate::kernel::prelude::*;
 use crate::record::claims::Source;
 
@@ -31,43 +32,43 @@ impl Setting for Checks {
 
     fn check(&self) -> Result<()> {
         // An empty command would pass, and prove nothing.
-        let command = |(name, check): (&String, &Check)| {
-            text::prose("the command", &check.command).map_err(|error| error.within(name))
-        };
-        self.0.iter().try_for_each(|check| command(check).map(drop))
+        for (name, check) in &self.0 {
+            text::prose("the command", &check.command).map_err(|error| error.within(name))?;
+        }
+        Ok(())
     }
 }
 
 impl Check {
     pub fn named(call: &Call, name: &str) -> Result<Check> {
         let Checks(mut checks) = call.setting()?;
-        checks.remove(name).ok_or_else(|| {
-            let error = Code::NotFound.because("the operator's config has no check of that name");
-            let known: Vec<&str> = checks.keys().map(String::as_str).collect();
-            error.hint(match known[..] {
-                [] => {
-                    "The operator adds one in config.toml, as [checks.NAME] with a command.".into()
-                }
-                _ => format!("It has: {}.", known.join(", ")),
-            })
-        })
+        if let Some(check) = checks.remove(name) {
+            return Ok(check);
+        }
+        let known: Vec<&str> = checks.keys().map(String::as_str).collect();
+        let hint = if known.is_empty() {
+            "The operator adds one in config.toml, as [checks.NAME] with a command.".to_owned()
+        } else {
+            format!("It has: {}.", known.join(", "))
+        };
+        Err(Code::NotFound.because("the operator's config has no check of that name").hint(hint))
     }
 
     pub fn source(&self, call: &Call, name: &str, worktree: &Path) -> Source {
-        let dir = self.dir.as_ref().map_or_else(
-            || worktree.into(),
-            |dir| call.app.home().join(wakeline_host::expand_home(dir)),
-        );
+        let dir = match &self.dir {
+            Some(dir) => call.app.home().join(wakeline_host::expand_home(dir)),
+            None => worktree.to_owned(),
+        };
         Source::Check { name: name.into(), dir }
     }
 
-    /// How it ended, and whether that was a failure.
-    pub(super) fn run(&self, dir: &Path) -> Result<(String, bool)> {
+    /// Runs it, and tells how it ended.
+    pub(super) fn run(&self, dir: &Path) -> Result<Seen> {
         let limit = self.timeout.unwrap_or(TIMEOUT);
         Ok(match run_shell(&self.command, dir, limit.duration()).map_err(Error::file(dir))? {
-            ShellOutcome::Exited(status) if status.success() => ("passed".into(), false),
-            ShellOutcome::Exited(status) => (format!("failed ({status})"), true),
-            ShellOutcome::TimedOut => (format!("was stopped at its limit of {limit}"), true),
+            ShellOutcome::Exited(status) if status.success() => Seen::plain("passed".into()),
+            ShellOutcome::Exited(status) => Seen::against(format!("failed ({status})")),
+            ShellOutcome::TimedOut => Seen::against(format!("was stopped at its limit of {limit}")),
         })
     }
 }

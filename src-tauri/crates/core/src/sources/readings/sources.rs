@@ -19,6 +19,22 @@ const SIDE_BY_SIDE: usize = 8;
 /// How many paths a claim names.
 const PATHS_NAMED: usize = 5;
 
+/// What a source showed, and whether that speaks against the claim.
+pub(super) struct Seen {
+    saw: String,
+    contradicts: bool,
+}
+
+impl Seen {
+    pub fn plain(saw: String) -> Seen {
+        Seen { saw, contradicts: false }
+    }
+
+    pub fn against(saw: String) -> Seen {
+        Seen { saw, contradicts: true }
+    }
+}
+
 pub struct Sources<'a> {
     call: &'a Call<'a>,
     deadline: Instant,
@@ -45,15 +61,20 @@ impl<'a> Sources<'a> {
 
     /// Reads a source in full, which may mean a trial merge or a check.
     pub fn read(&mut self, source: &Source) -> Reading {
-        let reading = self.fingerprint(source).and_then(|fingerprint| {
-            let (saw, contradicts) = self.examine(source, &fingerprint)?;
-            Ok(Reading { saw, fingerprint: Some(fingerprint), contradicts })
-        });
-        reading.unwrap_or_else(|error| Reading {
-            saw: format!("could not be read: {error}"),
-            fingerprint: None,
-            contradicts: false,
-        })
+        match self.try_read(source) {
+            Ok(reading) => reading,
+            Err(error) => Reading {
+                saw: format!("could not be read: {error}"),
+                fingerprint: None,
+                contradicts: false,
+            },
+        }
+    }
+
+    fn try_read(&mut self, source: &Source) -> Result<Reading> {
+        let fingerprint = self.fingerprint(source)?;
+        let Seen { saw, contradicts } = self.examine(source, &fingerprint)?;
+        Ok(Reading { saw, fingerprint: Some(fingerprint), contradicts })
     }
 
     /// The cheap part of a reading: what has to stay the same for it to hold.
@@ -84,6 +105,7 @@ impl<'a> Sources<'a> {
 
     /// Reads these work trees side by side, for [`Sources::status`] to answer from.
     pub fn read_ahead<'p>(&mut self, worktrees: impl IntoIterator<Item = &'p Path>) {
+        wakeline_host::expect_no_transaction("Git");
         let unread: BTreeSet<&Path> =
             worktrees.into_iter().filter(|root| !self.statuses.contains_key(*root)).collect();
         let unread: Vec<Git> = unread.into_iter().map(|root| self.git(root)).collect();
@@ -142,40 +164,40 @@ impl<'a> Sources<'a> {
         })
     }
 
-    /// What was seen, and whether it speaks against the claim.
-    fn examine(&mut self, source: &Source, fingerprint: &str) -> Result<(String, bool)> {
+    fn examine(&mut self, source: &Source, fingerprint: &str) -> Result<Seen> {
         let (first, second) = fingerprint.split_once("..").unwrap_or((fingerprint, ""));
         Ok(match source {
-            Source::Git { revision, .. } => (format!("{revision} at {fingerprint:.7}"), false),
+            Source::Git { revision, .. } => Seen::plain(format!("{revision} at {fingerprint:.7}")),
             Source::Branch { base, branch, .. } => {
-                (format!("{branch} at {second:.7}, {base} at {first:.7}"), false)
+                Seen::plain(format!("{branch} at {second:.7}, {base} at {first:.7}"))
             }
             Source::Merge { repository, base, branch } => {
-                let (branch, base) =
-                    (format!("{branch} at {second:.7}"), format!("{base} at {first:.7}"));
+                let branch = format!("{branch} at {second:.7}");
+                let base = format!("{base} at {first:.7}");
                 match self.git(repository).trial_merge(first, second)? {
-                    Merge::Clean => (format!("{branch} merges cleanly into {base}"), false),
-                    Merge::Conflicts(paths) => {
-                        (format!("{branch} conflicts with {base} in {}", name_paths(&paths)), true)
-                    }
+                    Merge::Clean => Seen::plain(format!("{branch} merges cleanly into {base}")),
+                    Merge::Conflicts(paths) => Seen::against(format!(
+                        "{branch} conflicts with {base} in {}",
+                        name_paths(&paths)
+                    )),
                 }
             }
-            Source::File { .. } => (format!("SHA-256 {fingerprint:.12}"), false),
+            Source::File { .. } => Seen::plain(format!("SHA-256 {fingerprint:.12}")),
             Source::Check { name, dir } => {
-                let (outcome, failed) = Check::named(self.call, name)?.run(dir)?;
+                let Seen { saw, contradicts } = Check::named(self.call, name)?.run(dir)?;
                 let on = match (first, second) {
                     ("", _) => String::new(),
                     (_, "") => format!(" on {first:.7}"),
                     _ => format!(" on {first:.7} with uncommitted edits"),
                 };
-                (format!("{name} {outcome}{on}"), failed)
+                Seen { saw: format!("{name} {saw}{on}"), contradicts }
             }
             Source::Lease { .. } if fingerprint.is_empty() => {
-                ("nobody holds the lease".into(), true)
+                Seen::against("nobody holds the lease".into())
             }
-            Source::Lease { .. } => (format!("held under fence {fingerprint}"), false),
-            Source::Status { worktree } => (name_paths(&self.status(worktree)?.dirty), false),
-            Source::Overlap { .. } => (String::new(), false),
+            Source::Lease { .. } => Seen::plain(format!("held under fence {fingerprint}")),
+            Source::Status { worktree } => Seen::plain(name_paths(&self.status(worktree)?.dirty)),
+            Source::Overlap { .. } => Seen::plain(String::new()),
         })
     }
 }
@@ -199,15 +221,16 @@ pub fn name_paths<'p>(
 }
 
 pub fn paths_digest(paths: &BTreeSet<String>) -> String {
-    hex::encode(
-        paths
-            .iter()
-            .fold(Sha256::new(), |digest, path| digest.chain_update(path).chain_update([0]))
-            .finalize(),
-    )
+    let mut digest = Sha256::new();
+    for path in paths {
+        digest.update(path);
+        digest.update([0]);
+    }
+    hex::encode(digest.finalize())
 }
 
 fn file_digest(path: &Path) -> Result<String> {
+    wakeline_host::expect_no_transaction("a file");
     let metadata = std::fs::metadata(path).map_err(Error::file(path))?;
     // A pipe or a device could block the read for ever.
     if !metadata.is_file() || metadata.len() > FILE_LIMIT {
@@ -220,4 +243,24 @@ fn file_digest(path: &Path) -> Result<String> {
         .and_then(|file| file.take(FILE_LIMIT).read_to_end(&mut bytes))
         .map_err(Error::file(path))?;
     Ok(hex::encode(Sha256::digest(bytes)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paths(names: &str) -> BTreeSet<String> {
+        names.split(' ').map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn five_paths_are_named_and_the_rest_counted() {
+        assert_eq!(name_paths(&paths("a b c d e")), "a, b, c, d, e");
+        assert_eq!(name_paths(&paths("a b c d e f g")), "a, b, c, d, e and 2 more");
+    }
+
+    #[test]
+    fn the_digest_tells_where_one_path_ends() {
+        assert_ne!(paths_digest(&paths("a bc")), paths_digest(&paths("ab c")));
+    }
 }

@@ -34,7 +34,10 @@ pub fn parse_source(call: &Call, typed: &str, worktree: Option<&Path>) -> Result
         }
         ("file", path) => Source::File { path: absolute(path)? },
         ("check", name) => {
-            let worktree = worktree.map_or_else(|| absolute("."), |root| Ok(root.into()))?;
+            let worktree = match worktree {
+                Some(root) => root.to_owned(),
+                None => absolute(".")?,
+            };
             Check::named(call, name)?.source(call, name, &worktree)
         }
         ("lease", peer) => {
@@ -50,10 +53,28 @@ fn both_given((left, right): &(&str, &str)) -> bool {
 
 /// Splits `REPO#REF`. Either may itself hold a `#`, so the longest start that is a folder is the repository.
 fn in_repository(typed: &str) -> Option<(&str, &str)> {
-    let splits = || {
-        typed.rmatch_indices('#').map(|(at, _)| (&typed[..at], &typed[at + 1..])).filter(both_given)
-    };
-    splits()
-        .find(|(folder, _)| wakeline_host::expand_home(folder.as_ref()).is_dir())
-        .or_else(|| splits().next())
+    let mut longest = None;
+    for (at, _) in typed.rmatch_indices('#') {
+        let split = (&typed[..at], &typed[at + 1..]);
+        if !both_given(&split) {
+            continue;
+        }
+        if wakeline_host::expand_home(split.0.as_ref()).is_dir() {
+            return Some(split);
+        }
+        longest = longest.or(Some(split));
+    }
+    longest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_repository_is_the_longest_start_that_is_a_folder() {
+        assert_eq!(in_repository(".#fix#12"), Some((".", "fix#12")));
+        assert_eq!(in_repository("no-such#folder#main"), Some(("no-such#folder", "main")));
+        assert_eq!(in_repository(".#"), None);
+    }
 }

@@ -30,37 +30,38 @@ pub struct BranchState {
 impl BranchState {
     pub fn read(
         call: &Call,
-        stay: &TreeSession,
+        session: &TreeSession,
         tree: &Repository,
         sources: &mut Sources,
     ) -> Result<BranchState> {
         let (git, main_folder) = (&tree.git, tree.main_folder().to_owned());
-        let status = sources.status(&stay.root)?;
-        let mut bases = bases(call, &stay.repository, sources.branches(&main_folder)?)?;
+        let status = sources.status(&session.root)?;
+        let mut bases = bases(call, &session.repository, sources.branches(&main_folder)?)?;
         // Work on the base branch itself is compared with `origin`.
         let on_base = bases.first().is_some_and(|base| Some(&base.name) == status.branch.as_ref());
-        bases.drain(..usize::from(on_base));
+        if on_base {
+            bases.remove(0);
+        }
         let base = newest(git, &bases)?;
-        let (unmerged, changed) = Default::default();
-        let mut lane = BranchState {
+        let mut branch_state = BranchState {
             main_folder,
             status: status.clone(),
             base: base.clone(),
-            unmerged,
-            changed,
+            unmerged: Vec::new(),
+            changed: BTreeSet::new(),
             behind: 0,
             merged: false,
         };
         let (Some(head), Some(Tip { commit: base, .. })) = (status.head, base) else {
-            return Ok(lane);
+            return Ok(branch_state);
         };
 
         let has_landed = |commit: &str| {
-            call.read(|reader| Ok(!on_base && credit::has_landed(reader, &stay.peer, commit)?))
+            call.read(|reader| Ok(!on_base && credit::has_landed(reader, &session.peer, commit)?))
         };
         let (mut beyond, mut unmerged) = (Vec::new(), Vec::new());
         if head != base {
-            lane.behind = git.count_beyond(&head, &base)?;
+            branch_state.behind = git.count_beyond(&head, &base)?;
             beyond = git.commits_beyond(
                 &bases.iter().map(|tip| tip.commit.as_str()).collect::<Vec<_>>(),
                 &[&head],
@@ -68,20 +69,26 @@ impl BranchState {
             )?;
         }
         for commit in &beyond {
-            unmerged.extend((!has_landed(commit)?).then(|| commit.clone()));
+            if !has_landed(commit)? {
+                unmerged.push(commit.clone());
+            }
         }
-        if unmerged.is_empty() || (lane.behind > 0 && git.adds_nothing(&base, &head)?) {
-            let merged_in =
-                || Ok::<_, Error>(lane.behind > 0 && !git.is_on_first_parent_line(&head, &base)?);
-            lane.merged = !on_base && (!beyond.is_empty() || has_landed(&head)? || merged_in()?);
-            return Ok(lane);
+        if unmerged.is_empty() || (branch_state.behind > 0 && git.adds_nothing(&base, &head)?) {
+            let merged_in = || {
+                Ok::<_, Error>(
+                    branch_state.behind > 0 && !git.is_on_first_parent_line(&head, &base)?,
+                )
+            };
+            branch_state.merged =
+                !on_base && (!beyond.is_empty() || has_landed(&head)? || merged_in()?);
+            return Ok(branch_state);
         }
-        lane.unmerged = tree.commits(&unmerged)?.collect::<Result<_, _>>()?;
-        lane.changed = git.paths_since_fork(&base, &head)?;
-        Ok(lane)
+        branch_state.unmerged = tree.commits(&unmerged)?.collect::<Result<_, _>>()?;
+        branch_state.changed = git.paths_since_fork(&base, &head)?;
+        Ok(branch_state)
     }
 
-    /// The paths that both lanes change. Commits that they share, as stacked branches do, are one change.
+    /// The paths that both branches change. Commits that they share, as stacked branches do, are one change.
     pub fn overlap(&self, other: &BranchState) -> BTreeSet<String> {
         self.paths_apart_from(other)
             .intersection(&other.paths_apart_from(self))

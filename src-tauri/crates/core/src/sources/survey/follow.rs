@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::reconcile::{Depth, glance, reconcile};
+use super::reconcile::{Depth, reconcile, tree_digest};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, AUTOMATIC_TTL, Aspect, Source};
 use crate::sources::readings::Sources;
@@ -46,18 +46,20 @@ pub fn followed(
 /// It never fails the read that it is part of, and what is left undone is tried again by the next.
 pub fn follow(
     call: &Call,
-    stays: &[TreeSession],
+    sessions: &[TreeSession],
     sources: &mut Sources,
     occasion: Occasion,
 ) -> Vec<PeerId> {
     let pace = Pace::in_read(sources.deadline());
     let mut due = BTreeMap::<&RepositoryId, Vec<(WakeId, Depth)>>::new();
     let mut failed = Vec::new();
-    for stay in stays {
-        match depth_due(call, stay, stays, sources, occasion) {
+    for session in sessions {
+        match depth_due(call, session, sessions, sources, occasion) {
             Ok(None) => {}
-            Ok(Some(depth)) => due.entry(&stay.repository).or_default().push((stay.wake, depth)),
-            Err(error) => failed.push((&stay.repository, error)),
+            Ok(Some(depth)) => {
+                due.entry(&session.repository).or_default().push((session.wake, depth))
+            }
+            Err(error) => failed.push((&session.repository, error)),
         }
     }
     for (repository, wakes) in due {
@@ -69,34 +71,37 @@ pub fn follow(
     failed.iter().for_each(|(repository, error)| {
         tracing::debug!("the work trees of {repository} are left for later: {error}")
     });
-    let unread = stays
+    let unread = sessions
         .iter()
-        .filter(|stay| failed.iter().any(|(repository, _)| **repository == stay.repository));
-    unread.map(|stay| stay.peer.clone()).collect()
+        .filter(|session| failed.iter().any(|(repository, _)| **repository == session.repository));
+    unread.map(|session| session.peer.clone()).collect()
 }
 
 fn depth_due(
     call: &Call,
-    stay: &TreeSession,
+    session: &TreeSession,
     all: &[TreeSession],
     sources: &mut Sources,
     occasion: Occasion,
 ) -> Result<Option<Depth>> {
-    let seen = glance(call, stay, sources, Pace::in_read(sources.deadline()))?;
-    let just_stopped = all.iter().any(|other| other.peer == stay.peer && other.stop_due);
-    if just_stopped || (occasion == Occasion::Timer && wants_a_new_trial(call, stay, sources)?) {
+    let seen = tree_digest(call, session, sources, Pace::in_read(sources.deadline()))?;
+    let just_stopped = all.iter().any(|other| other.peer == session.peer && other.stop_due);
+    if just_stopped || (occasion == Occasion::Timer && wants_a_new_trial(call, session, sources)?) {
         return Ok(Some(Depth::Restate));
     }
-    Ok((stay.followed.as_ref() != Some(&seen)).then_some(Depth::Settle))
+    if session.followed.as_ref() == Some(&seen) {
+        return Ok(None);
+    }
+    Ok(Some(Depth::Settle))
 }
 
 /// Whether a branch that is still in use was moved, or left behind, by someone other than its peer.
 /// A peer's own commits wait for the end of its turn.
-fn wants_a_new_trial(call: &Call, stay: &TreeSession, sources: &mut Sources) -> Result<bool> {
-    if stay.ended_before(call.app.now() - AUTOMATIC_TTL.duration()) {
+fn wants_a_new_trial(call: &Call, session: &TreeSession, sources: &mut Sources) -> Result<bool> {
+    if session.ended_before(call.app.now() - AUTOMATIC_TTL.duration()) {
         return Ok(false);
     }
-    let standing = call.read(|reader| claims::standing(reader, &stay.peer))?;
+    let standing = call.read(|reader| claims::standing(reader, &session.peer))?;
     let Some(claim) = standing.into_iter().find(|claim| claim.aspect == Aspect::Branch) else {
         return Ok(false);
     };
@@ -106,5 +111,5 @@ fn wants_a_new_trial(call: &Call, stay: &TreeSession, sources: &mut Sources) -> 
         return Ok(false);
     };
     let same_tip = before.rsplit("..").next() == now.rsplit("..").next();
-    Ok(before != now && (same_tip || stay.state != PeerState::Awake))
+    Ok(before != now && (same_tip || session.state != PeerState::Awake))
 }

@@ -53,13 +53,16 @@ impl Concept for Surveys {
 
     fn tend(&self, call: &Call) -> Result<Option<Time>> {
         let has_sources = refresh::look(call, None, Occasion::Timer)?;
-        Ok(has_sources.then(|| call.app.now() + SOURCE_POLL))
+        if !has_sources {
+            return Ok(None);
+        }
+        Ok(Some(call.app.now() + SOURCE_POLL))
     }
 }
 
 impl Contributor for Surveys {
     fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
-        stop::recall(reader, peer)
+        stop::self_view_sections(reader, peer)
     }
 }
 
@@ -75,16 +78,16 @@ pub enum Checking<'a> {
 
 /// Credits the wake's commits, and makes its claims. It needs no lease, so the wake may be over by now.
 pub fn survey(call: &Call, wake: WakeId, checking: Checking) -> Result<()> {
-    let Some(stay) = call.read(|reader| TreeSession::of(reader, wake))? else { return Ok(()) };
-    let turn = Pace::patient().take_turn(call, &stay.repository.to_id())?;
+    let Some(session) = call.read(|reader| TreeSession::of(reader, wake))? else { return Ok(()) };
+    let turn = Pace::patient().take_turn(call, &session.repository.to_id())?;
     let earlier = call.read(|reader| unread_before(reader, wake))?;
     let wakes: Vec<_> =
         earlier.into_iter().chain([wake]).map(|wake| (wake, Depth::Restate)).collect();
-    let checks = reconcile(call, &stay.repository, &wakes, Pace::patient())?;
+    let checks = reconcile(call, &session.repository, &wakes, Pace::patient())?;
     drop(turn);
     match checking {
-        Checking::Outdated if !checks.is_empty() => run_checks(call, &stay, checks, None),
-        Checking::Again(source) => run_checks(call, &stay, checks, Some(source)),
+        Checking::Outdated if !checks.is_empty() => run_checks(call, &session, checks, None),
+        Checking::Again(source) => run_checks(call, &session, checks, Some(source)),
         _ => Ok(()),
     }
 }
@@ -114,8 +117,15 @@ impl Operation for Survey {
 
     fn run(self, call: &Call) -> Result<ClaimList> {
         let peer = call.read(|reader| {
-            let caller = call.peer().map(|caller| peers::root(reader, caller)).transpose()?;
-            match (self.peer.map(|typed| peers::resolve(reader, &typed)).transpose()?, caller) {
+            let caller = match call.peer() {
+                Some(caller) => Some(peers::root(reader, caller)?),
+                None => None,
+            };
+            let named = match &self.peer {
+                Some(typed) => Some(peers::resolve(reader, typed)?),
+                None => None,
+            };
+            match (named, caller) {
                 (Some(named), Some(caller)) if named != caller => {
                     Err(Code::Denied.because("a peer surveys only its own work tree"))
                 }

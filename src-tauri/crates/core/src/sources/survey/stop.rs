@@ -72,13 +72,11 @@ impl Kind for TreeLeft {
 }
 
 /// What has been dealt with since is said to be so, and is not listed.
-pub fn recall(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
+pub fn self_view_sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let group = peers::group(reader, peer)?;
     let latest = "SELECT max(seq) FROM view.stops WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2";
-    let latest = reader
-        .value(latest, (&group, reader.moment))?
-        .map(|seq| reader.entry::<TreeLeft>(seq))
-        .transpose()?;
+    let latest =
+        reader.optional_entry::<TreeLeft>(reader.value(latest, (&group, reader.moment))?)?;
     let Some(Entry { seq, at, refs, body: Some(left), .. }) = latest else { return Ok(Vec::new()) };
     // A later wake has stopped too, and its tree has yet to be read, so this is not the last stop.
     for unread in worktrees::unread_stops(reader, &group)? {

@@ -1,4 +1,4 @@
-//! The claims that a lane calls for.
+//! The claims that a branch's state calls for.
 
 use super::branch_state::BranchState;
 use crate::kernel::prelude::*;
@@ -8,12 +8,16 @@ use crate::sources::worktrees::TreeSession;
 use crate::team::leases::PeerState;
 use crate::team::repositories;
 
-/// All but overlaps, which take two lanes. A merged branch with nothing uncommitted calls for none.
-pub fn claims_of(call: &Call, stay: &TreeSession, lane: &BranchState) -> Result<Vec<Derived>> {
-    let mut claims = of_branch(stay, lane);
-    if !lane.status.dirty.is_empty() {
-        let text = text::counted(lane.status.dirty.len(), "uncommitted file");
-        let source = Source::Status { worktree: stay.root.clone() };
+/// All but overlaps, which take two branches. A merged branch with nothing uncommitted calls for none.
+pub fn claims_of(
+    call: &Call,
+    session: &TreeSession,
+    branch_state: &BranchState,
+) -> Result<Vec<Derived>> {
+    let mut claims = of_branch(session, branch_state);
+    if !branch_state.status.dirty.is_empty() {
+        let text = text::counted(branch_state.status.dirty.len(), "uncommitted file");
+        let source = Source::Status { worktree: session.root.clone() };
         claims.push(Derived {
             aspect: Aspect::Uncommitted,
             text,
@@ -21,22 +25,24 @@ pub fn claims_of(call: &Call, stay: &TreeSession, lane: &BranchState) -> Result<
             source,
         });
     }
-    if !lane.merged || !claims.is_empty() {
-        claims.extend(of_checks(call, stay)?);
+    if !branch_state.merged || !claims.is_empty() {
+        claims.extend(of_checks(call, session)?);
     }
     Ok(claims)
 }
 
-fn of_branch(stay: &TreeSession, lane: &BranchState) -> Vec<Derived> {
-    let Some(base) = lane.base.as_ref().map(|tip| tip.name.clone()) else { return Vec::new() };
-    let (repository, branch) = match &lane.status.branch {
-        Some(branch) => (lane.main_folder.clone(), branch.clone()),
-        None => (stay.root.clone(), "HEAD".to_owned()),
+fn of_branch(session: &TreeSession, branch_state: &BranchState) -> Vec<Derived> {
+    let Some(base) = branch_state.base.as_ref().map(|tip| tip.name.clone()) else {
+        return Vec::new();
+    };
+    let (repository, branch) = match &branch_state.status.branch {
+        Some(branch) => (branch_state.main_folder.clone(), branch.clone()),
+        None => (session.root.clone(), "HEAD".to_owned()),
     };
     let commits = |count| text::counted(count, "commit");
-    let standing = match (lane.unmerged.len(), lane.behind) {
+    let standing = match (branch_state.unmerged.len(), branch_state.behind) {
         // Being behind matters only to a peer that is about to build on it.
-        (0, behind) if behind == 0 || lane.merged || stay.state != PeerState::Awake => {
+        (0, behind) if behind == 0 || branch_state.merged || session.state != PeerState::Awake => {
             return Vec::new();
         }
         (0, behind) => format!("{} behind {base}", commits(behind)),
@@ -53,7 +59,7 @@ fn of_branch(stay: &TreeSession, lane: &BranchState) -> Vec<Derived> {
             branch: branch.clone(),
         },
     }];
-    if !lane.unmerged.is_empty() {
+    if !branch_state.unmerged.is_empty() {
         let text = format!("{branch} merges cleanly into {base}");
         let source = Source::Merge { repository, base, branch };
         claims.push(Derived {
@@ -66,10 +72,11 @@ fn of_branch(stay: &TreeSession, lane: &BranchState) -> Vec<Derived> {
     claims
 }
 
-fn of_checks(call: &Call, stay: &TreeSession) -> Result<Vec<Derived>> {
-    let repository = call.read(|reader| repositories::name(reader, &stay.repository))?;
-    let is_here =
-        |wanted: &String| wanted == stay.repository.as_str() || Some(wanted) == repository.as_ref();
+fn of_checks(call: &Call, session: &TreeSession) -> Result<Vec<Derived>> {
+    let repository = call.read(|reader| repositories::name(reader, &session.repository))?;
+    let is_here = |wanted: &String| {
+        wanted == session.repository.as_str() || Some(wanted) == repository.as_ref()
+    };
     let Checks(checks) = call.setting()?;
     let enabled = checks
         .iter()
@@ -79,7 +86,7 @@ fn of_checks(call: &Call, stay: &TreeSession) -> Result<Vec<Derived>> {
             aspect: Aspect::Check,
             text: format!("The check {name} passes"),
             next: "Mend any failure before merging",
-            source: check.source(call, name, &stay.root),
+            source: check.source(call, name, &session.root),
         })
         .collect())
 }

@@ -2,14 +2,16 @@
 
 mod bases;
 mod pace;
+mod positions;
 mod sessions;
 mod tree;
 
 pub use bases::bases;
 pub use pace::Pace;
+pub use positions::{observe_tree, observe_wake, position};
 pub use sessions::{
-    TreeSession, last_mark, latest_in_each_tree, latest_of_card, latest_of_each_peer,
-    latest_of_peer, mark, set_followed, take_unread_stop, tree_of, unread_before, unread_stops,
+    TreeSession, latest_in_each_tree, latest_of_card, latest_of_each_peer, latest_of_peer,
+    set_followed, take_unread_stop, tree_of, unread_before, unread_stops,
 };
 pub use tree::{WorkTree, tree_key};
 
@@ -28,5 +30,17 @@ impl Concept for WorkTrees {
 
     fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
         sessions::react(writer, event)
+    }
+
+    fn react_batch(&self, writer: &Writer, _: &[Event]) -> Result<()> {
+        positions::forget_observed(writer);
+        Ok(())
+    }
+
+    fn before_lapses(&self, call: &Call) -> Result<()> {
+        for wake in call.read(sessions::overdue_wakes)? {
+            observe_wake(call, wake)?;
+        }
+        Ok(())
     }
 }

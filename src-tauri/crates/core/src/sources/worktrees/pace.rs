@@ -1,3 +1,5 @@
+//! How long a survey of work trees may take, and how surveys take turns.
+
 use std::time::{Duration, Instant};
 
 use wakeline_host::FileLock;

@@ -1,13 +1,15 @@
-//! A wake's stay in a work tree: where the tree's reflog stood when it began and when it ended.
+//! A wake's session in a work tree: where the tree's reflog stood when it began and when it ended.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use wakeline_git::{Git, Move, Repository};
 
-use super::{Pace, tree_key};
+use super::{Pace, positions, tree_key};
 use crate::kernel::prelude::*;
-use crate::team::leases::{self, LeaseLapsed, LeaseResumed, PeerState, WakeBegan, WakeEnded};
+use crate::team::leases::{
+    self, Lease, LeaseLapsed, LeaseResumed, PeerState, WakeBegan, WakeEnded,
+};
 use crate::team::peers::{self, Group};
 
 /// How many of a repository's work trees, and of one tree's wakes, are looked at. The latest come first.
@@ -41,25 +43,46 @@ pub struct TreeSession {
     pub stop_due: bool,
     pub followed: Option<String>,
     began_at: Time,
+    first_position: Option<String>,
+    last_position: Option<String>,
+}
+
+struct SessionRow {
+    repository: RepositoryId,
+    tree: String,
     first_mark: Option<String>,
     last_mark: Option<String>,
+    stop_due: bool,
+    followed: Option<String>,
+}
+from_row!(SessionRow { repository, tree, first_mark, last_mark, stop_due, followed });
+
+/// The wakes, of peers that work in trees, whose leases are about to lapse.
+pub(super) fn overdue_wakes(reader: &Reader) -> Result<Vec<WakeId>> {
+    let mut wakes = Vec::new();
+    for peer in reader.values::<PeerId>("SELECT DISTINCT peer FROM stays", [])? {
+        if let Some(lease) = Lease::of(reader, &peer)?
+            && !lease.lapsed
+            && !lease.is_live(reader)
+        {
+            wakes.push(lease.wake);
+        }
+    }
+    Ok(wakes)
 }
 
-/// Names one move of a reflog. Git's own times are whole seconds, and follow `GIT_COMMITTER_DATE`.
-pub fn mark(db: &Db, moved: &Move) -> String {
-    db.keyed("reflog", &[&moved.commit, &moved.at.to_string(), &moved.message])
-}
-
-pub fn last_mark(db: &Db, root: &Path) -> Option<String> {
-    Some(mark(db, &Repository::at_root(Git::at(root))?.last_move()?))
-}
-
-/// Marks the reflog in the very transaction that begins or ends a wake.
+/// Stores the reflog's observed position, in the transaction that begins or ends a wake.
 pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
     if let Some(Entry { seq, subject, refs, body, .. }) = event.decode::<WakeBegan>()? {
         if let Some((repository, root)) = refs.repository.zip(body.and_then(|place| place.worktree))
         {
-            let row = (seq, subject, repository, tree_key(writer, &root), last_mark(writer, &root));
+            let row = (
+                seq,
+                subject,
+                repository,
+                tree_key(writer, &root),
+                positions::observed(writer, &root),
+            );
             writer.execute("INSERT INTO stays (wake, peer, repository, tree, first_mark) VALUES (?1, ?2, ?3, ?4, ?5)", row)?;
         }
     } else if let Some(Entry { refs, .. }) = event.decode::<LeaseResumed>()? {
@@ -76,11 +99,11 @@ pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
 }
 
 fn end(writer: &Writer, wake: WakeId) -> Result<()> {
-    if let Some(stay) = TreeSession::of(writer, wake)? {
+    if let Some(session) = TreeSession::of(writer, wake)? {
         // A wake that the operator ends after its lapse had stopped already.
         let stop =
             "UPDATE stays SET last_mark = coalesce(last_mark, ?2), stop_due = 1 WHERE wake = ?1";
-        writer.execute(stop, (wake, last_mark(writer, &stay.root)))?;
+        writer.execute(stop, (wake, positions::observed(writer, &session.root)))?;
     }
     Ok(())
 }
@@ -88,29 +111,26 @@ fn end(writer: &Writer, wake: WakeId) -> Result<()> {
 impl TreeSession {
     /// None for a wake outside any work tree, or of an erased peer.
     pub fn of(reader: &Reader, wake: WakeId) -> Result<Option<TreeSession>> {
-        let row = "SELECT repository, tree, first_mark, last_mark, stop_due, followed FROM stays WHERE wake = ?1";
-        let Some((repository, tree, first_mark, last_mark, stop_due, followed)) =
-            reader.row(row, [wake])?
-        else {
-            return Ok(None);
-        };
+        let sql = "SELECT repository, tree, first_mark, last_mark, stop_due, followed FROM stays WHERE wake = ?1";
+        let row: Option<SessionRow> = reader.row(sql, [wake])?;
+        let Some(row) = row else { return Ok(None) };
         let leases::Wake { peer, state, began_at, ended_at, place, .. } =
             leases::wake(reader, wake)?;
-        let stay = |root| TreeSession {
+        let Some(root) = place.worktree else { return Ok(None) };
+        Ok(Some(TreeSession {
             wake,
             peer,
-            repository,
+            repository: row.repository,
             root,
-            tree,
+            tree: row.tree,
             state,
             ended_at,
-            stop_due,
-            followed,
+            stop_due: row.stop_due,
+            followed: row.followed,
             began_at,
-            first_mark,
-            last_mark,
-        };
-        Ok(place.worktree.map(stay))
+            first_position: row.first_mark,
+            last_position: row.last_mark,
+        }))
     }
 
     /// None once the work tree is gone.
@@ -126,19 +146,20 @@ impl TreeSession {
         )
     }
 
-    /// Which of the tree's moves fall within this stay. Times stand in for a mark that Git no longer has.
-    pub fn span(&self, moves: &[Move], marks: &[String]) -> Range<usize> {
-        let after = |mark: &Option<String>| {
-            marks.iter().position(|known| Some(known) == mark.as_ref()).map(|at| at + 1)
+    /// Which of the tree's moves fall within this session. Times stand in for a position that is unknown, or that Git no longer has.
+    pub fn span(&self, moves: &[Move], positions: &[String]) -> Range<usize> {
+        let after = |position: &Option<String>| {
+            positions.iter().position(|known| Some(known) == position.as_ref()).map(|at| at + 1)
         };
         let from = |seconds: i64| {
             moves.iter().position(|moved| moved.at >= seconds).unwrap_or(moves.len())
         };
-        let start = after(&self.first_mark).unwrap_or_else(|| from(self.began_at.millis() / 1000));
+        let start =
+            after(&self.first_position).unwrap_or_else(|| from(self.began_at.millis() / 1000));
         let Some(ended_at) = self.ended_at else { return start..moves.len() };
         let by_time = from(ended_at.millis() / 1000 + 1);
-        match after(&self.last_mark) {
-            // A lapse is marked when it is noticed, which can be long after it fell due.
+        match after(&self.last_position) {
+            // A lapse is observed when it is noticed, which can be long after it fell due.
             Some(end) if self.state == PeerState::Lapsed => start..end.min(by_time),
             end => start..end.unwrap_or(by_time),
         }
@@ -148,7 +169,7 @@ impl TreeSession {
         self.ended_at.is_some_and(|at| at < time)
     }
 
-    /// Whether the peer has gone on to a later stay.
+    /// Whether the peer has gone on to a later session.
     pub fn is_former(&self, db: &Db) -> Result<bool> {
         db.exists("SELECT 1 FROM stays WHERE peer = ?1 AND wake > ?2", (&self.peer, self.wake))
     }
@@ -162,11 +183,11 @@ impl TreeSession {
 }
 
 fn select(reader: &Reader, wakes: &str, params: impl rusqlite::Params) -> Result<Vec<TreeSession>> {
-    reader
-        .values(wakes, params)?
-        .into_iter()
-        .filter_map(|wake| TreeSession::of(reader, wake).transpose())
-        .collect()
+    let mut sessions = Vec::new();
+    for wake in reader.values(wakes, params)? {
+        sessions.extend(TreeSession::of(reader, wake)?);
+    }
+    Ok(sessions)
 }
 
 /// The peer's earlier wakes in the same repository whose trees have not been read since they stopped.
@@ -184,7 +205,7 @@ pub fn latest_in_each_tree(reader: &Reader, repository: &RepositoryId) -> Result
     )
 }
 
-/// The peers whose latest stay is in this repository.
+/// The peers whose latest session is in this repository.
 pub fn latest_of_each_peer(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
     let latest = "SELECT wake FROM (SELECT max(wake) AS wake, repository FROM stays GROUP BY peer)
                   WHERE repository = ?1 ORDER BY wake DESC LIMIT ?2";

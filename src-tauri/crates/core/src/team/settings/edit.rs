@@ -1,3 +1,5 @@
+//! `config show` and `config set`, which edits the file and keeps its comments and layout.
+
 use std::path::PathBuf;
 
 use serde_json::{Map, Value};
@@ -7,6 +9,9 @@ use wakeline_host::{FileMode, real_path, replace_file};
 use super::operator_name;
 use crate::kernel::prelude::*;
 use crate::kernel::{Config, Product};
+
+/// Held from reading the file to saving it, so that two edits do not lose each other.
+pub(super) const EDIT_LOCK: &str = "config";
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -20,10 +25,13 @@ pub struct ConfigData {
 
 fn describe(reader: &Reader, config: &Config) -> Result<ConfigData> {
     let mut values = config.values.clone();
-    let endpoints = values.get_mut("endpoints").and_then(Value::as_array_mut).into_iter().flatten();
-    endpoints
-        .filter_map(|endpoint| endpoint.get_mut("key"))
-        .for_each(|key| *key = "[masked]".into());
+    if let Some(Value::Array(endpoints)) = values.get_mut("endpoints") {
+        for endpoint in endpoints {
+            if let Some(key) = endpoint.get_mut("key") {
+                *key = "[masked]".into();
+            }
+        }
+    }
     Ok(ConfigData {
         path: config.path.clone(),
         operator: operator_name(reader, config)?,
@@ -44,7 +52,8 @@ impl Operation for ShowConfig {
     type Data = ConfigData;
 
     fn run(self, call: &Call) -> Result<ConfigData> {
-        call.read(|reader| describe(reader, &*call.config()?))
+        let config = call.config()?;
+        call.read(|reader| describe(reader, &config))
     }
 }
 
@@ -72,14 +81,13 @@ impl Operation for SetConfig {
     type Data = ConfigData;
 
     fn run(self, call: &Call) -> Result<ConfigData> {
-        // The write lock keeps two edits from losing each other.
-        call.write(|writer| {
-            let before = Config::load(call.app.home())?;
-            let after = Config::parse(before.path.clone(), self.applied_to(&before.text)?)?;
-            self.expect_sound(writer.product(), &before, &after)?;
-            save(&after)?;
-            describe(writer, &without_faults(writer.product(), after))
-        })
+        let product = call.app.product();
+        let _lock = call.lock(EDIT_LOCK)?;
+        let before = Config::load(call.app.home())?;
+        let after = Config::parse(before.path.clone(), self.applied_to(&before.text)?)?;
+        self.expect_sound(product, &before, &after)?;
+        save(&after)?;
+        call.read(|reader| describe(reader, &without_faults(product, after)))
     }
 }
 
@@ -88,13 +96,15 @@ impl SetConfig {
     /// at a time. Taking a key out of it is always allowed.
     fn expect_sound(&self, product: &Product, before: &Config, after: &Config) -> Result<()> {
         for (key, now) in &after.values {
-            let (was, mut judged) = (before.values.get(key), only(after, key));
+            let was = before.values.get(key);
+            let mut judged = only(after, key);
             let known = only(before, key).unknown_keys(product);
             if was == Some(now) || (known.is_err() && self.value.is_null()) {
                 continue;
             }
-            if let (Err(_), Some(was), Value::Object(entries)) =
-                (&known, was, &mut judged.values[key])
+            if known.is_err()
+                && let Some(was) = was
+                && let Value::Object(entries) = &mut judged.values[key]
             {
                 entries.retain(|name, entry| was.get(name) != Some(entry));
             }
@@ -154,12 +164,12 @@ fn only(config: &Config, key: &str) -> Config {
 /// Reports the settings that are still faulty, and leaves them out.
 fn without_faults(product: &Product, config: Config) -> Config {
     let mut values = config.values.clone();
-    values.retain(|key, _| {
-        only(&config, key)
-            .unknown_keys(product)
-            .inspect_err(|fault| tracing::warn!("{fault}"))
-            .is_ok()
-    });
+    for key in config.values.keys() {
+        if let Err(fault) = only(&config, key).unknown_keys(product) {
+            tracing::warn!("{fault}");
+            values.retain(|kept, _| kept != key);
+        }
+    }
     Config { values, ..config }
 }
 
@@ -173,4 +183,29 @@ fn save(config: &Config) -> Result<()> {
     let path = real_path(&config.path).unwrap_or_else(|_| config.path.clone());
     replace_file(&path, config.text.as_bytes(), FileMode::Private)
         .map_err(Error::file(&config.path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set(text: &str, key: &str, value: Value) -> Result<String> {
+        SetConfig { key: key.into(), value }.applied_to(text)
+    }
+
+    #[test]
+    fn an_edit_keeps_comments_and_line_ends() {
+        let edited = set("# Mine\r\noperator = \"a\" # me\r\n", "operator", "b".into()).unwrap();
+        assert_eq!(edited, "# Mine\r\noperator = \"b\" # me\r\n");
+    }
+
+    #[test]
+    fn null_removes_only_its_key() {
+        assert_eq!(set("a = 1\nb = 2\n", "a", Value::Null).unwrap(), "b = 2\n");
+    }
+
+    #[test]
+    fn a_value_is_not_turned_into_a_table() {
+        assert_eq!(set("a = 1\n", "a.b", 2.into()).unwrap_err().code, Code::Invalid);
+    }
 }

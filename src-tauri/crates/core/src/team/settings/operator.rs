@@ -1,3 +1,6 @@
+//! Who the operator is: their name in the config, and the id that their events carry.
+
+use super::edit;
 use crate::kernel::prelude::*;
 use crate::kernel::{Config, mask_secrets};
 use crate::team::tombstones::Trace;
@@ -13,7 +16,10 @@ impl Setting for OperatorName {
     const KEY: &str = "operator";
 
     fn check(&self) -> Result<()> {
-        self.0.iter().try_for_each(|name| text::label("the name", name).map(drop))
+        if let Some(name) = &self.0 {
+            text::label("the name", name)?;
+        }
+        Ok(())
     }
 }
 
@@ -58,24 +64,35 @@ pub fn operator_id(writer: &Writer) -> Result<OperatorId> {
 
 pub fn resolve_operator(reader: &Reader, typed: &str) -> Result<OperatorId> {
     let typed = text::label("the operator", typed)?;
-    reader.value("SELECT id FROM view.operators WHERE ?1 IN (id, name)", [&typed])?.ok_or_else(
-        || {
-            Code::NotFound
-                .because(format!("no operator has the id or name {typed:?}"))
-                .hint("See `wakeline operator list`.")
-        },
-    )
+    match reader.value("SELECT id FROM view.operators WHERE ?1 IN (id, name)", [&typed])? {
+        Some(id) => Ok(id),
+        None => Err(Code::NotFound
+            .because(format!("no operator has the id or name {typed:?}"))
+            .hint("See `wakeline operator list`.")),
+    }
 }
 
 /// Takes the operator's name out of the config, if they are among `erased`.
-pub fn forget_operator(writer: &Writer, erased: &[Id]) -> Result<()> {
-    let config = Config::load(writer.home())?;
-    let Some(name) = config.get::<OperatorName>()?.0 else { return Ok(()) };
-    match resolve_operator(writer, &name) {
-        Ok(operator) if erased.contains(&operator.to_id()) => {
-            super::edit::remove(&config, OperatorName::KEY)
-        }
-        _ => Ok(()),
+pub fn forget_operator(call: &Call, erased: &[Id]) -> Result<()> {
+    let home = call.app.home();
+    if !names_one_of(call, &Config::load(home)?, erased)? {
+        return Ok(());
+    }
+    let _lock = call.lock(edit::EDIT_LOCK)?;
+    // It may have been edited while this waited.
+    let config = Config::load(home)?;
+    if names_one_of(call, &config, erased)? {
+        edit::remove(&config, OperatorName::KEY)?;
+    }
+    Ok(())
+}
+
+fn names_one_of(call: &Call, config: &Config, operators: &[Id]) -> Result<bool> {
+    let Some(name) = config.get::<OperatorName>()?.0 else { return Ok(false) };
+    match call.read(|reader| resolve_operator(reader, &name)) {
+        Ok(operator) => Ok(operators.contains(&operator.to_id())),
+        Err(error) if error.code == Code::NotFound => Ok(false),
+        Err(error) => Err(error),
     }
 }
 
@@ -106,10 +123,11 @@ impl Operation for ListOperators {
     fn run(self, call: &Call) -> Result<OperatorList> {
         call.read(|reader| {
             let (present, _) = present_operator(reader)?;
-            let operator =
-                |(id, name)| Operator { present: present.as_ref() == Some(&id), id, name };
-            let rows = operators(reader)?;
-            Ok(OperatorList { operators: rows.into_iter().map(operator).collect() })
+            let mut listed = Vec::new();
+            for (id, name) in operators(reader)? {
+                listed.push(Operator { present: present.as_ref() == Some(&id), id, name });
+            }
+            Ok(OperatorList { operators: listed })
         })
     }
 }

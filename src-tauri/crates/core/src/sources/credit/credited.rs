@@ -4,7 +4,7 @@ use super::{CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, Committed, DeedCommitted, DeedSuperseded, PatchFingerprint};
 
-/// How many of a repository's latest works a commit is compared with.
+/// How many of a repository's latest credited commits a commit is compared with.
 const REMEMBERED: i64 = 1000;
 
 /// `carrier` is the event that names the deed's present commit. `view.carriers` has every commit that ever held it.
@@ -74,16 +74,16 @@ pub struct CreditedCommit {
     pub deeds: Vec<Seq>,
     pub carrier: Seq,
     pub commit: String,
-    pub print: PatchFingerprint,
+    pub fingerprint: PatchFingerprint,
     /// The message of its first deed, and the paths of all.
     pub body: Committed,
     pub landed: bool,
 }
 
-/// The latest works in a repository, oldest first. Erased ones are left out.
-pub fn works(reader: &Reader, repository: &RepositoryId) -> Result<Vec<CreditedCommit>> {
+/// The latest credited commits in a repository, oldest first. Erased ones are left out.
+pub fn credited_commits(reader: &Reader, repository: &RepositoryId) -> Result<Vec<CreditedCommit>> {
     let latest = "SELECT deed, carrier, landed NOT NULL FROM view.works WHERE repository = ?1 ORDER BY deed DESC LIMIT ?2";
-    let mut works: Vec<CreditedCommit> = Vec::new();
+    let mut credited_commits: Vec<CreditedCommit> = Vec::new();
     for (deed, carrier, landed) in
         reader.rows::<(Seq, Seq, bool)>(latest, (repository, REMEMBERED))?.into_iter().rev()
     {
@@ -91,26 +91,29 @@ pub fn works(reader: &Reader, repository: &RepositoryId) -> Result<Vec<CreditedC
         else {
             continue;
         };
-        if let Some(work) = works.iter_mut().rfind(|work| work.carrier == carrier) {
-            work.deeds.push(deed);
-            work.body.paths.extend(body.paths);
+        if let Some(credited) =
+            credited_commits.iter_mut().rfind(|credited| credited.carrier == carrier)
+        {
+            credited.deeds.push(deed);
+            credited.body.paths.extend(body.paths);
             continue;
         }
         let carried =
             reader.event(carrier)?.decode::<DeedsCarried>()?.and_then(|carried| carried.body);
         let first = || (body.commit.clone(), body.print.clone().unwrap_or_default());
-        let (commit, print) = carried.map_or_else(first, |carrier| (carrier.commit, carrier.print));
-        works.push(CreditedCommit {
+        let (commit, fingerprint) =
+            carried.map_or_else(first, |carrier| (carrier.commit, carrier.print));
+        credited_commits.push(CreditedCommit {
             peer,
             deeds: vec![deed],
             carrier,
             commit,
-            print,
+            fingerprint,
             body,
             landed,
         });
     }
-    Ok(works)
+    Ok(credited_commits)
 }
 
 /// Whether the commit holds, or once held, work that a wake is credited with.
