@@ -50,8 +50,9 @@ impl Concept for Backups {
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        event
-            .decode::<TrailRestored>()?
-            .map_or(Ok(()), |restored| leases::raise_fences(fold, restored.refs.fence))
+        if let Some(restored) = event.decode::<TrailRestored>()? {
+            leases::raise_fences(fold, restored.refs.fence)?;
+        }
+        Ok(())
     }
 }

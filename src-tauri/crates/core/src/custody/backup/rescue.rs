@@ -1,3 +1,5 @@
+//! Moves a trail that cannot be opened out of the way of a restore.
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,7 +26,8 @@ pub fn set_aside_damaged(
     Staging::of(backup, home)?.verify(product, host, progress)?;
     let folder = folder_to_keep(home, host.now().into())?;
     // The log goes first, or a new trail would be opened with the old one's pages.
-    for name in ["-wal", "-shm", ""].map(|suffix| format!("{TRAIL_FILE}{suffix}")) {
+    for suffix in ["-wal", "-shm", ""] {
+        let name = format!("{TRAIL_FILE}{suffix}");
         let file = home.join(&name);
         if file.exists() {
             std::fs::rename(&file, folder.join(name)).map_err(Error::file(&file))?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::TrailRestored;
 use super::staging::Staging;
 use crate::custody::erasure::{self, Lock, READERS};
+use crate::custody::sample::SAMPLE_HOME;
 use crate::kernel::Head;
 use crate::kernel::prelude::*;
 use crate::team::leases;
@@ -50,10 +51,11 @@ impl Operation for Restore {
             // The chain does not cover the backup's views, so they are drawn again.
             staged.rebuild_views()?;
             let erasures_applied = apply_erasures(call, staged)?;
-            let open = |home| call.app.open_another(home);
-            open(call.app.home())?.trail.replace_with(&open(&staging.home)?.trail, || {
+            let mut live_home = call.app.open_another(call.app.home())?;
+            let staged_home = call.app.open_another(&staging.home)?;
+            live_home.trail.replace_with(&staged_home.trail, || {
                 let kept = staging.keep_live_trail(call)?;
-                let (replaced, fence, wakes_ended) =
+                let Takeover { replaced, fence, wakes_ended } =
                     call.read(|live| staged.write(|writer| take_over(writer, live, &backup)))?;
                 Ok::<_, Error>(Restored {
                     events: backup.seq,
@@ -79,18 +81,13 @@ impl Operation for Restore {
 
 /// Applies the orders of the live trail, and of each replaced one as far as it can be read.
 fn apply_erasures(call: &Call, staged: &Call) -> Result<usize> {
-    let adopt_all = |origin: &Db| {
-        let adopt =
-            |order| staged.write(|writer| erasure::adopt(writer, &order, origin)).map(usize::from);
-        erasure::orders(origin)?.into_iter().map(adopt).sum::<Result<usize>>()
-    };
-    let mut applied = call.read(|live| adopt_all(live))?;
-    for folder in erasure::copies_within(call.app.home())?
-        .iter()
-        .filter(|folder| !folder.ends_with(crate::custody::sample::SAMPLE_HOME))
-    {
-        let copy = call.app.open_another(folder);
-        match copy.and_then(|copy| copy.read_stored(|trail| adopt_all(trail))) {
+    let mut applied = call.read(|live| adopt_all(staged, live))?;
+    for folder in erasure::copies_within(call.app.home())? {
+        if folder.ends_with(SAMPLE_HOME) {
+            continue;
+        }
+        let copy = call.app.open_another(&folder);
+        match copy.and_then(|copy| copy.read_stored(|trail| adopt_all(staged, trail))) {
             Ok(more) => applied += more,
             Err(error) => {
                 tracing::warn!("any erasures in {} could not be read: {error}", folder.display())
@@ -101,11 +98,29 @@ fn apply_erasures(call: &Call, staged: &Call) -> Result<usize> {
     Ok(applied)
 }
 
+/// Journals the orders of `origin` that the staged trail lacks, and counts them.
+fn adopt_all(staged: &Call, origin: &Db) -> Result<usize> {
+    let mut adopted = 0;
+    for order in erasure::orders(origin)? {
+        if staged.write(|writer| erasure::adopt(writer, &order, origin))? {
+            adopted += 1;
+        }
+    }
+    Ok(adopted)
+}
+
+struct Takeover {
+    replaced: Head,
+    fence: i64,
+    wakes_ended: usize,
+}
+
 /// Runs while nobody can write to the live trail, so no fence that it granted is missed.
-fn take_over(writer: &Writer, live: &Reader, backup: &Head) -> Result<(Head, i64, usize)> {
+fn take_over(writer: &Writer, live: &Reader, backup: &Head) -> Result<Takeover> {
     let fence = 1 + leases::highest_fence(writer)?.max(leases::highest_fence(live)?);
     let restored = TrailRestored { restored: backup.clone(), replaced: live.head(), fence };
     writer.append(Draft::new(&Id::team(), restored, Empty {}))?;
     leases::copy_tokens(live, writer)?;
-    Ok((live.head(), fence, leases::end_all(writer, backup.seq, "A backup was restored")?))
+    let wakes_ended = leases::end_all(writer, backup.seq, "A backup was restored")?;
+    Ok(Takeover { replaced: live.head(), fence, wakes_ended })
 }

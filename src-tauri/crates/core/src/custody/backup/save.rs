@@ -1,3 +1,5 @@
+//! `backup`: a copy of the trail that is verified before it takes its name.
+
 use std::path::PathBuf;
 
 use crate::custody::proof::{Verified, Verify};
@@ -43,8 +45,8 @@ impl Operation for Backup {
         let private = wakeline_host::create_private_file(&copy).map_err(Error::file(&copy))?;
         wakeline_trail::copy(&call.app.home().join(TRAIL_FILE), &copy)?;
         let verified = call.in_home(scratch.path(), |copy| Verify::default().run(copy))?;
-        let synced = private.sync_all().and_then(|()| private.metadata());
-        let bytes = synced.map_err(Error::file(&destination.file))?.len();
+        private.sync_all().map_err(Error::file(&destination.file))?;
+        let bytes = private.metadata().map_err(Error::file(&destination.file))?.len();
         destination.take(&copy)?;
         let Verified { events, witness, .. } = verified;
         Ok(Saved { file: destination.file, bytes, events, witness })

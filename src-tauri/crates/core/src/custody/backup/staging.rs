@@ -1,3 +1,5 @@
+//! The folders of a restore: where the backup is checked, and where the replaced trail is kept.
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -56,9 +58,8 @@ impl<'a> Staging<'a> {
         let file = wakeline_host::create_private_file(&draft).map_err(Error::file(&draft))?;
         wakeline_trail::copy(&call.app.home().join(TRAIL_FILE), &draft)?;
         let kept = folder_to_keep(call.app.home(), call.app.now())?.join(TRAIL_FILE);
-        file.sync_all()
-            .and_then(|()| std::fs::rename(&draft, &kept))
-            .map_err(Error::file(&kept))?;
+        file.sync_all().map_err(Error::file(&kept))?;
+        std::fs::rename(&draft, &kept).map_err(Error::file(&kept))?;
         Ok(kept)
     }
 

@@ -49,8 +49,8 @@ pub fn cover_copies(call: &Call, patience: Duration) -> Result<Option<String>> {
             finish(copy, patience)
         });
         match covered {
-            Ok(obstacle) => obstacles
-                .extend(obstacle.map(|obstacle| format!("{}: {obstacle}", folder.display()))),
+            Ok(None) => {}
+            Ok(Some(obstacle)) => obstacles.push(format!("{}: {obstacle}", folder.display())),
             Err(error) if error.code == Code::Cancelled => return Err(error),
             Err(error) => obstacles.push(format!(
                 "the copy {} cannot be purged, so delete that folder: {error}",
@@ -58,5 +58,8 @@ pub fn cover_copies(call: &Call, patience: Duration) -> Result<Option<String>> {
             )),
         }
     }
-    Ok((!obstacles.is_empty()).then(|| obstacles.join("; ")))
+    if obstacles.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(obstacles.join("; ")))
 }

@@ -1,3 +1,5 @@
+//! An erasure on the trail: its order, the bodies that it blanked, and its completion.
+
 use wakeline_trail::ERASURE_KIND;
 
 use crate::kernel::Head;
@@ -27,11 +29,11 @@ impl Kind for ErasureOrdered {
 
 impl ErasureOrdered {
     pub(super) fn describe(&self) -> String {
-        let subjects = self.subjects.iter().map(Id::to_string);
-        subjects
-            .chain(self.events.iter().map(|event| format!("#{}", event.seq)))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let mut parts: Vec<String> = self.subjects.iter().map(Id::to_string).collect();
+        for event in &self.events {
+            parts.push(format!("#{}", event.seq));
+        }
+        parts.join(", ")
     }
 }
 

@@ -41,20 +41,24 @@ struct Finder {
 
 impl Finder {
     fn new(labels: &BTreeSet<String>) -> Result<Finder> {
-        let any = |spell: fn(&String) -> String| {
-            labels.iter().map(|label| regex::escape(&spell(label))).collect::<Vec<_>>().join("|")
-        };
-        let build = |pattern: &str| {
-            let regex =
-                RegexBuilder::new(pattern).case_insensitive(true).size_limit(usize::MAX).build();
-            regex.map_err(|cause| Code::TooLarge.because(cause.to_string()))
-        };
-        let in_json = |label: &String| {
+        let mut as_written = Vec::new();
+        let mut as_stored = Vec::new();
+        for label in labels {
+            as_written.push(regex::escape(label));
             let quoted = json!(label).to_string();
-            quoted[1..quoted.len() - 1].to_owned()
-        };
-        let whole_word = format!("(?:^|[^[:alnum:]])(?:{})(?:$|[^[:alnum:]])", any(String::clone));
-        Ok(Finder { stored: build(&any(in_json))?, whole_word: build(&whole_word)? })
+            as_stored.push(regex::escape(&quoted[1..quoted.len() - 1]));
+        }
+        let any_label = as_written.join("|");
+        let whole_word = format!("(?:^|[^[:alnum:]])(?:{any_label})(?:$|[^[:alnum:]])");
+        Ok(Finder {
+            stored: in_any_case(&as_stored.join("|"))?,
+            whole_word: in_any_case(&whole_word)?,
+        })
+    }
+
+    /// An erased operator's own key is removed, so it does not count.
+    fn in_config(&self, config: &str) -> bool {
+        config.lines().any(|line| !line.starts_with("operator") && self.whole_word.is_match(line))
     }
 
     fn in_value(&self, value: &Value) -> bool {
@@ -72,25 +76,59 @@ impl Finder {
     }
 }
 
+fn in_any_case(pattern: &str) -> Result<Regex> {
+    let regex = RegexBuilder::new(pattern).case_insensitive(true).size_limit(usize::MAX).build();
+    regex.map_err(|cause| Code::TooLarge.because(cause.to_string()))
+}
+
 /// `going` is what the erasure blanks, in order.
 pub fn find(reader: &Reader, labels: &BTreeSet<String>, going: &[Seq]) -> Result<Mentions> {
     if labels.is_empty() {
         return Ok(Mentions::default());
     }
-    let (finder, mut seqs) = (Finder::new(labels)?, Vec::new());
+    let finder = Finder::new(labels)?;
+    let mut seqs = Vec::new();
     for after in (0..reader.last_seq()).step_by(EVENTS_PER_STEP as usize) {
-        let bodies =
-            reader.shared_bodies(Filter::all().after(after).before(after + EVENTS_PER_STEP + 1))?;
-        let naming = bodies
-            .iter()
-            .filter(|(seq, body)| going.binary_search(seq).is_err() && finder.in_body(body));
-        seqs.extend(naming.map(|(seq, _)| *seq));
+        let step = Filter::all().after(after).before(after + EVENTS_PER_STEP + 1);
+        for (seq, body) in reader.shared_bodies(step)? {
+            let stays = going.binary_search(&seq).is_err();
+            if stays && finder.in_body(&body) {
+                seqs.push(seq);
+            }
+        }
     }
-    // An erased operator's own key is removed.
-    let config = reader.config()?;
-    let config = config
-        .text
-        .lines()
-        .any(|line| !line.starts_with("operator") && finder.whole_word.is_match(line));
-    Ok(Mentions { events: seqs.len(), seqs: seqs.into_iter().take(LISTED).collect(), config })
+    let events = seqs.len();
+    seqs.truncate(LISTED);
+    Ok(Mentions { events, seqs, config: finder.in_config(&reader.config()?.text) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finder(label: &str) -> Finder {
+        Finder::new(&BTreeSet::from([label.to_owned()])).unwrap()
+    }
+
+    #[test]
+    fn a_mention_is_a_whole_word_of_a_value_in_any_case() {
+        let finder = finder("wren");
+        assert!(finder.in_body(r#"{"text": "Ask WREN."}"#));
+        assert!(finder.in_body(r#"{"notes": [{"text": "Ask\nwren"}]}"#));
+        assert!(!finder.in_body(r#"{"text": "A wrench"}"#));
+        assert!(!finder.in_body(r#"{"wren": "A key"}"#));
+    }
+
+    #[test]
+    fn a_label_is_text_and_no_pattern() {
+        let finder = finder(r#"A. "Wren""#);
+        assert!(finder.in_body(r#"{"text": "By A. \"Wren\""}"#));
+        assert!(!finder.in_body(r#"{"text": "By Al \"Wren\""}"#));
+    }
+
+    #[test]
+    fn the_operators_own_key_is_no_mention() {
+        assert!(!finder("ada").in_config("operator = 'ada'"));
+        assert!(finder("ada").in_config("operator = 'ada'\n# Ask Ada"));
+    }
 }

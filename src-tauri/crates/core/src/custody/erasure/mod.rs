@@ -10,6 +10,7 @@ mod order;
 mod purge;
 mod report;
 mod scope;
+mod target;
 
 pub use copies::{REPLACED, STAGING, copies_within, cover_copies};
 pub use events::{BodiesErased, ErasureCompleted, ErasureOrdered};
@@ -38,7 +39,8 @@ impl Concept for Erasures {
     }
 
     fn views(&self) -> &'static str {
-        "CREATE TABLE view.erasures (seq INTEGER PRIMARY KEY, id TEXT NOT NULL, bodies INTEGER NOT NULL, completed INTEGER);"
+        "CREATE TABLE view.erasures (
+             seq INTEGER PRIMARY KEY, id TEXT NOT NULL, bodies INTEGER NOT NULL, completed INTEGER);"
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
@@ -47,8 +49,8 @@ impl Concept for Erasures {
                 "INSERT INTO view.erasures (seq, id, bodies, completed) VALUES (?1, ?2, 0, NULL)",
                 (seq, refs.id),
             )?;
-            for mark in refs.marks {
-                tombstones::add(fold, &mark, seq)?;
+            for key in refs.marks {
+                tombstones::add(fold, &key, seq)?;
             }
         } else if let Some(Entry { refs, .. }) = event.decode::<BodiesErased>()? {
             let more = "UPDATE view.erasures SET bodies = bodies + ?2 WHERE seq = ?1";
@@ -70,6 +72,10 @@ impl Concept for Erasures {
         let Some(_lock) = Lock::try_take(call.app.home())? else {
             return Ok(Some(call.app.now() + RETRY));
         };
-        Ok(finish(call, std::time::Duration::ZERO)?.map(|_| call.app.now() + RETRY))
+        let obstacle = finish(call, std::time::Duration::ZERO)?;
+        if obstacle.is_some() {
+            return Ok(Some(call.app.now() + RETRY));
+        }
+        Ok(None)
     }
 }

@@ -1,10 +1,12 @@
+//! The commands that preview, order, list and resume erasures.
+
 use serde_json::json;
 
-use super::{ErasureList, ErasureOrdered, ErasureReport, Lock, READERS, copies_within, finish};
+use super::mentions::Mentions;
+use super::target::{Resolved, Subject, Target};
+use super::{ErasureList, ErasureReport, Lock, READERS, copies_within, finish};
 use crate::kernel::prelude::*;
 use crate::sources::survey::{self, Checking};
-use crate::team::peers;
-use crate::team::tombstones::{self, Trace};
 
 const LISTED: u32 = 20;
 const EVENTS_LIMIT: usize = 10_000;
@@ -20,23 +22,9 @@ pub struct Consent {
     pub preview: bool,
 }
 
-/// What a request turned out to mean.
-enum Target {
-    New(ErasureOrdered),
-    /// Asking again finishes the first order, or confirms that it is complete.
-    Ordered(Seq),
-}
-
 impl Consent {
-    fn erase(
-        self,
-        call: &Call,
-        target: impl Fn(&Reader) -> Result<Target>,
-    ) -> Result<ErasureReport> {
-        let preview = call.read(|reader| match target(reader)? {
-            Target::New(order) => ErasureReport::preview(reader, &order),
-            Target::Ordered(seq) => ErasureReport::outcome(reader, seq, None, Default::default()),
-        })?;
+    fn erase(self, call: &Call, target: Target) -> Result<ErasureReport> {
+        let preview = preview(call, &target)?;
         if self.preview {
             return Ok(preview);
         }
@@ -60,47 +48,26 @@ impl Consent {
         let seq = call.write(|writer| {
             // An operator who has never acted is added first, and may be the subject.
             writer.actor()?;
-            match target(writer)? {
-                Target::New(order) => order.journal(writer),
-                Target::Ordered(seq) => Ok(seq),
+            match target.resolve(writer)? {
+                Resolved::New(order) => order.journal(writer),
+                Resolved::Ordered(seq) => Ok(seq),
+                Resolved::Unknown(error) => Err(error),
             }
         })?;
         let obstacle = finish(call, READERS)?;
-        call.read(|reader| ErasureReport::outcome(reader, seq, obstacle, preview.mentions))
+        let copies = copies_within(call.app.home())?;
+        call.read(|reader| ErasureReport::outcome(reader, seq, obstacle, preview.mentions, copies))
     }
 }
 
-/// Finds a subject. One that is gone already is known by its id or its mark, and one that only
-/// a replaced trail holds is pointed out.
-fn subject(
-    call: &Call,
-    reader: &Reader,
-    typed: &str,
-    mark: Trace,
-    find: impl Fn(&Reader) -> Result<Vec<Id>>,
-) -> Result<Target> {
-    let missing = match find(reader) {
-        Ok(subjects) => return Ok(Target::New(ErasureOrdered::new(reader, subjects, &[])?)),
-        Err(error) if matches!(error.code, Code::NotFound | Code::Erased) => error,
-        Err(error) => return Err(error),
-    };
-    let orders = reader.refs::<ErasureOrdered>(Filter::of::<ErasureOrdered>().newest_first())?;
-    let by_id =
-        orders.iter().find(|order| order.refs.subjects.iter().any(|id| id.as_str() == typed));
-    if let Some(seq) =
-        by_id.map(|order| order.seq).or(tombstones::erasure_of(reader, &mark.key(reader))?)
-    {
-        return Ok(Target::Ordered(seq));
+fn preview(call: &Call, target: &Target) -> Result<ErasureReport> {
+    let copies = copies_within(call.app.home())?;
+    match call.read(|reader| target.resolve(reader))? {
+        Resolved::New(order) => call.read(|reader| ErasureReport::preview(reader, &order, copies)),
+        Resolved::Ordered(seq) => call
+            .read(|reader| ErasureReport::outcome(reader, seq, None, Mentions::default(), copies)),
+        Resolved::Unknown(error) => Err(target.point_to_copy(call, error)?),
     }
-    for folder in copies_within(reader.home())? {
-        if call.in_home(&folder, |copy| copy.read(&find)).is_ok() {
-            return Err(missing.hint(format!(
-                "Only the copy in {} holds it. Pass that folder as --home.",
-                folder.display()
-            )));
-        }
-    }
-    Err(missing)
 }
 
 /// Erase a peer's text, names and addresses, with those of the peers linked with it
@@ -122,14 +89,7 @@ impl Operation for ErasePeer {
 
     fn run(self, call: &Call) -> Result<ErasureReport> {
         let typed = text::label("the peer", &self.peer)?;
-        let group = |reader: &Reader| {
-            Ok(peers::group(reader, &peers::resolve(reader, &typed)?)?
-                .iter()
-                .map(PeerId::to_id)
-                .collect())
-        };
-        self.consent
-            .erase(call, |reader| subject(call, reader, &typed, Trace::Handle(&typed), group))
+        self.consent.erase(call, Target::Subject(Subject::Peer(&typed)))
     }
 }
 
@@ -152,11 +112,7 @@ impl Operation for EraseOperator {
 
     fn run(self, call: &Call) -> Result<ErasureReport> {
         let typed = text::label("the operator", &self.operator)?;
-        let operator = |reader: &Reader| {
-            Ok(vec![crate::team::settings::resolve_operator(reader, &typed)?.into()])
-        };
-        self.consent
-            .erase(call, |reader| subject(call, reader, &typed, Trace::Operator(&typed), operator))
+        self.consent.erase(call, Target::Subject(Subject::Operator(&typed)))
     }
 }
 
@@ -181,9 +137,7 @@ impl Operation for EraseEvents {
     fn run(self, call: &Call) -> Result<ErasureReport> {
         match self.seqs.len() {
             0 => Err(Code::Invalid.because("name at least one event")),
-            1..=EVENTS_LIMIT => self.consent.erase(call, |reader| {
-                Ok(Target::New(ErasureOrdered::new(reader, Vec::new(), &self.seqs)?))
-            }),
+            1..=EVENTS_LIMIT => self.consent.erase(call, Target::Events(&self.seqs)),
             count => Err(Code::TooLarge
                 .because(format!("{count} events are over the limit of {EVENTS_LIMIT}"))),
         }

@@ -20,21 +20,21 @@ pub fn orders(db: &Db) -> Result<Vec<ErasureOrdered>> {
     Ok(orders.into_iter().map(|order| order.refs).collect())
 }
 
-/// The marks of everyone in `db`, under the key of `keyholder`.
-fn marks(db: &Db, keyholder: &Db) -> Result<Vec<(Id, String)>> {
-    let mut marks = Vec::new();
+/// The tombstone keys of everyone in `db`, under the key of `keyholder`.
+fn tombstone_keys(db: &Db, keyholder: &Db) -> Result<Vec<(Id, String)>> {
+    let mut keys = Vec::new();
     for (peer, handle) in peers::all_handles(db)? {
-        marks.push((peer.into(), Trace::Handle(&handle).key(keyholder)));
+        keys.push((peer.into(), Trace::Handle(&handle).key(keyholder)));
     }
     for signature in peers::all_signatures(db)? {
         if let (Some(name), Some(email)) = (&signature.name, &signature.email) {
-            marks.push((signature.peer.to_id(), Trace::Signature { name, email }.key(keyholder)));
+            keys.push((signature.peer.to_id(), Trace::Signature { name, email }.key(keyholder)));
         }
     }
     for (operator, name) in settings::operators(db)? {
-        marks.push((operator.into(), Trace::Operator(&name).key(keyholder)));
+        keys.push((operator.into(), Trace::Operator(&name).key(keyholder)));
     }
-    Ok(marks)
+    Ok(keys)
 }
 
 /// The events that located a repository in a work tree that the peer took its handle from.
@@ -46,8 +46,8 @@ fn namesake_folders(reader: &Reader, peer: &PeerId) -> Result<Vec<Seq>> {
         reader.events(Filter::of::<WorktreeAssigned>().about(std::slice::from_ref(peer)))?
     {
         let Some(Text { text: path }) = event.entry::<WorktreeAssigned>()?.body else { continue };
-        let folder =
-            text::normalised(&Path::new(&path).file_name().unwrap_or_default().to_string_lossy());
+        let folder = Path::new(&path).file_name().unwrap_or_default();
+        let folder = text::normalised(&folder.to_string_lossy());
         let is_named_after_it = |name: &String| text::normalised(name) == folder;
         if !handles.iter().any(is_named_after_it) {
             continue;
@@ -76,46 +76,50 @@ fn own_repositories(db: &Db, peer: &PeerId) -> Result<Vec<Seq>> {
 impl ErasureOrdered {
     /// An order for these subjects and events of the reader's trail.
     pub(super) fn new(reader: &Reader, subjects: Vec<Id>, seqs: &[Seq]) -> Result<ErasureOrdered> {
-        let mut known: Vec<(Id, String)> = marks(reader, reader)?;
+        let mut known = tombstone_keys(reader, reader)?;
         for signature in peers::all_signatures(reader)? {
             known.push((signature.peer.to_id(), signature.key));
             known.push((signature.peer.into(), signature.identity));
         }
-        let mut marks: BTreeSet<String> = known
-            .into_iter()
-            .filter(|(id, _)| subjects.contains(id))
-            .map(|(_, mark)| mark)
-            .collect();
+        let mut keys = BTreeSet::new();
+        for (id, key) in known {
+            if subjects.contains(&id) {
+                keys.insert(key);
+            }
+        }
         let mut seqs: BTreeSet<Seq> = seqs.iter().copied().collect();
         for seq in seqs.clone() {
             // Each peer that a commit credits has its own copy of the message.
             if let Some(deed) = reader.event(seq)?.decode::<DeedCommitted>()? {
                 seqs.extend(deeds::all_of_commit(reader, &deed.refs.commit)?);
-                marks.insert(deed.refs.commit);
+                keys.insert(deed.refs.commit);
             }
         }
         for peer in subjects.iter().filter_map(PeerId::from_id) {
             seqs.extend(namesake_folders(reader, &peer)?);
             seqs.extend(own_repositories(reader, &peer)?);
         }
-        let events = seqs
-            .into_iter()
-            .map(|seq| Ok(Head { seq, hash: reader.hash_of(seq)?.unwrap_or_default() }));
-        let events = events.collect::<Result<_>>()?;
+        let mut events = Vec::new();
+        for seq in seqs {
+            events.push(Head { seq, hash: reader.hash_of(seq)?.unwrap_or_default() });
+        }
         Ok(ErasureOrdered {
             id: format!("e_{}", reader.random_hex::<8>()),
             subjects,
             events,
-            marks: marks.into_iter().collect(),
+            marks: keys.into_iter().collect(),
         })
     }
 
     /// The order's events that this trail holds.
     pub(super) fn events_in(&self, db: &Db) -> Result<Vec<Seq>> {
-        let held = |event: &Head| {
-            Ok((db.hash_of(event.seq)?.as_ref() == Some(&event.hash)).then_some(event.seq))
-        };
-        self.events.iter().map(held).filter_map(Result::transpose).collect()
+        let mut held = Vec::new();
+        for event in &self.events {
+            if db.hash_of(event.seq)?.as_ref() == Some(&event.hash) {
+                held.push(event.seq);
+            }
+        }
+        Ok(held)
     }
 
     /// Journals the order, and takes its peers off the team. Their text is still there.
@@ -143,36 +147,36 @@ impl ErasureOrdered {
 }
 
 /// Journals an order that was given on the trail `origin`, unless this one has it already.
-/// The same people and commits may have other ids here, so they are found by their marks too.
+/// The same people and commits may have other ids here, so they are found by their tombstone keys too.
 pub fn adopt(writer: &Writer, order: &ErasureOrdered, origin: &Db) -> Result<bool> {
     if writer.exists("SELECT 1 FROM view.erasures WHERE id = ?1", [&order.id])? {
         return Ok(false);
     }
     let mut subjects: BTreeSet<Id> = order.subjects.iter().cloned().collect();
-    subjects.extend(
-        marks(writer, origin)?
-            .into_iter()
-            .filter(|(_, mark)| order.marks.contains(mark))
-            .map(|(id, _)| id),
-    );
+    for (id, key) in tombstone_keys(writer, origin)? {
+        if order.marks.contains(&key) {
+            subjects.insert(id);
+        }
+    }
     let mut seqs = order.events_in(writer)?;
     if order.subjects.is_empty() && !order.marks.is_empty() {
         for (seq, body) in writer.shared_bodies(Filter::of::<DeedCommitted>())? {
-            let committed = serde_json::from_str::<deeds::Committed>(&body);
-            if committed.is_ok_and(|committed| {
-                order.marks.contains(&deeds::commit_key(origin, &committed.commit))
-            }) {
+            let Ok(committed) = serde_json::from_str::<deeds::Committed>(&body) else { continue };
+            if order.marks.contains(&deeds::commit_key(origin, &committed.commit)) {
                 seqs.push(seq);
             }
         }
     }
-    let mut adopted = ErasureOrdered {
-        id: order.id.clone(),
-        ..ErasureOrdered::new(writer, Vec::from_iter(subjects), &seqs)?
-    };
-    adopted.marks =
-        Vec::from_iter(BTreeSet::from_iter(adopted.marks.into_iter().chain(order.marks.clone())));
-    adopted.events.extend(order.events.iter().filter(|event| !seqs.contains(&event.seq)).cloned());
+    let mut adopted = ErasureOrdered::new(writer, Vec::from_iter(subjects), &seqs)?;
+    adopted.id = order.id.clone();
+    adopted.marks.extend_from_slice(&order.marks);
+    adopted.marks.sort();
+    adopted.marks.dedup();
+    for event in &order.events {
+        if !seqs.contains(&event.seq) {
+            adopted.events.push(event.clone());
+        }
+    }
     adopted.journal(writer)?;
     Ok(true)
 }

@@ -27,7 +27,8 @@ impl Lock {
     }
 
     pub(super) fn try_take(home: &Path) -> Result<Option<Lock>> {
-        Ok(FileLock::try_take(&home.join(Lock::FILE)).map_err(Error::file(home))?.map(Lock))
+        let lock = FileLock::try_take(&home.join(Lock::FILE)).map_err(Error::file(home))?;
+        Ok(lock.map(Lock))
     }
 }
 
@@ -50,7 +51,12 @@ pub fn finish(call: &Call, patience: Duration) -> Result<Option<String>> {
         if let Some(obstacle) = cover_copies(call, patience)? {
             return Ok(Some(obstacle));
         }
-        call.write(|writer| orders.iter().try_for_each(|order| complete(writer, order)))?;
+        call.write(|writer| {
+            for order in &orders {
+                complete(writer, order)?;
+            }
+            Ok(())
+        })?;
     }
 }
 
@@ -61,7 +67,7 @@ pub fn purge(call: &Call, patience: Duration) -> Result<bool> {
         return Ok(true);
     }
     for order in &orders {
-        call.write(|writer| settings::forget_operator(writer, &order.refs.subjects))?;
+        settings::forget_operator(call, &order.refs.subjects)?;
         blank(call, order)?;
     }
     call.sweep_views()?;
@@ -72,33 +78,35 @@ pub fn purge(call: &Call, patience: Duration) -> Result<bool> {
     }
     call.write(search::compact)?;
     trail.compact()?;
-    Ok(trail.empty_log(patience)?)
+    trail.empty_log(patience).map_err(Error::from)
 }
 
 fn blank(call: &Call, order: &Entry<ErasureOrdered>) -> Result<()> {
     let all = call.read(|reader| scope::remaining(reader, &order.refs))?;
     let mut done = 0;
     while done < all.len() {
-        done += call.write(|writer| {
-            let (end, mut seqs) = (Instant::now() + SLICE, Vec::new());
-            for seq in &all[done..] {
-                writer.erase(*seq)?;
-                seqs.push(*seq);
-                if Instant::now() >= end {
-                    break;
-                }
-            }
-            let count = seqs.len();
-            writer.append(
-                Draft::new(&Id::wakeline(), BodiesErased { erasure: order.seq, seqs }, Empty {})
-                    .by(Id::wakeline()),
-            )?;
-            Ok(count)
-        })?;
+        done += call.write(|writer| blank_for_a_slice(writer, order.seq, &all[done..]))?;
         call.progress.report(done as u64, Some(all.len() as u64))?;
         call.pause()?;
     }
     Ok(())
+}
+
+/// Blanks as many of `remaining` as one slice of time allows, and counts them.
+fn blank_for_a_slice(writer: &Writer, erasure: Seq, remaining: &[Seq]) -> Result<usize> {
+    let end = Instant::now() + SLICE;
+    let mut seqs = Vec::new();
+    for &seq in remaining {
+        writer.erase(seq)?;
+        seqs.push(seq);
+        if Instant::now() >= end {
+            break;
+        }
+    }
+    let count = seqs.len();
+    let erased = BodiesErased { erasure, seqs };
+    writer.append(Draft::new(&Id::wakeline(), erased, Empty {}).by(Id::wakeline()))?;
+    Ok(count)
 }
 
 /// A write that was under way may have quoted the subject since. The erasure then takes another round.

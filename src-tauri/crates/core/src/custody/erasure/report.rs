@@ -1,9 +1,10 @@
 //! What an erasure will take, and how far it has come.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::mentions::{self, Mentions};
-use super::{ErasureOrdered, copies_within, scope};
+use super::{ErasureOrdered, scope};
 use crate::kernel::prelude::*;
 use crate::team::{leases, peers};
 use crate::views::history::EventView;
@@ -46,38 +47,44 @@ pub struct ErasureReport {
     pub out_of_reach: Vec<&'static str>,
 }
 
+impl ErasureSubject {
+    fn of(reader: &Reader, id: &Id) -> Result<ErasureSubject> {
+        let mut linked = false;
+        let mut awake = false;
+        if let Some(peer) = PeerId::from_id(id) {
+            linked = peers::root(reader, &peer)? != peer;
+            awake = leases::primary(reader, &peer)?.is_some_and(|lease| lease.peer == peer);
+        }
+        Ok(ErasureSubject { id: id.clone(), labels: mentions::labels(reader, id)?, linked, awake })
+    }
+}
+
 impl ErasureReport {
-    pub(super) fn preview(reader: &Reader, order: &ErasureOrdered) -> Result<ErasureReport> {
+    pub(super) fn preview(
+        reader: &Reader,
+        order: &ErasureOrdered,
+        copies: Vec<PathBuf>,
+    ) -> Result<ErasureReport> {
         let going = scope::remaining(reader, order)?;
-        let subject = |id: &Id| {
-            let mut linked = false;
-            let mut awake = false;
-            if let Some(peer) = PeerId::from_id(id) {
-                linked = peers::root(reader, &peer)? != peer;
-                awake = leases::primary(reader, &peer)?.is_some_and(|lease| lease.peer == peer);
-            }
-            Ok(ErasureSubject {
-                labels: mentions::labels(reader, id)?,
-                linked,
-                awake,
-                id: id.clone(),
-            })
-        };
-        let subjects: Vec<ErasureSubject> =
-            order.subjects.iter().map(subject).collect::<Result<_>>()?;
-        let labels = subjects.iter().flat_map(|subject| subject.labels.clone()).collect();
-        let events = order
-            .events_in(reader)?
-            .into_iter()
-            .map(|seq| EventView::of(reader, reader.event(seq)?));
+        let mut subjects = Vec::new();
+        let mut labels = BTreeSet::new();
+        for id in &order.subjects {
+            let subject = ErasureSubject::of(reader, id)?;
+            labels.extend(subject.labels.iter().cloned());
+            subjects.push(subject);
+        }
+        let mut events = Vec::new();
+        for seq in order.events_in(reader)? {
+            events.push(EventView::of(reader, reader.event(seq)?)?);
+        }
         Ok(ErasureReport {
             erasure: None,
             complete: false,
             obstacle: None,
             subjects,
-            events: events.collect::<Result<_>>()?,
+            events,
             bodies: going.len(),
-            copies: copies_within(reader.home())?,
+            copies,
             mentions: mentions::find(reader, &labels, &going)?,
             out_of_reach: OUT_OF_REACH.into(),
         })
@@ -89,14 +96,16 @@ impl ErasureReport {
         seq: Seq,
         obstacle: Option<String>,
         mentions: Mentions,
+        copies: Vec<PathBuf>,
     ) -> Result<ErasureReport> {
         let Erasure { bodies, completed_at, .. } = Erasure::of(reader, seq)?;
         let complete = completed_at.is_some();
-        let report = ErasureReport::preview(reader, &reader.entry::<ErasureOrdered>(seq)?.refs)?;
+        let order = reader.entry::<ErasureOrdered>(seq)?.refs;
+        let report = ErasureReport::preview(reader, &order, copies)?;
         Ok(ErasureReport {
             erasure: Some(seq),
             complete,
-            obstacle: obstacle.filter(|_| !complete),
+            obstacle: if complete { None } else { obstacle },
             bodies,
             mentions,
             ..report
@@ -123,8 +132,10 @@ impl Erasure {
         let standing =
             reader.row("SELECT bodies, completed FROM view.erasures WHERE seq = ?1", [seq])?;
         let (bodies, completed): (u32, Option<Seq>) = standing.unwrap_or_default();
-        let completed_at =
-            completed.map(|seq| reader.event(seq)).transpose()?.map(|event| event.at);
+        let completed_at = match completed {
+            Some(completion) => Some(reader.event(completion)?.at),
+            None => None,
+        };
         Ok(Erasure {
             seq,
             at: order.at,
@@ -156,11 +167,12 @@ impl ErasureList {
             "SELECT seq FROM view.erasures ORDER BY completed NOT NULL, seq DESC LIMIT ?1",
             [limit as i64],
         )?;
+        let mut erasures = Vec::new();
+        for seq in seqs {
+            erasures.push(Erasure::of(reader, seq)?);
+        }
         Ok(ErasureList {
-            erasures: seqs
-                .into_iter()
-                .map(|seq| Erasure::of(reader, seq))
-                .collect::<Result<_>>()?,
+            erasures,
             total: reader.count("SELECT count(*) FROM view.erasures", [])?,
             complete: !reader.exists("SELECT 1 FROM view.erasures WHERE completed IS NULL", [])?,
             obstacle,

@@ -25,11 +25,13 @@ pub struct Header {
 impl Header {
     /// Whether the bundle leaves this event's body out on purpose.
     pub fn withholds(&self, link: &Link) -> bool {
-        link.tier != "shared"
-            || self
-                .peers
-                .as_ref()
-                .is_some_and(|peers| peers.iter().all(|peer| peer.as_str() != link.subject))
+        if link.tier != "shared" {
+            return true;
+        }
+        match &self.peers {
+            Some(peers) => !peers.iter().any(|peer| peer.as_str() == link.subject),
+            None => false,
+        }
     }
 }
 
@@ -74,8 +76,8 @@ impl<'a> Line<'a> {
             recorded_at: link.recorded_at.into(),
             refs: link.refs.into(),
             digest: Hex(link.digest.into()),
-            salt: link.salt.filter(|_| !withheld).map(|salt| Hex(salt.into())),
-            body: link.body.filter(|_| !withheld).map(Cow::from),
+            salt: if withheld { None } else { link.salt.map(|salt| Hex(salt.into())) },
+            body: if withheld { None } else { link.body.map(Cow::from) },
             hash: Hex(link.hash.into()),
         }
     }

@@ -63,7 +63,9 @@ pub(super) fn check(
         if link.kind == ERASURE_KIND {
             let erasure: Erasure = serde_json::from_str(link.refs)
                 .map_err(|_| broken(seq, "is not a readable erasure"))?;
-            erasure.seqs.iter().for_each(|seq| _ = unexplained.remove(seq));
+            for erased in &erasure.seqs {
+                unexplained.remove(erased);
+            }
         }
         progress.report_event(seq, header.head.seq)?;
     }
@@ -77,8 +79,10 @@ pub(super) fn check(
         Some("the last line has lost its line end")
     } else if last != checksum.as_bytes() {
         Some("the last line is not the checksum of the lines before it")
+    } else if !lines.next(LINE_LIMIT)?.is_empty() {
+        Some("a line was added after the checksum")
     } else {
-        (!lines.next(LINE_LIMIT)?.is_empty()).then_some("a line was added after the checksum")
+        None
     };
     if let Some(fault) = fault {
         return Err(Code::ChainBroken
@@ -112,14 +116,16 @@ fn parse_header(line: &[u8]) -> Result<Header> {
             .because("not a Wakeline bundle, or its first line is damaged")
             .hint("`wakeline export` writes one.")
     };
-    match serde_json::from_slice::<Format>(line).map_err(|_| foreign())?.format {
-        format if format == FORMAT => serde_json::from_slice(line)
-            .ok()
-            .filter(|header: &Header| header.head.seq > 0)
-            .ok_or_else(foreign),
-        format if format.starts_with("wakeline.bundle/") => Err(Code::Unavailable
-            .because(format!("this build reads {FORMAT}, not {:?}", text::headline(&format)))
-            .hint("Upgrade Wakeline.")),
+    let Format { format } = serde_json::from_slice(line).map_err(|_| foreign())?;
+    if !format.starts_with("wakeline.bundle/") {
+        return Err(foreign());
+    }
+    if format != FORMAT {
+        let cause = format!("this build reads {FORMAT}, not {:?}", text::headline(&format));
+        return Err(Code::Unavailable.because(cause).hint("Upgrade Wakeline."));
+    }
+    match serde_json::from_slice::<Header>(line) {
+        Ok(header) if header.head.seq > 0 => Ok(header),
         _ => Err(foreign()),
     }
 }
@@ -135,7 +141,8 @@ impl<R: BufRead> Lines<R> {
     fn next(&mut self, limit: u64) -> Result<&[u8]> {
         self.line.clear();
         let read = self.input.by_ref().take(limit + 1).read_until(b'\n', &mut self.line);
-        if read.map_err(|cause| Code::Unavailable.because(cause.to_string()))? as u64 > limit {
+        let length = read.map_err(|cause| Code::Unavailable.because(cause.to_string()))?;
+        if length as u64 > limit {
             return Err(
                 Code::TooLarge.because(format!("a line is over the limit of {limit} bytes"))
             );

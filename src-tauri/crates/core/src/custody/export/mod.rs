@@ -2,7 +2,6 @@
 
 mod bundle;
 mod check;
-
 mod report;
 #[cfg(test)]
 mod tests;
@@ -99,8 +98,10 @@ impl Export {
             file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
         let format =
             self.format.unwrap_or(if is_page { ExportFormat::Html } else { ExportFormat::Bundle });
-        let who = |typed| peers::who(reader, &peers::resolve(reader, typed)?);
-        let peer = self.peer.as_deref().map(who).transpose()?;
+        let peer = match &self.peer {
+            Some(typed) => Some(peers::who(reader, &peers::resolve(reader, typed)?)?),
+            None => None,
+        };
         let bodies = match format {
             ExportFormat::Bundle => Some(write_bundle(reader, trail, peer.as_ref(), out, file)?),
             ExportFormat::Html => {
@@ -109,8 +110,14 @@ impl Export {
             }
         };
         let head = reader.head();
-        let (events, witness) = (head.seq, head.to_string());
-        Ok(Exported { file: file.into(), format, peer, events, witness, bodies })
+        Ok(Exported {
+            file: file.into(),
+            format,
+            peer,
+            events: head.seq,
+            witness: head.to_string(),
+            bodies,
+        })
     }
 }
 
@@ -130,8 +137,10 @@ fn write_bundle(
     file: &Path,
 ) -> Result<Bodies> {
     let head = reader.head();
-    let peers =
-        peer.map(|peer| peers::group(reader, &peer.id)).transpose()?.map(|group| group.to_vec());
+    let peers = match peer {
+        Some(peer) => Some(peers::group(reader, &peer.id)?.to_vec()),
+        None => None,
+    };
     let header =
         Header { format: FORMAT.into(), exported_at: reader.now(), head: head.clone(), peers };
     let mut bundle = BundleWriter::begin(out, header).map_err(Error::file(file))?;

@@ -54,7 +54,9 @@ impl Report {
                 shown(handle.as_deref().unwrap_or_default())
             )?;
             writeln!(out, "<table>\n<tr><th>When<th>Act<th>Name<th>By<th>Reason<th>Event</tr>")?;
-            entries.iter().try_for_each(|entry| writeln!(out, "{}", row(entry)))?;
+            for entry in entries {
+                writeln!(out, "{}", row(entry))?;
+            }
             writeln!(out, "</table>")?;
         }
         writeln!(
@@ -65,18 +67,24 @@ impl Report {
     }
 }
 
-fn row(NameEntry { act, name, by, at, reason, seq, rename, .. }: &NameEntry) -> String {
+fn row(entry: &NameEntry) -> String {
+    let NameEntry { act, name, by, at, reason, seq, rename, .. } = entry;
     let change = rename.as_ref().map(|rename| match act {
         NameAct::Vetoed => format!("<small>back to {}</small>", shown(&rename.to)),
         _ => format!("<small>was {}</small>", shown(&rename.from)),
     });
+    let change = change.unwrap_or_default();
+    let date = at.date();
+    let timestamp = at.to_string();
+    let hour_and_minute = &timestamp[11..16];
+    let name = shown(name);
+    let by = match by {
+        Some(by) => shown(by),
+        None => "seen in Git, with no recorded assent".to_owned(),
+    };
+    let reason = reason.as_deref().map(shown).unwrap_or_default();
     format!(
-        "<tr><td><time datetime=\"{at}\">{} {}</time><td class=\"{act}\">{act}<td><b>{}</b> {}<td>{}<td>{}<td>#{seq}</tr>",
-        at.date(),
-        &at.to_string()[11..16],
-        shown(name),
-        change.unwrap_or_default(),
-        by.as_deref().map_or("seen in Git, with no recorded assent".into(), shown),
-        reason.as_deref().map(shown).unwrap_or_default(),
+        "<tr><td><time datetime=\"{at}\">{date} {hour_and_minute}</time><td class=\"{act}\">{act}\
+         <td><b>{name}</b> {change}<td>{by}<td>{reason}<td>#{seq}</tr>"
     )
 }

@@ -15,7 +15,8 @@ const SALT: [u8; 16] = [0xab; 16];
 fn bundle() -> Vec<u8> {
     let digest = body_digest(&SALT, BODY.as_bytes());
     let at = "2026-02-03T14:00:00Z";
-    let (salt, body) = (Some(SALT.as_slice()), Some(BODY));
+    let salt = Some(SALT.as_slice());
+    let body = Some(BODY);
     let own = Link {
         seq: 1,
         kind: "record.added",
@@ -138,7 +139,8 @@ fn an_endless_line_is_refused() {
 proptest! {
     #[test]
     fn no_splice_verifies_or_panics(at: prop::sample::Index, removed in 0..40usize, inserted: Vec<u8>) {
-        let (sound, mut bytes) = (bundle(), bundle());
+        let sound = bundle();
+        let mut bytes = bundle();
         let start = at.index(sound.len() + 1);
         bytes.splice(start..sound.len().min(start + removed), inserted);
         prop_assert_eq!(checked(&bytes).is_ok(), bytes == sound);

@@ -58,7 +58,10 @@ impl Verify {
     }
 
     fn witness(&self) -> Result<Option<Head>> {
-        self.against.as_deref().map(parse_head).transpose()
+        match &self.against {
+            Some(head) => Ok(Some(parse_head(head)?)),
+            None => Ok(None),
+        }
     }
 }
 
@@ -86,13 +89,15 @@ impl Operation for Verify {
 }
 
 fn parse_head(text: &str) -> Result<Head> {
-    let parsed = text.trim().split_once(':').and_then(|(seq, hash)| {
-        let hash = hex::decode(hash).ok().filter(|hash| hash.len() == 32)?;
-        Some(Head { seq: seq.parse().ok().filter(|seq| *seq > 0)?, hash: hex::encode(hash) })
-    });
-    parsed.ok_or_else(|| {
-        Code::Invalid.because(format!("{text:?} is not a head: SEQ:HASH, with 64 hex digits"))
-    })
+    let invalid =
+        || Code::Invalid.because(format!("{text:?} is not a head: SEQ:HASH, with 64 hex digits"));
+    let (seq, hash) = text.trim().split_once(':').ok_or_else(invalid)?;
+    let seq: Seq = seq.parse().map_err(|_| invalid())?;
+    let hash = hex::decode(hash).map_err(|_| invalid())?;
+    if seq < 1 || hash.len() != 32 {
+        return Err(invalid());
+    }
+    Ok(Head { seq, hash: hex::encode(hash) })
 }
 
 /// Drop every view and derive it again from the trail
@@ -120,7 +125,9 @@ impl Operation for Rebuild {
 
     fn run(self, call: &Call) -> Result<Rebuilt> {
         let fold_version = call.app.product().fold_version;
-        if let Some(asked) = self.fold_version.filter(|asked| *asked != fold_version) {
+        if let Some(asked) = self.fold_version
+            && asked != fold_version
+        {
             return Err(Code::Unavailable
                 .because(format!("this build has fold version {fold_version}, not {asked}")));
         }
@@ -128,5 +135,25 @@ impl Operation for Rebuild {
         Verify::default().run(call)?;
         call.rebuild_views()?;
         call.read(|reader| Ok(Rebuilt { events: reader.last_seq(), fold_version }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_head_is_read_with_its_line_end_and_in_any_case() {
+        let head = parse_head(&format!("12:{}\n", "AB".repeat(32))).unwrap();
+        assert_eq!(head.seq, 12);
+        assert_eq!(head.hash, "ab".repeat(32));
+    }
+
+    #[test]
+    fn a_head_needs_an_event_and_a_whole_hash() {
+        let hash = "ab".repeat(32);
+        for text in [format!("0:{hash}"), format!("x:{hash}"), "12:abcd".to_owned(), hash] {
+            assert_eq!(parse_head(&text).unwrap_err().code, Code::Invalid, "{text}");
+        }
     }
 }

@@ -81,7 +81,8 @@ impl Stage {
 
     /// A claim's source is read again only when someone looks.
     pub fn look(&self) -> Result<()> {
-        self.operator().run("claim.list", json!({})).map(drop)
+        self.operator().run("claim.list", json!({}))?;
+        Ok(())
     }
 
     /// Writes a file in the sample's home, for an import or as a claim's source.
@@ -99,7 +100,9 @@ impl Actor<'_> {
 
     /// Returns the record's seq.
     pub fn record(&self, kind: &str, direction: &str, text: &str) -> Result<Value> {
-        Ok(self.run("record", json!({"kind": kind, "directions": [direction], "text": text}))?["seq"].take())
+        let request = json!({"kind": kind, "directions": [direction], "text": text});
+        let mut receipt = self.run("record", request)?;
+        Ok(receipt["seq"].take())
     }
 
     pub fn claim(
@@ -134,13 +137,14 @@ impl Actor<'_> {
                 _ => None,
             },
         };
-        let (event, fired_at) = (Some(event.to_owned()), self.app.now());
-        Hook { arrival, event, moment, injects: false, model: None, fired_at }
-            .hear(self.app)
-            .map(drop)
+        let event = Some(event.to_owned());
+        let fired_at = self.app.now();
+        Hook { arrival, event, moment, injects: false, model: None, fired_at }.hear(self.app)?;
+        Ok(())
     }
 
     pub fn sleep(self) -> Result<()> {
-        self.run("sleep", json!({})).map(drop)
+        self.run("sleep", json!({}))?;
+        Ok(())
     }
 }

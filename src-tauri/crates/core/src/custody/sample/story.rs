@@ -5,19 +5,43 @@ use serde_json::json;
 use super::stage::{DAY, Stage};
 use crate::kernel::{Error, Result, Span};
 
-/// A peer, its engine, from and until how many days ago, and the directions that it worked in.
-const STINTS: &[(&str, &str, u64, u64, &[&str])] = &[
-    ("heron", "claude-sonnet-4-5", 180, 120, &["core/parser", "core/parser", "docs"]),
-    ("heron", "claude-opus-4-5", 120, 90, &["core/parser", "core/parser", "core/queue", "docs"]),
-    ("heron", "gpt-5.2", 90, 55, &["core/parser", "core/queue", "core/queue", "tests"]),
-    ("heron", "claude-opus-4-6", 55, 0, &["core/queue", "core/queue", "ops/deploy", "tests"]),
-    ("quill", "gpt-5.1", 150, 70, &["docs", "docs", "ui/forms"]),
-    ("quill", "gemini-3-pro", 70, 0, &["ui/forms", "ui/charts", "ui/charts", "docs"]),
-    ("tern", "gpt-5.2-codex", 90, 0, &["core/storage", "core/storage", "tests"]),
-    ("marlin", "claude-opus-4-5", 170, 40, &["ops/deploy", "ops/alerts"]),
-    ("marlin", "claude-sonnet-4-6", 40, 0, &["ops/deploy", "ops/deploy", "ops/alerts"]),
-    ("juniper", "gpt-5.2", 130, 0, &["ui/search", "ui/search", "core/index"]),
-    ("wren", "claude-haiku-4-5", 6, 0, &["tests"]),
+/// A stretch of one peer's work on one engine.
+struct Stint {
+    peer: &'static str,
+    engine: &'static str,
+    from_days_ago: u64,
+    until_days_ago: u64,
+    directions: &'static [&'static str],
+}
+
+const fn stint(
+    peer: &'static str,
+    engine: &'static str,
+    from_days_ago: u64,
+    until_days_ago: u64,
+    directions: &'static [&'static str],
+) -> Stint {
+    Stint { peer, engine, from_days_ago, until_days_ago, directions }
+}
+
+const STINTS: &[Stint] = &[
+    stint("heron", "claude-sonnet-4-5", 180, 120, &["core/parser", "core/parser", "docs"]),
+    stint(
+        "heron",
+        "claude-opus-4-5",
+        120,
+        90,
+        &["core/parser", "core/parser", "core/queue", "docs"],
+    ),
+    stint("heron", "gpt-5.2", 90, 55, &["core/parser", "core/queue", "core/queue", "tests"]),
+    stint("heron", "claude-opus-4-6", 55, 0, &["core/queue", "core/queue", "ops/deploy", "tests"]),
+    stint("quill", "gpt-5.1", 150, 70, &["docs", "docs", "ui/forms"]),
+    stint("quill", "gemini-3-pro", 70, 0, &["ui/forms", "ui/charts", "ui/charts", "docs"]),
+    stint("tern", "gpt-5.2-codex", 90, 0, &["core/storage", "core/storage", "tests"]),
+    stint("marlin", "claude-opus-4-5", 170, 40, &["ops/deploy", "ops/alerts"]),
+    stint("marlin", "claude-sonnet-4-6", 40, 0, &["ops/deploy", "ops/deploy", "ops/alerts"]),
+    stint("juniper", "gpt-5.2", 130, 0, &["ui/search", "ui/search", "core/index"]),
+    stint("wren", "claude-haiku-4-5", 6, 0, &["tests"]),
 ];
 
 const CHORES: [&str; 7] = [
@@ -39,16 +63,20 @@ pub fn play(stage: &Stage) -> Result<()> {
 
 fn history(stage: &Stage) -> Result<()> {
     let mut deeds = Vec::new();
-    for (stint, &(peer, engine, from, until, directions)) in (0..).zip(STINTS) {
-        for day in until + 1..=from {
+    for (index, stint) in STINTS.iter().enumerate() {
+        let Stint { peer, engine, from_days_ago, until_days_ago, directions } = *stint;
+        for day in until_days_ago + 1..=from_days_ago {
             // Uneven, as work is, and the same each time.
-            let dice = (day * day * 31 + day * 7 + stint * 13) % 23;
+            let dice = (day * day * 31 + day * 7 + index as u64 * 13) % 23;
             for turn in 0..dice % 4 {
                 let at = stage.today() - Span::minutes(day * 24 * 60 - turn * 95 - dice).duration();
                 let pick = (day + dice + turn) as usize;
                 let direction = directions[pick % directions.len()];
                 let text = format!("{} {direction}", CHORES[pick % CHORES.len()]);
-                deeds.push((at, json!({"peer": peer, "at": at, "text": text, "directions": [direction], "engine": engine})));
+                let line = json!({
+                    "peer": peer, "at": at, "text": text, "directions": [direction], "engine": engine,
+                });
+                deeds.push((at, line));
             }
         }
     }
@@ -62,21 +90,16 @@ fn history(stage: &Stage) -> Result<()> {
 fn naming(stage: &Stage) -> Result<()> {
     let sketch = |name, reason| json!({"peer": "heron", "name": name, "reason": reason});
     let quill = stage.ago(100 * DAY).wake("quill", "gpt-5.1", "2h")?;
-    let round =
-        quill.run("name.sketch", sketch("Fixer", "It mends what the rest of us break"))?["round"]
-            .take();
-    stage
-        .ago(100 * DAY - 30)
-        .operator()
-        .run("name.veto", json!({"round": round, "reason": "Reads as a job title"}))?;
-    let round =
-        quill.run("name.sketch", sketch("Heron", "Waits, then moves once"))?["round"].take();
+    let vetoed = quill.run("name.sketch", sketch("Fixer", "It mends what the rest of us break"))?;
+    let veto = json!({"round": vetoed["round"], "reason": "Reads as a job title"});
+    stage.ago(100 * DAY - 30).operator().run("name.veto", veto)?;
+    let kept = quill.run("name.sketch", sketch("Heron", "Waits, then moves once"))?;
     quill.sleep()?;
 
     let heron = stage.ago(99 * DAY).wake("heron", "claude-opus-4-5", "2h")?;
     heron.run(
         "name.assent",
-        json!({"round": round, "reason": "It still fits if my work changes"}),
+        json!({"round": kept["round"], "reason": "It still fits if my work changes"}),
     )?;
     heron.sleep()?;
 

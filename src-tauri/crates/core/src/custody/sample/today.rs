@@ -10,13 +10,14 @@ use crate::kernel::Result;
 pub fn play(stage: &Stage) -> Result<()> {
     let shop = WorkTree::init(stage.ago(6 * HOUR), "shop")?;
     shop.commit("README.md", "Open the shop")?;
-    let lane = |peer: &str, branch| -> Result<WorkTree> {
+    let work_tree = |peer: &str, branch| -> Result<WorkTree> {
         let tree = shop.branch(branch)?;
         stage.operator().run("worktree.adopt", json!({"peer": peer, "dir": tree.path}))?;
         Ok(tree)
     };
-    let (legend, retries) = (lane("quill", "legend")?, lane("heron", "retries")?);
-    let search = lane("juniper", "search")?;
+    let legend = work_tree("quill", "legend")?;
+    let retries = work_tree("heron", "retries")?;
+    let search = work_tree("juniper", "search")?;
 
     tern_lapses(stage)?;
     wren_confides(stage)?;
@@ -32,7 +33,8 @@ fn tern_lapses(stage: &Stage) -> Result<()> {
     tern.record("commitment", "core/storage", "Finish the migration of the orders table")?;
     tern.record("deed", "core/storage", "Copy orders in batches of a thousand")?;
     let lease = Some("lease:tern".into());
-    tern.claim("lane-state", lease, "1d", "Migrating orders", "Hand the lane over").map(drop)
+    tern.claim("lane-state", lease, "1d", "Migrating orders", "Hand the lane over")?;
+    Ok(())
 }
 
 fn wren_confides(stage: &Stage) -> Result<()> {
@@ -93,7 +95,8 @@ fn heron_forgets(stage: &Stage, tree: &WorkTree) -> Result<()> {
     stage.ago(5);
     tree.commit("core/retry/limits.rs", "Give up after five retries")?;
     heron.hook(Moment::TurnStarted, "UserPromptSubmit")?;
-    heron.run("survey", json!({})).map(drop)
+    heron.run("survey", json!({}))?;
+    Ok(())
 }
 
 fn juniper_works(stage: &Stage, tree: &WorkTree) -> Result<()> {
@@ -101,5 +104,6 @@ fn juniper_works(stage: &Stage, tree: &WorkTree) -> Result<()> {
     juniper.hook(Moment::TurnStarted, "UserPromptSubmit")?;
     stage.ago(0);
     // Short, so that whoever tries the sample sees a claim go stale.
-    juniper.claim("note", None, "2m", "Staging is quiet", "Look at the dashboard again").map(drop)
+    juniper.claim("note", None, "2m", "Staging is quiet", "Look at the dashboard again")?;
+    Ok(())
 }

@@ -29,10 +29,12 @@ impl Setting for MarkTable {
     const KEY: &str = "marks";
 
     fn check(&self) -> Result<()> {
-        self.0.iter().try_for_each(|mark| {
+        for mark in &self.0 {
             text::label("a tool", &mark.tool)?;
-            globs(&mark.addresses).and(globs(&mark.names)).map(drop)
-        })
+            globs(&mark.addresses)?;
+            globs(&mark.names)?;
+        }
+        Ok(())
     }
 }
 
@@ -69,47 +71,66 @@ impl Marks {
         }
         let built_in: BuiltIn =
             toml_edit::de::from_str(include_str!("marks.toml")).expect("the table is tested");
-        let rule = |mark: Mark| {
-            Ok(Rule { addresses: globs(&mark.addresses)?, names: globs(&mark.names)?, mark })
-        };
-        own.0.into_iter().chain(built_in.marks).map(rule).collect::<Result<_>>().map(Marks)
+        let mut rules = Vec::new();
+        for mark in own.0.into_iter().chain(built_in.marks) {
+            rules.push(Rule {
+                addresses: globs(&mark.addresses)?,
+                names: globs(&mark.names)?,
+                mark,
+            });
+        }
+        Ok(Marks(rules))
     }
 
     /// The evidence in a co-author's signature, if it is a mark.
-    pub fn in_signature(&self, Signature { name, email }: &Signature) -> Option<Evidence> {
-        let matches = |rule: &&Rule| {
-            if email.contains('@') {
-                rule.addresses.is_match(email)
-            } else {
-                rule.names.is_match(name)
-            }
-        };
-        let tool = &self.0.iter().find(matches)?.mark.tool;
-        let bracketed = name
-            .strip_prefix(tool.as_str())
-            .and_then(|rest| rest.strip_prefix(" (")?.strip_suffix(')'));
-        Some(match bracketed {
+    pub fn in_signature(&self, signature: &Signature) -> Option<Evidence> {
+        let rule = self.0.iter().find(|rule| rule.signs_as(signature))?;
+        let tool = &rule.mark.tool;
+        let name = &signature.name;
+        // A model's name has a version. Anything else names the tool, or an agent that ran in it.
+        let has_version = name.contains(|character: char| character.is_ascii_digit());
+        let evidence = match bracketed_after(tool, name) {
             Some(model) if !model.ends_with("context") => Evidence::Model(model.to_owned()),
-            // A model's name has a version. Anything else names the tool, or an agent that ran in it.
-            None if name.contains(|character: char| character.is_ascii_digit()) => {
-                Evidence::Model(name.clone())
-            }
+            None if has_version => Evidence::Model(name.clone()),
             _ => Evidence::Tool(tool.clone()),
-        })
+        };
+        Some(evidence)
     }
 
     pub fn in_line(&self, line: &str) -> Option<Evidence> {
-        let leaves = |rule: &&Rule| {
-            rule.mark.trailers.iter().any(|trailer| trailer.eq_ignore_ascii_case(line))
-        };
-        self.0.iter().find(leaves).map(|rule| Evidence::Tool(rule.mark.tool.clone()))
+        for Rule { mark, .. } in &self.0 {
+            if mark.trailers.iter().any(|trailer| trailer.eq_ignore_ascii_case(line)) {
+                return Some(Evidence::Tool(mark.tool.clone()));
+            }
+        }
+        None
     }
 
     /// The author's name without a tool's suffix, and that tool.
     pub fn in_author<'n>(&self, name: &'n str) -> Option<(&'n str, Evidence)> {
-        self.0.iter().find_map(|Rule { mark, .. }| {
-            let bare = name.strip_suffix(mark.author_suffix.as_deref()?)?.trim_end();
-            (!bare.is_empty()).then(|| (bare, Evidence::Tool(mark.tool.clone())))
-        })
+        for Rule { mark, .. } in &self.0 {
+            let Some(suffix) = &mark.author_suffix else { continue };
+            let Some(bare) = name.strip_suffix(suffix.as_str()) else { continue };
+            let bare = bare.trim_end();
+            if !bare.is_empty() {
+                return Some((bare, Evidence::Tool(mark.tool.clone())));
+            }
+        }
+        None
     }
+}
+
+impl Rule {
+    fn signs_as(&self, signature: &Signature) -> bool {
+        if signature.email.contains('@') {
+            self.addresses.is_match(&signature.email)
+        } else {
+            self.names.is_match(&signature.name)
+        }
+    }
+}
+
+/// The `MODEL` of a name that reads `TOOL (MODEL)`.
+fn bracketed_after<'n>(tool: &str, name: &'n str) -> Option<&'n str> {
+    name.strip_prefix(tool)?.strip_prefix(" (")?.strip_suffix(')')
 }

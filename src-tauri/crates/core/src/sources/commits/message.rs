@@ -21,7 +21,11 @@ impl Message {
         let mut message = Message::default();
         let mut lines = whole.lines();
         let mut kept: Vec<&str> = lines.next().into_iter().collect();
-        kept.extend(lines.filter(|line| !message.take(line.trim(), marks)));
+        for line in lines {
+            if !message.take(line.trim(), marks) {
+                kept.push(line);
+            }
+        }
         message.text = kept.join("\n").trim().to_owned();
         message.credited.truncate(CREDITS_LIMIT);
         message
@@ -36,10 +40,12 @@ impl Message {
             self.weigh(evidence);
             return true;
         }
-        let Some((key, value)) = line.split_once(':').filter(|(key, _)| !key.contains(' ')) else {
+        let Some((key, value)) = line.split_once(':') else { return false };
+        if key.contains(' ') {
             return false;
-        };
-        let (key, value) = (key.to_ascii_lowercase(), value.trim());
+        }
+        let key = key.to_ascii_lowercase();
+        let value = value.trim();
         let unaddressed = || Signature { name: value.to_owned(), email: String::new() };
         match (key.as_str(), Signature::parse(value)) {
             ("co-authored-by", signature) => {
@@ -53,8 +59,8 @@ impl Message {
                 self.credited.push(unaddressed())
             }
             ("assisted-by", None) => {
-                if let Some(model) =
-                    value.split_once(':').and_then(|(_, rest)| rest.split_whitespace().next())
+                if let Some((_tool, rest)) = value.split_once(':')
+                    && let Some(model) = rest.split_whitespace().next()
                 {
                     self.weigh(Evidence::Model(model.to_owned()));
                 }
@@ -69,10 +75,12 @@ impl Message {
 
     /// The first model wins, and else the first tool.
     pub fn weigh(&mut self, evidence: Evidence) {
-        if matches!(
-            (&self.evidence, &evidence),
-            (None, _) | (Some(Evidence::Tool(_)), Evidence::Model(_))
-        ) {
+        let outranks = match self.evidence {
+            None => true,
+            Some(Evidence::Tool(_)) => matches!(evidence, Evidence::Model(_)),
+            Some(Evidence::Model(_)) => false,
+        };
+        if outranks {
             self.evidence = Some(evidence);
         }
     }
@@ -97,8 +105,8 @@ mod tests {
 
     #[test]
     fn marks_are_evidence_and_credit_no_one() {
-        let (model, tool) =
-            (|name: &str| Evidence::Model(name.into()), |name: &str| Evidence::Tool(name.into()));
+        let model = |name: &str| Evidence::Model(name.into());
+        let tool = |name: &str| Evidence::Tool(name.into());
         let marks = marks();
         for (trailer, evidence) in [
             ("Co-Authored-By: Claude Opus 4.5 <noreply@anthropic.com>", model("Claude Opus 4.5")),

@@ -71,12 +71,13 @@ impl Parser {
             message.weigh(tool);
         }
         // Git has mapped the author already, unless a tool's suffix hid the name from it.
-        let mut signatures = vec![match self.marks.in_author(&author.name) {
-            Some((bare, _)) => self.map(Signature { name: bare.to_owned(), ..author })?,
+        let author = match self.marks.in_author(&author.name) {
+            Some((bare, _)) => self.apply_mailmap(Signature { name: bare.to_owned(), ..author })?,
             None => author,
-        }];
+        };
+        let mut signatures = vec![author];
         for signature in message.credited {
-            signatures.push(self.map(signature)?);
+            signatures.push(self.apply_mailmap(signature)?);
         }
         paths.truncate(PATHS_LIMIT);
         let body = Committed {
@@ -90,7 +91,7 @@ impl Parser {
         Ok(Credit { at, committed_at, signatures, evidence: message.evidence, body })
     }
 
-    fn map(&mut self, signature: Signature) -> Result<Signature> {
+    fn apply_mailmap(&mut self, signature: Signature) -> Result<Signature> {
         if signature.email.is_empty() {
             return Ok(signature);
         }
@@ -138,14 +139,15 @@ impl Credit {
     ) -> Result<u64> {
         let signers = writer.scratch::<Signers>();
         for (index, signature) in self.signatures.iter().enumerate().skip(credited.len()) {
-            let peer = signers.peer_of(writer, signature, self.at)?;
-            let Some(peer) = peer.filter(|peer| !credited.contains(peer)) else { continue };
+            let Some(peer) = signers.peer_of(writer, signature, self.at)? else { continue };
+            if credited.contains(&peer) {
+                continue;
+            }
             let engine = if index == 0 { self.engine(writer, &peer)? } else { None };
             let deed =
                 DeedCommitted { commit: key.into(), repository: repository.clone(), wake: None };
-            writer.append(
-                Draft::new(&peer, deed, Committed { engine, ..self.body.clone() }).at(self.at),
-            )?;
+            let body = Committed { engine, ..self.body.clone() };
+            writer.append(Draft::new(&peer, deed, body).at(self.at))?;
             credited.push(peer);
         }
         Ok(credited.len() as u64)
@@ -153,16 +155,18 @@ impl Credit {
 
     /// A tool's bare name does not end the era of a model that it may well have run.
     fn engine(&self, reader: &Reader, author: &PeerId) -> Result<Option<String>> {
-        Ok(match &self.evidence {
-            Some(Evidence::Model(model)) => engines::engine_name(model).unwrap_or_default(),
+        match &self.evidence {
+            Some(Evidence::Model(model)) => Ok(engines::engine_name(model).unwrap_or_default()),
             Some(Evidence::Tool(tool)) => {
-                let present = eras::current_engine(&reader.at(self.at), author)?;
-                let is_kin = |engine: String| {
-                    engine != *tool && engines::family(&engine) == engines::family(tool)
-                };
-                (!present.is_some_and(is_kin)).then(|| tool.clone())
+                if let Some(present) = eras::current_engine(&reader.at(self.at), author)?
+                    && present != *tool
+                    && engines::family(&present) == engines::family(tool)
+                {
+                    return Ok(None);
+                }
+                Ok(Some(tool.clone()))
             }
-            None => None,
-        })
+            None => Ok(None),
+        }
     }
 }

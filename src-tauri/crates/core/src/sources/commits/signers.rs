@@ -42,8 +42,11 @@ fn look_up(
     signature: &wakeline_git::Signature,
     at: Time,
 ) -> Result<Option<PeerId>> {
-    let (Signature { name, email }, SignatureAdded { key, identity }) = keyed(writer, signature);
-    let (name, lasting) = (name.as_str(), identity != key);
+    let (stored, keys) = keyed(writer, signature);
+    let SignatureAdded { key, identity } = keys;
+    let name = stored.name.as_str();
+    let email = stored.email;
+    let lasting = identity != key;
 
     let (peer, signed) = match peers::signer(writer, &identity, &key)? {
         Some(signer) if signer.erased => return Ok(None),
@@ -54,14 +57,18 @@ fn look_up(
         {
             return Ok(None);
         }
-        None => (peers::born(writer, &peers::free_handle(writer, name)?, name, Some(at))?, false),
+        None => {
+            let handle = peers::free_handle(writer, name)?;
+            (peers::born(writer, &handle, name, Some(at))?, false)
+        }
     };
     if !signed {
         let signature = Signature { name: name.to_owned(), email: email.clone() };
         writer.append(Draft::new(&peer, SignatureAdded { key, identity }, signature).at(at))?;
     }
     if lasting
-        && last_name_in_git(writer, &peer, at)?.is_some_and(|last| last != mask_secrets(name))
+        && let Some(last) = last_name_in_git(writer, &peer, at)?
+        && last != mask_secrets(name)
     {
         writer.append(Draft::new(&peer, NameObserved {}, Text { text: name.to_owned() }).at(at))?;
     }
@@ -79,30 +86,30 @@ pub fn sign_as(writer: &Writer, peer: &PeerId, signature: &wakeline_git::Signatu
 
 /// A signature as it is stored, and the keys that it is recognised by.
 fn keyed(writer: &Writer, signature: &wakeline_git::Signature) -> (Signature, SignatureAdded) {
-    let (name, email) = (tidy(&signature.name), tidy(&signature.email));
-    let name = [&name, &email]
-        .into_iter()
-        .find(|part| !part.is_empty())
-        .map_or("Unsigned", String::as_str);
+    let mut name = tidy(&signature.name);
+    let email = tidy(&signature.email);
+    if name.is_empty() {
+        name = if email.is_empty() { "Unsigned".to_owned() } else { email.clone() };
+    }
     let address = email.to_lowercase();
-    let key = writer.keyed("signature", &[name, &address]);
+    let key = writer.keyed("signature", &[&name, &address]);
     let identity =
         if is_lasting(&address) { writer.keyed("address", &[&address]) } else { key.clone() };
-    (Signature { name: name.to_owned(), email: email.clone() }, SignatureAdded { key, identity })
+    (Signature { name, email }, SignatureAdded { key, identity })
 }
 
 /// Git takes nearly any bytes for a name, and one odd commit must not stop an import.
 fn tidy(part: &str) -> String {
-    text::label("", &text::clip(&part.replace(char::is_control, " "), PART_LIMIT))
-        .unwrap_or_default()
+    let printable = part.replace(char::is_control, " ");
+    text::label("", &text::clip(&printable, PART_LIMIT)).unwrap_or_default()
 }
 
 /// `agent-UUID@…` stays with an agent through its renames.
 fn is_lasting(address: &str) -> bool {
-    address.strip_prefix("agent-").and_then(|rest| rest.split_once('@')).is_some_and(|(uuid, _)| {
-        uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-            && uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
-    })
+    let Some(rest) = address.strip_prefix("agent-") else { return false };
+    let Some((uuid, _host)) = rest.split_once('@') else { return false };
+    let has_uuid_groups = uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
+    has_uuid_groups && uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
 }
 
 /// A name given in Wakeline does not count: Git going on under the old one is no rename.
@@ -114,4 +121,25 @@ fn last_name_in_git(reader: &Reader, peer: &PeerId, at: Time) -> Result<Option<S
         }
     }
     Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_agents_uuid_address_is_lasting() {
+        let uuid = "123e4567-e89b-12d3-a456-426614174000";
+        assert!(is_lasting(&format!("agent-{uuid}@example.com")));
+        assert!(!is_lasting(&format!("{uuid}@example.com")));
+        assert!(!is_lasting(&format!("agent-{uuid}")));
+        assert!(!is_lasting(&format!("agent-{}@example.com", uuid.replace('e', "x"))));
+        assert!(!is_lasting("agent-7@example.com"));
+    }
+
+    #[test]
+    fn an_odd_name_is_tidied_and_not_refused() {
+        assert_eq!(tidy("Ada\u{7}Byron"), "Ada Byron");
+        assert_eq!(tidy("\u{7}"), "");
+    }
 }

@@ -1,3 +1,5 @@
+//! `import git`: the commits of a repository's history become deeds.
+
 use std::path::PathBuf;
 
 use wakeline_git::{Git, Repository};
@@ -40,16 +42,14 @@ impl Operation for ImportGit {
     fn run(self, call: &Call) -> Result<GitImported> {
         let marks = Marks::new(call.setting()?)?;
         let repository = Repository::find(Git::at(self.path))?;
-        let history = repository
-            .git
-            .head()?
-            .map(|tip| repository.history(&tip))
-            .transpose()?
-            .unwrap_or_default();
+        let history = match repository.git.head()? {
+            Some(tip) => repository.history(&tip)?,
+            None => Vec::new(),
+        };
         let id =
             call.write(|writer| deeds::register_repository(writer, &repository, &history, false))?;
-        let (unread, mut undisturbed) =
-            call.read(|reader| Ok((unread(reader, &history)?, Some(reader.last_seq()))))?;
+        let (unread, read_at) =
+            call.read(|reader| Ok((unread(reader, &history)?, reader.last_seq())))?;
         let mut imported = GitImported {
             commits: 0,
             deeds: 0,
@@ -60,22 +60,33 @@ impl Operation for ImportGit {
         let also = std::slice::from_ref(&repository);
         if credit::trace(call, &imported.repository, also, Pace::patient())? {
             call.read(|reader| {
-                unread.iter().try_for_each(|commit| imported.count_if_traced(reader, commit))
+                for commit in &unread {
+                    imported.count_if_traced(reader, commit)?;
+                }
+                Ok(())
             })?;
         }
         if !unread.is_empty() {
             let commits = commits::stream(&repository, &unread, marks)?;
+            let mut own_last_seq = read_at;
+            let mut others_wrote = false;
             call.write_each(commits, unread.len() as u64, |writer, commit| {
                 let key = deeds::commit_key(writer, &commit.body.commit);
                 // Whoever else has written since may be importing the same history.
-                undisturbed.take_if(|seq| *seq != writer.last_seq());
-                if undisturbed.is_some() || !is_counted(writer, &key)? {
-                    let deeds = commit.write(writer, &imported.repository, &key)?;
-                    imported.commits += deeds.min(1);
-                    imported.deeds += deeds;
-                    imported.future += if is_future(writer, commit.at) { deeds } else { 0 };
+                if writer.last_seq() != own_last_seq {
+                    others_wrote = true;
                 }
-                undisturbed = undisturbed.map(|_| writer.last_seq());
+                if !others_wrote || !is_counted(writer, &key)? {
+                    let deeds = commit.write(writer, &imported.repository, &key)?;
+                    if deeds > 0 {
+                        imported.commits += 1;
+                    }
+                    imported.deeds += deeds;
+                    if is_future(writer, commit.at) {
+                        imported.future += deeds;
+                    }
+                }
+                own_last_seq = writer.last_seq();
                 Ok(())
             })?;
         }
@@ -98,10 +109,13 @@ impl GitImported {
 }
 
 fn unread(reader: &Reader, history: &[String]) -> Result<Vec<String>> {
-    let if_unread = |id: &String| {
-        Ok((!is_counted(reader, &deeds::commit_key(reader, id))?).then(|| id.clone()))
-    };
-    history.iter().map(if_unread).filter_map(Result::transpose).collect()
+    let mut unread = Vec::new();
+    for commit in history {
+        if !is_counted(reader, &deeds::commit_key(reader, commit))? {
+            unread.push(commit.clone());
+        }
+    }
+    Ok(unread)
 }
 
 /// Whether the commit gave deeds, erased ones too, or holds the work of earlier ones.

@@ -2,6 +2,7 @@
 
 mod git;
 mod jsonl;
+mod line;
 
 pub use git::{GitImported, ImportGit};
 pub use jsonl::{ImportJsonl, JsonlImported};

@@ -84,13 +84,8 @@ pub(super) fn compose(
 ) -> Result<Pending> {
     let message = &format!("{subject}\n\nResponsible-Human: {}\n", manifest.responsible_human);
     let at = call.app.host().now().as_second();
-    Ok(repository.compose(&wakeline_git::Draft {
-        parent,
-        files,
-        author: &manifest.signature(),
-        at,
-        message,
-    })?)
+    let draft = wakeline_git::Draft { parent, files, author: &manifest.signature(), at, message };
+    repository.compose(&draft).map_err(Error::from)
 }
 
 pub(super) fn json_file(path: &str, content: &impl Serialize) -> File {
@@ -104,11 +99,24 @@ fn path_of(number: u64) -> String {
 
 /// One past the highest number, so a pointer that was moved back overwrites nothing.
 fn next_path(pinned: &Pinned) -> Result<String> {
-    let number = |path: &String| {
-        path.strip_prefix(CHECKPOINTS)?.strip_suffix(".json")?.get(1..)?.parse::<u32>().ok()
-    };
     let existing = pinned.repository.git.tree(&pinned.head, &[CHECKPOINTS])?;
-    Ok(path_of(
-        existing.keys().filter_map(number).max().map_or(1, |highest| u64::from(highest) + 1),
-    ))
+    let highest = existing.keys().filter_map(|path| number_of(path)).max().unwrap_or(0);
+    Ok(path_of(u64::from(highest) + 1))
+}
+
+fn number_of(path: &str) -> Option<u32> {
+    let file = path.strip_prefix(CHECKPOINTS)?.strip_prefix('/')?;
+    file.strip_suffix(".json")?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_numbered_file_of_the_folder_is_a_checkpoint() {
+        assert_eq!(number_of(&path_of(42)), Some(42));
+        assert_eq!(number_of(&format!("{CHECKPOINTS}/notes.json")), None);
+        assert_eq!(number_of("000042.json"), None);
+    }
 }

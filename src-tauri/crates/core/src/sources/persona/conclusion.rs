@@ -7,6 +7,7 @@ use super::cycle::Cycle;
 use super::events::{Asking, Cause, Checkpointed, Dormant, Inference, Outcome, Prepared};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, Committed, DeedCommitted};
+use crate::sources::worktrees;
 use crate::team::leases::{self, EndCause, LapseCause, LeaseLapsed, WakeBegan, WakeEnded};
 
 /// How a cycle ended, unless its checkpoint turns out to be in Git.
@@ -49,6 +50,7 @@ pub(super) fn conclude(
             Settled::Absent => None,
         },
     };
+    worktrees::observe_wake(call, wake)?;
     // What happened is recorded even if the lease has been lost meanwhile.
     call.write_unfenced(|writer| {
         let began = writer.entry::<WakeBegan>(wake.seq())?;
@@ -59,11 +61,8 @@ pub(super) fn conclude(
             };
             go_dormant(writer, &began.subject, wake, ending)?;
         }
-        leases::end_wake(
-            writer,
-            wake,
-            if call.peer().is_some() { EndCause::Slept } else { EndCause::Ended },
-        )
+        let cause = if call.peer().is_some() { EndCause::Slept } else { EndCause::Ended };
+        leases::end_wake(writer, wake, cause)
     })?;
     Ok(landed)
 }
@@ -73,44 +72,33 @@ fn record_checkpoint(
     began: &Entry<WakeBegan>,
     checkpoint: &Checkpoint,
 ) -> Result<Ending> {
-    let (peer, wake) = (&began.subject, WakeId::of_event(began.seq));
+    let peer = &began.subject;
+    let wake = WakeId::of_event(began.seq);
     writer.append(Draft::new(peer, Checkpointed { wake }, checkpoint.clone()))?;
     let is_imported = deeds::repository_of(writer, &checkpoint.commit)?.is_some();
-    if let Some(repository) = began.refs.repository.clone().filter(|_| !is_imported) {
+    if !is_imported && let Some(repository) = began.refs.repository.clone() {
         let refs = DeedCommitted {
             commit: deeds::commit_key(writer, &checkpoint.commit),
             repository,
             wake: Some(wake),
         };
-        let (commit, message) =
-            (checkpoint.commit.clone(), super::checkpoint::subject(&checkpoint.question));
-        writer.append(Draft::new(
-            peer,
-            refs,
-            Committed {
-                commit,
-                message,
-                paths: checkpoint.pending().paths,
-                engine: None,
-                print: None,
-            },
-        ))?;
+        let body = Committed {
+            commit: checkpoint.commit.clone(),
+            message: super::checkpoint::subject(&checkpoint.question),
+            paths: checkpoint.pending().paths,
+            engine: None,
+            print: None,
+        };
+        writer.append(Draft::new(peer, refs, body))?;
     }
     Ok(Ending { outcome: Outcome::Checkpointed, inference: Inference::Confirmed, cause: None })
 }
 
-fn go_dormant(
-    writer: &Writer,
-    peer: &PeerId,
-    wake: WakeId,
-    Ending { outcome, inference, cause }: Ending,
-) -> Result<()> {
-    writer
-        .append(
-            Draft::new(peer, Dormant { wake, outcome, inference }, Cause { cause })
-                .by(peer.clone()),
-        )
-        .map(drop)
+fn go_dormant(writer: &Writer, peer: &PeerId, wake: WakeId, ending: Ending) -> Result<()> {
+    let Ending { outcome, inference, cause } = ending;
+    let dormant = Dormant { wake, outcome, inference };
+    writer.append(Draft::new(peer, dormant, Cause { cause }).by(peer.clone()))?;
+    Ok(())
 }
 
 /// A lease can end for good in ways that know nothing of personas. The organ is released with it.

@@ -115,7 +115,12 @@ impl Cycle {
     }
 
     pub fn step<K: Kind>(&self) -> Result<Option<Entry<K>>> {
-        self.steps.iter().find(|step| step.kind == K::NAME).map(Decode::entry).transpose()
+        for step in &self.steps {
+            if step.kind == K::NAME {
+                return Ok(Some(step.entry()?));
+            }
+        }
+        Ok(None)
     }
 
     pub fn body<K: Kind>(&self) -> Result<Option<K::Body>> {
@@ -123,36 +128,45 @@ impl Cycle {
     }
 
     pub fn inference(&self) -> Result<Inference> {
-        Ok(match self.step::<Dormant>()? {
+        let inference = match self.step::<Dormant>()? {
             Some(dormant) => dormant.refs.inference,
             None if self.has::<Answered>() => Inference::Confirmed,
             None if self.has::<Asking>() => Inference::Unconfirmed,
             None => Inference::NotStarted,
-        })
+        };
+        Ok(inference)
     }
 
     pub fn standing(&self, reader: &Reader) -> Result<Standing> {
-        let state = match leases::wake(reader, self.wake)?.state == PeerState::Awake {
-            _ if self.has::<Dormant>() => RuntimeState::Dormant,
-            false if self.has::<Prepared>() => RuntimeState::NeedsRecovery,
-            false => RuntimeState::Dormant,
-            true if self.has::<Answered>() => RuntimeState::Checkpointing,
-            true if self.has::<Asking>() => RuntimeState::Inferencing,
-            true => RuntimeState::BoundNotInferencing,
+        let is_awake = leases::wake(reader, self.wake)?.state == PeerState::Awake;
+        let state = if self.has::<Dormant>() {
+            RuntimeState::Dormant
+        } else if !is_awake && self.has::<Prepared>() {
+            RuntimeState::NeedsRecovery
+        } else if !is_awake {
+            RuntimeState::Dormant
+        } else if self.has::<Answered>() {
+            RuntimeState::Checkpointing
+        } else if self.has::<Asking>() {
+            RuntimeState::Inferencing
+        } else {
+            RuntimeState::BoundNotInferencing
         };
         Ok(Standing::new(state, self.inference()?))
     }
 
     pub fn view(&self, reader: &Reader) -> Result<CycleView> {
-        let step = |event: &Event| {
-            let &(_, step) = STEPS.iter().find(|(kind, _)| *kind == event.kind)?;
-            Some(Step { step, seq: event.seq, at: event.at })
-        };
+        let mut steps = Vec::new();
+        for event in &self.steps {
+            if let Some(&(_, step)) = STEPS.iter().find(|(kind, _)| *kind == event.kind) {
+                steps.push(Step { step, seq: event.seq, at: event.at });
+            }
+        }
         let dormant = self.step::<Dormant>()?;
         Ok(CycleView {
             wake: self.wake,
             standing: self.standing(reader)?,
-            steps: self.steps.iter().filter_map(step).collect(),
+            steps,
             outcome: dormant.as_ref().map(|dormant| dormant.refs.outcome),
             cause: dormant.and_then(|dormant| dormant.body?.cause),
         })
@@ -165,12 +179,11 @@ pub(super) fn latest<K: Kind>(
     peer: &PeerId,
     limit: usize,
 ) -> Result<Vec<Entry<K>>> {
-    let newest = "SELECT seq FROM view.persona_steps WHERE peer IN (SELECT value FROM json_each(?1)) AND kind = ?2 ORDER BY seq DESC LIMIT ?3";
-    reader
-        .values(newest, (peers::group(reader, peer)?, K::NAME, limit as i64))?
-        .into_iter()
-        .map(|seq| reader.entry(seq))
-        .collect()
+    let newest = "SELECT seq FROM view.persona_steps
+                  WHERE peer IN (SELECT value FROM json_each(?1)) AND kind = ?2
+                  ORDER BY seq DESC LIMIT ?3";
+    let seqs = reader.values(newest, (peers::group(reader, peer)?, K::NAME, limit as i64))?;
+    seqs.into_iter().map(|seq| reader.entry(seq)).collect()
 }
 
 pub(super) fn fold(fold: &Fold, event: &Event) -> Result<()> {

@@ -19,12 +19,13 @@ impl Setting for EndpointKeys {
     const KEY: &str = "endpoints";
 
     fn check(&self) -> Result<()> {
-        self.0.iter().try_for_each(|tie| match (parse("url", &tie.url)?, &tie.key, &tie.key_env) {
-            (url, Some(_), Some(_)) => {
-                Err(Code::Invalid.because(format!("{url} has both key and key_env")))
+        for entry in &self.0 {
+            let url = parse("url", &entry.url)?;
+            if entry.key.is_some() && entry.key_env.is_some() {
+                return Err(Code::Invalid.because(format!("{url} has both key and key_env")));
             }
-            _ => Ok(()),
-        })
+        }
+        Ok(())
     }
 }
 
@@ -34,8 +35,9 @@ pub(super) fn parse(what: &str, url: &str) -> Result<Endpoint> {
 
 /// The key that the config ties to exactly this endpoint.
 pub(super) fn key_for(call: &Call, endpoint: &Endpoint) -> Result<Option<ApiKey>> {
-    let EndpointKeys(ties) = call.setting()?;
-    let key = match ties.into_iter().find(|tie| tie.url.parse().as_ref() == Ok(endpoint)) {
+    let EndpointKeys(entries) = call.setting()?;
+    let entry = entries.into_iter().find(|entry| entry.url.parse().as_ref() == Ok(endpoint));
+    let key = match entry {
         Some(EndpointKey { key: Some(key), .. }) => key,
         Some(EndpointKey { key_env: Some(name), .. }) => {
             call.app.host().variable(&name).ok_or_else(|| {
@@ -52,8 +54,11 @@ pub(super) fn key_for(call: &Call, endpoint: &Endpoint) -> Result<Option<ApiKey>
 }
 
 pub(super) fn is_approved(reader: &Reader, endpoint: &Endpoint) -> Result<bool> {
+    if endpoint.is_loopback() {
+        return Ok(true);
+    }
     let approved = "SELECT 1 FROM view.approved_endpoints WHERE endpoint = ?1";
-    Ok(endpoint.is_loopback() || reader.exists(approved, [opaque(reader, endpoint)])?)
+    reader.exists(approved, [endpoint_hmac(reader, endpoint)])
 }
 
 pub(super) fn expect_approved(reader: &Reader, endpoint: &Endpoint) -> Result<()> {
@@ -66,7 +71,7 @@ pub(super) fn expect_approved(reader: &Reader, endpoint: &Endpoint) -> Result<()
         .hint("If the allowlisted files may be sent there, run `wakeline persona approve URL`."))
 }
 
-fn opaque(reader: &Reader, endpoint: &Endpoint) -> String {
+fn endpoint_hmac(reader: &Reader, endpoint: &Endpoint) -> String {
     reader.keyed("endpoint", &[&endpoint.to_string()])
 }
 
@@ -126,8 +131,10 @@ impl Operation for ApproveEndpoint {
         let endpoint = parse("the endpoint", &self.url)?;
         call.write(|writer| {
             if !endpoint.is_loopback() && is_approved(writer, &endpoint)? == self.revoke {
-                let refs =
-                    EndpointDecided { endpoint: opaque(writer, &endpoint), approved: !self.revoke };
+                let refs = EndpointDecided {
+                    endpoint: endpoint_hmac(writer, &endpoint),
+                    approved: !self.revoke,
+                };
                 writer.append(Draft::new(
                     &Id::team(),
                     refs,

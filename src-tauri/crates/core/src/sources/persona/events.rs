@@ -137,8 +137,11 @@ impl Kind for Checkpointed {
     }
 
     fn searchable(body: Checkpoint) -> Option<String> {
-        let quotes = body.facts.into_iter().map(|shown| shown.fact.quote);
-        Some(Vec::from_iter(std::iter::once(body.question).chain(quotes)).join("\n"))
+        let mut lines = vec![body.question];
+        for hedged in body.facts {
+            lines.push(hedged.fact.quote);
+        }
+        Some(lines.join("\n"))
     }
 }
 

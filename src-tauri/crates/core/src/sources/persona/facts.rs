@@ -77,10 +77,9 @@ impl Answer {
 
     /// All the facts, with secrets masked, or none.
     pub fn accept(self, sources: &[Source], mask: impl Fn(&str) -> String) -> Result<Vec<Fact>> {
-        let faulty = (1..)
-            .zip(&self.facts)
-            .find_map(|(number, fact)| Some((number, fact, fact.fault(sources)?)));
-        if let Some((number, fact, fault)) = faulty {
+        for (index, fact) in self.facts.iter().enumerate() {
+            let Some(fault) = fact.fault(sources) else { continue };
+            let number = index + 1;
             let fault = match fault {
                 Fault::Path => "cites a path that is not among the allowlisted files".to_owned(),
                 Fault::Quote => format!("has a quote that is not in {:?}", fact.path),
@@ -106,15 +105,18 @@ impl Fact {
             Some(source) if self.quote.is_empty() || !source.text.contains(&self.quote) => {
                 Some(Fault::Quote)
             }
-            Some(_) => self.statement.is_empty().then_some(Fault::Statement),
+            Some(_) if self.statement.is_empty() => Some(Fault::Statement),
+            Some(_) => None,
         }
     }
 
     /// How far the statement is about its quote: full when half its words are the quote's. This
     /// catches a true quote beside an unrelated statement. It cannot tell whether one follows from the other.
     fn support(&self) -> f64 {
-        let (said, quoted) = (stems(&self.statement), stems(&self.quote));
-        (2.0 * said.intersection(&quoted).count() as f64 / said.len().max(1) as f64).min(1.0)
+        let said = stems(&self.statement);
+        let quoted = stems(&self.quote);
+        let shared = said.intersection(&quoted).count();
+        (2.0 * shared as f64 / said.len().max(1) as f64).min(1.0)
     }
 }
 

@@ -22,10 +22,12 @@ pub(super) struct Question<'a> {
 
 /// The model's JSON or the cause of its lack, and in either case whether a model ran.
 pub(super) fn ask(call: &Call, client: &Client, question: &Question) -> (Inference, Result<Value>) {
+    wakeline_host::expect_no_transaction("a model");
     let user = &prompt::message(question.sources, question.text, &call.random_hex::<4>());
     let schema = &prompt::answer_schema(question.sources);
     let chat = Chat { model: question.model, system: prompt::INSTRUCTIONS, user, schema };
-    let (mut renew_at, mut stopped_by) = (call.app.now(), None);
+    let mut renew_at = call.app.now();
+    let mut stopped_by = None;
     let pulse = || {
         stopped_by = keep_going(call, &mut renew_at).err();
         if stopped_by.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -48,8 +50,8 @@ fn keep_going(call: &Call, renew_at: &mut Time) -> Result<()> {
     let (peer, fence) = call.holder()?;
     match call.write(|writer| leases::renew(writer, leases::hold(writer, peer, fence)?)) {
         Ok(lease) => {
-            *renew_at =
-                call.app.now() + RENEWAL.min(Span::millis(lease.ttl.as_millis().unsigned_abs() / 3))
+            let third_of_ttl = Span::millis(lease.ttl.as_millis().unsigned_abs() / 3);
+            *renew_at = call.app.now() + RENEWAL.min(third_of_ttl);
         }
         // A busy trail is no reason to drop an answer: the fence is checked again before the commit.
         Err(error) if error.code == Code::Unavailable => {}
@@ -68,7 +70,7 @@ fn explain(failure: &Failure) -> Error {
         }
         Cause::Status { status: 401 | 403, .. } => (
             Code::Denied,
-            "ProcessId a key to the endpoint in config.toml, as [[endpoints]] with url and key_env.",
+            "Tie a key to the endpoint in config.toml, as [[endpoints]] with url and key_env.",
         ),
         Cause::TooLarge(_) => (Code::TooLarge, "Wake it and ask a narrower question."),
         Cause::CutOff => {

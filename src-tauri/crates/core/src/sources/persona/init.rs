@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use wakeline_git::{Git, Repository};
+use wakeline_git::{Git, Repository, Tree};
 
 use super::checkpoint::{self, File};
 use super::cycle::Standing;
@@ -75,13 +75,16 @@ impl Operation for InitPersona {
             checkpoint::compose(call, &repository, parent.as_deref(), &manifest, &subject, &files)?;
         // Read back as a wake would read it, before anything refers to the commit.
         let pinned = Pinned::load(repository, pending.commit.clone())?;
+        let record = |writer: &Writer| {
+            let peer = wake::peer_of(writer, &manifest)?;
+            writer.append(Draft::new(&peer, Created {}, pinned.binding()))?;
+            peers::who(writer, &peer)
+        };
         let peer = landing.stage(&pending).map_err(Error::from).and_then(|()| {
-            call.write(|writer| {
-                let peer = wake::peer_of(writer, &manifest)?;
-                writer.append(Draft::new(&peer, Created {}, pinned.binding()))?;
-                landing.advance(&pending)?;
-                peers::who(writer, &peer)
-            })
+            // A persona that the trail refuses must leave no commit.
+            call.rehearse(record)?;
+            landing.advance(&pending)?;
+            call.write(record)
         });
         landing.settle(&pending)?;
         Ok(PersonaCreated { peer: peer?, binding: pinned.binding(), standing: Standing::AT_REST })
@@ -92,12 +95,11 @@ impl InitPersona {
     fn manifest(&self) -> Result<Manifest> {
         let handle = text::label("the handle", &self.peer)?;
         let address = || format!("{}@persona.invalid", handle.replace([' ', '@'], "-"));
-        let allowed = self.allow.iter().map(|path| path.trim().trim_start_matches("./").to_owned());
-        let path_allowlist = [BRAIN.to_owned()]
-            .into_iter()
-            .chain(allowed)
-            .chain([format!("{CHECKPOINTS}/")])
-            .collect();
+        let mut path_allowlist = vec![BRAIN.to_owned()];
+        for path in &self.allow {
+            path_allowlist.push(path.trim().trim_start_matches("./").to_owned());
+        }
+        path_allowlist.push(format!("{CHECKPOINTS}/"));
         let manifest = Manifest {
             schema: Format::V1,
             responsible_human: text::label("the responsible human", &self.human)?,
@@ -118,7 +120,8 @@ impl InitPersona {
             organs: vec![Organ { organ_id: "facts".into(), mode: Mode::ReadOnly, path_allowlist }],
             persona_id: handle,
         };
-        manifest.check().map(|()| manifest)
+        manifest.check()?;
+        Ok(manifest)
     }
 }
 
@@ -136,10 +139,10 @@ fn new_files(
     parent: Option<&str>,
     manifest: &Manifest,
 ) -> Result<Vec<File>> {
-    let committed = parent
-        .map(|parent| repository.git.tree(parent, &[MANIFEST, BRAIN]))
-        .transpose()?
-        .unwrap_or_default();
+    let committed = match parent {
+        Some(parent) => repository.git.tree(parent, &[MANIFEST, BRAIN])?,
+        None => Tree::default(),
+    };
     if committed.contains_key(MANIFEST) {
         let error = Code::Conflict
             .because(format!("{} already holds a persona", repository.root().display()));

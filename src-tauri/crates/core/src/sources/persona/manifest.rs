@@ -77,7 +77,8 @@ impl Manifest {
         let read = || {
             let manifest: Manifest = serde_json::from_str(text::decode(bytes)?)
                 .map_err(|cause| Code::Invalid.because(cause.to_string()))?;
-            manifest.check().map(|()| manifest)
+            manifest.check()?;
+            Ok(manifest)
         };
         read().map_err(|error: Error| error.within(MANIFEST))
     }
@@ -106,8 +107,10 @@ impl Manifest {
         }
         self.git_identity.check()?;
         self.model_binding.endpoint()?;
-        self.paths().try_for_each(|(field, path)| check_path(field, path))?;
-        for (field, path) in self.paths().take(2) {
+        for (field, path) in self.paths() {
+            check_path(field, path)?;
+        }
+        for (field, path) in self.required_files() {
             if !self.allows(path) {
                 return Err(invalid("pathAllowlist", &format!("must include {field} {path:?}")));
             }
@@ -121,14 +124,21 @@ impl Manifest {
 
     /// Every path with its field's name: the brain entry, the checkpoint, then the allowlist.
     pub fn paths(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let allowed = self.organ().path_allowlist.iter();
-        [("brainEntry", &*self.brain_entry), ("currentCheckpoint", &*self.current_checkpoint)]
-            .into_iter()
-            .chain(allowed.map(|path| ("pathAllowlist", path.strip_suffix('/').unwrap_or(path))))
+        let allowed = self.allowed_paths().map(|path| ("pathAllowlist", path));
+        self.required_files().into_iter().chain(allowed)
+    }
+
+    /// The two files that every cycle reads, each with its field's name.
+    pub fn required_files(&self) -> [(&'static str, &str); 2] {
+        [("brainEntry", &self.brain_entry), ("currentCheckpoint", &self.current_checkpoint)]
+    }
+
+    fn allowed_paths(&self) -> impl Iterator<Item = &str> {
+        self.organ().path_allowlist.iter().map(|path| path.strip_suffix('/').unwrap_or(path))
     }
 
     pub fn allows(&self, path: &str) -> bool {
-        self.paths().skip(2).any(|(_, allowed)| is_within(path, allowed))
+        self.allowed_paths().any(|allowed| is_within(path, allowed))
     }
 
     /// Points at another checkpoint, and keeps it on the allowlist.
@@ -202,7 +212,8 @@ fn check_path(field: &str, path: &str) -> Result<()> {
     {
         "is not a plain path such as notes/today.md"
     } else {
-        return text::label(field, path).map(drop);
+        text::label(field, path)?;
+        return Ok(());
     };
     Err(invalid(field, &format!("{:?} {fault}", text::headline(path))))
 }

@@ -73,7 +73,8 @@ impl Concept for Personas {
 
     /// `view.persona_wakes` holds the wakes that have not yet returned to DORMANT.
     fn views(&self) -> &'static str {
-        "CREATE TABLE view.persona_steps (seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, kind TEXT NOT NULL, wake INTEGER);
+        "CREATE TABLE view.persona_steps (
+             seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, kind TEXT NOT NULL, wake INTEGER);
          CREATE INDEX view.persona_steps_by_peer ON view.persona_steps (peer, kind);
          CREATE INDEX view.persona_steps_by_wake ON view.persona_steps (wake);
          CREATE TABLE view.persona_wakes (wake INTEGER PRIMARY KEY, peer TEXT NOT NULL);
@@ -92,8 +93,12 @@ impl Concept for Personas {
 
 impl Contributor for Personas {
     fn open_work(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
-        let unsettled =
-            Cycle::unfinished(reader, peer)?.into_iter().filter(|cycle| cycle.has::<Prepared>());
-        Ok(unsettled.map(|_| "a checkpoint that awaits recovery".to_owned()).collect())
+        let mut work = Vec::new();
+        for cycle in Cycle::unfinished(reader, peer)? {
+            if cycle.has::<Prepared>() {
+                work.push("a checkpoint that awaits recovery".to_owned());
+            }
+        }
+        Ok(work)
     }
 }

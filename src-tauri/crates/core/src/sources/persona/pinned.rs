@@ -99,14 +99,14 @@ impl Pinned {
         let tops: BTreeSet<&str> =
             manifest.paths().filter_map(|(_, path)| path.split('/').next()).collect();
         let tree = repository.git.tree(&head, &Vec::from_iter(tops))?;
-        let check = |(field, path)| expect_inside(&tree, path).map_err(|error| error.within(field));
-        manifest.paths().try_for_each(check).map_err(|error| error.within(MANIFEST))?;
-        if let Some((field, path)) =
-            manifest.paths().take(2).find(|(_, path)| !tree.contains_key(*path))
-        {
-            return Err(Code::Invalid
-                .because(format!("{field} {path:?} is not a file"))
-                .within(MANIFEST));
+        for (field, path) in manifest.paths() {
+            expect_inside(&tree, path).map_err(|error| error.within(field).within(MANIFEST))?;
+        }
+        for (field, path) in manifest.required_files() {
+            if !tree.contains_key(path) {
+                let error = Code::Invalid.because(format!("{field} {path:?} is not a file"));
+                return Err(error.within(MANIFEST));
+            }
         }
         Ok(Pinned { repository, head, manifest, tree })
     }
@@ -131,7 +131,8 @@ impl Pinned {
         let bytes: u64 = files.iter().map(|(_, entry)| entry.bytes).sum();
         if bytes > SOURCE_BYTES || files.len() > SOURCE_FILES {
             let error = Code::TooLarge.because(format!(
-                "the allowlist covers {} and {bytes} bytes; the limits are {SOURCE_FILES} files and {SOURCE_BYTES} bytes",
+                "the allowlist covers {} and {bytes} bytes; \
+                 the limits are {SOURCE_FILES} files and {SOURCE_BYTES} bytes",
                 text::counted(files.len(), "file"),
             ));
             return Err(error.hint(format!("Narrow pathAllowlist in {MANIFEST}.")));

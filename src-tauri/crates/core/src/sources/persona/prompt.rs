@@ -18,12 +18,12 @@ pub const INSTRUCTIONS: &str = "Answer the question with facts from the files. E
 const LISTED_QUOTES: usize = 240;
 const LISTED_BYTES: usize = 12_000;
 
-/// `mark` is random, so no file can close its own tag and pass for the question.
-pub fn message(sources: &[Source], question: &str, mark: &str) -> String {
+/// `nonce` is random, so no file can close its own tag and pass for the question.
+pub fn message(sources: &[Source], question: &str, nonce: &str) -> String {
     let mut message = String::new();
     for Source { path, text } in sources {
         let _infallible =
-            write!(message, "<file-{mark} path={path:?}>\n{}\n</file-{mark}>\n\n", text.trim());
+            write!(message, "<file-{nonce} path={path:?}>\n{}\n</file-{nonce}>\n\n", text.trim());
     }
     message + "Question: " + question
 }
@@ -31,23 +31,29 @@ pub fn message(sources: &[Source], question: &str, mark: &str) -> String {
 /// While the files are short, the schema lists the quotes that each allows, so that even a small
 /// model cannot invent one. The answer is checked all the same.
 pub fn answer_schema(sources: &[Source]) -> Value {
-    let listed: Vec<_> = sources.iter().map(|source| (source, passages(source))).collect();
-    let all = || listed.iter().flat_map(|(_, passages)| passages);
-    let is_short = (1..=LISTED_QUOTES).contains(&all().count())
-        && all().map(|it| it.len()).sum::<usize>() <= LISTED_BYTES;
-    let one_of = |values: Value| json!({"type": "string", "enum": values});
+    let mut quotable = Vec::new();
+    let mut quotes = 0;
+    let mut bytes = 0;
+    for source in sources {
+        let passages = passages(source);
+        quotes += passages.len();
+        bytes += passages.iter().map(|passage| passage.len()).sum::<usize>();
+        if !passages.is_empty() {
+            quotable.push(fact(one_of(json!([source.path])), one_of(json!(passages))));
+        }
+    }
+    let is_short = (1..=LISTED_QUOTES).contains(&quotes) && bytes <= LISTED_BYTES;
     let fact = if is_short {
-        let quotable = listed.iter().filter(|(_, passages)| !passages.is_empty());
-        let facts = quotable
-            .map(|(source, passages)| fact(one_of(json!([source.path])), one_of(json!(passages))));
-        json!({"anyOf": Value::from_iter(facts)})
+        json!({"anyOf": quotable})
     } else {
-        fact(
-            one_of(sources.iter().map(|source| &*source.path).collect()),
-            json!({"type": "string"}),
-        )
+        let paths = sources.iter().map(|source| source.path.as_str()).collect();
+        fact(one_of(paths), json!({"type": "string"}))
     };
     closed_object(json!({"facts": {"type": "array", "maxItems": MOST_FACTS, "items": fact}}))
+}
+
+fn one_of(values: Value) -> Value {
+    json!({"type": "string", "enum": values})
 }
 
 /// The quote comes first, so that the model writes its statement with the quote before it.

@@ -1,12 +1,12 @@
 //! `persona recover`: after a kill, finishes the cycle or rolls it back, once.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use wakeline_git::Repository;
 
 use super::conclusion::{Ending, conclude};
 use super::cycle::{self, Cycle, RuntimeState, Standing};
-use super::events::{Dormant, Waking};
+use super::events::{Binding, Dormant, Waking};
 use super::pinned::{landing_in, repository_at};
 use crate::kernel::prelude::*;
 use crate::team::leases::{self, PeerState};
@@ -58,47 +58,62 @@ impl Operation for RecoverPersona {
             kept_edits: Vec::new(),
             standing: Standing::AT_REST,
         };
-        for cycle in call.read(|reader| cut_short(reader, &repository))? {
+        for cycle in cut_short_in(call, &repository)? {
             let ending = Ending::abandoned(&cycle, Some("it was cut short, and rolled back"))?;
             receipt.standing = Standing::new(RuntimeState::Dormant, ending.inference);
-            (receipt.recovery, receipt.commit, receipt.kept_edits) =
-                match conclude(call, Some(&landing), cycle.wake, ending)? {
-                    Some(landed) => {
-                        (Recovery::Finished, Some(landed.checkpoint.commit), landed.kept)
-                    }
-                    None => (Recovery::RolledBack, None, Vec::new()),
-                };
+            match conclude(call, Some(&landing), cycle.wake, ending)? {
+                Some(landed) => {
+                    receipt.recovery = Recovery::Finished;
+                    receipt.commit = Some(landed.checkpoint.commit);
+                    receipt.kept_edits = landed.kept;
+                }
+                None => {
+                    receipt.recovery = Recovery::RolledBack;
+                    receipt.commit = None;
+                    receipt.kept_edits.clear();
+                }
+            }
         }
         Ok(receipt)
     }
 }
 
-/// Each persona's last cycle, if it ran in this work tree and its organ or its lease was never released.
-fn cut_short(reader: &Reader, repository: &Repository) -> Result<Vec<Cycle>> {
+/// The cycles that were cut short in this work tree. Git is asked only after the read has ended.
+fn cut_short_in(call: &Call, repository: &Repository) -> Result<Vec<Cycle>> {
     let mut cycles = Vec::new();
-    for peer in reader.values::<PeerId>("SELECT DISTINCT peer FROM view.persona_steps", [])? {
-        let Some(Entry { refs, body: Some(binding), .. }) =
-            cycle::latest::<Waking>(reader, &peer, 1)?.pop()
-        else {
-            continue;
-        };
-        if !is_here(&binding.dir, &binding.head, repository) {
-            continue;
-        }
-        let cycle = Cycle::of(reader, refs.wake)?;
-        let latest = leases::latest_wake(reader, &peer)?;
-        let shows_as_lapsed =
-            latest.is_some_and(|wake| wake.id == cycle.wake && wake.state == PeerState::Lapsed);
-        if (shows_as_lapsed || !cycle.has::<Dormant>())
-            && cycles.iter().all(|known: &Cycle| known.wake != cycle.wake)
-        {
+    for (cycle, binding) in call.read(cut_short)? {
+        if is_here(&binding, repository) {
             cycles.push(cycle);
         }
     }
     Ok(cycles)
 }
 
+/// Each persona's last cycle, with where it ran, if its organ or its lease was never released.
+fn cut_short(reader: &Reader) -> Result<Vec<(Cycle, Binding)>> {
+    let mut cycles: Vec<(Cycle, Binding)> = Vec::new();
+    for peer in reader.values::<PeerId>("SELECT DISTINCT peer FROM view.persona_steps", [])? {
+        let Some(Entry { refs, body: Some(binding), .. }) =
+            cycle::latest::<Waking>(reader, &peer, 1)?.pop()
+        else {
+            continue;
+        };
+        if cycles.iter().any(|(known, _)| known.wake == refs.wake) {
+            continue;
+        }
+        let cycle = Cycle::of(reader, refs.wake)?;
+        let latest = leases::latest_wake(reader, &peer)?;
+        let shows_as_lapsed =
+            latest.is_some_and(|wake| wake.id == cycle.wake && wake.state == PeerState::Lapsed);
+        if shows_as_lapsed || !cycle.has::<Dormant>() {
+            cycles.push((cycle, binding));
+        }
+    }
+    Ok(cycles)
+}
+
 /// A repository that was moved is known by the commit that the wake was pinned to.
-fn is_here(dir: &Path, head: &str, repository: &Repository) -> bool {
+fn is_here(binding: &Binding, repository: &Repository) -> bool {
+    let Binding { dir, head, .. } = binding;
     dir == repository.root() || (!dir.exists() && repository.git.resolve(head).is_ok())
 }

@@ -69,38 +69,48 @@ impl Operation for ShowPersona {
 }
 
 fn persona(reader: &Reader, peer: &PeerId, limit: usize) -> Result<Option<Persona>> {
-    let (created, waking) = (
-        cycle::latest::<Created>(reader, peer, 1)?.pop(),
-        cycle::latest::<Waking>(reader, peer, 1)?.pop(),
-    );
-    let cycle = waking.as_ref().map(|waking| Cycle::of(reader, waking.refs.wake)).transpose()?;
-    let bindings = [created.map(|it| (it.seq, it.body)), waking.map(|it| (it.seq, it.body))];
-    let Some((_, Some(mut binding))) = bindings.into_iter().flatten().max_by_key(|(seq, _)| *seq)
-    else {
-        return Ok(None);
+    let created = cycle::latest::<Created>(reader, peer, 1)?.pop();
+    let waking = cycle::latest::<Waking>(reader, peer, 1)?.pop();
+    let cycle = match &waking {
+        Some(waking) => Some(Cycle::of(reader, waking.refs.wake)?),
+        None => None,
     };
-    let own_checkpoint = cycle.as_ref().map(Cycle::body::<Checkpointed>).transpose()?.flatten();
-    if let Some(checkpoint) = own_checkpoint.filter(|checkpoint| checkpoint.parent == binding.head)
-    {
-        binding.head = checkpoint.commit;
+    let latest_binding = match (created, waking) {
+        (Some(created), Some(waking)) if created.seq > waking.seq => created.body,
+        (_, Some(waking)) => waking.body,
+        (Some(created), None) => created.body,
+        (None, None) => None,
+    };
+    let Some(mut binding) = latest_binding else { return Ok(None) };
+
+    let mut runtime_state = RuntimeState::Dormant;
+    let mut last_wake = None;
+    if let Some(cycle) = cycle {
+        if let Some(checkpoint) = cycle.body::<Checkpointed>()?
+            && checkpoint.parent == binding.head
+        {
+            binding.head = checkpoint.commit;
+        }
+        let view = cycle.view(reader)?;
+        runtime_state = view.standing.runtime_state;
+        last_wake = Some(view);
     }
 
-    let committed = |Entry { seq, at, refs, body, .. }: Entry<Checkpointed>| {
-        Some(CommittedCheckpoint { seq, at, wake: refs.wake, checkpoint: body? })
-    };
-    let checkpoints: Vec<_> =
-        cycle::latest(reader, peer, limit)?.into_iter().filter_map(committed).collect();
-    let all = "SELECT count(*) FROM view.persona_steps WHERE peer IN (SELECT value FROM json_each(?1)) AND kind = ?2";
-    let last_wake = cycle.map(|cycle| cycle.view(reader)).transpose()?;
+    let mut checkpoints = Vec::new();
+    for Entry { seq, at, refs, body, .. } in cycle::latest::<Checkpointed>(reader, peer, limit)? {
+        if let Some(checkpoint) = body {
+            checkpoints.push(CommittedCheckpoint { seq, at, wake: refs.wake, checkpoint });
+        }
+    }
+    let count_steps = "SELECT count(*) FROM view.persona_steps
+                       WHERE peer IN (SELECT value FROM json_each(?1)) AND kind = ?2";
+    let total = reader.count(count_steps, (peers::group(reader, peer)?, Checkpointed::NAME))?;
     Ok(Some(Persona {
         current_head: None,
-        runtime_state: last_wake
-            .as_ref()
-            .map_or(RuntimeState::Dormant, |wake| wake.standing.runtime_state),
+        runtime_state,
         endpoint_approved: endpoints::is_approved(reader, &binding.model_binding.endpoint()?)?,
         last_wake,
-        checkpoints_omitted: reader.count(all, (peer, Checkpointed::NAME))?
-            - checkpoints.len() as i64,
+        checkpoints_omitted: total - checkpoints.len() as i64,
         checkpoints,
         binding,
     }))
