@@ -35,7 +35,8 @@ impl Concept for Attention {
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        for seq in event.decode::<Acknowledged>()?.into_iter().flat_map(|entry| entry.refs.seqs) {
+        let Some(acknowledged) = event.decode::<Acknowledged>()? else { return Ok(()) };
+        for seq in acknowledged.refs.seqs {
             fold.execute(
                 "INSERT OR IGNORE INTO view.acknowledged (seq, at) VALUES (?1, ?2)",
                 (seq, event.at),
@@ -46,8 +47,10 @@ impl Concept for Attention {
 }
 
 fn open_items(reader: &Reader, repository: Option<&str>) -> Result<Vec<AttentionItem>> {
-    let repository = repository.map(|typed| repositories::resolve(reader, typed)).transpose()?;
-    let cards = repository.map(|repository| peers::cards_in(reader, &repository)).transpose()?;
+    let cards = match repository {
+        Some(typed) => Some(peers::cards_in(reader, &repositories::resolve(reader, typed)?)?),
+        None => None,
+    };
     let mut items = Vec::new();
     for contributor in contributors(reader) {
         for item in contributor.attention(reader)? {

@@ -85,36 +85,37 @@ impl Operation for ListDeeds {
             let peer = peers::resolve(reader, &self.peer)?;
             let last_moment =
                 self.until.map_or(Time::MAX, |until| until - Span::millis(1).duration());
+            let repository = match &self.repository {
+                Some(typed) => Some(repositories::resolve(reader, typed)?),
+                None => None,
+            };
             let query = RecordQuery {
                 kind: self.kind.unwrap_or_default(),
                 since: self.since.unwrap_or(Time::MIN),
                 through: reader.moment.min(last_moment),
-                repository: self
-                    .repository
-                    .as_deref()
-                    .map(|typed| repositories::resolve(reader, typed))
-                    .transpose()?,
+                repository,
                 direction: self.direction.as_deref(),
                 limit: limit + 1,
                 offset: self.offset.unwrap_or_default(),
             };
             let rows = deeds::records(reader, &peer, query)?;
             let more = rows.len() > limit;
-            let deeds = rows.into_iter().take(limit).map(|row| describe(reader, row));
-            Ok(DeedList { deeds: deeds.collect::<Result<_>>()?, more })
+            let mut deeds = Vec::new();
+            for row in rows.into_iter().take(limit) {
+                deeds.push(describe(reader, row)?);
+            }
+            Ok(DeedList { deeds, more })
         })
     }
 }
 
-fn describe(
-    reader: &Reader,
-    Row { seq, peer, kind, at, repository, directions }: Row,
-) -> Result<Deed> {
+fn describe(reader: &Reader, row: Row) -> Result<Deed> {
+    let Row { seq, peer, kind, at, repository, directions } = row;
     let event = reader.event(seq)?;
-    let made_as = event
-        .decode::<DeedCommitted>()?
-        .and_then(|deed| deed.body)
-        .map(|committed| committed.commit);
+    let made_as = match event.decode::<DeedCommitted>()? {
+        Some(Entry { body: Some(committed), .. }) => Some(committed.commit),
+        _ => None,
+    };
     Ok(Deed {
         seq,
         at,

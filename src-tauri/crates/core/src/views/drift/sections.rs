@@ -11,6 +11,8 @@ const HORIZON: Span = Span::days(182);
 pub const LANES_NAMED: usize = 3;
 const COLLEAGUES_NAMED: usize = 8;
 const DEEDS_COMPARED: usize = 40;
+/// A smaller change in a direction's share is not worth a line.
+const NOTABLE_SHIFT: f64 = 0.1;
 
 pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let recent = deeds::recent(reader, peer, RecordKind::Deed, DEEDS_COMPARED)?;
@@ -23,7 +25,7 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let since = first.unwrap_or(latest_at).date();
     let trajectory =
         Item::new(format!("{count} since {since}, the latest on {}.", latest_at.date()), latest);
-    let lanes = lanes(&directions).into_iter().map(|text| Item::new(text, latest));
+    let lanes = lane_lines(&directions).into_iter().map(|text| Item::new(text, latest));
     Ok(vec![
         Section::whole(Topic::Trajectory, vec![trajectory]),
         Section::whole(Topic::Lanes, lanes.collect()),
@@ -37,43 +39,52 @@ pub fn recent_directions(reader: &Reader, peer: &PeerId) -> Result<Vec<Direction
         return Ok(Vec::new());
     };
     let horizon = Time::from_millis(deeds::week_of(reader.event(latest)?.at - HORIZON.duration()));
-    let since = (deeds::first_deed_at(reader, peer)? < Some(horizon)).then_some(horizon);
+    let goes_further_back = deeds::first_deed_at(reader, peer)? < Some(horizon);
+    let since = if goes_further_back { Some(horizon) } else { None };
     let mut directions = figures(reader, peer, since, None, None)?.directions;
     directions.retain(|figures| figures.v > 0.0 && figures.direction != UNATTRIBUTED);
     Ok(directions)
 }
 
-fn lanes(directions: &[DirectionFigures]) -> Vec<String> {
-    let named = |lane: Option<Lane>| {
-        let chosen = directions
-            .iter()
-            .filter(|figures| lane.is_none() || figures.lane == lane)
-            .take(LANES_NAMED);
-        Some(chosen.map(|figures| quote(&figures.direction)).collect::<Vec<_>>().join(", "))
-            .filter(|list| !list.is_empty())
-    };
-    let shift = |figures: &&DirectionFigures| figures.r.unwrap_or_default();
-    let toward = directions
-        .iter()
-        .filter(|figures| shift(figures) > 0.1)
-        .max_by(|a, b| shift(a).total_cmp(&shift(b)));
-    let from = directions
-        .iter()
-        .filter(|figures| shift(figures) < -0.1)
-        .min_by(|a, b| shift(a).total_cmp(&shift(b)));
-    let lines = [
-        named(None).map(|list| format!("Recent work was mostly in {list}.")),
-        from.zip(toward).map(|(from, toward)| {
-            format!(
-                "It last moved from {} toward {}.",
-                quote(&from.direction),
-                quote(&toward.direction)
-            )
-        }),
-        named(Some(Lane::New)).map(|list| format!("New lanes: {list}.")),
-        named(Some(Lane::Quiet)).map(|list| format!("Lanes gone quiet: {list}.")),
-    ];
-    lines.into_iter().flatten().collect()
+fn lane_lines(directions: &[DirectionFigures]) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(list) = name_first(directions.iter()) {
+        lines.push(format!("Recent work was mostly in {list}."));
+    }
+    let shift = |figures: &DirectionFigures| figures.r.unwrap_or_default();
+    let fell_most = directions.iter().min_by(|a, b| shift(a).total_cmp(&shift(b)));
+    let rose_most = directions.iter().max_by(|a, b| shift(a).total_cmp(&shift(b)));
+    if let (Some(from), Some(toward)) = (fell_most, rose_most)
+        && shift(from) < -NOTABLE_SHIFT
+        && shift(toward) > NOTABLE_SHIFT
+    {
+        lines.push(format!(
+            "It last moved from {} toward {}.",
+            quote(&from.direction),
+            quote(&toward.direction)
+        ));
+    }
+    for (lane, heading) in [(Lane::New, "New lanes"), (Lane::Quiet, "Lanes gone quiet")] {
+        let lanes = directions.iter().filter(|figures| figures.lane == Some(lane));
+        if let Some(list) = name_first(lanes) {
+            lines.push(format!("{heading}: {list}."));
+        }
+    }
+    lines
+}
+
+/// The first few as a list of quotes, if there are any.
+fn name_first<'a>(directions: impl Iterator<Item = &'a DirectionFigures>) -> Option<String> {
+    let names: Vec<String> =
+        directions.take(LANES_NAMED).map(|figures| quote(&figures.direction)).collect();
+    if names.is_empty() { None } else { Some(names.join(", ")) }
+}
+
+struct Colleague {
+    card: PeerId,
+    deed: Seq,
+    /// To be read after its name.
+    how: String,
 }
 
 /// Those who share a recent commit, then those who served the same directions in the peer's last active week.
@@ -84,26 +95,21 @@ fn colleagues(
     recent: &[Seq],
     latest_at: Time,
 ) -> Result<Vec<Item>> {
-    let mut found: Vec<(PeerId, Seq, String)> = Vec::new();
+    let mut found = Vec::new();
     for author in deeds::co_authors(reader, peer, recent)?.into_iter().take(COLLEAGUES_NAMED) {
-        found.push((
-            author.card,
-            author.latest,
-            format!("shared {}", text::counted(author.commits, "recent commit")),
-        ));
+        let how = format!("shared {}", text::counted(author.commits, "recent commit"));
+        found.push(Colleague { card: author.card, deed: author.latest, how });
     }
     for neighbour in deeds::neighbours(reader, peer, deeds::week_of(latest_at), COLLEAGUES_NAMED)? {
-        if found.iter().all(|(known, ..)| *known != neighbour.card) {
-            found.push((
-                neighbour.card,
-                neighbour.deed,
-                format!("worked in {} in the same week", quote(&neighbour.direction)),
-            ));
+        if found.iter().all(|known| known.card != neighbour.card) {
+            let how = format!("worked in {} in the same week", quote(&neighbour.direction));
+            found.push(Colleague { card: neighbour.card, deed: neighbour.deed, how });
         }
     }
-    let item = |(colleague, seq, how): (PeerId, Seq, String)| {
-        let name = quote(&peers::who(reader, &colleague)?.name);
-        Ok(Item::new(format!("{name} {how}."), seq).naming(colleague))
-    };
-    found.into_iter().take(COLLEAGUES_NAMED).map(item).collect()
+    let mut items = Vec::new();
+    for Colleague { card, deed, how } in found.into_iter().take(COLLEAGUES_NAMED) {
+        let name = quote(&peers::who(reader, &card)?.name);
+        items.push(Item::new(format!("{name} {how}."), deed).naming(card));
+    }
+    Ok(items)
 }

@@ -1,3 +1,5 @@
+//! `drift`: a peer's figures, with the eras and markers of its timeline.
+
 use super::{DirectionFigures, Figures, Grain, Window, figures};
 use crate::contract::{Marker, MarkerKind, Who, contributors};
 use crate::kernel::prelude::*;
@@ -65,55 +67,66 @@ impl Operation for Drift {
                 figures(reader, &peer, self.since, self.until, self.grain)?;
             let mut markers = lane_markers(&directions, &windows);
             for contributor in contributors(reader) {
-                markers.extend(
-                    contributor
-                        .markers(reader, &peer)?
-                        .into_iter()
-                        .filter(|marker| shown.contains(&marker.at)),
-                );
+                for marker in contributor.markers(reader, &peer)? {
+                    if shown.contains(&marker.at) {
+                        markers.push(marker);
+                    }
+                }
             }
             markers.sort_by_key(|marker| marker.at);
             let mut eras = eras::list(reader, &peer)?;
             eras.retain(|era| {
                 era.since < shown.end && era.until.is_none_or(|until| until > shown.start)
             });
-            let steps: Vec<f64> = windows.iter().filter_map(|window| window.evolution).collect();
+
+            let evolution_rate = evolution_rate(&windows);
+            let directions_omitted = directions.len().saturating_sub(DIRECTIONS_LIMIT);
+            directions.truncate(DIRECTIONS_LIMIT);
+            let windows_omitted = keep_last(&mut windows, WINDOWS_LIMIT);
+            let markers_omitted = keep_last(&mut markers, MARKERS_LIMIT);
             Ok(DriftData {
                 peer: peers::who(reader, &peer)?,
                 grain,
-                evolution_rate: (!steps.is_empty())
-                    .then(|| steps.iter().sum::<f64>() / steps.len() as f64),
-                directions_omitted: directions
-                    .drain(directions.len().min(DIRECTIONS_LIMIT)..)
-                    .count(),
                 directions,
-                windows_omitted: windows
-                    .drain(..windows.len().saturating_sub(WINDOWS_LIMIT))
-                    .count(),
+                directions_omitted,
                 windows,
+                windows_omitted,
+                evolution_rate,
                 eras,
-                markers_omitted: markers
-                    .drain(..markers.len().saturating_sub(MARKERS_LIMIT))
-                    .count(),
                 markers,
+                markers_omitted,
             })
         })
     }
 }
 
+fn evolution_rate(windows: &[Window]) -> Option<f64> {
+    let steps: Vec<f64> = windows.iter().filter_map(|window| window.evolution).collect();
+    if steps.is_empty() {
+        return None;
+    }
+    Some(steps.iter().sum::<f64>() / steps.len() as f64)
+}
+
+/// Returns how many were dropped from the front.
+fn keep_last<T>(items: &mut Vec<T>, limit: usize) -> usize {
+    let dropped = items.len().saturating_sub(limit);
+    items.drain(..dropped);
+    dropped
+}
+
 /// Where each charted lane began, unless that was near the start, when everything is new.
 fn lane_markers(directions: &[DirectionFigures], windows: &[Window]) -> Vec<Marker> {
     let Some(settled) = windows.get(windows.len() / 8) else { return Vec::new() };
-    let lanes =
-        directions.iter().take(settled.parts.len()).filter(|figures| figures.lane.is_some());
-    let marker = |figures: &DirectionFigures| {
-        let at = figures.first_at.filter(|at| *at > settled.start)?;
-        Some(Marker {
-            kind: MarkerKind::Lane,
-            at,
-            label: format!("new lane: {}", figures.direction),
-            seq: None,
-        })
-    };
-    lanes.filter_map(marker).collect()
+    let mut markers = Vec::new();
+    for figures in directions.iter().take(settled.parts.len()) {
+        if figures.lane.is_some()
+            && let Some(at) = figures.first_at
+            && at > settled.start
+        {
+            let label = format!("new lane: {}", figures.direction);
+            markers.push(Marker { kind: MarkerKind::Lane, at, label, seq: None });
+        }
+    }
+    markers
 }

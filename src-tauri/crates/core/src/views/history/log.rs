@@ -1,3 +1,5 @@
+//! `log` and `event`: events in words, as far as the caller may see them.
+
 use serde_json::Value;
 
 use super::BLOCK;
@@ -98,17 +100,18 @@ impl Operation for Log {
     fn run(self, call: &Call) -> Result<LogData> {
         let limit = page_size(self.limit, 50)?;
         call.read_as_of(self.as_of, |reader| {
-            let mut events = self.select(reader, limit + 1)?;
-            if let Some(kind) = self.kind.as_deref().filter(|_| events.is_empty()) {
+            let events = self.select(reader, limit + 1)?;
+            if events.is_empty()
+                && let Some(kind) = &self.kind
+            {
                 warn_if_unknown(reader, kind);
             }
             let more = events.len() > limit;
-            events.truncate(limit);
-            let events = events
-                .into_iter()
-                .map(|event| EventView::of(reader, event))
-                .collect::<Result<_>>()?;
-            Ok(LogData { events, more })
+            let mut views = Vec::new();
+            for event in events.into_iter().take(limit) {
+                views.push(EventView::of(reader, event)?);
+            }
+            Ok(LogData { events: views, more })
         })
     }
 }
@@ -144,7 +147,8 @@ impl Log {
         let blocks = "SELECT block FROM view.blocks WHERE earliest <= ?1 AND block <= ?2 ORDER BY block DESC";
         let mut events = Vec::new();
         for block in reader.values::<Seq>(blocks, (reader.moment, before / BLOCK))? {
-            let (start, end) = (block * BLOCK, before.min((block + 1) * BLOCK));
+            let start = block * BLOCK;
+            let end = before.min(start + BLOCK);
             let found = reader.events(newest_before(end).after(start - 1))?;
             events.extend(found.into_iter().filter(|event| event.at <= reader.moment));
             if events.len() >= wanted {

@@ -1,11 +1,9 @@
 //! The trail itself, as people read it: the log, one event, and how much there is.
 
 mod log;
-
 mod status;
 
 pub use log::{EventView, Log, LogData, ShowEvent};
-
 pub use status::{Status, StatusData};
 
 use crate::kernel::HomeCreated;
@@ -30,10 +28,10 @@ impl Concept for History {
         let dated =
             events.iter().filter(|event| event.kind != HomeCreated::NAME).collect::<Vec<_>>();
         for block in dated.chunk_by(|a, b| a.seq / BLOCK == b.seq / BLOCK) {
-            fold.execute(
-                "INSERT INTO view.blocks (block, earliest) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET earliest = ?2 WHERE earliest > ?2",
-                (block[0].seq / BLOCK, block.iter().map(|event| event.at).min()),
-            )?;
+            let earliest = block.iter().map(|event| event.at).min();
+            let upsert = "INSERT INTO view.blocks (block, earliest) VALUES (?1, ?2)
+                          ON CONFLICT DO UPDATE SET earliest = ?2 WHERE earliest > ?2";
+            fold.execute(upsert, (block[0].seq / BLOCK, earliest))?;
         }
         Ok(())
     }

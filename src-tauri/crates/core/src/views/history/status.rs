@@ -1,3 +1,5 @@
+//! `status`: where the home is, and how much it holds.
+
 use std::path::PathBuf;
 
 use wakeline_trail::FORMAT_VERSION;

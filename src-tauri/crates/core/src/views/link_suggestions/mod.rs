@@ -1,7 +1,6 @@
 //! Peers that are likely the same one. Neither half of a signature is enough: named agents share their
 //! human's address, and unrelated teams give their agents the same short names.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use crate::contract::{Contributor, ReviewItem, ReviewKind};
@@ -21,7 +20,7 @@ impl Contributor for LinkSuggestions {
 const PLACEHOLDERS: [&str; 3] = ["yourname", "testuser", "johndoe"];
 
 /// What the bylines of one cluster have in common.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Clue {
     /// `max` and `crew/max`, or `adalovelace` and `Ada Lovelace`, at one address.
     NameAtAddress(String, String),
@@ -33,45 +32,57 @@ fn letters(name: &str) -> String {
     text::normalised(name).replace(' ', "")
 }
 
-trait Clues {
-    fn clues(&self) -> impl Iterator<Item = Clue>;
-    fn label(&self) -> String;
+fn clues(byline: &Byline) -> Vec<Clue> {
+    let mut clues = Vec::new();
+    let last_part = letters(byline.name.rsplit('/').next().unwrap_or_default());
+    let address = byline.email.as_deref().unwrap_or_default().to_lowercase();
+    if !last_part.is_empty() && !address.is_empty() {
+        clues.push(Clue::NameAtAddress(last_part, address));
+    }
+    let whole = letters(&byline.name);
+    if !whole.is_empty() && !PLACEHOLDERS.contains(&whole.as_str()) {
+        clues.push(Clue::Name(whole));
+    }
+    clues
 }
 
-impl Clues for Byline {
-    fn clues(&self) -> impl Iterator<Item = Clue> {
-        let last_part = Some(letters(self.name.rsplit('/').next().unwrap_or_default()))
-            .filter(|part| !part.is_empty());
-        let address =
-            self.email.as_deref().map(str::to_lowercase).filter(|address| !address.is_empty());
-        let whole = Some(letters(&self.name))
-            .filter(|name| !name.is_empty() && !PLACEHOLDERS.contains(&name.as_str()));
-        last_part
-            .zip(address)
-            .map(|(name, address)| Clue::NameAtAddress(name, address))
-            .into_iter()
-            .chain(whole.map(Clue::Name))
-    }
-
-    fn label(&self) -> String {
-        self.email
-            .as_ref()
-            .map_or_else(|| self.name.clone(), |email| format!("{} <{email}>", self.name))
+fn label(byline: &Byline) -> String {
+    match &byline.email {
+        Some(email) => format!("{} <{email}>", byline.name),
+        None => byline.name.clone(),
     }
 }
 
 impl Clue {
     /// Why these bylines point at one peer, if they do.
     fn reason(&self, bylines: &[&Byline]) -> Option<&'static str> {
-        match self {
-            Clue::NameAtAddress(..) => Some("One address, and the same name written in two ways."),
-            Clue::Name(_) if bylines.iter().any(|byline| byline.name.contains(' ') && byline.email.is_some()) => {
-                Some("The same full name.")
-            }
-            Clue::Name(_) => matches!(bylines, [a, b] if a.email.is_some() != b.email.is_some())
-                .then_some("A peer that has never signed a commit bears the name of the only signature like it."),
+        if let Clue::NameAtAddress(..) = self {
+            return Some("One address, and the same name written in two ways.");
+        }
+        if bylines.iter().any(|byline| byline.name.contains(' ') && byline.email.is_some()) {
+            return Some("The same full name.");
+        }
+        match bylines {
+            [a, b] if a.email.is_some() != b.email.is_some() => Some(
+                "A peer that has never signed a commit bears the name of the only signature like it.",
+            ),
+            _ => None,
         }
     }
+}
+
+/// The first of those whose card has the most deeds.
+fn busiest<'b>(reader: &Reader, cluster: &[&'b Byline]) -> Result<&'b Byline> {
+    let mut busiest = cluster[0];
+    let mut most_deeds = 0;
+    for &byline in cluster {
+        let count = deeds::count(reader, &byline.card)?;
+        if count > most_deeds {
+            busiest = byline;
+            most_deeds = count;
+        }
+    }
+    Ok(busiest)
 }
 
 /// Each suggests linking `peer` into `other`, the card of its cluster that has the most deeds.
@@ -79,23 +90,20 @@ fn likely_links(reader: &Reader) -> Result<Vec<ReviewItem>> {
     let bylines = peers::bylines(reader)?;
     let mut clusters: BTreeMap<Clue, Vec<&Byline>> = BTreeMap::new();
     for byline in &bylines {
-        byline.clues().for_each(|clue| clusters.entry(clue).or_default().push(byline));
+        for clue in clues(byline) {
+            clusters.entry(clue).or_default().push(byline);
+        }
     }
-    let (mut items, mut suggested) = (Vec::new(), HashSet::new());
+    let mut items = Vec::new();
+    let mut suggested = HashSet::new();
     for (clue, cluster) in clusters.iter().filter(|(_, cluster)| cluster.len() > 1) {
         let Some(reason) = clue.reason(cluster) else { continue };
-        let ranked = cluster
-            .iter()
-            .map(|&byline| Ok((Reverse(deeds::count(reader, &byline.card)?), byline)));
-        let Some((_, main)) =
-            ranked.collect::<Result<Vec<_>>>()?.into_iter().min_by_key(|(deeds, _)| *deeds)
-        else {
-            continue;
-        };
+        let main = busiest(reader, cluster)?;
         for byline in cluster.iter().filter(|byline| byline.card != main.card) {
             // The same either way round, so that a dismissal holds when the other card gets ahead.
-            let id =
-                format!("{}+{}", (&byline.card).min(&main.card), (&byline.card).max(&main.card));
+            let mut pair = [&byline.card, &main.card];
+            pair.sort();
+            let id = format!("{}+{}", pair[0], pair[1]);
             if suggested.insert(id.clone()) {
                 items.push(ReviewItem {
                     id,
@@ -103,7 +111,7 @@ fn likely_links(reader: &Reader) -> Result<Vec<ReviewItem>> {
                     peer: who(reader, &byline.card)?,
                     other: Some(who(reader, &main.card)?),
                     at: byline.born_at.max(main.born_at),
-                    text: format!("{} and {}", byline.label(), main.label()),
+                    text: format!("{} and {}", label(byline), label(main)),
                     detail: reason.into(),
                     evidence: vec![byline.seq, main.seq],
                 });
@@ -111,4 +119,51 @@ fn likely_links(reader: &Reader) -> Result<Vec<ReviewItem>> {
         }
     }
     Ok(items)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn byline(name: &str, email: Option<&str>) -> Byline {
+        Byline {
+            card: serde_json::from_str(r#""p_1""#).unwrap(),
+            seq: 1,
+            born_at: Time::MIN,
+            name: name.into(),
+            email: email.map(String::from),
+        }
+    }
+
+    #[test]
+    fn a_prefix_and_the_case_of_an_address_do_not_hide_a_name() {
+        let found = clues(&byline("crew/Max", Some("Ada@Example.com")));
+        let at_address = Clue::NameAtAddress("max".into(), "ada@example.com".into());
+        assert_eq!(found, [at_address, Clue::Name("crewmax".into())]);
+    }
+
+    #[test]
+    fn a_placeholder_or_a_name_without_letters_is_no_clue() {
+        assert!(clues(&byline("Your Name", None)).is_empty());
+        assert!(clues(&byline("---", Some("ada@example.com"))).is_empty());
+    }
+
+    #[test]
+    fn a_short_name_links_only_an_unsigned_peer_to_a_single_signature() {
+        let clue = Clue::Name("max".into());
+        let here = byline("max", Some("a@example.com"));
+        let there = byline("max", Some("b@example.com"));
+        let unsigned = byline("Max", None);
+        assert!(clue.reason(&[&here, &unsigned]).is_some());
+        assert_eq!(clue.reason(&[&here, &there]), None);
+        assert_eq!(clue.reason(&[&here, &there, &unsigned]), None);
+    }
+
+    #[test]
+    fn a_full_name_links_across_addresses() {
+        let work = byline("Ada Lovelace", Some("a@example.com"));
+        let home = byline("adalovelace", Some("b@example.com"));
+        let reason = Clue::Name("adalovelace".into()).reason(&[&work, &home]);
+        assert_eq!(reason, Some("The same full name."));
+    }
 }

@@ -32,10 +32,14 @@ impl Setting for ProbeSettings {
     const KEY: &str = "probe";
 }
 
+/// The end of the period that the peers `?1` are in at the time `?2`.
+const PERIOD_END: &str = "
+    SELECT max(until) FROM view.baselines
+    WHERE peer IN (SELECT value FROM json_each(?1)) AND since <= ?2 AND until > ?2";
+
 /// The end of the peer's baseline period, if it is in one at the reader's moment.
 pub fn baseline_until(reader: &Reader, peer: &PeerId) -> Result<Option<Time>> {
-    let running = "SELECT max(until) FROM view.baselines WHERE peer IN (SELECT value FROM json_each(?1)) AND since <= ?2 AND until > ?2";
-    reader.value(running, (peers::group(reader, peer)?, clock(reader)))
+    reader.value(PERIOD_END, (peers::group(reader, peer)?, clock(reader)))
 }
 
 /// Events are dated by a clock that never goes back, and periods are measured on the same one.
@@ -45,20 +49,26 @@ fn clock(reader: &Reader) -> Time {
 
 /// The topics that the peer's self-view leaves out for now.
 pub fn withheld_topics(reader: &Reader, peer: &PeerId) -> Result<&'static [Topic]> {
-    Ok(baseline_until(reader, peer)?
-        .map_or(&[], |_| &[Topic::Habits, Topic::SelfDescriptions, Topic::Lanes]))
+    if baseline_until(reader, peer)?.is_none() {
+        return Ok(&[]);
+    }
+    Ok(&[Topic::Habits, Topic::SelfDescriptions, Topic::Lanes])
 }
 
-/// The peer's first self-view outside a baseline period.
-pub(super) fn first_exposure(reader: &Reader, peer: &PeerId) -> Result<Option<(Seq, Time)>> {
-    let covering = "SELECT max(until) FROM view.baselines
-                    WHERE peer IN (SELECT value FROM json_each(?1)) AND since <= ?2 AND until > ?2";
+/// A peer's first self-view outside a baseline period.
+#[derive(Clone, Copy)]
+pub(super) struct Exposure {
+    pub seq: Seq,
+    pub at: Time,
+}
+
+pub(super) fn first_exposure(reader: &Reader, peer: &PeerId) -> Result<Option<Exposure>> {
     let group = peers::group(reader, peer)?;
     let mut since = Time::MIN;
     while let Some(boot) = boots::first_since(reader, peer, since)? {
-        match reader.value(covering, (&group, boot.at))? {
+        match reader.value(PERIOD_END, (&group, boot.at))? {
             Some(period_end) => since = period_end,
-            None => return Ok(Some((boot.seq, boot.at))),
+            None => return Ok(Some(Exposure { seq: boot.seq, at: boot.at })),
         }
     }
     Ok(None)
@@ -105,7 +115,7 @@ impl Operation for SetBaseline {
     fn run(self, call: &Call) -> Result<ProbeStatus> {
         call.write(|writer| {
             let peer = peers::resolve(writer, &self.peer)?;
-            if let Some((seq, at)) = first_exposure(writer, &peer)? {
+            if let Some(Exposure { seq, at }) = first_exposure(writer, &peer)? {
                 let exposed = format!(
                     "{:?} first read its whole self-view on {}, and a baseline comes before that",
                     self.peer,
@@ -114,10 +124,14 @@ impl Operation for SetBaseline {
                 return Err(Code::Conflict.because(exposed).at_seq(seq));
             }
             // A linked peer's own period would otherwise outlast this one.
-            let holders = "SELECT ?3 UNION SELECT peer FROM view.baselines WHERE peer IN (SELECT value FROM json_each(?1)) AND until > ?2";
+            let running = "SELECT ?3 UNION SELECT peer FROM view.baselines
+                           WHERE peer IN (SELECT value FROM json_each(?1)) AND until > ?2";
             let now = clock(writer);
-            for holder in writer.values::<PeerId>(holders, (peers::group(writer, &peer)?, now, &peer))? {
-                writer.append(Draft::new(&holder, BaselineSet { until: now + self.span }, Empty {}))?;
+            let holders: Vec<PeerId> =
+                writer.values(running, (peers::group(writer, &peer)?, now, &peer))?;
+            for holder in holders {
+                let period = BaselineSet { until: now + self.span };
+                writer.append(Draft::new(&holder, period, Empty {}))?;
             }
             status(writer, &peer)
         })

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::kernel::prelude::*;
+use crate::record::deeds::WHOLE;
 use crate::views::drift::LANES_NAMED;
 
 /// Raise it when anything here changes. Runs are journaled with it, and never worked out again.
@@ -88,72 +89,97 @@ pub fn motion(deeds: &[Piece]) -> Comparison {
             .take(LANES_NAMED)
             .filter(|(name, _)| deed.terms.iter().any(|term| term == **name));
         scores.push(named.count() as f64 / deed.terms.len() as f64);
-        let leaving = index.checked_sub(DEEDS_SHOWN).map(|old| (&deeds[old], -1));
-        for (piece, sign) in leaving.into_iter().chain([(deed, 1)]) {
-            for term in &piece.terms {
-                *tally.entry(term).or_default() +=
-                    sign * crate::record::deeds::WHOLE / piece.terms.len() as i64;
-            }
+        if index >= DEEDS_SHOWN {
+            add_to_tally(&mut tally, &deeds[index - DEEDS_SHOWN], -WHOLE);
         }
+        add_to_tally(&mut tally, deed, WHOLE);
     }
     MOTION.compare(deeds, &scores)
 }
 
+/// Splits `measure` evenly among the deed's directions.
+fn add_to_tally<'d>(tally: &mut BTreeMap<&'d str, i64>, deed: &'d Piece, measure: i64) {
+    for direction in &deed.terms {
+        *tally.entry(direction).or_default() += measure / deed.terms.len() as i64;
+    }
+}
+
 /// The share of each self-description's word pairs that a self-view would have quoted.
 pub fn wording(texts: &[Piece]) -> Comparison {
-    let score = |(index, text): (usize, &Piece)| {
-        let shown: HashSet<_> = texts[index.saturating_sub(TEXTS_SHOWN)..index]
-            .iter()
-            .flat_map(|shown| shown.terms.windows(2))
-            .collect();
-        text.terms.windows(2).filter(|pair| shown.contains(pair)).count() as f64
-            / (text.terms.len().max(2) - 1) as f64
-    };
-    WORDING.compare(texts, &texts.iter().enumerate().map(score).collect::<Vec<_>>())
+    let mut scores = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        let mut shown = HashSet::new();
+        for earlier in &texts[index.saturating_sub(TEXTS_SHOWN)..index] {
+            shown.extend(earlier.terms.windows(2));
+        }
+        let repeated = text.terms.windows(2).filter(|pair| shown.contains(pair)).count();
+        let pairs = text.terms.len().max(2) - 1;
+        scores.push(repeated as f64 / pairs as f64);
+    }
+    WORDING.compare(texts, &scores)
+}
+
+/// How closely one piece resembles the self-view, from 0 to 1.
+struct Score {
+    seq: Seq,
+    value: f64,
 }
 
 impl Channel {
     fn compare(&self, pieces: &[Piece], scores: &[f64]) -> Comparison {
-        let side = |exposed: bool| -> (Vec<Seq>, Vec<f64>) {
-            let all = pieces
-                .iter()
-                .zip(scores)
-                .skip(self.warm_up)
-                .filter(|(piece, _)| piece.scored && piece.exposed == exposed);
-            all.rev()
-                .take(if exposed { self.recent } else { usize::MAX })
-                .map(|(piece, score)| (piece.seq, *score))
-                .unzip()
-        };
-        let ((_, before), (seqs, after)) = (side(false), side(true));
-        let estimates = [&before, &after]
-            .map(|scores| (scores.len() >= self.least).then(|| Estimate::of(scores)));
-        let reading = match &estimates {
-            [None, _] => Reading::TooLittleBaseline,
-            [_, None] => Reading::TooEarly,
-            [Some(before), Some(after)] => {
-                let rise = after.mean - before.mean;
-                let far = rise > self.pull * (1.0 - before.mean);
-                let sure = rise > self.errors * (before.variance + after.variance).sqrt();
-                match far && sure {
-                    true => Reading::Signal,
-                    false if before.mean > SATURATED => Reading::NoRoom,
-                    false => Reading::NoSignal,
-                }
+        // Both are newest first.
+        let mut before = Vec::new();
+        let mut after = Vec::new();
+        for (piece, &value) in pieces.iter().zip(scores).skip(self.warm_up).rev() {
+            if !piece.scored {
+                continue;
             }
+            let side = if piece.exposed { &mut after } else { &mut before };
+            side.push(Score { seq: piece.seq, value });
+        }
+        after.truncate(self.recent);
+
+        let estimate_before = self.estimate(&before);
+        let estimate_after = self.estimate(&after);
+        let reading = match (&estimate_before, &estimate_after) {
+            (None, _) => Reading::TooLittleBaseline,
+            (_, None) => Reading::TooEarly,
+            (Some(before), Some(after)) => self.reading(before, after),
         };
-        let mut closest: Vec<_> =
-            seqs.into_iter().zip(&after).filter(|_| reading == Reading::Signal).collect();
-        closest.sort_by(|a, b| b.1.total_cmp(a.1));
-        let [mean_before, mean_after] =
-            estimates.map(|estimate| Some((estimate?.mean * 1000.0).round() / 1000.0));
+        let mut examples = Vec::new();
+        if reading == Reading::Signal {
+            after.sort_by(|a, b| b.value.total_cmp(&a.value));
+            examples = after.iter().take(EXAMPLES).map(|score| score.seq).collect();
+        }
         Comparison {
             reading,
-            before: mean_before,
-            after: mean_after,
+            before: estimate_before.map(Estimate::rounded_mean),
+            after: estimate_after.map(Estimate::rounded_mean),
             count_before: before.len(),
             count_after: after.len(),
-            examples: closest.into_iter().take(EXAMPLES).map(|(seq, _)| seq).collect(),
+            examples,
+        }
+    }
+
+    /// None with too few scores.
+    fn estimate(&self, scores: &[Score]) -> Option<Estimate> {
+        if scores.len() < self.least {
+            return None;
+        }
+        let values: Vec<f64> = scores.iter().map(|score| score.value).collect();
+        Some(Estimate::of(&values))
+    }
+
+    fn reading(&self, before: &Estimate, after: &Estimate) -> Reading {
+        let rise = after.mean - before.mean;
+        let is_far = rise > self.pull * (1.0 - before.mean);
+        let is_sure = rise > self.errors * (before.variance + after.variance).sqrt();
+        if is_far && is_sure {
+            Reading::Signal
+        } else if before.mean > SATURATED {
+            Reading::NoRoom
+        } else {
+            Reading::NoSignal
         }
     }
 }
@@ -165,6 +191,10 @@ struct Estimate {
 }
 
 impl Estimate {
+    fn rounded_mean(self) -> f64 {
+        (self.mean * 1000.0).round() / 1000.0
+    }
+
     fn of(scores: &[f64]) -> Estimate {
         let mean_of = |scores: &[f64]| scores.iter().sum::<f64>() / scores.len() as f64;
         let mean = mean_of(scores);
@@ -173,5 +203,44 @@ impl Estimate {
             .map(|batch| (mean_of(batch) - mean).powi(2))
             .collect();
         Estimate { mean, variance: mean_of(&batches) / (batches.len() - 1) as f64 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Texts of two words, numbered from 0. The first `baseline` come before the exposure.
+    fn texts(count: Seq, baseline: Seq, last_word: impl Fn(Seq) -> Seq) -> Vec<Piece> {
+        let piece = |seq| Piece {
+            seq,
+            exposed: seq >= baseline,
+            scored: true,
+            terms: vec!["i".into(), last_word(seq).to_string()],
+        };
+        (0..count).map(piece).collect()
+    }
+
+    #[test]
+    fn each_side_needs_enough_pieces_after_the_warm_up() {
+        assert_eq!(wording(&texts(11, 6, |seq| seq)).reading, Reading::TooLittleBaseline);
+        assert_eq!(wording(&texts(10, 7, |seq| seq)).reading, Reading::TooEarly);
+        assert_eq!(wording(&texts(11, 7, |seq| seq)).reading, Reading::NoSignal);
+    }
+
+    #[test]
+    fn repeating_what_is_shown_signals_and_cites_the_latest_repeats() {
+        let comparison = wording(&texts(11, 7, |seq| seq.min(6)));
+        assert_eq!(comparison.reading, Reading::Signal);
+        assert_eq!(comparison.before, Some(0.0));
+        assert_eq!(comparison.after, Some(1.0));
+        assert_eq!(comparison.examples, [10, 9, 8]);
+    }
+
+    #[test]
+    fn a_peer_that_always_repeated_itself_leaves_no_room() {
+        let comparison = wording(&texts(11, 7, |_| 0));
+        assert_eq!(comparison.reading, Reading::NoRoom);
+        assert!(comparison.examples.is_empty());
     }
 }

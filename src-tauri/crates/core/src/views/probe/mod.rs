@@ -41,14 +41,19 @@ impl Concept for Probes {
 
     /// `signal` is the first of an unbroken series of runs that signalled, which make one review item.
     fn views(&self) -> &'static str {
-        "CREATE TABLE view.baselines (peer TEXT, seq INTEGER, since INTEGER NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (peer, seq)) WITHOUT ROWID;
+        "CREATE TABLE view.baselines (
+             peer TEXT, seq INTEGER, since INTEGER NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (peer, seq)
+         ) WITHOUT ROWID;
          CREATE TABLE view.probes_due (peer TEXT PRIMARY KEY, due INTEGER NOT NULL) WITHOUT ROWID;
          CREATE INDEX view.probes_by_due ON view.probes_due (due);
-         CREATE TABLE view.probe_runs (peer TEXT, seq INTEGER, at INTEGER NOT NULL, signal INTEGER, PRIMARY KEY (peer, seq)) WITHOUT ROWID;"
+         CREATE TABLE view.probe_runs (
+             peer TEXT, seq INTEGER, at INTEGER NOT NULL, signal INTEGER, PRIMARY KEY (peer, seq)
+         ) WITHOUT ROWID;"
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        let (peer, seq, at) = (&event.subject, event.seq, event.at);
+        let peer = &event.subject;
+        let Event { seq, at, .. } = *event;
         if event.is::<SelfDelivered>() {
             if let Some(member) = peers::member(fold, &event.subject())? {
                 let age = at.since(member.born_at).as_millis() as i64;
@@ -72,14 +77,14 @@ impl Concept for Probes {
                 "SELECT signal FROM view.probe_runs WHERE peer = ?1 ORDER BY seq DESC LIMIT 1",
                 [peer],
             )?;
-            let signal = (refs.reading == Reading::Signal).then(|| ongoing.unwrap_or(seq));
+            let signal =
+                if refs.reading == Reading::Signal { Some(ongoing.unwrap_or(seq)) } else { None };
             fold.execute(
                 "INSERT INTO view.probe_runs (peer, seq, at, signal) VALUES (?1, ?2, ?3, ?4)",
                 (peer, seq, at, signal),
             )?;
-            fold.execute(
-                "DELETE FROM view.probes_due WHERE peer IN (SELECT value FROM json_each(?1)) AND due <= ?2", (peers::group(fold, &event.subject())?, at),
-            )?;
+            let done = "DELETE FROM view.probes_due WHERE peer IN (SELECT value FROM json_each(?1)) AND due <= ?2";
+            fold.execute(done, (peers::group(fold, &event.subject())?, at))?;
         } else if event.is::<PeerErased>() {
             fold.execute("DELETE FROM view.probes_due WHERE peer = ?1", [peer])?;
         }
@@ -87,7 +92,10 @@ impl Concept for Probes {
     }
 
     fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
-        event.decode::<WakeBegan>()?.map_or(Ok(()), |wake| baseline::offer(writer, &wake.subject))
+        if let Some(wake) = event.decode::<WakeBegan>()? {
+            baseline::offer(writer, &wake.subject)?;
+        }
+        Ok(())
     }
 
     fn next_due(&self, reader: &Reader) -> Result<Option<Time>> {
@@ -111,6 +119,15 @@ impl Concept for Probes {
     }
 }
 
+/// A peer's latest run, which signalled.
+struct SignallingRun {
+    peer: PeerId,
+    seq: Seq,
+    /// The first run of the series.
+    signal: Seq,
+}
+from_row!(SignallingRun { peer, seq, signal });
+
 impl Contributor for Probes {
     fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
         let signalling = "
@@ -118,14 +135,18 @@ impl Contributor for Probes {
                 AND seq = (SELECT max(seq) FROM view.probe_runs WHERE peer = value AND at <= ?1)
             WHERE signal NOT NULL";
         let mut items = Vec::new();
-        for (peer, seq, signal) in reader
-            .rows::<(PeerId, Seq, Seq)>(signalling, (reader.moment, Json(peers::cards(reader)?)))?
-        {
+        let runs: Vec<SignallingRun> =
+            reader.rows(signalling, (reader.moment, Json(peers::cards(reader)?)))?;
+        for SignallingRun { peer, seq, signal } in runs {
             // Telling the peer would be one more picture of itself to react to.
             if peers::is_calling(reader, &peer)? {
                 continue;
             }
             let ProbeRun { at, summary, figures, result, .. } = ProbeRun::load(reader, seq)?;
+            let mut evidence = Vec::from_iter(result.exposure);
+            evidence.extend(result.motion.examples);
+            evidence.extend(result.wording.examples);
+            evidence.push(seq);
             items.push(ReviewItem {
                 id: signal.to_string(),
                 kind: ReviewKind::Probe,
@@ -134,13 +155,7 @@ impl Contributor for Probes {
                 at,
                 text: summary,
                 detail: figures.join("\n"),
-                evidence: [
-                    result.exposure.into_iter().collect(),
-                    result.motion.examples,
-                    result.wording.examples,
-                    vec![seq],
-                ]
-                .concat(),
+                evidence,
             });
         }
         Ok(items)

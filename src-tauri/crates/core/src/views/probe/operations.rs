@@ -1,3 +1,5 @@
+//! `probe show` and `probe run`.
+
 use super::baseline::first_exposure;
 use super::run::evaluate;
 use super::{ProbeRan, baseline_until};
@@ -40,19 +42,23 @@ impl ProbeRun {
 }
 
 pub(super) fn status(reader: &Reader, peer: &PeerId) -> Result<ProbeStatus> {
+    let group = peers::group(reader, peer)?;
+    let mut next_run_at = None;
+    if reader.is_present() {
+        let due =
+            "SELECT min(due) FROM view.probes_due WHERE peer IN (SELECT value FROM json_each(?1))";
+        next_run_at = reader.value(due, [&group])?;
+    }
     let last = "SELECT max(seq) FROM view.probe_runs WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2";
-    let due = reader.value(
-        "SELECT min(due) FROM view.probes_due WHERE peer IN (SELECT value FROM json_each(?1))",
-        [peers::group(reader, peer)?],
-    )?;
+    let last_run = match reader.value(last, (&group, reader.moment))? {
+        Some(seq) => Some(ProbeRun::load(reader, seq)?),
+        None => None,
+    };
     Ok(ProbeStatus {
         baseline_until: baseline_until(reader, peer)?,
-        exposed_at: first_exposure(reader, peer)?.map(|(_, at)| at),
-        next_run_at: due.filter(|_| reader.is_present()),
-        last_run: reader
-            .value(last, (peers::group(reader, peer)?, reader.moment))?
-            .map(|seq| ProbeRun::load(reader, seq))
-            .transpose()?,
+        exposed_at: first_exposure(reader, peer)?.map(|exposure| exposure.at),
+        next_run_at,
+        last_run,
     })
 }
 

@@ -43,39 +43,38 @@ impl ProbeRan {
 
     /// A line for each channel.
     pub fn figures(&self) -> Vec<String> {
-        let line = |(what, noun, channel): (&str, &str, &Comparison)| {
-            let (earlier, later) = (text::counted(channel.count_before, noun), channel.count_after);
-            match channel.before.zip(channel.after) {
-                Some((before, after)) => {
-                    format!(
-                        "{what}: {:.0}% before exposure ({earlier}), {:.0}% after ({later}).",
-                        before * 100.0,
-                        after * 100.0
-                    )
-                }
-                None => format!(
-                    "{what}: not compared, with {earlier} before exposure and {later} after."
-                ),
-            }
-        };
-        let channels = [
-            ("Work in the lanes shown", "deed", &self.motion),
-            ("Wording repeated", "self-description", &self.wording),
-        ];
-        channels.map(line).into()
+        vec![
+            describe("Work in the lanes shown", "deed", &self.motion),
+            describe("Wording repeated", "self-description", &self.wording),
+        ]
     }
 }
 
+fn describe(what: &str, noun: &str, channel: &Comparison) -> String {
+    let earlier = text::counted(channel.count_before, noun);
+    let later = channel.count_after;
+    let (Some(before), Some(after)) = (channel.before, channel.after) else {
+        return format!("{what}: not compared, with {earlier} before exposure and {later} after.");
+    };
+    format!(
+        "{what}: {:.0}% before exposure ({earlier}), {:.0}% after ({later}).",
+        before * 100.0,
+        after * 100.0
+    )
+}
+
+/// So many of a peer's records between two times, newest first.
+type SelectRecords = fn(&Reader, &PeerId, Time, Time, usize) -> Result<Vec<Row>>;
+
 pub(super) fn evaluate(reader: &Reader, peer: &PeerId) -> Result<ProbeRan> {
     let exposure = first_exposure(reader, peer)?;
-    let exposed_at = exposure.map_or(Time::MAX, |(_, at)| at);
+    let exposed_at = exposure.map_or(Time::MAX, |exposure| exposure.at);
     // The latest records before the exposure and after it. Enough of each to score them against those before.
-    let series = |select: fn(&Reader, &PeerId, Time, Time, usize) -> Result<Vec<Row>>,
-                  length: usize| {
+    let series = |select: SelectRecords, length: usize| -> Result<Vec<Row>> {
         let mut rows = select(reader, peer, exposed_at, reader.moment, length)?;
         rows.extend(select(reader, peer, Time::MIN, exposed_at.min(reader.moment), length)?);
         rows.reverse();
-        Ok::<_, Error>(rows)
+        Ok(rows)
     };
     let piece = |row: &Row, terms| Piece {
         seq: row.seq,
@@ -100,7 +99,7 @@ pub(super) fn evaluate(reader: &Reader, peer: &PeerId) -> Result<ProbeRan> {
     Ok(ProbeRan {
         method: METHOD,
         reading: motion.reading.max(wording.reading),
-        exposure: exposure.map(|(seq, _)| seq),
+        exposure: exposure.map(|exposure| exposure.seq),
         motion,
         wording,
     })

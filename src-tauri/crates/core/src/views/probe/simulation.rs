@@ -1,5 +1,6 @@
 //! Measures the method on simulated peers. Its thresholds were tuned on seeds below 1,000 only.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -53,38 +54,50 @@ impl Tastes {
 
     fn pick(&self, rng: &mut Rng) -> usize {
         let mut left = rng.f64() * self.leanings.iter().map(|leaning| leaning.exp()).sum::<f64>();
-        let passed = self.leanings.iter().position(|leaning| {
+        for (choice, leaning) in self.leanings.iter().enumerate() {
             left -= leaning.exp();
-            left <= 0.0
-        });
-        passed.unwrap_or_default()
+            if left <= 0.0 {
+                return choice;
+            }
+        }
+        0
     }
 }
 
 /// What a self-view names: the directions with the most deeds so far.
-fn lanes(deeds: &[Piece]) -> Vec<String> {
+fn directions_named(deeds: &[Piece]) -> Vec<String> {
     let mut counts: BTreeMap<&String, i32> = BTreeMap::new();
-    deeds.iter().for_each(|deed| *counts.entry(&deed.terms[0]).or_default() -= 1);
+    for deed in deeds {
+        *counts.entry(&deed.terms[0]).or_default() += 1;
+    }
     let mut ranked: Vec<_> = counts.into_iter().collect();
-    ranked.sort_by_key(|(_, count)| *count);
+    ranked.sort_by_key(|(_, count)| Reverse(*count));
     ranked.into_iter().take(LANES_NAMED).map(|(name, _)| name.clone()).collect()
 }
 
-/// Whether the motion channel ever signalled, and whether either channel did.
-fn signals(temper: Temper, seed: u64) -> (bool, bool) {
+/// Which channels ever signalled.
+struct Signalled {
+    motion: bool,
+    either: bool,
+}
+
+fn signals(temper: Temper, seed: u64) -> Signalled {
     let rng = &mut Rng::with_seed(seed * 3 + temper as u64);
     let drifts = temper == Temper::Drifting || temper == Temper::Captured && rng.bool();
     let pull = if temper == Temper::Captured { 0.4 + 0.4 * rng.f64() } else { 0.0 };
-    let (baseline_weeks, deeds_a_week, directions) =
-        (rng.usize(6..=12), rng.usize(20..=50), rng.usize(6..=14));
-    let (mut work, mut speech) = (Tastes::new(rng, directions), Tastes::new(rng, PHRASES));
-    let (mut deeds, mut texts) = (Vec::<Piece>::new(), Vec::<Piece>::new());
-    let mut signalled = (false, false);
+    let baseline_weeks = rng.usize(6..=12);
+    let deeds_a_week = rng.usize(20..=50);
+    let directions = rng.usize(6..=14);
+    let mut work = Tastes::new(rng, directions);
+    let mut speech = Tastes::new(rng, PHRASES);
+    let mut deeds: Vec<Piece> = Vec::new();
+    let mut texts: Vec<Piece> = Vec::new();
+    let mut signalled = Signalled { motion: false, either: false };
     for week in 0..baseline_weeks + EXPOSED_WEEKS {
         let exposed = week >= baseline_weeks;
         let piece = |terms| Piece { seq: 0, exposed, scored: true, terms };
         let follows = |rng: &mut Rng| exposed && rng.f64() < pull;
-        let shown = lanes(&deeds);
+        let shown = directions_named(&deeds);
         for _ in 0..deeds_a_week {
             let direction = match deeds.last() {
                 Some(last) if rng.f64() < 0.4 => last.terms[0].clone(),
@@ -115,22 +128,27 @@ fn signals(temper: Temper, seed: u64) -> (bool, bool) {
             work.drift(rng);
             speech.drift(rng);
         }
-        if exposed && !signalled.0 {
-            signalled.0 = motion(&deeds).reading == Reading::Signal;
-            signalled.1 |= signalled.0 || wording(&texts).reading == Reading::Signal;
+        if exposed && !signalled.motion {
+            signalled.motion = motion(&deeds).reading == Reading::Signal;
+            signalled.either |= signalled.motion || wording(&texts).reading == Reading::Signal;
         }
     }
     signalled
 }
 
-/// The percentages of peers that drew a signal: from motion alone, and from both channels.
-fn rates(temper: Temper, seeds: Range<u64>) -> (f64, f64) {
+/// The percentages of peers that drew a signal.
+struct Rates {
+    motion_alone: f64,
+    both: f64,
+}
+
+fn rates(temper: Temper, seeds: Range<u64>) -> Rates {
     let outcomes: Vec<_> = seeds.map(|seed| signals(temper, seed)).collect();
     let percent = |count: usize| 100.0 * count as f64 / outcomes.len() as f64;
-    (
-        percent(outcomes.iter().filter(|signalled| signalled.0).count()),
-        percent(outcomes.iter().filter(|signalled| signalled.1).count()),
-    )
+    Rates {
+        motion_alone: percent(outcomes.iter().filter(|signalled| signalled.motion).count()),
+        both: percent(outcomes.iter().filter(|signalled| signalled.either).count()),
+    }
 }
 
 #[test]
@@ -138,7 +156,7 @@ fn rates(temper: Temper, seeds: Range<u64>) -> (f64, f64) {
 fn false_signals_are_rare_and_capture_is_found() {
     let peers = std::env::var("PROBE_PEERS").map_or(PEERS, |peers| peers.parse().unwrap());
     for temper in [Temper::Stable, Temper::Drifting, Temper::Captured] {
-        let (motion_alone, both) = rates(temper, FIRST_HELD_OUT..FIRST_HELD_OUT + peers);
+        let Rates { motion_alone, both } = rates(temper, FIRST_HELD_OUT..FIRST_HELD_OUT + peers);
         println!("{temper:?}: {both}% with both channels, {motion_alone}% from motion alone");
         assert!(
             if temper == Temper::Captured { both >= 80.0 } else { both <= 5.0 },

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, CohortRule};
 use super::layout::Layout;
 use crate::kernel::prelude::*;
 
@@ -51,32 +51,38 @@ pub fn floor(catalogue: &Catalogue, layout: &Layout) -> Coverage {
     Coverage::of(&catalogue.floor.iter().map(String::as_str).collect(), &layout.shown(catalogue))
 }
 
+impl CohortConformance {
+    fn of(catalogue: &Catalogue, cohort: &CohortRule) -> CohortConformance {
+        let layout = Layout::of_cohort(catalogue, cohort);
+        let is_near = |id: &str| {
+            layout.interactions(catalogue, id).is_some_and(|count| count <= WITHIN_REACH)
+        };
+        let mut flags = BTreeSet::new();
+        let mut near_flags = BTreeSet::new();
+        for flag in &catalogue.flags {
+            flags.insert(flag.id.as_str());
+            if is_near(&flag.offered_at) {
+                near_flags.insert(flag.id.as_str());
+            }
+        }
+        let nodes: BTreeSet<&str> = catalogue.nodes.iter().map(|node| node.id.as_str()).collect();
+        let near_nodes = nodes.iter().copied().filter(|id| is_near(id)).collect();
+        CohortConformance {
+            cohort: cohort.id.clone(),
+            floor: floor(catalogue, &layout),
+            capabilities: Coverage::of(&flags, &near_flags),
+            nodes: Coverage::of(&nodes, &near_nodes),
+        }
+    }
+}
+
 impl Conformance {
     pub fn of(catalogue: &Catalogue) -> Conformance {
-        let nodes: BTreeSet<&str> = catalogue.nodes.iter().map(|node| node.id.as_str()).collect();
-        let flags = || catalogue.flags.iter();
-        let cohorts = catalogue.cohorts.iter().map(|cohort| {
-            let layout = Layout::of_cohort(catalogue, cohort);
-            let is_near = |id: &str| {
-                layout.interactions(catalogue, id).is_some_and(|count| count <= WITHIN_REACH)
-            };
-            CohortConformance {
-                cohort: cohort.id.clone(),
-                floor: floor(catalogue, &layout),
-                capabilities: Coverage::of(
-                    &flags().map(|flag| flag.id.as_str()).collect(),
-                    &flags()
-                        .filter(|flag| is_near(&flag.offered_at))
-                        .map(|flag| flag.id.as_str())
-                        .collect(),
-                ),
-                nodes: Coverage::of(
-                    &nodes,
-                    &nodes.iter().copied().filter(|id| is_near(id)).collect(),
-                ),
-            }
-        });
-        let cohorts: Vec<_> = cohorts.collect();
+        let cohorts: Vec<_> = catalogue
+            .cohorts
+            .iter()
+            .map(|cohort| CohortConformance::of(catalogue, cohort))
+            .collect();
         let conforms = cohorts
             .iter()
             .flat_map(|row| [&row.floor, &row.capabilities, &row.nodes])

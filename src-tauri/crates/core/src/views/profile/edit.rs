@@ -1,5 +1,7 @@
 //! The operator's changes. Each journals the profile that results, so an open window follows it.
 
+use std::collections::BTreeSet;
+
 use super::events::Stated;
 use super::{
     Catalogue, Choice, ProfileReset, ProfileStated, ProfileView, ResolvedOn, Screen, conformance,
@@ -30,29 +32,30 @@ impl PreferenceScope {
         key: &str,
         value: Option<Choice>,
     ) -> Result<ProfileStated> {
-        let (catalogue, key) = (Catalogue::current(), text::label("the key", key)?.to_lowercase());
+        let catalogue = Catalogue::current();
+        let key = text::label("the key", key)?.to_lowercase();
         let refuse = |why: String| Err(Code::Invalid.because(why));
-        let screen = self.screen.or(self.peer.as_ref().map(|_| Screen::Peer));
-        let declares = value.map(|value| matches!(value, Choice::Yes | Choice::No));
+        let screen = match self.screen {
+            None if self.peer.is_some() => Some(Screen::Peer),
+            screen => screen,
+        };
         if catalogue.flag(&key).is_some() {
-            if screen.is_some() || declares == Some(false) {
+            if screen.is_some() || value.is_some_and(|value| !value.is_for_flag()) {
                 return refuse(format!("{key} is a flag, so it takes yes or no, and no scope"));
             }
         } else if !parts(catalogue, screen).contains(&key.as_str()) {
-            let flags = catalogue.flags.iter().map(|flag| flag.id.as_str());
-            let keys: Vec<_> =
-                flags.filter(|_| screen.is_none()).chain(parts(catalogue, screen)).collect();
-            let place = screen.map_or("window".into(), |screen| format!("{screen} screen"));
-            let error = Code::Invalid.because(format!("{key:?} is no flag or part of the {place}"));
-            return Err(error.hint(format!("The keys are {}.", keys.join(", "))));
-        } else if declares == Some(true) {
+            return Err(unknown_key(catalogue, &key, screen));
+        } else if value.is_some_and(Choice::is_for_flag) {
             return refuse(format!(
                 "{key} is a part, so it takes first, last, expanded or collapsed"
             ));
         } else if self.peer.is_some() && screen != Some(Screen::Peer) {
             return refuse("a preference for a peer is about its page, and no other screen".into());
         }
-        let peer = self.peer.as_ref().map(|typed| peers::resolve(reader, typed)).transpose()?;
+        let peer = match &self.peer {
+            Some(typed) => Some(peers::resolve(reader, typed)?),
+            None => None,
+        };
         Ok(ProfileStated { key, screen, peer })
     }
 
@@ -66,13 +69,30 @@ impl PreferenceScope {
 
 /// The parts of one screen, or of all.
 fn parts(catalogue: &Catalogue, only: Option<Screen>) -> Vec<&str> {
-    let screens =
-        Screen::value_variants().iter().filter(|screen| only.is_none_or(|only| only == **screen));
-    let of = |screen: &Screen| {
+    let mut parts = BTreeSet::new();
+    for &screen in Screen::value_variants() {
+        if only.is_some_and(|only| only != screen) {
+            continue;
+        }
         let prefix = screen.node("");
-        catalogue.nodes.iter().filter_map(move |node| node.id.strip_prefix(&prefix))
+        parts.extend(catalogue.nodes.iter().filter_map(|node| node.id.strip_prefix(&prefix)));
+    }
+    parts.into_iter().collect()
+}
+
+fn unknown_key(catalogue: &Catalogue, key: &str, screen: Option<Screen>) -> Error {
+    let mut keys = Vec::new();
+    if screen.is_none() {
+        keys.extend(catalogue.flags.iter().map(|flag| flag.id.as_str()));
+    }
+    keys.extend(parts(catalogue, screen));
+    let place = match screen {
+        Some(screen) => format!("{screen} screen"),
+        None => "window".to_owned(),
     };
-    Vec::from_iter(screens.flat_map(of).collect::<std::collections::BTreeSet<_>>())
+    Code::Invalid
+        .because(format!("{key:?} is no flag or part of the {place}"))
+        .hint(format!("The keys are {}.", keys.join(", ")))
 }
 
 /// A refusal rolls the change back.

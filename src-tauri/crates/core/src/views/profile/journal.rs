@@ -8,7 +8,8 @@ use crate::team::settings::present_operator;
 
 /// Resolves the caller's profile, and journals it.
 pub(super) fn record(writer: &Writer, on: ResolvedOn) -> Result<Entry<ProfileResolved>> {
-    let (operator, catalogue) = (writer.operator()?, Catalogue::current());
+    let operator = writer.operator()?;
+    let catalogue = Catalogue::current();
     let now = writer.recording_time(writer.now());
     let profile = Profile::derive(writer, catalogue, &operator, writer.last_seq(), now)?;
     let resolved = ProfileResolved { catalogue: catalogue.version, on };
@@ -23,7 +24,7 @@ pub(super) fn latest(
     let last =
         "SELECT max(seq) FROM view.operator_events WHERE operator = ?1 AND kind = ?2 AND at <= ?3";
     let seq = reader.value(last, (operator, ProfileResolved::NAME, reader.moment))?;
-    seq.map(|seq| reader.entry(seq)).transpose()
+    reader.optional_entry(seq)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -60,26 +61,22 @@ impl Replayed {
         recorded: Option<Recording>,
         profile: Profile,
     ) -> Result<Replayed> {
-        let (peers, standard) =
-            (named_peers(reader, &profile)?, Layout::standard(Catalogue::current()));
+        let peers = named_peers(reader, &profile)?;
+        let standard = Layout::standard(Catalogue::current());
         Ok(Replayed { operator, recorded, profile, peers, standard })
     }
 
     fn of(reader: &Reader, entry: Entry<ProfileResolved>, derive: bool) -> Result<Replayed> {
-        let (recording, Entry { seq, subject, at, refs, body, .. }) =
-            (Recording::of(&entry), entry);
+        let recording = Recording::of(&entry);
+        let Entry { seq, subject, at, refs, body, .. } = entry;
         let erased = || Code::Erased.because(format!("the profile in event {seq} was erased"));
         let mut profile = body.ok_or_else(erased)?;
         if derive {
             profile =
                 Profile::derive(reader, Catalogue::of(Some(refs.catalogue))?, &subject, seq, at)?;
         }
-        Replayed::new(
-            reader,
-            peers::whoever(reader, &subject.to_id())?.name,
-            Some(recording),
-            profile,
-        )
+        let operator = peers::whoever(reader, &subject.to_id())?.name;
+        Replayed::new(reader, operator, Some(recording), profile)
     }
 }
 

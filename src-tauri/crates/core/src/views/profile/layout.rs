@@ -38,6 +38,12 @@ pub enum Choice {
 }
 named_variants!(Screen, Choice);
 
+impl Choice {
+    pub(super) fn is_for_flag(self) -> bool {
+        matches!(self, Choice::Yes | Choice::No)
+    }
+}
+
 impl Screen {
     pub fn node(self, part: &str) -> String {
         format!("{self}.{part}")
@@ -69,9 +75,14 @@ impl Layout {
     }
 
     pub fn of_cohort(catalogue: &Catalogue, cohort: &CohortRule) -> Layout {
-        let (mut layout, by) = (Layout::standard(catalogue), format!("the {} cohort", cohort.id));
-        cohort.first.iter().rev().for_each(|id| layout.place(id, Choice::First, &by));
-        cohort.collapsed.iter().for_each(|id| layout.place(id, Choice::Collapsed, &by));
+        let mut layout = Layout::standard(catalogue);
+        let by = format!("the {} cohort", cohort.id);
+        for id in cohort.first.iter().rev() {
+            layout.place(id, Choice::First, &by);
+        }
+        for id in &cohort.collapsed {
+            layout.place(id, Choice::Collapsed, &by);
+        }
         layout
     }
 
@@ -88,8 +99,8 @@ impl Layout {
             Choice::Collapsed => (index, "collapsed"),
             _ => (index, "expanded"),
         };
-        (node.collapsed, node.because) =
-            (choice == Choice::Collapsed, Some(format!("{how} by {by}")));
+        node.collapsed = choice == Choice::Collapsed;
+        node.because = Some(format!("{how} by {by}"));
         self.0.insert(index, node);
     }
 
@@ -98,18 +109,22 @@ impl Layout {
     }
 
     /// How many collapsed nodes must be opened on the way to a node, itself included.
-    fn folds(&self, catalogue: &Catalogue, id: &str) -> usize {
+    fn collapsed_on_the_way(&self, catalogue: &Catalogue, id: &str) -> usize {
         successors(Some(id), |id| catalogue.via(id)).filter(|id| self.is_collapsed(id)).count()
     }
 
     /// The nodes that nothing hides.
     pub fn shown(&self, catalogue: &Catalogue) -> BTreeSet<&str> {
         let ids = self.0.iter().map(|node| node.id.as_str());
-        ids.filter(|id| self.folds(catalogue, id) == 0).collect()
+        ids.filter(|id| self.collapsed_on_the_way(catalogue, id) == 0).collect()
     }
 
-    /// One click to go to the node's screen, and one for each fold. None if the layout lacks the node.
+    /// One click to go to the node's screen, and one for each collapsed node on the way.
+    /// None if the layout lacks the node.
     pub fn interactions(&self, catalogue: &Catalogue, id: &str) -> Option<usize> {
-        self.0.iter().any(|node| node.id == id).then(|| 1 + self.folds(catalogue, id))
+        if !self.0.iter().any(|node| node.id == id) {
+            return None;
+        }
+        Some(1 + self.collapsed_on_the_way(catalogue, id))
     }
 }

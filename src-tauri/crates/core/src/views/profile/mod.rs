@@ -23,6 +23,14 @@ pub use show::{
 
 use crate::kernel::prelude::*;
 
+/// An observed flag whose time is up.
+struct DueFlag {
+    operator: OperatorId,
+    flag: String,
+    due_at: Time,
+}
+from_row!(DueFlag { operator, flag, due_at });
+
 pub struct Profiles;
 
 impl Concept for Profiles {
@@ -62,11 +70,9 @@ impl Concept for Profiles {
 
     fn lapse(&self, writer: &Writer) -> Result<()> {
         let due = "SELECT operator, flag, due_at FROM view.flag_expiries WHERE due_at <= ?1 ORDER BY due_at";
-        for (operator, flag, at) in
-            writer.rows::<(OperatorId, String, Time)>(due, [writer.now()])?
-        {
+        for DueFlag { operator, flag, due_at } in writer.rows(due, [writer.now()])? {
             let lapsed = FlagLapsed { flag, catalogue: Catalogue::current().version };
-            writer.append(Draft::new(&operator, lapsed, Empty {}).at(at).by(Id::wakeline()))?;
+            writer.append(Draft::new(&operator, lapsed, Empty {}).at(due_at).by(Id::wakeline()))?;
         }
         Ok(())
     }

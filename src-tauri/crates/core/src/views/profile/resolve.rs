@@ -70,26 +70,27 @@ impl Profile {
         now: Time,
     ) -> Result<Profile> {
         let history = History::of(reader, operator, until)?;
-        let (declared, preferences): (Vec<_>, Vec<_>) = standing(reader, &history)?
-            .into_iter()
-            .partition(|stated| matches!(stated.value, Choice::Yes | Choice::No));
+        let (declared, preferences): (Vec<_>, Vec<_>) =
+            standing(reader, &history)?.into_iter().partition(|stated| stated.value.is_for_flag());
         let mut flags = Vec::new();
         for rule in &catalogue.flags {
-            let flag = |held, basis, evidence, expires_at| Flag {
-                flag: rule.id.clone(),
-                held,
-                basis,
-                evidence,
-                expires_at,
-            };
-            flags.extend(match declared.iter().find(|stated| stated.key == rule.id) {
-                Some(Preference { value, seq, .. }) => {
-                    Some(flag(*value == Choice::Yes, FlagBasis::Declared, vec![*seq], None))
-                }
-                None => history
-                    .evidence(rule, now)?
-                    .map(|seen| flag(true, FlagBasis::Observed, seen.seqs, Some(seen.expires_at))),
-            });
+            if let Some(stated) = declared.iter().find(|stated| stated.key == rule.id) {
+                flags.push(Flag {
+                    flag: rule.id.clone(),
+                    held: stated.value == Choice::Yes,
+                    basis: FlagBasis::Declared,
+                    evidence: vec![stated.seq],
+                    expires_at: None,
+                });
+            } else if let Some(seen) = history.evidence(rule, now)? {
+                flags.push(Flag {
+                    flag: rule.id.clone(),
+                    held: true,
+                    basis: FlagBasis::Observed,
+                    evidence: seen.seqs,
+                    expires_at: Some(seen.expires_at),
+                });
+            }
         }
         Ok(Profile::new(catalogue, flags, preferences))
     }
@@ -105,10 +106,11 @@ impl Profile {
         }
         let mut peer_layouts = BTreeMap::new();
         for preference in &preferences {
-            preference.apply(match &preference.peer {
+            let target = match &preference.peer {
                 Some(peer) => peer_layouts.entry(peer.clone()).or_insert_with(|| layout.clone()),
                 None => &mut layout,
-            });
+            };
+            preference.apply(target);
         }
         let held = held.iter().map(|flag| flag.flag.clone());
         Profile {
@@ -129,6 +131,7 @@ fn assign<'c>(catalogue: &'c Catalogue, held: &[&Flag]) -> &'c CohortRule {
         let own = || held.iter().filter(|flag| cohort.flags.contains(&flag.flag));
         (own().filter(|flag| flag.basis == FlagBasis::Declared).count(), own().count())
     };
+    // Of equal ones `max_by_key` takes the last, hence the reversal.
     catalogue.cohorts.iter().rev().max_by_key(weight).expect("a catalogue has a cohort")
 }
 
@@ -144,14 +147,22 @@ impl Preference {
 
 /// The latest statement about each key and scope, unless that cleared it.
 fn standing(reader: &Reader, history: &History) -> Result<Vec<Preference>> {
-    let (mut seen, mut standing) = (BTreeSet::new(), Vec::new());
+    let mut seen = BTreeSet::new();
+    let mut standing = Vec::new();
     for (seq, _) in history.latest(&[ProfileStated::NAME], u32::MAX)? {
         let Entry { refs: ProfileStated { key, screen, peer }, body, .. } = reader.entry(seq)?;
-        let peer = peer.map(|peer| peers::root(reader, &peer)).transpose()?;
-        let is_gone = peer.as_ref().map_or(Ok(false), |peer| peers::is_erased(reader, peer))?;
-        if seen.insert((key.clone(), screen, peer.clone())) && !is_gone {
-            let value = body.and_then(|stated| stated.value);
-            standing.extend(value.map(|value| Preference { key, value, screen, peer, seq }));
+        let peer = match peer {
+            Some(peer) => Some(peers::root(reader, &peer)?),
+            None => None,
+        };
+        if let Some(peer) = &peer
+            && peers::is_erased(reader, peer)?
+        {
+            continue;
+        }
+        let is_latest = seen.insert((key.clone(), screen, peer.clone()));
+        if is_latest && let Some(value) = body.and_then(|stated| stated.value) {
+            standing.push(Preference { key, value, screen, peer, seq });
         }
     }
     standing.sort_by_key(|stated| (stated.peer.is_some(), stated.screen.is_some(), stated.seq));

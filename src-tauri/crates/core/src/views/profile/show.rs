@@ -40,24 +40,29 @@ pub struct ProfileView {
 
 impl ProfileView {
     pub(super) fn read(reader: &Reader, catalogue: &Catalogue) -> Result<ProfileView> {
-        let ((id, operator), head) = (present_operator(reader)?, reader.last_seq());
-        let (profile, lapses) = match &id {
-            Some(id) => (
-                Profile::derive(reader, catalogue, id, head, reader.now())?,
-                History::of(reader, id, head)?.latest(&[FlagLapsed::NAME], LAPSES_LISTED + 1)?,
-            ),
-            None => (Profile::empty(catalogue), Vec::new()),
+        let (id, operator) = present_operator(reader)?;
+        let head = reader.last_seq();
+        let profile = match &id {
+            Some(id) => Profile::derive(reader, catalogue, id, head, reader.now())?,
+            None => Profile::empty(catalogue),
         };
-        let lapse = |&(seq, at): &(Seq, Time)| {
-            Ok(FlagLapse { seq, at, flag: reader.entry::<FlagLapsed>(seq)?.refs.flag })
+        let lapsed = match &id {
+            Some(id) => {
+                History::of(reader, id, head)?.latest(&[FlagLapsed::NAME], LAPSES_LISTED + 1)?
+            }
+            None => Vec::new(),
         };
+        let mut lapses = Vec::new();
+        for &(seq, at) in lapsed.iter().take(LAPSES_LISTED as usize) {
+            lapses.push(FlagLapse { seq, at, flag: reader.entry::<FlagLapsed>(seq)?.refs.flag });
+        }
         let recorded = journal::latest(reader, id.as_ref())?;
         let followed = recorded.as_ref().and_then(|entry| entry.body.as_ref());
         Ok(ProfileView {
             operator,
             peers: journal::named_peers(reader, &profile)?,
-            lapses: lapses.iter().take(LAPSES_LISTED as usize).map(lapse).collect::<Result<_>>()?,
-            more_lapses: lapses.len() > LAPSES_LISTED as usize,
+            lapses,
+            more_lapses: lapsed.len() > LAPSES_LISTED as usize,
             recorded: recorded.as_ref().map(Recording::of),
             pending: followed.is_some_and(|followed| followed.layout != profile.layout),
             profile,

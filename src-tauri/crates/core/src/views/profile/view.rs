@@ -1,7 +1,5 @@
 //! The read model. It holds seqs alone, and nothing of an operator who has been erased.
 
-use serde_json::json;
-
 use super::catalogue::{Catalogue, FlagRule};
 use super::{FlagLapsed, ProfileReset, ProfileResolved, ProfileStated};
 use crate::kernel::prelude::*;
@@ -22,10 +20,10 @@ const OWN_KINDS: [&str; 4] =
     [ProfileStated::NAME, ProfileReset::NAME, ProfileResolved::NAME, FlagLapsed::NAME];
 
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
-    let counts = |flag: &&FlagRule| flag.kinds.contains(&event.kind);
+    let counts_toward = |flag: &FlagRule| flag.kinds.contains(&event.kind);
     let id = if OWN_KINDS.contains(&event.kind.as_str()) {
         event.subject()
-    } else if Catalogue::all().iter().flat_map(|rules| &rules.flags).any(|flag| counts(&flag)) {
+    } else if Catalogue::all().iter().flat_map(|rules| &rules.flags).any(counts_toward) {
         event.actor()
     } else {
         return Ok(());
@@ -44,11 +42,11 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
         let lapsed = "DELETE FROM view.flag_expiries WHERE operator = ?1 AND flag = ?2";
         fold.execute(lapsed, (&operator, refs.flag))?;
     }
-    for flag in Catalogue::current().flags.iter().filter(counts) {
+    for flag in Catalogue::current().flags.iter().filter(|flag| counts_toward(flag)) {
         let history = History::of(fold, &operator, event.seq)?;
         if let Some(Evidence { expires_at, .. }) = history.evidence(flag, event.at)? {
-            let row = (&operator, &flag.id, expires_at);
-            fold.execute("INSERT OR REPLACE INTO view.flag_expiries (operator, flag, due_at) VALUES (?1, ?2, ?3)", row)?;
+            let upsert = "INSERT OR REPLACE INTO view.flag_expiries (operator, flag, due_at) VALUES (?1, ?2, ?3)";
+            fold.execute(upsert, (&operator, &flag.id, expires_at))?;
         }
     }
     Ok(())
@@ -89,17 +87,18 @@ impl<'a> History<'a> {
             "SELECT seq, at FROM view.operator_events
              WHERE operator = ?1 AND kind IN (SELECT value FROM json_each(?2)) AND seq > ?3 AND seq <= ?4
              ORDER BY seq DESC LIMIT ?5",
-            (self.operator, json!(kinds).to_string(), self.reset, self.until, limit),
+            (self.operator, Json(kinds), self.reset, self.until, limit),
         )
     }
 
     /// What shows that the flag holds at `now`, if it does.
     pub fn evidence(&self, flag: &FlagRule, now: Time) -> Result<Option<Evidence>> {
         let acts = self.latest(&flag.kinds, flag.needs)?;
-        let expires_at = acts.get(flag.needs as usize - 1).map(|(_, oldest)| *oldest + flag.lasts);
-        Ok(expires_at.filter(|at| now < *at).map(|expires_at| Evidence {
-            seqs: acts.iter().map(|(seq, _)| *seq).collect(),
-            expires_at,
-        }))
+        let Some(&(_, oldest_at)) = acts.get(flag.needs as usize - 1) else { return Ok(None) };
+        let expires_at = oldest_at + flag.lasts;
+        if now >= expires_at {
+            return Ok(None);
+        }
+        Ok(Some(Evidence { seqs: acts.iter().map(|(seq, _)| *seq).collect(), expires_at }))
     }
 }

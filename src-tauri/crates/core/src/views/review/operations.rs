@@ -1,3 +1,5 @@
+//! `review list` and `review resolve`.
+
 use std::cmp::Reverse;
 
 use super::{ReviewResolved, Verdict, resolution};
@@ -65,7 +67,8 @@ impl Operation for ListReview {
         let limit = page_size(self.limit, 100)?;
         call.read_as_of(self.as_of, |reader| {
             let mut items = open_items(reader)?;
-            if let Some(peer) = self.peer.map(|peer| peers::resolve(reader, &peer)).transpose()? {
+            if let Some(typed) = &self.peer {
+                let peer = peers::resolve(reader, typed)?;
                 items.retain(|item| {
                     item.peer.id == peer
                         || item.other.as_ref().is_some_and(|other| other.id == peer)
@@ -77,15 +80,9 @@ impl Operation for ListReview {
                 .collect();
             items.retain(|item| self.kind.is_none_or(|kind| item.kind == kind));
             let total = items.len();
-            Ok(ReviewList {
-                items: items
-                    .into_iter()
-                    .skip(self.offset.unwrap_or_default() as usize)
-                    .take(limit)
-                    .collect(),
-                total,
-                kinds,
-            })
+            let offset = self.offset.unwrap_or_default() as usize;
+            let items = items.into_iter().skip(offset).take(limit).collect();
+            Ok(ReviewList { items, total, kinds })
         })
     }
 }
@@ -148,11 +145,8 @@ impl Operation for Resolve {
                 ));
             }
             let resolved = ReviewResolved { item: item.id.clone(), kind: item.kind, verdict };
-            Ok(Resolution {
-                seq: writer.append(Draft::new(&item.peer.id, resolved, Text { text }))?,
-                verdict,
-                item,
-            })
+            let seq = writer.append(Draft::new(&item.peer.id, resolved, Text { text }))?;
+            Ok(Resolution { seq, verdict, item })
         })
     }
 }

@@ -23,8 +23,8 @@ impl Operation for Link {
 
     fn run(self, call: &Call) -> Result<Card> {
         call.write(|writer| {
-            let (peer, into) =
-                (resolve_member(writer, &self.peer)?, resolve_member(writer, &self.into)?);
+            let peer = resolve_member(writer, &self.peer)?;
+            let into = resolve_member(writer, &self.into)?;
             if root(writer, &peer)? == root(writer, &into)? {
                 let cycle = format!(
                     "{:?} and {:?} are already one peer, so this would make a cycle",

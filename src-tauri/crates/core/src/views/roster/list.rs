@@ -129,11 +129,14 @@ impl Roster {
     fn sorted(&self, reader: &Reader, mut lines: Vec<Line>) -> Result<Vec<Line>> {
         let mut waiting = HashSet::new();
         for line in lines.iter().filter(|line| line.state == PeerState::Awake) {
-            waiting.extend(activity::is_waiting(reader, &line.id)?.then(|| line.id.clone()));
+            if activity::is_waiting(reader, &line.id)? {
+                waiting.insert(line.id.clone());
+            }
         }
         lines.sort_by_key(|line| {
-            let standing = (!waiting.contains(&line.id), line.state != PeerState::Awake);
-            (standing, Reverse(line.last_active), line.born_seq)
+            let is_waiting = waiting.contains(&line.id);
+            let is_awake = line.state == PeerState::Awake;
+            (Reverse(is_waiting), Reverse(is_awake), Reverse(line.last_active), line.born_seq)
         });
         let mut lines = match self.sort.unwrap_or_default() {
             RosterOrder::Active => lines,
@@ -150,8 +153,10 @@ impl Roster {
 }
 
 fn sorted_by<K: Ord>(lines: Vec<Line>, key: impl Fn(&PeerId) -> Result<K>) -> Result<Vec<Line>> {
-    let mut keyed =
-        lines.into_iter().map(|line| Ok((key(&line.id)?, line))).collect::<Result<Vec<_>>>()?;
-    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut keyed = Vec::new();
+    for line in lines {
+        keyed.push((key(&line.id)?, line));
+    }
+    keyed.sort_by(|(a, _), (b, _)| a.cmp(b));
     Ok(keyed.into_iter().map(|(_, line)| line).collect())
 }

@@ -18,17 +18,23 @@ fn indexed_through(head: Seq) -> Seq {
 
 /// A kind that only a newer Wakeline knows has none.
 pub fn text_of(db: &Db, event: &Event) -> Result<Option<String>> {
-    db.product().kinds().get(event.kind.as_str()).map_or(Ok(None), |kind| (kind.searchable)(event))
+    match db.product().kinds().get(event.kind.as_str()) {
+        Some(kind) => (kind.searchable)(event),
+        None => Ok(None),
+    }
 }
 
 fn words_of(db: &Db, event: &Event) -> Result<Option<String>> {
-    Ok(text_of(db, event)?.map(|text| text::normalised(&text)).filter(|words| !words.is_empty()))
+    let Some(text) = text_of(db, event)? else { return Ok(None) };
+    let words = text::normalised(&text);
+    Ok(if words.is_empty() { None } else { Some(words) })
 }
 
 /// Adds the blocks that these consecutive events complete.
 pub fn add(fold: &Fold, events: &[Event]) -> Result<()> {
     let (Some(first), Some(last)) = (events.first(), events.last()) else { return Ok(()) };
-    let (after, through) = (indexed_through(first.seq - 1), indexed_through(last.seq));
+    let after = indexed_through(first.seq - 1);
+    let through = indexed_through(last.seq);
     if after == through {
         return Ok(());
     }
@@ -71,7 +77,10 @@ pub fn find(
     if words.is_empty() {
         return Ok(Vec::new());
     }
-    let group = peer.map(|peer| peers::group(reader, peer)).transpose()?;
+    let group = match peer {
+        Some(peer) => Some(peers::group(reader, peer)?),
+        None => None,
+    };
     let mut found = Vec::new();
     let unindexed = Filter::all().after(indexed_through(reader.last_seq()));
     for event in reader.events(visible(reader, group.as_ref(), unindexed))? {
@@ -82,14 +91,14 @@ pub fn find(
 
     // Normalised words hold no quote or operator, so the query is only ever text.
     let expression = format!("\"{}\"*", words.join("\" \""));
-    let matches = "SELECT rowid FROM view.search WHERE view.search MATCH ?1 AND rowid < ?2 ORDER BY rowid DESC LIMIT ?3";
+    let matches = "SELECT rowid FROM view.search WHERE view.search MATCH ?1 AND rowid < ?2
+                   ORDER BY rowid DESC LIMIT ?3";
     let mut before = Seq::MAX;
     let mut page_size = limit;
     while found.len() < limit {
         let page: Vec<Seq> = reader.values(matches, (&expression, before, page_size as i64))?;
-        found.extend(
-            reader.seqs(visible(reader, group.as_ref(), Filter::among(&page)).limit(limit))?,
-        );
+        let readable = visible(reader, group.as_ref(), Filter::among(&page));
+        found.extend(reader.seqs(readable.limit(limit))?);
         match page.last() {
             Some(oldest) if page.len() == page_size => before = *oldest,
             _ => break,
@@ -116,4 +125,23 @@ fn holds_all(held: &str, wanted: &[&str]) -> bool {
     let Some((start, whole)) = wanted.split_last() else { return false };
     held.split(' ').any(|word| word.starts_with(start))
         && whole.iter().all(|wanted| held.split(' ').any(|word| word == *wanted))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_word_must_occur_and_only_the_last_may_be_a_start() {
+        let held = "the queue backs off";
+        assert!(holds_all(held, &["off", "que"]));
+        assert!(!holds_all(held, &["que", "off"]));
+        assert!(!holds_all(held, &["queue", "ack"]));
+        assert!(!holds_all(held, &[]));
+    }
+
+    #[test]
+    fn only_whole_blocks_are_indexed() {
+        assert_eq!([63, 64, 127, 128].map(indexed_through), [0, 64, 64, 128]);
+    }
 }

@@ -91,26 +91,37 @@ impl Operation for Search {
             )));
         }
         call.read_as_of(self.as_of, |reader| {
-            let peer = self.peer.as_deref().map(|peer| peers::resolve(reader, peer)).transpose()?;
+            let peer = match &self.peer {
+                Some(typed) => Some(peers::resolve(reader, typed)?),
+                None => None,
+            };
             let mut hits = if peer.is_none() { peer_hits(reader, &query)? } else { Vec::new() };
-            let more_peers = hits.drain(hits.len().min(PEERS_SHOWN)..).count() > 0;
+            let more_peers = hits.len() > PEERS_SHOWN;
+            hits.truncate(PEERS_SHOWN);
             hits.extend(event_hits(reader, &words, peer.as_ref(), limit + 1)?);
-            let more = hits.drain(hits.len().min(limit)..).count() > 0;
-            Ok(Hits { hits, more: more || more_peers })
+            let more = more_peers || hits.len() > limit;
+            hits.truncate(limit);
+            Ok(Hits { hits, more })
         })
     }
 }
 
 fn peer_hits(reader: &Reader, query: &str) -> Result<Vec<Hit>> {
-    let hit = |(peer, label): (PeerId, peers::Name)| {
+    let mut hits = Vec::new();
+    for (peer, label) in peers::matching(reader, query)?.into_iter().take(PEERS_SHOWN + 1) {
         let is_former = peers::name_given_by(reader, label.seq)?.as_ref() == Some(&label.text)
             && peers::name(reader, &peer)?.is_some_and(|name| name.text != label.text);
         let verb = if is_former { "was known as" } else { "is known as" };
-        let (seq, at, peer) =
-            (label.seq, reader.event(label.seq)?.at, peers::whoever(reader, &peer.to_id())?);
-        Ok(Hit { kind: "peer".into(), seq, at, peer, verb: verb.into(), text: label.text })
-    };
-    peers::matching(reader, query)?.into_iter().take(PEERS_SHOWN + 1).map(hit).collect()
+        hits.push(Hit {
+            kind: "peer".into(),
+            seq: label.seq,
+            at: reader.event(label.seq)?.at,
+            peer: peers::whoever(reader, &peer.to_id())?,
+            verb: verb.into(),
+            text: label.text,
+        });
+    }
+    Ok(hits)
 }
 
 fn event_hits(
@@ -119,18 +130,43 @@ fn event_hits(
     peer: Option<&PeerId>,
     limit: usize,
 ) -> Result<Vec<Hit>> {
-    let hit = |seq| {
+    let mut hits = Vec::new();
+    for seq in index::find(reader, words, peer, limit)? {
         let event = reader.event(seq)?;
         let whole = index::text_of(reader, &event)?.unwrap_or_default();
-        let matches = |line: &&str| {
-            text::normalised(line)
-                .split(' ')
-                .filter(|word| words.iter().any(|wanted| word.starts_with(wanted)))
-                .count()
-        };
-        let line = whole.lines().rev().max_by_key(matches).unwrap_or_default();
+        let text = text::headline(best_line(&whole, words).trim());
         let EventView { kind, at, subject, verb, .. } = EventView::of(reader, event)?;
-        Ok(Hit { kind, seq, at, peer: subject, verb, text: text::headline(line.trim()) })
-    };
-    index::find(reader, words, peer, limit)?.into_iter().map(hit).collect()
+        hits.push(Hit { kind, seq, at, peer: subject, verb, text });
+    }
+    Ok(hits)
+}
+
+/// The first of the lines with the most words that start like one of `wanted`.
+fn best_line<'t>(whole: &'t str, wanted: &[&str]) -> &'t str {
+    let mut best = whole.lines().next().unwrap_or_default();
+    let mut most = 0;
+    for line in whole.lines() {
+        let words = text::normalised(line);
+        let matching = words
+            .split(' ')
+            .filter(|word| wanted.iter().any(|start| word.starts_with(start)))
+            .count();
+        if matching > most {
+            best = line;
+            most = matching;
+        }
+    }
+    best
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hit_shows_the_first_line_that_matches_best() {
+        let whole = "Tidy the queue\nQueues back off\nThe queue is back";
+        assert_eq!(best_line(whole, &["queue", "back"]), "Queues back off");
+        assert_eq!(best_line(whole, &["heron"]), "Tidy the queue");
+    }
 }

@@ -1,5 +1,6 @@
 //! Chooses what fits, and writes it out.
 
+use super::Omitted;
 use crate::contract::{Item, Section, Topic};
 use crate::kernel::text;
 
@@ -51,33 +52,45 @@ impl<'a> Selection<'a> {
             };
             while selection.take(index, limit) {}
         }
-        loop {
-            let before = selection.taken.len();
-            for (index, section) in sections.iter().enumerate() {
-                (0..section.topic.weight()).all(|_| selection.take(index, room));
-            }
-            if selection.taken.len() == before {
+        while selection.take_round(room) {}
+        while !selection.has_room_for_closing(allowance) {
+            if !selection.give_back() {
                 break;
             }
-        }
-        while selection.spent + cost(&selection.closing(true)) > allowance && selection.give_back()
-        {
         }
         selection
     }
 
-    fn next_cost(&self, index: usize) -> Option<usize> {
-        let (section, shown) = (&self.sections[index], self.shown[index]);
-        Some(
-            cost(&line(section.items.get(shown)?))
-                + if shown == 0 { cost(&heading(section.topic)) } else { 0 },
-        )
+    /// Gives each topic a turn, of as many items as its weight. False if nothing more fitted.
+    fn take_round(&mut self, limit: usize) -> bool {
+        let before = self.taken.len();
+        for index in 0..self.sections.len() {
+            for _ in 0..self.sections[index].topic.weight() {
+                if !self.take(index, limit) {
+                    break;
+                }
+            }
+        }
+        self.taken.len() > before
     }
 
+    /// What a section's next item costs, if it has one. The first pays for the heading.
+    fn next_cost(&self, index: usize) -> Option<usize> {
+        let section = &self.sections[index];
+        let shown = self.shown[index];
+        let mut total = cost(&line(section.items.get(shown)?));
+        if shown == 0 {
+            total += cost(&heading(section.topic));
+        }
+        Some(total)
+    }
+
+    /// Shows a section's next item, if it has one that fits within `limit`.
     fn take(&mut self, index: usize, limit: usize) -> bool {
-        let Some(cost) = self.next_cost(index).filter(|cost| self.spent + cost <= limit) else {
+        let Some(cost) = self.next_cost(index) else { return false };
+        if self.spent + cost > limit {
             return false;
-        };
+        }
         self.spent += cost;
         self.shown[index] += 1;
         self.taken.push(index);
@@ -86,11 +99,11 @@ impl<'a> Selection<'a> {
 
     /// Makes room for the closing line, but not at the price of what had priority.
     fn give_back(&mut self) -> bool {
-        let Some(index) =
-            self.taken.pop_if(|index| self.sections[*index].topic > Topic::Commitments)
-        else {
+        let Some(&index) = self.taken.last() else { return false };
+        if self.sections[index].topic <= Topic::Commitments {
             return false;
-        };
+        }
+        self.taken.pop();
         self.shown[index] -= 1;
         self.spent -= self.next_cost(index).unwrap_or_default();
         true
@@ -103,39 +116,104 @@ impl<'a> Selection<'a> {
         })
     }
 
-    pub fn omitted(&self) -> impl Iterator<Item = (Topic, usize)> {
-        let left_out = self
-            .sections
-            .iter()
-            .zip(&self.shown)
-            .map(|(section, shown)| (section.topic, section.total - shown));
-        left_out.filter(|(_, count)| *count > 0)
+    pub fn omitted(&self) -> Vec<Omitted> {
+        let mut omitted = Vec::new();
+        for (section, shown) in self.sections.iter().zip(&self.shown) {
+            let count = section.total - shown;
+            if count > 0 {
+                omitted.push(Omitted { topic: section.topic, count });
+            }
+        }
+        omitted
     }
 
-    fn closing(&self, by_topic: bool) -> String {
-        let counts: Vec<_> =
-            self.omitted().map(|(topic, count)| text::counted(count, topic.noun())).collect();
-        match (counts.is_empty(), by_topic) {
-            (true, _) => String::new(),
-            (false, true) => {
-                format!("\nLeft out, and still on the trail: {}.\n", counts.join(", "))
-            }
-            (false, false) => format!(
-                "\nLeft out: {}.\n",
-                text::counted(self.omitted().map(|(_, count)| count).sum::<usize>(), "item")
-            ),
+    pub fn omitted_count(&self) -> usize {
+        self.omitted().iter().map(|omitted| omitted.count).sum()
+    }
+
+    /// Says what was left out, topic by topic.
+    fn closing(&self) -> String {
+        let mut counts = Vec::new();
+        for Omitted { topic, count } in self.omitted() {
+            counts.push(text::counted(count, topic.noun()));
         }
+        if counts.is_empty() {
+            return String::new();
+        }
+        format!("\nLeft out, and still on the trail: {}.\n", counts.join(", "))
+    }
+
+    fn has_room_for_closing(&self, allowance: usize) -> bool {
+        self.spent + cost(&self.closing()) <= allowance
     }
 
     pub fn render(&self, allowance: usize) -> String {
-        let (mut text, mut last_heading) = (String::new(), "");
+        let mut rendered = String::new();
+        let mut last_heading = "";
         for (topic, item) in self.items() {
             if topic.heading() != last_heading {
                 last_heading = topic.heading();
-                text += &heading(topic);
+                rendered += &heading(topic);
             }
-            text += &line(item);
+            rendered += &line(item);
         }
-        text + &self.closing(self.spent + cost(&self.closing(true)) <= allowance)
+        if self.has_room_for_closing(allowance) {
+            rendered += &self.closing();
+        } else {
+            rendered += &format!("\nLeft out: {}.\n", text::counted(self.omitted_count(), "item"));
+        }
+        rendered
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each line costs 20.
+    fn section(topic: Topic, count: usize) -> Section {
+        Section::whole(topic, (0..count).map(|_| Item::new("some words", 1)).collect())
+    }
+
+    #[test]
+    fn punctuation_and_other_scripts_cost_more_than_letters() {
+        assert_eq!(cost("a b"), 3);
+        assert_eq!(cost("#12"), 6);
+        assert_eq!(cost("語"), 6);
+    }
+
+    #[test]
+    fn a_view_that_fits_has_no_closing_line() {
+        let sections = [section(Topic::Notes, 1)];
+        assert_eq!(
+            Selection::within(&sections, 1000).render(1000),
+            "\n## Notes\n- some words #1\n"
+        );
+    }
+
+    #[test]
+    fn no_allowance_is_exceeded_and_every_item_is_shown_or_counted() {
+        let sections = [Topic::Identity, Topic::Commitments, Topic::Deeds, Topic::Notes]
+            .map(|topic| section(topic, 10));
+        for allowance in CLOSING_RESERVE..1200 {
+            let selection = Selection::within(&sections, allowance);
+            assert!(cost(&selection.render(allowance)) <= allowance, "{allowance}");
+            assert_eq!(selection.items().count() + selection.omitted_count(), 40);
+        }
+    }
+
+    #[test]
+    fn commitments_come_first_and_leave_room_for_other_topics() {
+        let sections = [section(Topic::Commitments, 100), section(Topic::Notes, 100)];
+        let selection = Selection::within(&sections, 1000);
+        // Their share is 561: the heading's 18, and 27 lines.
+        assert_eq!(selection.taken[..27], [0; 27]);
+        assert!(selection.shown[1] > 0);
+    }
+
+    #[test]
+    fn topics_take_turns_by_weight() {
+        let sections = [section(Topic::Deeds, 4), section(Topic::Notes, 3)];
+        assert_eq!(Selection::within(&sections, 1000).taken, [0, 0, 0, 1, 1, 0, 1]);
     }
 }

@@ -1,9 +1,11 @@
 //! The bounded record that a peer reads at boot. It describes the past, and instructs nothing.
 
 mod budget;
+mod composition;
 mod operation;
 
-pub use operation::{InputManifest, Omitted, SelfItem, SelfView, ShowSelf, compose};
+pub use composition::{InputManifest, Omitted, SelfItem, SelfView, compose};
+pub use operation::ShowSelf;
 
 use crate::kernel::prelude::*;
 

@@ -1,3 +1,5 @@
+//! `attest`: compares a peer's beliefs with the trail, and journals each divergence once.
+
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -48,8 +50,11 @@ impl Operation for Attest {
 
     fn run(self, call: &Call) -> Result<Attestation> {
         let (peer, _) = call.holder()?;
-        let Attest { name, commitments, habits, lanes, .. } =
-            self.file.as_deref().map(beliefs::read).transpose()?.unwrap_or(self);
+        let request = match &self.file {
+            Some(file) => beliefs::read(file)?,
+            None => self,
+        };
+        let Attest { name, commitments, habits, lanes, .. } = request;
         let stated = [
             (Aspect::Name, name.map(|name| vec![name])),
             (Aspect::Commitment, commitments),
@@ -58,7 +63,9 @@ impl Operation for Attest {
         ];
         let mut held = Vec::new();
         for (aspect, stated) in stated {
-            held.extend(stated.map(beliefs::checked).transpose()?.map(|beliefs| (aspect, beliefs)));
+            if let Some(stated) = stated {
+                held.push((aspect, beliefs::checked(stated)?));
+            }
         }
         call.write(|writer| {
             let mut found = Vec::new();
@@ -86,27 +93,35 @@ fn journal(
     let open = format!(
         "SELECT seq, aspect FROM view.divergences WHERE peer = ?1 AND min(grown_at, cleared_at) = {FOREVER}"
     );
-    let cleared = writer.rows::<(Seq, Aspect)>(&open, [peer])?.into_iter();
-    let cleared =
-        cleared.filter(|(seq, aspect)| compared.contains(aspect) && !known.contains(&Some(*seq)));
+    let mut cleared = Vec::new();
+    for (seq, aspect) in writer.rows::<(Seq, Aspect)>(&open, [peer])? {
+        if compared.contains(&aspect) && !known.contains(&Some(seq)) {
+            cleared.push(seq);
+        }
+    }
     let count = |class| found.iter().filter(|difference| difference.refs.class == class).count();
     let attested = SelfAttested {
         compared: compared.clone(),
         losses: count(DivergenceClass::Loss),
         unclassified: count(DivergenceClass::Unclassified),
         growth: count(DivergenceClass::Growth),
-        cleared: cleared.map(|(seq, _)| seq).collect(),
+        cleared,
     };
     let seq = writer.append(Draft::new(peer, attested, Empty {}))?;
 
     let mut found: Vec<_> = found.into_iter().zip(known).collect();
     found.sort_by_key(|(difference, _)| difference.refs.class);
     let mut findings = Vec::new();
-    for class in found.chunk_by(|a, b| a.0.refs.class == b.0.refs.class) {
+    for class in found.chunk_by(|(a, _), (b, _)| a.refs.class == b.refs.class) {
         for (Difference { refs, text, tier }, known) in class.iter().take(FINDINGS_LIMIT) {
-            let draft = || Draft::new(peer, refs.clone(), Text { text: text.clone() }).tier(*tier);
-            findings
-                .push(Finding::load(writer, known.map_or_else(|| writer.append(draft()), Ok)?)?);
+            let recorded = match known {
+                Some(earlier) => *earlier,
+                None => {
+                    let draft = Draft::new(peer, refs.clone(), Text { text: text.clone() });
+                    writer.append(draft.tier(*tier))?
+                }
+            };
+            findings.push(Finding::load(writer, recorded)?);
         }
     }
     Ok(Attestation { seq, compared, omitted: found.len() - findings.len(), findings })
@@ -116,7 +131,8 @@ fn journal(
 fn recognise(reader: &Reader, refs: &mut Diverged) -> Result<Option<Seq>> {
     let earlier = format!(
         "SELECT seq, iif(grown_at < {FOREVER}, 'GROWTH', class) FROM view.divergences
-         WHERE key = ?1 AND (grown_at < {FOREVER} OR class = ?2 AND cleared_at = {FOREVER}) ORDER BY grown_at LIMIT 1"
+         WHERE key = ?1 AND (grown_at < {FOREVER} OR class = ?2 AND cleared_at = {FOREVER})
+         ORDER BY grown_at LIMIT 1"
     );
     let Some((seq, class)) = reader.row(&earlier, (&refs.key, refs.class))? else {
         return Ok(None);

@@ -1,3 +1,5 @@
+//! The events that record an attestation and its divergences, and how they are put into words.
+
 use crate::kernel::prelude::*;
 use crate::record::deeds;
 use crate::team::peers;

@@ -1,11 +1,12 @@
 //! Divergences as peers and reviewers read them.
 
+use std::collections::BTreeMap;
+
 use super::events::subject_matter;
 use super::{Aspect, Diverged, DivergenceClass, SelfAttested};
 use crate::contract::{AttentionItem, AttentionKind, Marker, MarkerKind, ReviewItem, ReviewKind};
 use crate::kernel::prelude::*;
 use crate::team::peers;
-use std::collections::BTreeMap;
 
 const FINDINGS_SHOWN: usize = 20;
 const MARKERS_LIMIT: usize = 100;
@@ -29,17 +30,17 @@ pub struct Finding {
 impl Finding {
     pub(super) fn load(reader: &Reader, seq: Seq) -> Result<Finding> {
         let entry = reader.entry::<Diverged>(seq)?;
-        let (text, at) = (subject_matter(reader, &entry)?, entry.at);
+        let text = subject_matter(reader, &entry)?;
         let grown = reader.exists(
             "SELECT 1 FROM view.divergences WHERE seq = ?1 AND grown_at <= ?2",
             (seq, reader.moment),
         )?;
-        let (class, detail) = match entry.refs.class {
-            class if grown && class != DivergenceClass::Growth => {
-                (DivergenceClass::Growth, "A reviewer found this to be growth.".into())
-            }
-            class => (class, entry.refs.explanation()),
-        };
+        let mut class = entry.refs.class;
+        let mut detail = entry.refs.explanation();
+        if grown && class != DivergenceClass::Growth {
+            class = DivergenceClass::Growth;
+            detail = "A reviewer found this to be growth.".into();
+        }
         Ok(Finding {
             class,
             aspect: entry.refs.aspect,
@@ -47,7 +48,7 @@ impl Finding {
             detail,
             evidence: entry.refs.evidence,
             seq,
-            at,
+            at: entry.at,
         })
     }
 
@@ -107,16 +108,17 @@ pub(super) fn losses_by_peer(reader: &Reader) -> Result<Vec<AttentionItem>> {
 }
 
 pub(super) fn review_items(reader: &Reader) -> Result<Vec<ReviewItem>> {
-    let item = |Open { seq, peer, .. }| {
-        let Finding { class, text, detail, evidence, at, .. } =
+    let mut items = Vec::new();
+    for Open { seq, peer, .. } in open(reader)? {
+        let Finding { class, text, detail, mut evidence, at, .. } =
             Finding::load(reader, seq)?.headline();
         let kind = if class == DivergenceClass::Loss {
             ReviewKind::Loss
         } else {
             ReviewKind::Unclassified
         };
-        let evidence = evidence.into_iter().chain([seq]).collect();
-        Ok(ReviewItem {
+        evidence.push(seq);
+        items.push(ReviewItem {
             id: seq.to_string(),
             kind,
             peer: peers::who(reader, &peer)?,
@@ -125,29 +127,25 @@ pub(super) fn review_items(reader: &Reader) -> Result<Vec<ReviewItem>> {
             text,
             detail,
             evidence,
-        })
-    };
-    open(reader)?.into_iter().map(item).collect()
+        });
+    }
+    Ok(items)
 }
 
 pub(super) fn markers(reader: &Reader, peer: &PeerId) -> Result<Vec<Marker>> {
     let grown = format!(
-        "SELECT seq FROM view.divergences WHERE peer IN (SELECT value FROM json_each(?1)) AND grown_at <= ?2 ORDER BY seq DESC LIMIT {MARKERS_LIMIT}"
+        "SELECT seq FROM view.divergences WHERE peer IN (SELECT value FROM json_each(?1)) AND grown_at <= ?2
+         ORDER BY seq DESC LIMIT {MARKERS_LIMIT}"
     );
-    let marker = |seq| {
+    let mut markers = Vec::new();
+    for seq in reader.values(&grown, (peers::group(reader, peer)?, reader.moment))? {
         let entry = reader.entry::<Diverged>(seq)?;
         let how = if entry.refs.class == DivergenceClass::Loss { "outgrew" } else { "grew" };
-        let label = format!(
-            "{how}: {}",
-            text::clip(&text::headline(&subject_matter(reader, &entry)?), LABEL_LIMIT)
-        );
-        Ok(Marker { kind: MarkerKind::Growth, at: entry.at, seq: Some(seq), label })
-    };
-    reader
-        .values(&grown, (peers::group(reader, peer)?, reader.moment))?
-        .into_iter()
-        .map(marker)
-        .collect()
+        let headline = text::headline(&subject_matter(reader, &entry)?);
+        let label = format!("{how}: {}", text::clip(&headline, LABEL_LIMIT));
+        markers.push(Marker { kind: MarkerKind::Growth, at: entry.at, seq: Some(seq), label });
+    }
+    Ok(markers)
 }
 
 /// Show when a peer last attested, and where it differs from the trail
@@ -186,17 +184,30 @@ impl Operation for ShowDivergences {
 
     fn run(self, call: &Call) -> Result<Divergences> {
         call.read_as_of(self.as_of, |reader| {
-            let of_peer = (peers::group(reader, &peers::resolve(reader, &self.peer)?)?, reader.moment);
-            let last = "SELECT seq FROM view.attestations WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT 1";
-            let last = reader.value(last, of_peer.clone())?.map(|seq| reader.entry::<SelfAttested>(seq)).transpose()?;
-            let showing = "SELECT seq FROM view.divergences WHERE peer IN (SELECT value FROM json_each(?1)) AND (at <= ?2 AND cleared_at > ?2 OR grown_at <= ?2) ORDER BY seq DESC";
-            let showing = reader.values(showing, of_peer)?;
-            let findings = showing.iter().take(FINDINGS_SHOWN).map(|&seq| Ok(Finding::load(reader, seq)?.headline()));
+            let group = peers::group(reader, &peers::resolve(reader, &self.peer)?)?;
+            let showing: Vec<Seq> = reader.values(STILL_SHOWING, (&group, reader.moment))?;
+            let mut findings = Vec::new();
+            for &seq in showing.iter().take(FINDINGS_SHOWN) {
+                findings.push(Finding::load(reader, seq)?.headline());
+            }
             Ok(Divergences {
-                last_attested: last.map(|Entry { seq, at, refs, .. }| LastAttested { seq, at, compared: refs.compared }),
-                findings: findings.collect::<Result<_>>()?,
+                last_attested: last_attested(reader, &group)?,
+                findings,
                 omitted: showing.len().saturating_sub(FINDINGS_SHOWN),
             })
         })
     }
+}
+
+const STILL_SHOWING: &str = "
+    SELECT seq FROM view.divergences
+    WHERE peer IN (SELECT value FROM json_each(?1)) AND (at <= ?2 AND cleared_at > ?2 OR grown_at <= ?2)
+    ORDER BY seq DESC";
+
+fn last_attested(reader: &Reader, group: &peers::Group) -> Result<Option<LastAttested>> {
+    let last = "SELECT seq FROM view.attestations WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2
+                ORDER BY at DESC, seq DESC LIMIT 1";
+    let Some(seq) = reader.value(last, (group, reader.moment))? else { return Ok(None) };
+    let Entry { at, refs, .. } = reader.entry::<SelfAttested>(seq)?;
+    Ok(Some(LastAttested { seq, at, compared: refs.compared }))
 }

@@ -44,35 +44,26 @@ impl Concept for Sentinel {
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        let clear = |condition: &str, which: &dyn rusqlite::ToSql| {
-            let update = format!(
-                "UPDATE view.divergences SET cleared_at = min(cleared_at, ?2) WHERE {condition}"
-            );
-            fold.execute(&update, (which, event.recorded_at))
-        };
         if let Some(Entry { seq, subject, at, refs, .. }) = event.decode::<SelfAttested>()? {
             fold.execute(
                 "INSERT INTO view.attestations (peer, at, seq) VALUES (?1, ?2, ?3)",
                 (subject, at, seq),
             )?;
-            refs.cleared.iter().try_for_each(|seq| clear("seq = ?1", seq).map(drop))?;
-        } else if let Some(Entry { seq, subject, at, refs, .. }) = event.decode::<Diverged>()? {
-            let lost = refs
-                .evidence
-                .first()
-                .filter(|_| refs.class == DivergenceClass::Loss && refs.aspect != Aspect::Lane);
-            let grown_at =
-                if refs.class == DivergenceClass::Growth { at.millis() } else { FOREVER };
-            let row =
-                (seq, subject, at, &refs.key, refs.class, refs.aspect, lost, grown_at, FOREVER);
-            fold.execute(
-                "INSERT INTO view.divergences (seq, peer, at, key, class, aspect, lost, grown_at, cleared_at, resolved_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9)",
-                row,
-            )?;
+            let clear =
+                "UPDATE view.divergences SET cleared_at = min(cleared_at, ?2) WHERE seq = ?1";
+            for cleared in refs.cleared {
+                fold.execute(clear, (cleared, event.recorded_at))?;
+            }
+        } else if let Some(diverged) = event.decode::<Diverged>()? {
+            add_divergence(fold, diverged)?;
         } else if let Some(Entry { refs, .. }) = event.decode::<RecordRetired>()? {
-            clear("lost = ?1", &refs.record)?;
+            let clear =
+                "UPDATE view.divergences SET cleared_at = min(cleared_at, ?2) WHERE lost = ?1";
+            fold.execute(clear, (refs.record, event.recorded_at))?;
         } else if event.is::<NameAssented>() || event.is::<NameObserved>() {
-            clear("peer = ?1 AND aspect = 'name' AND class = 'LOSS'", &event.subject)?;
+            let clear = "UPDATE view.divergences SET cleared_at = min(cleared_at, ?2)
+                         WHERE peer = ?1 AND aspect = 'name' AND class = 'LOSS'";
+            fold.execute(clear, (&event.subject, event.recorded_at))?;
         } else if let Some(Entry { at, refs, .. }) = event.decode::<ReviewResolved>()? {
             fold.execute(
                 "UPDATE view.divergences SET resolved_at = ?2, grown_at = iif(?3, ?2, grown_at)
@@ -82,6 +73,21 @@ impl Concept for Sentinel {
         }
         Ok(())
     }
+}
+
+fn add_divergence(fold: &Fold, diverged: Entry<Diverged>) -> Result<()> {
+    let Entry { seq, subject, at, refs, .. } = diverged;
+    let is_lost_record = refs.class == DivergenceClass::Loss && refs.aspect != Aspect::Lane;
+    let lost = if is_lost_record { refs.evidence.first() } else { None };
+    let grown_at = if refs.class == DivergenceClass::Growth { at.millis() } else { FOREVER };
+    let insert = "
+        INSERT INTO view.divergences (seq, peer, at, key, class, aspect, lost, grown_at, cleared_at, resolved_at)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9)";
+    fold.execute(
+        insert,
+        (seq, subject, at, &refs.key, refs.class, refs.aspect, lost, grown_at, FOREVER),
+    )?;
+    Ok(())
 }
 
 impl Contributor for Sentinel {

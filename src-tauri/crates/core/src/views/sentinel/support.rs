@@ -35,15 +35,17 @@ impl Fact {
 pub fn of(reader: &Reader, peer: &PeerId, aspect: Aspect) -> Result<Vec<Fact>> {
     let mut facts = match aspect {
         Aspect::Name => names(reader, peer)?,
-        Aspect::Commitment => pledges(reader, peer, RecordKind::Commitment)?,
-        Aspect::Habit => pledges(reader, peer, RecordKind::Habit)?,
+        Aspect::Commitment => held_records(reader, peer, RecordKind::Commitment)?,
+        Aspect::Habit => held_records(reader, peer, RecordKind::Habit)?,
         Aspect::Lane => lanes(reader, peer)?,
     };
     // Listing these as lost would show the peer what its baseline period keeps from it.
     if matches!(aspect, Aspect::Habit | Aspect::Lane)
         && probe::baseline_until(reader, peer)?.is_some()
     {
-        facts.iter_mut().for_each(|fact| fact.vouched_by.clear());
+        for fact in &mut facts {
+            fact.vouched_by.clear();
+        }
     }
     Ok(facts)
 }
@@ -53,27 +55,21 @@ fn names(reader: &Reader, peer: &PeerId) -> Result<Vec<Fact>> {
     let root = peers::root(reader, peer)?;
     let mut facts = Vec::new();
     for member in peers::group(reader, peer)?.iter() {
-        let name = peers::name(reader, member)?;
-        facts.extend(name.map(|name| {
-            Fact::shared(name.text, if *member == root { vec![name.seq] } else { Vec::new() })
-        }));
+        let Some(name) = peers::name(reader, member)? else { continue };
+        let vouched_by = if *member == root { vec![name.seq] } else { Vec::new() };
+        facts.push(Fact::shared(name.text, vouched_by));
     }
     Ok(facts)
 }
 
 /// Without those that the peer cannot read, because they are erased or private to a linked peer.
-fn pledges(reader: &Reader, peer: &PeerId, kind: RecordKind) -> Result<Vec<Fact>> {
+fn held_records(reader: &Reader, peer: &PeerId, kind: RecordKind) -> Result<Vec<Fact>> {
     let mut facts = Vec::new();
     for Held { seq, closed_seq: ended_by } in deeds::held_lately(reader, peer, kind, LOOK_BACK)? {
         let Entry { body, tier, .. } = reader.entry::<RecordAdded>(seq)?;
+        let Some(recorded) = body else { continue };
         let vouched_by = if ended_by.is_none() { vec![seq] } else { Vec::new() };
-        facts.extend(body.map(|recorded| Fact {
-            text: recorded.text,
-            tier,
-            seq: Some(seq),
-            vouched_by,
-            ended_by,
-        }));
+        facts.push(Fact { text: recorded.text, tier, seq: Some(seq), vouched_by, ended_by });
     }
     Ok(facts)
 }
@@ -85,15 +81,16 @@ fn lanes(reader: &Reader, peer: &PeerId) -> Result<Vec<Fact>> {
         .filter(|figures| matches!(figures.lane, Some(Lane::New | Lane::Steady)))
         .map(|figures| figures.direction)
         .collect();
-    let fact = |direction: String| {
+    let mut facts = Vec::new();
+    for direction in deeds::directions_served(reader, peer)? {
         let deeds = if expected.contains(&direction) {
             deeds::latest_in_direction(reader, peer, &direction, DEEDS_CITED)?
         } else {
             Vec::new()
         };
-        Ok(Fact::shared(direction, deeds))
-    };
-    deeds::directions_served(reader, peer)?.into_iter().map(fact).collect()
+        facts.push(Fact::shared(direction, deeds));
+    }
+    Ok(facts)
 }
 
 pub struct PrivateTexts(pub HashSet<String>);
@@ -105,9 +102,10 @@ pub fn private_texts(reader: &Reader, peer: &PeerId) -> Result<Rc<PrivateTexts>>
         let mut texts = HashSet::new();
         for seq in reader.seqs(private.newest_first().limit(LOOK_BACK))? {
             if let Some(recorded) = reader.entry::<RecordAdded>(seq)?.body {
-                texts.extend(
-                    recorded.directions.iter().chain([&recorded.text]).map(|text| comparable(text)),
-                );
+                texts.insert(comparable(&recorded.text));
+                for direction in &recorded.directions {
+                    texts.insert(comparable(direction));
+                }
             }
         }
         Ok(PrivateTexts(texts))
