@@ -16,32 +16,31 @@ const FAMILIES: [(&str, &[&str]); 7] = [
 /// The engine that a model value names, without its note of context size. A blank value names none.
 pub fn engine_name(model: &str) -> Result<Option<String>> {
     let model = model.trim();
-    let note = match model.chars().last() {
+    let note_start = match model.chars().last() {
         Some(']') => model.rfind('['),
         Some(')') if model.to_lowercase().ends_with("context)") => model.rfind('('),
         _ => None,
     };
-    match model[..note.unwrap_or(model.len())].trim() {
-        "" => Ok(None),
-        engine => Ok(Some(mask_secrets(&text::label("the engine", engine)?))),
+    let engine = model[..note_start.unwrap_or(model.len())].trim();
+    if engine.is_empty() {
+        return Ok(None);
     }
+    let engine = text::label("the engine", engine)?;
+    Ok(Some(mask_secrets(&engine)))
 }
 
 /// The same for `Claude Opus 4.6`, `claude-opus-4-6` and `anthropic/claude-opus-4-6-20260205`.
 pub fn key(engine: &str) -> String {
     let words = words(engine);
-    let is_date = |word: &str| {
-        word.len() == 8 && word.starts_with("20") && word.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    match words
-        .split(' ')
-        .filter(|word| *word != "claude" && !is_date(word))
-        .collect::<Vec<_>>()
-        .join(" ")
-    {
-        key if key.is_empty() => engine.to_lowercase(),
-        key => key,
-    }
+    let telling: Vec<&str> =
+        words.split(' ').filter(|word| *word != "claude" && !is_date(word)).collect();
+    let key = telling.join(" ");
+    if key.is_empty() { engine.to_lowercase() } else { key }
+}
+
+/// Whether a word is a release date, such as `20260205`.
+fn is_date(word: &str) -> bool {
+    word.len() == 8 && word.starts_with("20") && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub fn same_engine(a: &str, b: &str) -> bool {
@@ -50,14 +49,49 @@ pub fn same_engine(a: &str, b: &str) -> bool {
 
 pub fn family(engine: &str) -> String {
     let words = words(engine);
-    let listed =
-        FAMILIES.iter().find(|(_, marks)| words.split(' ').any(|word| marks.contains(&word)));
-    let first =
+    for (family, members) in FAMILIES {
+        if words.split(' ').any(|word| members.contains(&word)) {
+            return family.to_owned();
+        }
+    }
+    let first_word =
         words.split(|character: char| !character.is_alphabetic()).find(|word| !word.is_empty());
-    listed.map(|(family, _)| *family).or(first).unwrap_or(engine).to_owned()
+    first_word.unwrap_or(engine).to_owned()
 }
 
 /// Without the provider that routes to it.
 fn words(engine: &str) -> String {
     text::normalised(engine.rsplit('/').next().unwrap_or(engine))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_drops_its_note_of_context_size() {
+        for model in ["opus[1m]", " opus (1M context) ", "opus"] {
+            assert_eq!(engine_name(model).unwrap().as_deref(), Some("opus"), "{model}");
+        }
+        assert_eq!(engine_name("opus (beta)").unwrap().as_deref(), Some("opus (beta)"));
+        assert_eq!(engine_name(" ").unwrap(), None);
+        assert_eq!(engine_name("[1m]").unwrap(), None);
+    }
+
+    #[test]
+    fn spellings_of_one_engine_share_a_key() {
+        for engine in ["Claude Opus 4.6", "claude-opus-4-6", "anthropic/claude-opus-4-6-20260205"] {
+            assert_eq!(key(engine), "opus 4 6");
+        }
+        assert_eq!(key("Claude"), "claude");
+        assert!(!same_engine("claude-opus-4-6", "claude-opus-4-5"));
+    }
+
+    #[test]
+    fn a_family_is_a_listed_one_or_the_first_word() {
+        assert_eq!(family("Sonnet 4"), "claude");
+        assert_eq!(family("openai/o3-mini"), "gpt");
+        assert_eq!(family("Qwen3-Coder"), "qwen");
+        assert_eq!(family("42"), "42");
+    }
 }

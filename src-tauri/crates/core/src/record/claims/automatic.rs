@@ -32,27 +32,25 @@ pub struct Standing {
     pub lapsed: bool,
 }
 
+struct StandingRow {
+    claim: ClaimId,
+    aspect: Aspect,
+    observation: Seq,
+    lapsed: bool,
+}
+from_row!(StandingRow { claim, aspect, observation, lapsed });
+
 pub fn standing(reader: &Reader, peer: &PeerId) -> Result<Vec<Standing>> {
-    let open = "SELECT claim, aspect, observation, observation < (SELECT max(seq) FROM view.claim_states WHERE claim = c.claim)
+    let open = "SELECT claim, aspect, observation,
+                    observation < (SELECT max(seq) FROM view.claim_states WHERE claim = c.claim) AS lapsed
                 FROM view.claims c WHERE peer = ?1 AND aspect NOT NULL AND closed_at IS NULL";
     let mut standing = Vec::new();
-    for (claim, aspect, observation, lapsed) in
-        reader.rows::<(ClaimId, Aspect, Seq, bool)>(open, [peer])?
-    {
-        let Some(Statement { text: first, source: Some(source), .. }) =
-            reader.entry::<ClaimMade>(claim.seq())?.body
-        else {
-            continue;
-        };
+    for StandingRow { claim, aspect, observation, lapsed } in reader.rows(open, [peer])? {
+        let Some(statement) = reader.entry::<ClaimMade>(claim.seq())?.body else { continue };
+        let Some(source) = statement.source else { continue };
         let Observation { reading, text } = observation_in(&reader.event(observation)?)?;
-        standing.push(Standing {
-            claim,
-            aspect,
-            source,
-            text: text.unwrap_or(first),
-            reading,
-            lapsed,
-        });
+        let text = text.unwrap_or(statement.text);
+        standing.push(Standing { claim, aspect, source, text, reading, lapsed });
     }
     Ok(standing)
 }
@@ -67,20 +65,24 @@ pub fn state(
 ) -> Result<()> {
     let Derived { aspect, text, next, source } = derived;
     // A work tree is read outside any transaction, and a check can take minutes.
-    let is_gone = |peer| peers::is_erased(writer, peer);
-    if is_gone(peer)? || matches!(&source, Source::Overlap { with } if is_gone(with)?) {
+    if peers::is_erased(writer, peer)? {
+        return Ok(());
+    }
+    if let Source::Overlap { with } = &source
+        && peers::is_erased(writer, with)?
+    {
         return Ok(());
     }
     // As they are stored, so that they compare equal next time.
-    let (text, reading) =
-        (mask_secrets(&text), Reading { saw: mask_secrets(&reading.saw), ..reading });
+    let text = mask_secrets(&text);
+    let reading = Reading { saw: mask_secrets(&reading.saw), ..reading };
     let class =
         if aspect == Aspect::Merge { ClaimClass::MergeEligibility } else { ClaimClass::LaneState };
     let state = judge(class, Some((&source, &reading)));
-    let (watched, reading) =
-        (reading.fingerprint.is_some() && aspect != Aspect::Overlap, Some(reading));
+    let watched = reading.fingerprint.is_some() && aspect != Aspect::Overlap;
+    let reading = Some(reading);
     let draft = match standing(writer, peer)?.into_iter().find(|known| known.source == source) {
-        Some(known) if !known.lapsed && (&known.text, &known.reading) == (&text, &reading) => {
+        Some(known) if !known.lapsed && known.text == text && known.reading == reading => {
             return Ok(());
         }
         Some(Standing { claim, .. }) => Draft::new(
@@ -99,7 +101,8 @@ pub fn state(
             )
         }
     };
-    writer.append(draft.by(Id::wakeline())).map(drop)
+    writer.append(draft.by(Id::wakeline()))?;
+    Ok(())
 }
 
 /// Closes the peer's automatic claims that `is_over` picks.
@@ -108,21 +111,21 @@ pub fn close_automatic(
     peer: &PeerId,
     is_over: impl Fn(&Standing) -> bool,
 ) -> Result<()> {
-    standing(writer, peer)?
-        .iter()
-        .filter(|known| is_over(known))
-        .try_for_each(|known| close(writer, peer, known.claim))
+    for known in standing(writer, peer)? {
+        if is_over(&known) {
+            close(writer, peer, known.claim)?;
+        }
+    }
+    Ok(())
 }
 
 /// Closes the claims that the peer itself made about merging a branch, once that is merged.
 pub fn close_merged(writer: &Writer, peer: &PeerId, merged: &str) -> Result<()> {
-    let own = "SELECT claim FROM view.claims WHERE peer = ?1 AND shown_until > ?2 AND closed_at IS NULL AND aspect IS NULL";
+    let own = "SELECT claim FROM view.claims WHERE peer = ?1 AND shown_until > ?2
+               AND closed_at IS NULL AND aspect IS NULL";
     for claim in writer.values::<ClaimId>(own, (peer, writer.now()))? {
-        let source = writer
-            .unfiltered()
-            .entry::<ClaimMade>(claim.seq())?
-            .body
-            .and_then(|statement| statement.source);
+        let made = writer.unfiltered().entry::<ClaimMade>(claim.seq())?;
+        let source = made.body.and_then(|statement| statement.source);
         if matches!(source, Some(Source::Merge { branch, .. }) if branch == merged) {
             close(writer, peer, claim)?;
         }
@@ -133,7 +136,9 @@ pub fn close_merged(writer: &Writer, peer: &PeerId, merged: &str) -> Result<()> 
 /// Closes an erased peer's claims, so that no lapse adds to its record, and others' overlaps with it.
 pub(super) fn close_erased(writer: &Writer, peer: &PeerId) -> Result<()> {
     let running = "SELECT claim FROM view.claims WHERE peer = ?1 AND due_at NOT NULL";
-    writer.values(running, [peer])?.into_iter().try_for_each(|claim| close(writer, peer, claim))?;
+    for claim in writer.values(running, [peer])? {
+        close(writer, peer, claim)?;
+    }
     let overlapping =
         "SELECT DISTINCT peer FROM view.claims WHERE aspect = ?1 AND closed_at IS NULL";
     let with_it = Source::Overlap { with: peer.clone() };
@@ -144,5 +149,6 @@ pub(super) fn close_erased(writer: &Writer, peer: &PeerId) -> Result<()> {
 }
 
 fn close(writer: &Writer, peer: &PeerId, claim: ClaimId) -> Result<()> {
-    writer.append(Draft::new(peer, ClaimClosed { claim }, Empty {}).by(Id::wakeline())).map(drop)
+    writer.append(Draft::new(peer, ClaimClosed { claim }, Empty {}).by(Id::wakeline()))?;
+    Ok(())
 }

@@ -2,7 +2,6 @@
 
 use super::events::{Observation, TTL_ENDED};
 use super::findings::{Finding, finding};
-use super::view::FOLDS_AFTER;
 use super::{Aspect, ClaimClass, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState, Source};
 use crate::contract::Who;
 use crate::kernel::prelude::*;
@@ -11,8 +10,6 @@ use crate::team::peers;
 
 /// The `sourceAuthority` of a claim that names no source.
 const OWN_WORD: &str = "peer-word";
-/// How many of a peer's newest claims compete for a place on its card.
-const WEIGHED: usize = 40;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -54,13 +51,11 @@ pub(super) fn parse_id(typed: &str) -> Result<ClaimId> {
 
 /// What was seen at a claim's first event or at a later observation.
 pub(super) fn observation_in(event: &Event) -> Result<Observation> {
-    Ok(match event.decode::<ClaimObserved>()? {
-        Some(observed) => observed.body.unwrap_or_default(),
-        None => Observation {
-            reading: event.entry::<ClaimMade>()?.body.and_then(|statement| statement.reading),
-            text: None,
-        },
-    })
+    if let Some(observed) = event.decode::<ClaimObserved>()? {
+        return Ok(observed.body.unwrap_or_default());
+    }
+    let statement = event.entry::<ClaimMade>()?.body;
+    Ok(Observation { reading: statement.and_then(|statement| statement.reading), text: None })
 }
 
 /// An overlap stores only its paths, so that the other peer's name can change or be erased.
@@ -70,58 +65,104 @@ pub(super) fn wording(
     restated: Option<String>,
 ) -> Result<String> {
     let text = restated.unwrap_or_else(|| made.text(|statement| &statement.text));
-    Ok(match made.body.as_ref().and_then(|statement| statement.source.as_ref()) {
-        Some(Source::Overlap { with }) => {
-            format!("Overlaps with {} in {text}", peers::who(reader, with)?.name)
-        }
-        _ => text,
-    })
+    match overlaps_with(made) {
+        Some(other) => Ok(format!("Overlaps with {} in {text}", peers::who(reader, other)?.name)),
+        None => Ok(text),
+    }
+}
+
+/// The other peer, if this is the claim of an overlap.
+pub(super) fn overlaps_with(made: &Entry<ClaimMade>) -> Option<&PeerId> {
+    match &made.body.as_ref()?.source {
+        Some(Source::Overlap { with }) => Some(with),
+        _ => None,
+    }
+}
+
+/// A claim's state as the trail has it.
+struct StoredState {
+    /// The event that set it.
+    seq: Seq,
+    at: Time,
+    state: ClaimState,
+    /// The event of the latest reading by then.
+    observation: Seq,
+}
+from_row!(StoredState { seq, at, state, observation });
+
+fn stored_state(reader: &Reader, id: ClaimId) -> Result<StoredState> {
+    let latest = "SELECT seq, at, state, observation FROM view.claim_states
+                  WHERE claim = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";
+    let stored = reader.row(latest, (id, reader.moment))?;
+    stored.ok_or_else(|| Code::NotFound.because(format!("there is no claim c{id}")))
+}
+
+/// A claim's state as it is shown, once the clock and the latest look at its source have had their say.
+struct Verdict {
+    state: ClaimState,
+    reason: Option<String>,
+    stale_since: Option<Time>,
+}
+
+impl Verdict {
+    fn plain(state: ClaimState) -> Verdict {
+        Verdict { state, reason: None, stale_since: None }
+    }
+
+    fn stale(since: Time, reason: Option<String>) -> Verdict {
+        Verdict { state: ClaimState::Stale, reason, stale_since: Some(since) }
+    }
+
+    fn unverified(reason: impl Into<String>) -> Verdict {
+        Verdict { state: ClaimState::Unverified, reason: Some(reason.into()), stale_since: None }
+    }
 }
 
 /// A claim as it stood at the reader's moment.
 pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
     let seq = id.seq();
-    let latest = "SELECT seq, at, state, observation FROM view.claim_states WHERE claim = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";
-    let (state_seq, state_at, state, observation): (Seq, Time, ClaimState, Seq) = reader
-        .row(latest, (seq, reader.moment))?
-        .ok_or_else(|| Code::NotFound.because(format!("there is no claim c{seq}")))?;
+    let stored = stored_state(reader, id)?;
     let made = reader.entry::<ClaimMade>(seq)?;
-    let observed = reader.event(observation)?;
-    let withheld =
-        made.body.is_none().then_some(if made.tier == Tier::Private { REDACTED } else { ERASED });
+    let observed = reader.event(stored.observation)?;
     let Observation { reading, text } = observation_in(&observed)?;
     let is_watched = reading.as_ref().is_some_and(|reading| reading.fingerprint.is_some());
-    let reading = withheld.map(str::to_owned).or(reading.map(|reading| reading.saw));
-    let refuted = state == ClaimState::Stale && state_seq == observation;
+    // What a source said is withheld along with the claim's own text.
+    let placeholder = match (&made.body, made.tier) {
+        (Some(_), _) => None,
+        (None, Tier::Private) => Some(REDACTED.to_owned()),
+        (None, Tier::Shared) => Some(ERASED.to_owned()),
+    };
+    let reading = placeholder.clone().or(reading.map(|reading| reading.saw));
+    let refuted = stored.state == ClaimState::Stale && stored.seq == stored.observation;
     let ttl = Span::millis(made.refs.ttl_ms);
     let expires_at = observed.at + ttl;
 
-    let finding = finding(reader, observation, is_watched);
-    let (state, reason, stale_since) = match (state, finding) {
-        (ClaimState::Closed, _) => (state, None, None),
-        _ if refuted => (state, reading.clone(), Some(state_at)),
-        (ClaimState::Stale, _) => (
-            state,
-            Some(reader.entry::<ClaimLapsed>(state_seq)?.text(|why| &why.text)),
-            Some(state_at),
-        ),
-        _ if expires_at <= reader.now() => {
-            (ClaimState::Stale, Some(TTL_ENDED.into()), Some(expires_at))
+    let verdict = if stored.state == ClaimState::Closed {
+        Verdict::plain(ClaimState::Closed)
+    } else if refuted {
+        Verdict::stale(stored.at, reading.clone())
+    } else if stored.state == ClaimState::Stale {
+        let lapsed = reader.entry::<ClaimLapsed>(stored.seq)?;
+        Verdict::stale(stored.at, Some(lapsed.text(|why| &why.text)))
+    } else if expires_at <= reader.now() {
+        Verdict::stale(expires_at, Some(TTL_ENDED.into()))
+    } else {
+        match finding(reader, stored.observation, is_watched) {
+            Some(Finding::Changed(why)) => {
+                Verdict::stale(reader.now(), Some(placeholder.unwrap_or(why)))
+            }
+            Some(Finding::NotRead) => Verdict::unverified("its source was not read in time"),
+            Some(Finding::NotYetRead) => Verdict::unverified("its source is being read"),
+            None if stored.state == ClaimState::Unverified => {
+                Verdict::unverified(why_unverified(made.refs.class, reading.as_deref()))
+            }
+            None => Verdict::plain(ClaimState::Fresh),
         }
-        (_, Some(Finding::Changed(why))) => {
-            (ClaimState::Stale, Some(withheld.map_or(why, str::to_owned)), Some(reader.now()))
-        }
-        (_, Some(Finding::NotRead)) => {
-            (ClaimState::Unverified, Some("its source was not read in time".into()), None)
-        }
-        (_, Some(Finding::NotYetRead)) => {
-            (ClaimState::Unverified, Some("its source is being read".into()), None)
-        }
-        (ClaimState::Unverified, None) => {
-            (state, Some(why_unverified(made.refs.class, reading.as_deref())), None)
-        }
-        (ClaimState::Fresh, None) => (state, None, None),
     };
+    let source_authority = made.text(|statement| match &statement.source {
+        Some(source) => source.to_string(),
+        None => OWN_WORD.to_owned(),
+    });
     Ok(Claim {
         id: format!("c{seq}"),
         seq,
@@ -129,18 +170,16 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
         text: wording(reader, &made, text)?,
         class: made.refs.class,
         aspect: made.refs.aspect,
-        state,
+        state: verdict.state,
         refuted,
-        state_seq,
-        source_authority: made.text(|statement| {
-            statement.source.as_ref().map_or(OWN_WORD.into(), ToString::to_string)
-        }),
+        state_seq: stored.seq,
+        source_authority,
         reading,
-        reason,
+        reason: verdict.reason,
         observed_at: observed.at,
         freshness_ttl: ttl,
         expires_at,
-        stale_since,
+        stale_since: verdict.stale_since,
         owner_or_next_action: made.text(|statement| &statement.next),
         privacy_tier: made.tier,
         not_authority: NotAuthority,
@@ -159,44 +198,15 @@ fn why_unverified(class: ClaimClass, reading: Option<&str>) -> String {
     }
 }
 
-/// The newest claims of a peer or of the team that are neither closed nor folded away, and how many more there are.
-pub fn open(reader: &Reader, peer: Option<&PeerId>, limit: usize) -> Result<(Vec<Claim>, usize)> {
-    // `shown_until` is today's knowledge, so the state at the moment has the last word.
-    let shown = "SELECT c.claim FROM view.claims c JOIN view.claim_states s ON s.claim = c.claim
-             AND s.seq = (SELECT max(seq) FROM view.claim_states WHERE claim = c.claim AND at <= ?2)
-         WHERE peer IN (SELECT value FROM json_each(?1)) AND shown_until > ?3 AND +made_at <= ?2 AND (state != 'stale' OR at > ?3 - ?4) AND state != 'closed'
-         ORDER BY +c.claim DESC";
-    let seqs = reader.values(
-        shown,
-        (peers::group_or_team(reader, peer)?, reader.moment, reader.now(), FOLDS_AFTER.as_millis()),
-    )?;
-    first_of(reader, &seqs, limit)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Like [`open`] for one card: trouble that Wakeline found, then the peer's own claims, then the rest, and stale ones last.
-pub fn most_pressing(reader: &Reader, peer: &PeerId, limit: usize) -> Result<(Vec<Claim>, usize)> {
-    let (mut claims, omitted) = open(reader, Some(peer), limit.max(WEIGHED))?;
-    claims.sort_by_key(|claim| {
-        let trouble = claim.aspect.is_some_and(|aspect| claim.refuted || aspect == Aspect::Overlap);
-        (!trouble, claim.state == ClaimState::Stale, claim.aspect)
-    });
-    let cut = claims.drain(limit.min(claims.len())..).count();
-    Ok((claims, omitted + cut))
-}
-
-/// Like [`open`], with closed and long-stale claims too.
-pub(super) fn all(
-    reader: &Reader,
-    peer: Option<&PeerId>,
-    limit: usize,
-) -> Result<(Vec<Claim>, usize)> {
-    let made = "SELECT claim FROM view.claims WHERE peer IN (SELECT value FROM json_each(?1)) AND made_at <= ?2 ORDER BY claim DESC";
-    let seqs = reader.values(made, (peers::group_or_team(reader, peer)?, reader.moment))?;
-    first_of(reader, &seqs, limit)
-}
-
-/// The first few of these claims, and how many more there are.
-fn first_of(reader: &Reader, seqs: &[ClaimId], limit: usize) -> Result<(Vec<Claim>, usize)> {
-    let claims = seqs.iter().take(limit).map(|seq| claim(reader, *seq)).collect::<Result<_>>()?;
-    Ok((claims, seqs.len().saturating_sub(limit)))
+    #[test]
+    fn an_id_may_be_typed_with_or_without_its_prefix() {
+        for typed in ["c42", "#42", " 42 "] {
+            assert_eq!(parse_id(typed).unwrap(), ClaimId::of_event(42));
+        }
+        assert!(parse_id("a42").is_err());
+    }
 }

@@ -1,3 +1,5 @@
+//! The events of a claim's life: made, observed again, lapsed and closed.
+
 use super::Source;
 use super::claim::{observation_in, wording};
 use crate::kernel::prelude::*;
@@ -98,18 +100,17 @@ impl Kind for ClaimMade {
 
 /// The claim as it read at the event `seq`. A refuted automatic claim is told by what was seen.
 fn about(verb: &'static str, claim: ClaimId, seq: Seq, reader: &Reader) -> Result<Told> {
-    let observed = reader.value(
-        "SELECT observation FROM view.claim_states WHERE claim = ?1 AND seq = ?2",
-        (claim, seq),
-    )?;
-    let (made, observation) = (
-        reader.entry::<ClaimMade>(claim.seq())?,
-        observation_in(&reader.event(observed.unwrap_or(claim.seq()))?)?,
-    );
-    match observation.reading.filter(|reading| reading.contradicts && made.refs.aspect.is_some()) {
-        Some(reading) => Told::new(verb, reading.saw),
-        None => Told::new(verb, wording(reader, &made, observation.text)?),
+    let observation_at = "SELECT observation FROM view.claim_states WHERE claim = ?1 AND seq = ?2";
+    let observed = reader.value(observation_at, (claim, seq))?.unwrap_or(claim.seq());
+    let made = reader.entry::<ClaimMade>(claim.seq())?;
+    let observation = observation_in(&reader.event(observed)?)?;
+    if let Some(reading) = observation.reading
+        && reading.contradicts
+        && made.refs.aspect.is_some()
+    {
+        return Told::new(verb, reading.saw);
     }
+    Told::new(verb, wording(reader, &made, observation.text)?)
 }
 
 /// The source was read again, or the peer repeated its word. The TTL starts anew.
@@ -175,7 +176,8 @@ pub fn lapse(
         Draft::new(&made.subject(), lapsed, Text { text: change.unwrap_or(TTL_ENDED).into() });
     // What a private source says is private too.
     let tier = if change.is_some() { Tier::of(&made) } else { Tier::Shared };
-    writer.append(draft.at(at).tier(tier).by(Id::wakeline())).map(drop)
+    writer.append(draft.at(at).tier(tier).by(Id::wakeline()))?;
+    Ok(())
 }
 
 #[derive(Serialize, Deserialize)]

@@ -37,6 +37,7 @@ pub(super) fn finding(reader: &Reader, observation: Seq, is_watched: bool) -> Op
     }
     match shared.get::<Findings>() {
         Some(findings) => findings.0.get(&observation).cloned(),
-        None => is_watched.then_some(Finding::NotYetRead),
+        None if is_watched => Some(Finding::NotYetRead),
+        None => None,
     }
 }

@@ -1,25 +1,24 @@
 //! Statements about the present, which go stale when their TTL ends or their source changes.
 
 mod automatic;
-
 mod claim;
 mod events;
 mod findings;
+mod lists;
 mod notices;
 mod operations;
 mod queries;
 mod source;
-
 mod view;
 
 pub use automatic::{AUTOMATIC_TTL, Derived, close_automatic, close_merged, standing, state};
-
-pub use claim::{Claim, claim, most_pressing, open};
+pub use claim::{Claim, claim};
 pub use events::{
     Aspect, ClaimClass, ClaimClosed, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState,
     Observation, Reading, Statement, lapse,
 };
 pub use findings::{Finding, Findings, keep_findings};
+pub use lists::{most_pressing, open};
 pub use notices::is_open;
 pub use operations::{ClaimList, CloseClaim, ListClaims, own_claim};
 pub use queries::{
@@ -81,6 +80,6 @@ impl Contributor for Claims {
     }
 
     fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
-        notices::recall(reader, peer)
+        notices::sections(reader, peer)
     }
 }

@@ -1,41 +1,19 @@
 //! What claims add to the list of what needs a look, to a stall, and to a self-view.
 
-use super::{Aspect, Claim, ClaimClass, ClaimMade, ClaimState, Source, most_pressing, open};
+use super::claim::overlaps_with;
+use super::{Aspect, Claim, ClaimClass, ClaimMade, ClaimState, most_pressing, open};
 use crate::contract::{AttentionItem, AttentionKind, Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
 use crate::team::{leases, peers};
 
-const RECALLED: usize = 40;
+/// The most claims that a self-view offers.
+const OFFERED: usize = 40;
 
-/// An automatic claim that merely went stale needs no look: the next turn reads it again.
 pub fn attention(reader: &Reader) -> Result<Vec<AttentionItem>> {
+    let (claims, _) = open(reader, None, usize::MAX)?;
     let mut items = Vec::new();
-    for claim in open(reader, None, usize::MAX)?.0 {
-        let reason = claim.reason.as_deref().unwrap_or_default();
-        let (kind, seq, text) = match (claim.aspect, claim.stale_since) {
-            (Some(Aspect::Overlap), _) if speaks_for_both(reader, &claim)? => {
-                (AttentionKind::Overlap, claim.seq, claim.text.replacen("Overlaps", "overlaps", 1))
-            }
-            (Some(_), _) if claim.refuted => {
-                let text = format!("has work to mend: {reason}");
-                (AttentionKind::Refuted, first_refutation(reader, &claim)?, text)
-            }
-            (None, Some(since)) if !leases::woke_since(reader, &claim.peer.id, since)? => {
-                match claim.refuted {
-                    true => (
-                        AttentionKind::Refuted,
-                        claim.state_seq,
-                        format!("{} does not hold: {reason}", quote(&claim.text)),
-                    ),
-                    false => (
-                        AttentionKind::Stale,
-                        claim.state_seq,
-                        format!("{} went stale: {reason}", quote(&claim.text)),
-                    ),
-                }
-            }
-            _ => continue,
-        };
+    for claim in claims {
+        let Some(Notice { kind, seq, text }) = notice(reader, &claim)? else { continue };
         let at = if seq == claim.state_seq {
             claim.stale_since.unwrap_or(claim.observed_at)
         } else {
@@ -46,76 +24,108 @@ pub fn attention(reader: &Reader) -> Result<Vec<AttentionItem>> {
     Ok(items)
 }
 
-/// Both peers have a claim of an overlap, and the list needs only one.
-fn speaks_for_both(reader: &Reader, claim: &Claim) -> Result<bool> {
-    let made = reader.entry::<ClaimMade>(claim.seq)?;
-    let born =
-        |peer: &PeerId| Ok::<_, Error>(peers::member(reader, peer)?.map(|member| member.born_seq));
-    overlaps_with(&made).map_or(Ok(false), |with| Ok(born(&made.subject)? < born(&with)?))
+/// Why a claim needs a look.
+struct Notice {
+    kind: AttentionKind,
+    seq: Seq,
+    text: String,
 }
 
-fn overlaps_with(made: &Entry<ClaimMade>) -> Option<PeerId> {
-    match made.body.as_ref()?.source.as_ref()? {
-        Source::Overlap { with } => Some(with.clone()),
-        _ => None,
+fn notice(reader: &Reader, claim: &Claim) -> Result<Option<Notice>> {
+    if claim.aspect == Some(Aspect::Overlap) && speaks_for_both(reader, claim)? {
+        let text = claim.text.replacen("Overlaps", "overlaps", 1);
+        return Ok(Some(Notice { kind: AttentionKind::Overlap, seq: claim.seq, text }));
     }
+    let reason = claim.reason.as_deref().unwrap_or_default();
+    if claim.aspect.is_some() {
+        // An automatic claim that merely went stale needs no look: the next turn reads it again.
+        if !claim.refuted {
+            return Ok(None);
+        }
+        let seq = first_refutation(reader, claim)?;
+        let text = format!("has work to mend: {reason}");
+        return Ok(Some(Notice { kind: AttentionKind::Refuted, seq, text }));
+    }
+    let Some(stale_since) = claim.stale_since else { return Ok(None) };
+    if leases::woke_since(reader, &claim.peer.id, stale_since)? {
+        return Ok(None);
+    }
+    let kind = if claim.refuted { AttentionKind::Refuted } else { AttentionKind::Stale };
+    let verb = if claim.refuted { "does not hold" } else { "went stale" };
+    let text = format!("{} {verb}: {reason}", quote(&claim.text));
+    Ok(Some(Notice { kind, seq: claim.state_seq, text }))
+}
+
+/// Both peers have a claim of an overlap, and the list needs only the older peer's.
+fn speaks_for_both(reader: &Reader, claim: &Claim) -> Result<bool> {
+    let made = reader.entry::<ClaimMade>(claim.seq)?;
+    let Some(other) = overlaps_with(&made) else { return Ok(false) };
+    let own_birth = peers::member(reader, &made.subject)?.map(|member| member.born_seq);
+    let other_birth = peers::member(reader, other)?.map(|member| member.born_seq);
+    Ok(own_birth < other_birth)
 }
 
 /// A conflict that is read again is the same item, so it stays acknowledged until it has been mended once.
 fn first_refutation(reader: &Reader, claim: &Claim) -> Result<Seq> {
-    let first = "SELECT min(seq) FROM view.claim_states WHERE claim = ?1 AND seq = observation AND seq > (
-                     SELECT coalesce(max(seq), 0) FROM view.claim_states WHERE claim = ?1 AND state != 'stale' AND seq < ?2)";
+    let first = "
+        SELECT min(seq) FROM view.claim_states WHERE claim = ?1 AND seq = observation AND seq > (
+            SELECT coalesce(max(seq), 0) FROM view.claim_states WHERE claim = ?1 AND state != 'stale' AND seq < ?2)";
     Ok(reader.value(first, (claim.seq, claim.state_seq))?.unwrap_or(claim.state_seq))
 }
 
-/// The peer's own claims on a lane that still held when its wake stopped, and what its work tree holds.
+/// The peer's own claims about its work that still held when its wake stopped, and what its work tree holds.
 pub fn open_work(reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
-    let stopped =
-        leases::latest_wake(reader, peer)?.and_then(|wake| wake.ended_at).unwrap_or(reader.now());
-    let held = |claim: &&Claim| {
-        claim.aspect.is_none()
-            && claim.class == ClaimClass::LaneState
-            && claim.stale_since.is_none_or(|at| at >= stopped)
-    };
-    let mut work: Vec<String> = open(reader, Some(peer), usize::MAX)?
-        .0
-        .iter()
-        .filter(held)
-        .map(|claim| quote(&claim.text))
-        .collect();
-    for (aspect, words) in
-        [(Aspect::Merge, "unmerged commits"), (Aspect::Uncommitted, "uncommitted files")]
-    {
-        work.extend(is_open(reader, peer, aspect)?.then(|| words.to_owned()));
+    let ended_at = leases::latest_wake(reader, peer)?.and_then(|wake| wake.ended_at);
+    let stopped_at = ended_at.unwrap_or(reader.now());
+    let (claims, _) = open(reader, Some(peer), usize::MAX)?;
+    let mut work = Vec::new();
+    for claim in claims {
+        let still_held = claim.stale_since.is_none_or(|at| at >= stopped_at);
+        if claim.aspect.is_none() && claim.class == ClaimClass::LaneState && still_held {
+            work.push(quote(&claim.text));
+        }
+    }
+    if is_open(reader, peer, Aspect::Merge)? {
+        work.push("unmerged commits".to_owned());
+    }
+    if is_open(reader, peer, Aspect::Uncommitted)? {
+        work.push("uncommitted files".to_owned());
     }
     Ok(work)
 }
 
 /// Whether the peer has an automatic claim on this aspect that is not closed, however stale.
 pub fn is_open(reader: &Reader, peer: &PeerId, aspect: Aspect) -> Result<bool> {
-    let open = "SELECT 1 FROM view.claims WHERE peer IN (SELECT value FROM json_each(?1)) AND aspect = ?2 AND made_at <= ?3 AND (closed_at IS NULL OR closed_at > ?3)";
+    let open =
+        "SELECT 1 FROM view.claims WHERE peer IN (SELECT value FROM json_each(?1)) AND aspect = ?2
+                AND made_at <= ?3 AND (closed_at IS NULL OR closed_at > ?3)";
     reader.exists(open, (peers::group(reader, peer)?, aspect, reader.moment))
 }
 
-pub fn recall(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
-    let (claims, omitted) = most_pressing(reader, peer, RECALLED)?;
-    let item = |claim: &Claim| {
-        let until = Time::from_millis(claim.expires_at.millis() / 1000 * 1000);
-        let standing = match (claim.state, &claim.reading) {
-            (_, Some(reading)) if claim.refuted => {
-                format!("Not so, as its source said {}", quote(reading))
-            }
-            (ClaimState::Stale, _) => "Stale, no longer current".to_owned(),
-            (ClaimState::Unverified, _) => "Unverified".to_owned(),
-            _ if claim.aspect.is_some() => "Fresh, read by Wakeline".to_owned(),
-            (_, Some(_)) => format!("Fresh until {until}, by a source read"),
-            (_, None) => format!("Fresh until {until}, on its own word"),
-        };
-        let line = format!("{standing}: {} ({})", quote(&claim.text), claim.id);
-        Ok(Item::new(line, claim.seq).naming(overlaps_with(&reader.entry(claim.seq)?)))
-    };
-    Ok(vec![Section {
-        total: claims.len() + omitted,
-        ..Section::whole(Topic::Claims, claims.iter().map(item).collect::<Result<_>>()?)
-    }])
+pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
+    let (claims, omitted) = most_pressing(reader, peer, OFFERED)?;
+    let mut items = Vec::new();
+    for claim in &claims {
+        let line = format!("{}: {} ({})", state_in_words(claim), quote(&claim.text), claim.id);
+        let made = reader.entry::<ClaimMade>(claim.seq)?;
+        items.push(Item::new(line, claim.seq).naming(overlaps_with(&made).cloned()));
+    }
+    Ok(vec![Section { total: claims.len() + omitted, ..Section::whole(Topic::Claims, items) }])
+}
+
+fn state_in_words(claim: &Claim) -> String {
+    if claim.refuted
+        && let Some(reading) = &claim.reading
+    {
+        return format!("Not so, as its source said {}", quote(reading));
+    }
+    // In whole seconds.
+    let until = Time::from_millis(claim.expires_at.millis() / 1000 * 1000);
+    match claim.state {
+        ClaimState::Stale => "Stale, no longer current".to_owned(),
+        ClaimState::Unverified => "Unverified".to_owned(),
+        _ if claim.aspect.is_some() => "Fresh, read by Wakeline".to_owned(),
+        _ if claim.reading.is_some() => format!("Fresh until {until}, by a source read"),
+        _ => format!("Fresh until {until}, on its own word"),
+    }
 }

@@ -1,6 +1,7 @@
 //! `claim list` and `claim close`, which read no source themselves.
 
-use super::claim::{all, parse_id};
+use super::claim::parse_id;
+use super::lists::all;
 use super::{Claim, ClaimClosed, ClaimMade, ClaimState, claim, open};
 use crate::kernel::prelude::*;
 use crate::team::peers;
@@ -32,7 +33,9 @@ pub struct ListClaims {
 
 impl ListClaims {
     fn peer(&self, reader: &Reader) -> Result<Option<PeerId>> {
-        self.peer.as_deref().map(|typed| peers::resolve(reader, typed)).transpose()
+        let Some(typed) = &self.peer else { return Ok(None) };
+        let peer = peers::resolve(reader, typed)?;
+        Ok(Some(peer))
     }
 }
 
@@ -49,10 +52,15 @@ impl Operation for ListClaims {
 
     fn run(self, call: &Call) -> Result<ClaimList> {
         let limit = page_size(self.limit, 100)?;
-        let select = if self.all { all } else { open };
-        let (claims, omitted) = call
-            .read_as_of(self.as_of, |reader| select(reader, self.peer(reader)?.as_ref(), limit))?;
-        Ok(ClaimList { claims, omitted })
+        call.read_as_of(self.as_of, |reader| {
+            let peer = self.peer(reader)?;
+            let (claims, omitted) = if self.all {
+                all(reader, peer.as_ref(), limit)?
+            } else {
+                open(reader, peer.as_ref(), limit)?
+            };
+            Ok(ClaimList { claims, omitted })
+        })
     }
 }
 
@@ -83,14 +91,11 @@ impl Operation for CloseClaim {
     fn run(self, call: &Call) -> Result<ClaimList> {
         call.write(|writer| {
             let (shown, made) = own_claim(writer, &self.id)?;
+            let id = ClaimId::of_event(made.seq);
             if shown.state != ClaimState::Closed {
-                writer.append(Draft::new(
-                    &made.subject,
-                    ClaimClosed { claim: ClaimId::of_event(made.seq) },
-                    Empty {},
-                ))?;
+                writer.append(Draft::new(&made.subject, ClaimClosed { claim: id }, Empty {}))?;
             }
-            Ok(ClaimList { claims: vec![claim(writer, ClaimId::of_event(made.seq))?], omitted: 0 })
+            Ok(ClaimList { claims: vec![claim(writer, id)?], omitted: 0 })
         })
     }
 }

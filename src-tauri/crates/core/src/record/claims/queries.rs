@@ -41,7 +41,8 @@ pub fn is_running(db: &Db, claim: ClaimId, observation: Seq) -> Result<bool> {
 
 /// The latest readings of this very peer's open overlaps.
 pub fn overlap_readings(db: &Db, peer: &PeerId) -> Result<Vec<Seq>> {
-    db.values("SELECT observation FROM view.claims WHERE peer = ?1 AND aspect = 'overlap' AND closed_at IS NULL", [peer])
+    let open = "SELECT observation FROM view.claims WHERE peer = ?1 AND aspect = 'overlap' AND closed_at IS NULL";
+    db.values(open, [peer])
 }
 
 /// Those of `owners` that have an open claim about their work tree. A long-stale check does not count.

@@ -44,6 +44,7 @@ impl fmt::Display for Source {
 impl Source {
     /// Why a claim lapses when this source has gone from one fingerprint to another.
     pub fn describe_change(&self, before: &str, after: &str) -> String {
+        // A fingerprint of two parts is `base..branch`, or for a check `commit..edits`.
         let first_differs = before.split("..").next() != after.split("..").next();
         match self {
             Source::Git { revision, .. } => {
@@ -70,12 +71,70 @@ impl Source {
 
 /// What a reading, or the lack of one, makes of a claim.
 pub fn judge(class: ClaimClass, read: Option<(&Source, &Reading)>) -> ClaimState {
-    match (class, read) {
-        (ClaimClass::Note, None) => ClaimState::Fresh,
-        (_, None | Some((_, Reading { fingerprint: None, .. }))) => ClaimState::Unverified,
-        (_, Some((_, Reading { contradicts: true, .. }))) => ClaimState::Stale,
-        (_, Some((Source::Merge { .. } | Source::Check { .. }, _))) => ClaimState::Fresh,
-        (ClaimClass::MergeEligibility, _) => ClaimState::Unverified,
-        _ => ClaimState::Fresh,
+    let Some((source, reading)) = read else {
+        return if class == ClaimClass::Note { ClaimState::Fresh } else { ClaimState::Unverified };
+    };
+    if reading.fingerprint.is_none() {
+        return ClaimState::Unverified;
+    }
+    if reading.contradicts {
+        return ClaimState::Stale;
+    }
+    let shows_eligibility = matches!(source, Source::Merge { .. } | Source::Check { .. });
+    if class == ClaimClass::MergeEligibility && !shows_eligibility {
+        return ClaimState::Unverified;
+    }
+    ClaimState::Fresh
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn merge() -> Source {
+        Source::Merge { repository: "repo".into(), base: "main".into(), branch: "fix".into() }
+    }
+
+    fn reading(fingerprint: Option<&str>, contradicts: bool) -> Reading {
+        Reading { saw: String::new(), fingerprint: fingerprint.map(str::to_owned), contradicts }
+    }
+
+    #[test]
+    fn a_peers_word_is_enough_only_for_a_note() {
+        assert_eq!(judge(ClaimClass::Note, None), ClaimState::Fresh);
+        for class in [ClaimClass::MergeEligibility, ClaimClass::LaneState, ClaimClass::Lifecycle] {
+            assert_eq!(judge(class, None), ClaimState::Unverified);
+        }
+    }
+
+    #[test]
+    fn a_source_refutes_a_claim_only_if_it_was_read() {
+        let judged = |reading: Reading| judge(ClaimClass::Note, Some((&merge(), &reading)));
+        assert_eq!(judged(reading(Some("a"), true)), ClaimState::Stale);
+        assert_eq!(judged(reading(None, true)), ClaimState::Unverified);
+    }
+
+    #[test]
+    fn merge_eligibility_takes_a_merge_or_a_check() {
+        let read = reading(Some("a"), false);
+        let file = Source::File { path: "notes".into() };
+        let check = Source::Check { name: "tests".into(), dir: "repo".into() };
+        let judged = |source: &Source| judge(ClaimClass::MergeEligibility, Some((source, &read)));
+        assert_eq!(judged(&merge()), ClaimState::Fresh);
+        assert_eq!(judged(&check), ClaimState::Fresh);
+        assert_eq!(judged(&file), ClaimState::Unverified);
+        assert_eq!(judge(ClaimClass::LaneState, Some((&file, &read))), ClaimState::Fresh);
+    }
+
+    #[test]
+    fn a_change_names_the_part_that_moved() {
+        assert_eq!(merge().describe_change("a..b", "c..b"), "main moved since the trial merge");
+        assert_eq!(merge().describe_change("a..b", "a..c"), "fix moved since the trial merge");
+        let check = Source::Check { name: "tests".into(), dir: "repo".into() };
+        assert_eq!(
+            check.describe_change("123456789..a", "987654321..a"),
+            "tests ran on 1234567, and HEAD has moved"
+        );
+        assert_eq!(check.describe_change("1..a", "1..b"), "files were edited since tests ran");
     }
 }

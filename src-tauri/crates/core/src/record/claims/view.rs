@@ -1,3 +1,5 @@
+//! The tables of claims, and how each event changes them.
+
 use super::{ClaimClosed, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState};
 use crate::kernel::prelude::*;
 use crate::team::peers;
@@ -75,13 +77,15 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
 }
 
 fn apply(fold: &Fold, event: &Event, change: Change) -> Result<()> {
-    let (running_since, shown_until) = match change.state {
-        ClaimState::Fresh | ClaimState::Unverified => (Some(event.at), FOREVER),
-        ClaimState::Stale => (None, (event.at + FOLDS_AFTER).millis()),
-        ClaimState::Closed => (None, event.at.millis()),
+    let is_running = matches!(change.state, ClaimState::Fresh | ClaimState::Unverified);
+    let running_since = if is_running { Some(event.at) } else { None };
+    let shown_until = match change.state {
+        ClaimState::Fresh | ClaimState::Unverified => FOREVER,
+        ClaimState::Stale => (event.at + FOLDS_AFTER).millis(),
+        ClaimState::Closed => event.at.millis(),
     };
-    let observation = change.is_observation.then_some(event.seq);
-    let closed_at = (change.state == ClaimState::Closed).then_some(event.at);
+    let observation = if change.is_observation { Some(event.seq) } else { None };
+    let closed_at = if change.state == ClaimState::Closed { Some(event.at) } else { None };
     fold.execute(
         "UPDATE view.claims SET observation = coalesce(?2, observation), due_at = ?3 + ttl, watched = ?4,
          shown_until = ?5, closed_at = ?6 WHERE claim = ?1",

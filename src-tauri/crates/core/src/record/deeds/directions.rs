@@ -19,7 +19,8 @@ impl Setting for Mapping {
     const KEY: &str = "directions";
 
     fn check(&self) -> Result<()> {
-        Mapper::new(self).map(drop)
+        Mapper::new(self)?;
+        Ok(())
     }
 }
 
@@ -42,27 +43,38 @@ impl Kind for DirectionsMapped {
 
 pub(super) struct Mapper {
     globs: GlobSet,
-    /// For each glob, its length and its direction.
-    rules: Vec<(usize, String)>,
+    /// One for each glob, in the same order.
+    rules: Vec<Rule>,
+}
+
+/// Of the rules that match a path, the greatest wins.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rule {
+    glob_length: usize,
+    direction: String,
 }
 
 impl Mapper {
     fn new(mapping: &Mapping) -> Result<Mapper> {
         let invalid = |cause: globset::Error| Code::Invalid.because(cause.to_string());
-        let (mut globs, mut rules) = (GlobSetBuilder::new(), Vec::new());
+        let mut globs = GlobSetBuilder::new();
+        let mut rules = Vec::new();
         for (name, patterns) in &mapping.0 {
             for pattern in patterns {
-                globs.add(
-                    GlobBuilder::new(pattern).literal_separator(true).build().map_err(invalid)?,
-                );
-                rules.push((pattern.len(), text::label("a direction", name)?));
+                let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+                globs.add(glob.map_err(invalid)?);
+                let direction = text::label("a direction", name)?;
+                rules.push(Rule { glob_length: pattern.len(), direction });
             }
         }
         Ok(Mapper { globs: globs.build().map_err(invalid)?, rules })
     }
 
     pub fn of(fold: &Fold) -> Result<Rc<Mapper>> {
-        fold.memo(|| Mapper::new(&journaled(fold, applied(fold)?)?))
+        fold.memo(|| {
+            let mapping = journaled(fold, applied(fold)?)?;
+            Mapper::new(&mapping)
+        })
     }
 
     pub fn directions(&self, paths: &[String]) -> Vec<String> {
@@ -71,9 +83,14 @@ impl Mapper {
     }
 
     fn direction<'a>(&'a self, path: &'a str) -> &'a str {
-        match self.globs.matches(path).into_iter().map(|index| &self.rules[index]).max() {
-            Some((_, name)) => name,
-            None => path.match_indices('/').take(2).last().map_or(ROOT, |(end, _)| &path[..end]),
+        let matching = self.globs.matches(path).into_iter().map(|index| &self.rules[index]);
+        if let Some(rule) = matching.max() {
+            return &rule.direction;
+        }
+        // With no rule, it is the path's folder, at most two deep.
+        match path.match_indices('/').take(2).last() {
+            Some((end, _)) => &path[..end],
+            None => ROOT,
         }
     }
 }
@@ -97,18 +114,25 @@ fn journaled(trail: &Unfiltered, seq: Option<Seq>) -> Result<Mapping> {
     Ok(trail.entry::<DirectionsMapped>(seq)?.body.unwrap_or_default())
 }
 
+fn is_new(trail: &Unfiltered, mapping: &Mapping) -> Result<bool> {
+    let known = journaled(trail, latest(trail)?)?;
+    Ok(known != *mapping)
+}
+
 pub(super) fn follow_config(call: &Call) -> Result<()> {
     // As it is stored, so that it compares equal next time.
     let Mapping(mut globs) = call.setting()?;
-    globs.values_mut().flatten().for_each(|glob| *glob = mask_secrets(glob));
+    for glob in globs.values_mut().flatten() {
+        *glob = mask_secrets(glob);
+    }
     let mapping = Mapping(globs);
-    let is_new = |db: &Unfiltered| Ok::<_, Error>(journaled(db, latest(db)?)? != mapping);
-    if call.read_unfiltered(|_, trail| is_new(trail))? {
-        call.write(|writer| match is_new(writer.unfiltered())? {
-            true => writer
-                .append(Draft::new(&Id::team(), DirectionsMapped {}, mapping.clone()))
-                .map(drop),
-            false => Ok(()),
+    if call.read_unfiltered(|_, trail| is_new(trail, &mapping))? {
+        call.write(|writer| {
+            // Another process may have journaled it since the read.
+            if is_new(writer.unfiltered(), &mapping)? {
+                writer.append(Draft::new(&Id::team(), DirectionsMapped {}, mapping.clone()))?;
+            }
+            Ok(())
         })?;
     }
     // A rebuild that was already under way finishes with the older mapping.
@@ -116,4 +140,33 @@ pub(super) fn follow_config(call: &Call) -> Result<()> {
         call.rebuild_views()?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mapper(globs: serde_json::Value) -> Result<Mapper> {
+        Mapper::new(&serde_json::from_value(globs).unwrap())
+    }
+
+    #[test]
+    fn with_no_rule_a_direction_is_the_first_two_folders() {
+        let mapper = Mapper::new(&Mapping::default()).unwrap();
+        let paths = ["a/b/c/d.rs", "a/b/e.rs", "a/f.rs", "README.md"].map(String::from);
+        assert_eq!(mapper.directions(&paths), ["(root)", "a", "a/b"]);
+    }
+
+    #[test]
+    fn the_longest_glob_wins_and_a_star_stays_in_its_folder() {
+        let globs = serde_json::json!({ "ui": ["ui/**"], "tests": ["ui/tests/*"] });
+        let mapper = mapper(globs).unwrap();
+        assert_eq!(mapper.direction("ui/tests/a.ts"), "tests");
+        assert_eq!(mapper.direction("ui/tests/deep/a.ts"), "ui");
+    }
+
+    #[test]
+    fn a_broken_glob_is_refused() {
+        assert!(mapper(serde_json::json!({ "ui": ["ui/["] })).is_err());
+    }
 }

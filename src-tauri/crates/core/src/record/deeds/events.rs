@@ -1,3 +1,5 @@
+//! The events that put a commit or a record on the trail.
+
 use super::PatchFingerprint;
 use crate::kernel::prelude::*;
 
@@ -143,8 +145,9 @@ impl Kind for DeedSuperseded {
 
 /// The text of a commit or record, or what stands for it.
 pub fn text_of(event: &Event) -> Result<String> {
-    Ok(match event.decode::<DeedCommitted>()? {
-        Some(deed) => deed.text(|committed| &committed.message),
-        None => event.entry::<RecordAdded>()?.text(|recorded| &recorded.text),
-    })
+    if let Some(deed) = event.decode::<DeedCommitted>()? {
+        return Ok(deed.text(|committed| &committed.message));
+    }
+    let record = event.entry::<RecordAdded>()?;
+    Ok(record.text(|recorded| &recorded.text))
 }

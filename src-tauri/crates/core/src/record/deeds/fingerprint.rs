@@ -7,7 +7,7 @@ use wakeline_git::{Edit, Patches};
 
 use crate::kernel::prelude::*;
 
-/// How many of its added lines a print remembers.
+/// How many of its added lines a fingerprint remembers.
 const SAMPLED_LINES: usize = 16;
 
 /// What a commit changed, in a form that survives a rebase and adds up over a squash.
@@ -26,11 +26,11 @@ pub struct PatchFingerprint {
 }
 
 impl PatchFingerprint {
-    /// The print of each commit that changes a line, with every added line and without dates.
+    /// The fingerprint of each commit that changes a line, with every added line and without dates.
     pub fn of_each(patches: &Patches) -> HashMap<&str, PatchFingerprint> {
-        let mut prints = HashMap::<&str, PatchFingerprint>::new();
-        patches.for_each(|commit, edit| prints.entry(commit).or_default().add(edit));
-        prints
+        let mut fingerprints = HashMap::<&str, PatchFingerprint>::new();
+        patches.for_each(|commit, edit| fingerprints.entry(commit).or_default().add(edit));
+        fingerprints
     }
 
     pub fn add(&mut self, Edit { file, line, added }: Edit) {
@@ -55,5 +55,40 @@ impl PatchFingerprint {
     pub fn is_mostly_in(&self, whole: &PatchFingerprint) -> bool {
         !self.lines.is_empty()
             && 2 * self.lines.intersection(&whole.lines).count() >= self.lines.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each edit is a line after `+` or `-`.
+    fn of(file: &str, edits: &[&str]) -> PatchFingerprint {
+        let mut fingerprint = PatchFingerprint::default();
+        for edit in edits {
+            fingerprint.add(Edit { file, line: &edit[1..], added: edit.starts_with('+') });
+        }
+        fingerprint
+    }
+
+    #[test]
+    fn a_squash_has_the_sum_of_its_commits() {
+        let first = of("f", &["+a", "+b"]);
+        let second = of("f", &["-a", "+c"]);
+        assert_eq!(first.sum.wrapping_add(second.sum), of("f", &["+c", "+b"]).sum);
+    }
+
+    #[test]
+    fn a_line_counts_for_its_file_but_not_for_its_place_there() {
+        assert_eq!(of("f", &["-a", "+a"]).sum, 0);
+        assert_ne!(of("f", &["+a"]).sum, of("g", &["+a"]).sum);
+    }
+
+    #[test]
+    fn work_is_mostly_in_a_commit_that_adds_half_of_its_lines() {
+        let whole = of("f", &["+a", "+x", "+}"]);
+        assert!(of("f", &["+a", "+b"]).is_mostly_in(&whole));
+        assert!(!of("f", &["+a", "+b", "+c"]).is_mostly_in(&whole));
+        assert!(!of("f", &["+}"]).is_mostly_in(&whole), "punctuation is no evidence");
     }
 }

@@ -1,5 +1,7 @@
 //! What peers did and wrote down: commits, recorded deeds, notes, commitments, habits and stalls.
 
+mod colleagues;
+mod commits;
 mod directions;
 mod events;
 mod fingerprint;
@@ -12,6 +14,8 @@ mod sums;
 mod tally;
 mod view;
 
+pub use colleagues::{CoAuthor, Neighbour, co_authors, neighbours};
+pub use commits::{all_of_commit, is_credited, of_commit, register_repository, repository_of};
 pub use directions::{DirectionsMapped, UNATTRIBUTED};
 pub use events::{
     Committed, DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, Recorded, commit_key,
@@ -22,14 +26,12 @@ pub use open_records::{
     Held, OpenRecord, RecordRetired, Retire, held_lately, open_records, retired_by,
 };
 pub use queries::{
-    CoAuthor, Neighbour, RecordQuery, all_of_commit, co_authors, directions_served, extent,
-    first_deed_at, last_recorded_at, latest_in_direction, neighbours, of_wake, own_words, recent,
-    records, register_repository, with_directions,
+    RecordQuery, directions_served, extent, first_deed_at, last_recorded_at, latest_in_direction,
+    of_wake, own_words, recent, records, with_directions,
 };
 pub use record::{Record, Written, expect_same};
 pub use retry_keys::first_with_key;
 pub use tally::{Direction, Row, WEEK, WHOLE, count, measure, sparkline, week_of, window_of};
-pub use view::{is_credited, of_commit, repository_of};
 
 use crate::contract::{Contributor, Marker, Section, quote};
 use crate::kernel::prelude::*;
@@ -77,8 +79,12 @@ impl Concept for Deeds {
 
 impl Contributor for Deeds {
     fn open_work(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
-        let commitments = open_records(reader, peer, RecordKind::Commitment)?;
-        commitments.iter().map(|pledge| Ok(quote(&text_of(&reader.event(pledge.seq)?)?))).collect()
+        let mut work = Vec::new();
+        for commitment in open_records(reader, peer, RecordKind::Commitment)? {
+            let event = reader.event(commitment.seq)?;
+            work.push(quote(&text_of(&event)?));
+        }
+        Ok(work)
     }
 
     fn markers(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Marker>> {

@@ -32,19 +32,18 @@ impl Kind for RecordRetired {
     }
 }
 
+/// A commitment or habit that has not been retired.
 pub struct OpenRecord {
     pub seq: Seq,
     pub at: Time,
 }
+from_row!(OpenRecord { seq, at });
 
 /// The commitments or habits that held at the reader's moment, newest first.
 pub fn open_records(reader: &Reader, peer: &PeerId, kind: RecordKind) -> Result<Vec<OpenRecord>> {
-    let open = "SELECT seq, at FROM view.pledges WHERE peer IN (SELECT value FROM json_each(?1)) AND kind = ?2 AND closed_at > ?3 AND at <= ?3 ORDER BY seq DESC";
-    Ok(reader
-        .rows(open, (peers::group(reader, peer)?, kind, reader.moment))?
-        .into_iter()
-        .map(|(seq, at)| OpenRecord { seq, at })
-        .collect())
+    let open = "SELECT seq, at FROM view.pledges WHERE peer IN (SELECT value FROM json_each(?1))
+                AND kind = ?2 AND closed_at > ?3 AND at <= ?3 ORDER BY seq DESC";
+    reader.rows(open, (peers::group(reader, peer)?, kind, reader.moment))
 }
 
 /// A commitment or habit, open or not.
@@ -82,14 +81,27 @@ pub fn retired_by(reader: &Reader, record: Seq) -> Result<Option<Seq>> {
 }
 
 pub(super) fn markers(reader: &Reader, peer: &PeerId) -> Result<Vec<Marker>> {
-    let retired = "SELECT closed_at, closed_seq FROM view.pledges WHERE peer IN (SELECT value FROM json_each(?1)) AND kind = 'habit' AND closed_at <= ?2";
-    let marker =
-        |(at, seq)| Marker { kind: MarkerKind::Habit, at, seq, label: "habit retired".into() };
-    Ok(reader
-        .rows(retired, (peers::group(reader, peer)?, reader.moment))?
-        .into_iter()
-        .map(marker)
-        .collect())
+    let retired = "SELECT closed_at, closed_seq FROM view.pledges WHERE peer IN (SELECT value FROM json_each(?1))
+                   AND kind = 'habit' AND closed_at <= ?2";
+    let mut markers = Vec::new();
+    for (at, seq) in reader.rows(retired, (peers::group(reader, peer)?, reader.moment))? {
+        markers.push(Marker { kind: MarkerKind::Habit, at, seq, label: "habit retired".into() });
+    }
+    Ok(markers)
+}
+
+/// A commitment or habit that `retire` was asked to close.
+struct Retirable {
+    peer: PeerId,
+    kind: RecordKind,
+    closed_seq: Option<Seq>,
+}
+from_row!(Retirable { peer, kind, closed_seq });
+
+fn retirable(db: &Db, record: Seq) -> Result<Retirable> {
+    let found =
+        db.row("SELECT peer, kind, closed_seq FROM view.pledges WHERE seq = ?1", [record])?;
+    found.ok_or_else(|| Code::NotFound.because(format!("event {record} is no commitment or habit")))
 }
 
 /// Close a commitment or retire a habit
@@ -114,12 +126,7 @@ impl Operation for Retire {
         let reason =
             text::optional_prose("the reason", self.reason.as_deref())?.unwrap_or_default();
         call.write(|writer| {
-            let pledge = writer
-                .row("SELECT peer, kind, closed_seq FROM view.pledges WHERE seq = ?1", [record])?;
-            let (owner, kind, closed): (PeerId, RecordKind, Option<Seq>) =
-                pledge.ok_or_else(|| {
-                    Code::NotFound.because(format!("event {record} is no commitment or habit"))
-                })?;
+            let Retirable { peer: owner, kind, closed_seq } = retirable(writer, record)?;
             if let Some(peer) = call.peer()
                 && peers::root(writer, peer)? != peers::root(writer, &owner)?
             {
@@ -127,7 +134,7 @@ impl Operation for Retire {
                     Code::Denied.because(format!("event {record} is another peer's {kind}"))
                 );
             }
-            if let Some(seq) = closed {
+            if let Some(seq) = closed_seq {
                 return Ok(Written { seq, repeated: true });
             }
             // The reason is as private as what it is about.

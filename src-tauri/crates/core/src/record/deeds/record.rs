@@ -1,6 +1,9 @@
+//! `record`, by which a peer writes something down, once however often it retries.
+
 use super::{RecordAdded, RecordKind, Recorded, first_with_key};
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
+use crate::record::engines::engine_name;
 use crate::team::leases;
 
 const DIRECTIONS_LIMIT: usize = 256;
@@ -13,12 +16,18 @@ impl Recorded {
             return Err(Code::TooLarge
                 .because(format!("{count} directions are over the limit of {DIRECTIONS_LIMIT}")));
         }
-        let direction = |name: &String| Ok(mask_secrets(&text::label("a direction", name)?));
-        let mut directions = directions.iter().map(direction).collect::<Result<Vec<_>>>()?;
-        directions.sort();
-        directions.dedup();
-        let engine = engine.map(crate::record::engines::engine_name).transpose()?.flatten();
-        Ok(Recorded { text: mask_secrets(&text::prose("the text", text)?), directions, engine })
+        let mut names = Vec::with_capacity(directions.len());
+        for direction in directions {
+            names.push(mask_secrets(&text::label("a direction", direction)?));
+        }
+        names.sort();
+        names.dedup();
+        let engine = match engine {
+            Some(model) => engine_name(model)?,
+            None => None,
+        };
+        let text = mask_secrets(&text::prose("the text", text)?);
+        Ok(Recorded { text, directions: names, engine })
     }
 }
 
@@ -61,7 +70,10 @@ impl Operation for Record {
     fn run(self, call: &Call) -> Result<Written> {
         let (peer, fence) = call.holder()?;
         let recorded = Recorded::new(&self.text, &self.directions, None)?;
-        let key = self.key.map(|key| text::label("the key", &key)).transpose()?;
+        let key = match &self.key {
+            Some(key) => Some(text::label("the key", key)?),
+            None => None,
+        };
         call.write(|writer| {
             let wake = leases::hold(writer, peer, fence)?.wake;
             let refs = RecordAdded {
@@ -83,15 +95,14 @@ fn append_once(
     body: Recorded,
     tier: Tier,
 ) -> Result<Written> {
-    let Some(seq) = refs.key.as_ref().map(|key| first_with_key(writer, key)).transpose()?.flatten()
-    else {
-        return Ok(Written {
-            seq: writer.append(Draft::new(peer, refs, body).tier(tier))?,
-            repeated: false,
-        });
-    };
-    expect_same(writer, seq, refs.kind, &body, tier, None)?;
-    Ok(Written { seq, repeated: true })
+    if let Some(key) = &refs.key
+        && let Some(seq) = first_with_key(writer, key)?
+    {
+        expect_same(writer, seq, refs.kind, &body, tier, None)?;
+        return Ok(Written { seq, repeated: true });
+    }
+    let seq = writer.append(Draft::new(peer, refs, body).tier(tier))?;
+    Ok(Written { seq, repeated: false })
 }
 
 /// An erased body matches anything: the retry must not bring it back.
@@ -105,7 +116,7 @@ pub fn expect_same(
 ) -> Result<()> {
     let first = reader.entry::<RecordAdded>(seq)?;
     let same_header =
-        (first.refs.kind, first.tier) == (kind, tier) && at.is_none_or(|at| at == first.at);
+        first.refs.kind == kind && first.tier == tier && at.is_none_or(|at| at == first.at);
     if same_header && first.body.is_none_or(|first| first == *body) {
         return Ok(());
     }

@@ -15,14 +15,14 @@ pub fn add(fold: &Fold, key: &str, seq: Seq) -> Result<()> {
 
 pub fn settle(fold: &Fold, events: &[Event]) -> Result<()> {
     for event in events.iter().filter(|event| event.seq % TURN == 0) {
-        let mut last = [u8::MAX; 16];
-        last[0] = (event.seq / TURN % 256) as u8;
-        let due = "FROM view.new_keys WHERE key BETWEEN ?1 AND ?2";
-        fold.execute(
-            &format!("INSERT INTO view.settled_keys (key, seq) SELECT key, seq {due}"),
-            (&last[..1], last),
-        )?;
-        fold.execute(&format!("DELETE {due}"), (&last[..1], last))?;
+        let first_byte = (event.seq / TURN % 256) as u8;
+        let lowest = [first_byte];
+        let mut highest = [u8::MAX; 16];
+        highest[0] = first_byte;
+        let copy = "INSERT INTO view.settled_keys (key, seq)
+                    SELECT key, seq FROM view.new_keys WHERE key BETWEEN ?1 AND ?2";
+        fold.execute(copy, (lowest, highest))?;
+        fold.execute("DELETE FROM view.new_keys WHERE key BETWEEN ?1 AND ?2", (lowest, highest))?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::kernel::prelude::*;
 use crate::team::{leases, repositories};
 
 /// The most records of one kind that a self-view offers, and how far back it looks for them.
-const RECALLED: usize = 60;
+const OFFERED: usize = 60;
 const CONSIDERED: usize = 300;
 
 const TOPICS: [(Topic, RecordKind); 6] = [
@@ -22,10 +22,11 @@ const TOPICS: [(Topic, RecordKind); 6] = [
 
 pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let current = leases::latest_wake(reader, peer)?.and_then(|wake| wake.repository);
-    TOPICS
-        .into_iter()
-        .map(|(topic, kind)| section(reader, peer, current.as_ref(), topic, kind))
-        .collect()
+    let mut sections = Vec::new();
+    for (topic, kind) in TOPICS {
+        sections.push(section(reader, peer, current.as_ref(), topic, kind)?);
+    }
+    Ok(sections)
 }
 
 fn section(
@@ -35,20 +36,23 @@ fn section(
     topic: Topic,
     kind: RecordKind,
 ) -> Result<Section> {
-    let (mut seqs, total, offered) = match kind {
-        RecordKind::Commitment | RecordKind::Habit => {
-            let open = open_records(reader, peer, kind)?;
-            (open.iter().map(|pledge| pledge.seq).collect(), open.len(), open.len())
-        }
-        _ => {
-            let latest =
-                recent(reader, peer, kind, if current.is_some() { CONSIDERED } else { RECALLED })?;
-            (latest, tally::count_of(reader, peer, kind)? as usize, RECALLED)
-        }
+    let is_open_kind = matches!(kind, RecordKind::Commitment | RecordKind::Habit);
+    let mut seqs: Vec<Seq> = if is_open_kind {
+        open_records(reader, peer, kind)?.iter().map(|record| record.seq).collect()
+    } else {
+        let limit = if current.is_some() { CONSIDERED } else { OFFERED };
+        recent(reader, peer, kind, limit)?
     };
-    let elsewhere =
-        current.map(|current| elsewhere(reader, &seqs, current)).transpose()?.unwrap_or_default();
+    let total =
+        if is_open_kind { seqs.len() } else { tally::count_of(reader, peer, kind)? as usize };
+    let elsewhere = match current {
+        Some(current) => elsewhere(reader, &seqs, current)?,
+        None => HashMap::new(),
+    };
     seqs.sort_by_key(|seq| elsewhere.contains_key(seq));
+    if !is_open_kind {
+        seqs.truncate(OFFERED);
+    }
     let item = |seq: Seq| {
         let event = reader.event(seq)?;
         let text = text_of(&event)?;
@@ -58,7 +62,7 @@ fn section(
             elsewhere.get(&seq).map(|name| format!(" in {}", quote(name))).unwrap_or_default();
         Ok(Item::new(format!("{} {}{place}", event.at.date(), quote(text)), seq))
     };
-    Section::lazy(topic, total, seqs.into_iter().take(offered).map(item))
+    Section::lazy(topic, total, seqs.into_iter().map(item))
 }
 
 /// Those of these records that belong to another repository, with its name.
@@ -67,7 +71,8 @@ fn elsewhere(
     seqs: &[Seq],
     current: &RepositoryId,
 ) -> Result<HashMap<Seq, String>> {
-    let others = "SELECT seq, repository FROM json_each(?1) CROSS JOIN view.records ON seq = value WHERE repository != ?2";
+    let others = "SELECT seq, repository FROM json_each(?1) CROSS JOIN view.records ON seq = value
+                  WHERE repository != ?2";
     let mut names = HashMap::new();
     for (seq, repository) in reader.rows::<(Seq, RepositoryId)>(others, (Json(seqs), current))? {
         if let Some(name) = repositories::name(reader, &repository)? {

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::RecordKind;
 use super::tally::{Direction, Row, week_of};
@@ -11,75 +12,108 @@ use crate::team::peers;
 /// What the batch has added so far.
 #[derive(Default)]
 struct Sums {
-    /// By repository, when each peer was first and last at work.
-    presence: BTreeMap<(PeerId, Option<RepositoryId>), (Time, Time)>,
-    counts: BTreeMap<(PeerId, RecordKind, i64), i64>,
-    motion: BTreeMap<(PeerId, i64, Direction), (i64, i64)>,
+    presence: BTreeMap<(PeerId, Option<RepositoryId>), Presence>,
+    counts: BTreeMap<CountKey, i64>,
+    motion: BTreeMap<MotionKey, Measure>,
 }
 
-fn pending<T>(fold: &Fold, change: impl FnOnce(&mut Sums) -> T) -> T {
-    change(&mut fold.scratch::<RefCell<Sums>>().borrow_mut())
+/// When a peer was first and last at work in a repository.
+struct Presence {
+    first: Time,
+    last: Time,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CountKey {
+    peer: PeerId,
+    kind: RecordKind,
+    week: i64,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MotionKey {
+    peer: PeerId,
+    week: i64,
+    direction: Direction,
+}
+
+#[derive(Default)]
+struct Measure {
+    motion: i64,
+    stall: i64,
+}
+
+fn pending(fold: &Fold) -> Rc<RefCell<Sums>> {
+    fold.scratch()
 }
 
 /// The record shows that its peer was at work, whether it counts or not.
 pub fn note_presence(fold: &Fold, row: &Row) {
-    pending(fold, |sums| {
-        let place = (row.peer.clone(), row.repository.clone());
-        let (first, last) = sums.presence.entry(place).or_insert((row.at, row.at));
-        (*first, *last) = (row.at.min(*first), row.at.max(*last));
-    })
+    let pending = pending(fold);
+    let mut sums = pending.borrow_mut();
+    let place = (row.peer.clone(), row.repository.clone());
+    let presence = sums.presence.entry(place).or_insert(Presence { first: row.at, last: row.at });
+    presence.first = presence.first.min(row.at);
+    presence.last = presence.last.max(row.at);
 }
 
 /// Adds a record to the sums, or with a `sign` of -1 takes it out.
 pub fn add(fold: &Fold, row: &Row, sign: i64) {
+    let pending = pending(fold);
+    let mut sums = pending.borrow_mut();
     let week = week_of(row.at);
-    pending(fold, |sums| {
-        *sums.counts.entry((row.peer.clone(), row.kind, week)).or_default() += sign;
-        for (direction, v, s) in row.shares() {
-            let cell = sums.motion.entry((row.peer.clone(), week, direction)).or_default();
-            *cell = (cell.0 + v * sign, cell.1 + s * sign);
-        }
-    })
+    let key = CountKey { peer: row.peer.clone(), kind: row.kind, week };
+    *sums.counts.entry(key).or_default() += sign;
+    for share in row.shares() {
+        let key = MotionKey { peer: row.peer.clone(), week, direction: share.direction };
+        let measure = sums.motion.entry(key).or_default();
+        measure.motion += share.motion * sign;
+        measure.stall += share.stall * sign;
+    }
 }
 
 pub fn write(fold: &Fold) -> Result<()> {
-    let Sums { presence, counts, motion } = pending(fold, std::mem::take);
-    for ((peer, repository), (first, last)) in presence {
-        peers::was_present(fold, &peer, first)?;
-        peers::was_active(fold, &peer, last)?;
+    let sums = pending(fold).take();
+    for ((peer, repository), presence) in sums.presence {
+        peers::was_present(fold, &peer, presence.first)?;
+        peers::was_active(fold, &peer, presence.last)?;
         if let Some(repository) = repository {
-            peers::worked_in(fold, &peer, &repository, first)?;
+            peers::worked_in(fold, &peer, &repository, presence.first)?;
         }
     }
-    for ((peer, kind, week), count) in counts.into_iter().filter(|(_, count)| *count != 0) {
-        add_count(fold, (&peer, kind, week), count)?;
-    }
-    for ((peer, week, Direction { name, repository }), (v, s)) in motion {
-        fold.execute(
-            "INSERT INTO view.motion (peer, week, repository, direction, v, s) VALUES (?1, ?2, coalesce(?3, ''), ?4, ?5, ?6)
-             ON CONFLICT DO UPDATE SET v = v + ?5, s = s + ?6",
-            (&peer, week, repository, name, v, s),
-        )?;
-        if v <= 0 && s <= 0 {
-            let empty = "DELETE FROM view.motion WHERE peer = ?1 AND week = ?2 AND v = 0 AND s = 0";
-            fold.execute(empty, (&peer, week))?;
+    for (key, count) in sums.counts {
+        if count != 0 {
+            add_count(fold, &key, count)?;
         }
+    }
+    for (key, measure) in sums.motion {
+        add_motion(fold, &key, measure)?;
+    }
+    Ok(())
+}
+
+fn add_motion(fold: &Fold, key: &MotionKey, measure: Measure) -> Result<()> {
+    let MotionKey { peer, week, direction } = key;
+    let Measure { motion, stall } = measure;
+    let upsert = "INSERT INTO view.motion (peer, week, repository, direction, v, s)
+                  VALUES (?1, ?2, coalesce(?3, ''), ?4, ?5, ?6)
+                  ON CONFLICT DO UPDATE SET v = v + ?5, s = s + ?6";
+    fold.execute(upsert, (peer, week, &direction.repository, &direction.name, motion, stall))?;
+    if motion <= 0 && stall <= 0 {
+        let empty = "DELETE FROM view.motion WHERE peer = ?1 AND week = ?2 AND v = 0 AND s = 0";
+        fold.execute(empty, (peer, week))?;
     }
     Ok(())
 }
 
 /// `running` counts up to and including its week.
-fn add_count(
-    fold: &Fold,
-    (peer, kind, week): (&PeerId, RecordKind, i64),
-    count: i64,
-) -> Result<()> {
-    fold.execute(
-        "INSERT INTO view.weeks (peer, kind, week, count, running) VALUES (?1, ?2, ?3, ?4, coalesce(
-             (SELECT running FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week < ?3 ORDER BY week DESC LIMIT 1), 0))
-         ON CONFLICT DO UPDATE SET count = count + ?4",
-        (peer, kind, week, count),
-    )?;
+fn add_count(fold: &Fold, key: &CountKey, count: i64) -> Result<()> {
+    let CountKey { peer, kind, week } = key;
+    let upsert = "
+        INSERT INTO view.weeks (peer, kind, week, count, running) VALUES (?1, ?2, ?3, ?4, coalesce(
+            (SELECT running FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week < ?3 ORDER BY week DESC LIMIT 1), 0))
+        ON CONFLICT DO UPDATE SET count = count + ?4";
+    fold.execute(upsert, (peer, kind, week, count))?;
     let later =
         "UPDATE view.weeks SET running = running + ?4 WHERE peer = ?1 AND kind = ?2 AND week >= ?3";
     fold.execute(later, (peer, kind, week, count))?;

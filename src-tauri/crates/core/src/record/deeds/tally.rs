@@ -45,6 +45,30 @@ pub struct Row {
     pub directions: Vec<String>,
 }
 
+impl TryFrom<&rusqlite::Row<'_>> for Row {
+    type Error = rusqlite::Error;
+
+    /// By position, which is faster than by name: a drift reads every deed of its range.
+    fn try_from(row: &rusqlite::Row) -> rusqlite::Result<Row> {
+        let Json(directions) = row.get(5)?;
+        Ok(Row {
+            seq: row.get(0)?,
+            peer: row.get(1)?,
+            kind: row.get(2)?,
+            at: row.get(3)?,
+            repository: row.get(4)?,
+            directions,
+        })
+    }
+}
+
+/// One direction's part of a record, in units of [`WHOLE`].
+pub(super) struct Share {
+    pub direction: Direction,
+    pub motion: i64,
+    pub stall: i64,
+}
+
 impl Row {
     pub(super) fn select(
         db: &Db,
@@ -54,38 +78,34 @@ impl Row {
         let select = format!(
             "SELECT seq, peer, kind, at, repository, directions FROM view.records WHERE {condition}"
         );
-        let row = |(seq, peer, kind, at, repository, directions): (_, _, _, _, _, String)| Row {
-            seq,
-            peer,
-            kind,
-            at,
-            repository,
-            directions: serde_json::from_str(&directions).unwrap_or_default(),
-        };
-        Ok(db.rows(&select, params)?.into_iter().map(row).collect())
+        db.rows(&select, params)
     }
 
     /// Its measure, split equally over its directions, as motion and stall.
-    pub fn shares(&self) -> Vec<(Direction, i64, i64)> {
-        let named = self
-            .directions
-            .iter()
-            .map(|name| Direction { name: name.clone(), repository: self.repository.clone() });
-        let directions = if self.directions.is_empty() {
-            vec![Direction::unattributed()]
+    pub(super) fn shares(&self) -> Vec<Share> {
+        if !matches!(self.kind, RecordKind::Deed | RecordKind::Stall) {
+            return Vec::new();
+        }
+        if self.directions.is_empty() {
+            return vec![self.share(Direction::unattributed(), WHOLE)];
+        }
+        let ways = self.directions.len() as i64;
+        let mut shares = Vec::with_capacity(self.directions.len());
+        for (index, name) in self.directions.iter().enumerate() {
+            // The first few take one unit each of what does not divide.
+            let extra = if (index as i64) < WHOLE % ways { 1 } else { 0 };
+            let direction = Direction { name: name.clone(), repository: self.repository.clone() };
+            shares.push(self.share(direction, WHOLE / ways + extra));
+        }
+        shares
+    }
+
+    fn share(&self, direction: Direction, units: i64) -> Share {
+        if self.kind == RecordKind::Stall {
+            Share { direction, motion: 0, stall: units }
         } else {
-            named.collect()
-        };
-        let ways = directions.len() as i64;
-        let share = |(direction, index): (Direction, i64)| {
-            let units = WHOLE / ways + i64::from(index < WHOLE % ways);
-            match self.kind {
-                RecordKind::Deed => Some((direction, units, 0)),
-                RecordKind::Stall => Some((direction, 0, units)),
-                _ => None,
-            }
-        };
-        directions.into_iter().zip(0..).filter_map(share).collect()
+            Share { direction, motion: units, stall: 0 }
+        }
     }
 }
 
@@ -96,7 +116,8 @@ pub fn count(reader: &Reader, peer: &PeerId) -> Result<i64> {
 
 pub(super) fn count_of(reader: &Reader, peer: &PeerId, kind: RecordKind) -> Result<i64> {
     let group = peers::group(reader, peer)?;
-    let earlier_weeks = "SELECT running FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week < ?3 ORDER BY week DESC LIMIT 1";
+    let earlier_weeks = "SELECT running FROM view.weeks WHERE peer = ?1 AND kind = ?2 AND week < ?3
+                         ORDER BY week DESC LIMIT 1";
     let mut count = in_open_week(reader, &group, kind)?;
     for member in group.iter() {
         count += reader.count(earlier_weeks, (member, kind, week_of(reader.moment)))?;
@@ -109,7 +130,8 @@ fn in_open_week(reader: &Reader, group: &Group, kind: RecordKind) -> Result<i64>
     if reader.is_present() {
         return Ok(0);
     }
-    let count = "SELECT count(*) FROM view.records WHERE peer IN (SELECT value FROM json_each(?1)) AND +kind = ?2 AND at BETWEEN ?3 AND ?4 AND counted";
+    let count = "SELECT count(*) FROM view.records WHERE peer IN (SELECT value FROM json_each(?1))
+                 AND +kind = ?2 AND at BETWEEN ?3 AND ?4 AND counted";
     reader.count(count, (group, kind, week_of(reader.moment), reader.moment))
 }
 
@@ -117,18 +139,33 @@ fn in_open_week(reader: &Reader, group: &Group, kind: RecordKind) -> Result<i64>
 pub fn sparkline(reader: &Reader, peer: &PeerId) -> Result<Vec<i64>> {
     let group = peers::group(reader, peer)?;
     let open_week = week_of(reader.moment);
-    let latest = "SELECT week, count FROM view.weeks WHERE peer IN (SELECT value FROM json_each(?1)) AND kind = 'deed' AND week < ?2
-         ORDER BY week DESC LIMIT ?3";
+    let latest =
+        "SELECT week, count FROM view.weeks WHERE peer IN (SELECT value FROM json_each(?1))
+                  AND kind = 'deed' AND week < ?2 ORDER BY week DESC LIMIT ?3";
     let mut weeks: Vec<(i64, i64)> =
         reader.rows(latest, (&group, open_week, SPARKLINE_WEEKS * group.len() as i64))?;
     weeks.push((open_week, in_open_week(reader, &group, RecordKind::Deed)?));
-    let Some(last) = weeks.iter().filter(|(_, count)| *count > 0).map(|(week, _)| *week).max()
-    else {
-        return Ok(Vec::new());
-    };
-    let in_week = |week| weeks.iter().filter(|(of, _)| *of == week).map(|(_, count)| count).sum();
-    Ok((0..SPARKLINE_WEEKS).rev().map(|back| in_week(last - back * WEEK)).collect())
+    let active_weeks = weeks.iter().filter(|(_, count)| *count > 0).map(|(week, _)| *week);
+    let Some(last_active) = active_weeks.max() else { return Ok(Vec::new()) };
+    let first_shown = last_active - (SPARKLINE_WEEKS - 1) * WEEK;
+    let mut counts = vec![0; SPARKLINE_WEEKS as usize];
+    for (week, count) in weeks {
+        if (first_shown..=last_active).contains(&week) {
+            counts[((week - first_shown) / WEEK) as usize] += count;
+        }
+    }
+    Ok(counts)
 }
+
+/// A row of `view.motion`.
+struct WeekSum {
+    week: i64,
+    direction: String,
+    repository: Option<RepositoryId>,
+    motion: i64,
+    stall: i64,
+}
+from_row!(WeekSum { week, direction, repository, motion, stall });
 
 /// Motion and stall in units of [`WHOLE`], by window and direction, from `since` up to and including `until`.
 /// A window is named by its start, and `length` is an hour, a day or a [`WEEK`].
@@ -140,31 +177,84 @@ pub fn measure(
 ) -> Result<BTreeMap<(i64, Direction), (i64, i64)>> {
     let group = peers::group(reader, peer)?;
     let mut cells = BTreeMap::new();
-    let mut add = |window, direction, v, s| {
-        let cell: &mut (i64, i64) = cells.entry((window, direction)).or_default();
-        *cell = (cell.0 + v, cell.1 + s);
+    let mut add = |window: i64, share: Share| {
+        let (motion, stall) = cells.entry((window, share.direction)).or_insert((0, 0));
+        *motion += share.motion;
+        *stall += share.stall;
     };
-    let (start, end) = (since.millis(), until.millis() + 1);
+    let start = since.millis();
+    let end = until.millis() + 1;
     let whole_weeks = week_of(Time::from_millis(start + WEEK - 1))..week_of(Time::from_millis(end));
     let mut unsummed = vec![(start, end)];
     if length == WEEK && !whole_weeks.is_empty() {
         unsummed = vec![(start, whole_weeks.start), (whole_weeks.end, end)];
-        let sums = "SELECT week, direction, nullif(repository, ''), v, s FROM view.motion WHERE peer IN (SELECT value FROM json_each(?1)) AND week >= ?2 AND week < ?3";
-        for (week, name, repository, v, s) in
-            reader.rows(sums, (&group, whole_weeks.start, whole_weeks.end))?
-        {
-            add(week, Direction { name, repository }, v, s);
+        let sums = "SELECT week, direction, nullif(repository, '') AS repository, v AS motion, s AS stall
+                    FROM view.motion WHERE peer IN (SELECT value FROM json_each(?1)) AND week >= ?2 AND week < ?3";
+        for sum in reader.rows::<WeekSum>(sums, (&group, whole_weeks.start, whole_weeks.end))? {
+            let direction = Direction { name: sum.direction, repository: sum.repository };
+            add(sum.week, Share { direction, motion: sum.motion, stall: sum.stall });
         }
     }
+    let in_range = "peer IN (SELECT value FROM json_each(?1)) AND at >= ?2 AND at < ?3 AND counted";
     for (start, end) in unsummed {
-        for row in Row::select(
-            reader,
-            "peer IN (SELECT value FROM json_each(?1)) AND at >= ?2 AND at < ?3 AND counted",
-            (&group, start, end),
-        )? {
+        for row in Row::select(reader, in_range, (&group, start, end))? {
             let window = window_of(row.at, length);
-            row.shares().into_iter().for_each(|(direction, v, s)| add(window, direction, v, s));
+            for share in row.shares() {
+                add(window, share);
+            }
         }
     }
     Ok(cells)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DAY: i64 = Span::days(1).as_millis();
+    /// 5 January 1970.
+    const MONDAY: i64 = 4 * DAY;
+
+    fn row(kind: RecordKind, directions: usize) -> Row {
+        Row {
+            seq: 1,
+            peer: PeerId::new("1"),
+            kind,
+            at: Time::from_millis(0),
+            repository: None,
+            directions: (0..directions).map(|index| index.to_string()).collect(),
+        }
+    }
+
+    #[test]
+    fn a_week_starts_on_monday() {
+        assert_eq!(week_of(Time::from_millis(MONDAY)), MONDAY);
+        assert_eq!(week_of(Time::from_millis(MONDAY + WEEK - 1)), MONDAY);
+        assert_eq!(week_of(Time::from_millis(MONDAY - 1)), MONDAY - WEEK);
+    }
+
+    #[test]
+    fn a_window_starts_with_its_day_or_week() {
+        let wednesday_noon = Time::from_millis(MONDAY + 2 * DAY + DAY / 2);
+        assert_eq!(window_of(wednesday_noon, DAY), MONDAY + 2 * DAY);
+        assert_eq!(window_of(wednesday_noon, WEEK), MONDAY);
+    }
+
+    #[test]
+    fn the_shares_of_a_deed_are_even_and_add_up_to_one() {
+        for ways in 1..=256 {
+            let shares = row(RecordKind::Deed, ways).shares();
+            assert_eq!(shares.len(), ways);
+            assert_eq!(shares.iter().map(|share| share.motion).sum::<i64>(), WHOLE);
+            assert!(shares[0].motion - shares[ways - 1].motion <= 1);
+        }
+    }
+
+    #[test]
+    fn a_stall_is_no_motion_and_a_note_is_neither() {
+        let shares = row(RecordKind::Stall, 0).shares();
+        assert_eq!(shares[0].direction, Direction::unattributed());
+        assert_eq!((shares[0].motion, shares[0].stall), (0, WHOLE));
+        assert!(row(RecordKind::Note, 2).shares().is_empty());
+    }
 }

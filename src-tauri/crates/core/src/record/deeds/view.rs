@@ -1,13 +1,15 @@
+//! The tables of records, and how each event changes them.
+
 use super::directions::Mapper;
 use super::tally::Row;
 use super::{
-    DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, RecordRetired, commit_key, retry_keys,
-    sums,
+    DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, RecordRetired, retry_keys, sums,
 };
 use crate::kernel::prelude::*;
 use crate::team::peers::{self, PeerLinked, PeerUnlinked};
 
 /// `counted` is false for a superseded deed, and for a commit that a linked peer already counts.
+/// `view.pledges` holds commitments and habits. In `view.motion`, `v` is motion and `s` is stall.
 /// `view.mapping` is set once, so that one generation of views maps every path alike.
 pub const TABLES: &str = "
     CREATE TABLE view.records (
@@ -37,38 +39,10 @@ pub const TABLES: &str = "
 ";
 
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
-    if let Some(Entry { seq, subject: peer, at, refs, body, .. }) =
-        event.decode::<DeedCommitted>()?
-    {
-        let paths = body.map(|committed| committed.paths).unwrap_or_default();
-        let directions = Mapper::of(fold)?.directions(&paths);
-        let row = Row {
-            seq,
-            peer,
-            kind: RecordKind::Deed,
-            at,
-            repository: Some(refs.repository),
-            directions,
-        };
-        let counted = !counted_in_group(fold, &row, &refs.commit)?;
-        insert(fold, &row, Some(&refs.commit), refs.wake, counted)?;
-    } else if let Some(Entry { seq, subject: peer, at, tier, refs, body, .. }) =
-        event.decode::<RecordAdded>()?
-    {
-        // A direction is text too, so a private record shows none.
-        let directions = body
-            .filter(|_| tier == Tier::Shared)
-            .map(|recorded| recorded.directions)
-            .unwrap_or_default();
-        let row = Row { seq, peer, kind: refs.kind, at, repository: refs.repository, directions };
-        insert(fold, &row, None, refs.wake, true)?;
-        if let Some(key) = refs.key {
-            retry_keys::add(fold, &key, seq)?;
-        }
-        if matches!(row.kind, RecordKind::Commitment | RecordKind::Habit) {
-            let pledge = (seq, &row.peer, row.kind, at, FOREVER);
-            fold.execute("INSERT INTO view.pledges (seq, peer, kind, at, closed_at, closed_seq) VALUES (?1, ?2, ?3, ?4, ?5, NULL)", pledge)?;
-        }
+    if let Some(deed) = event.decode::<DeedCommitted>()? {
+        add_commit(fold, deed)?;
+    } else if let Some(record) = event.decode::<RecordAdded>()? {
+        add_record(fold, record)?;
     } else if let Some(Entry { seq, at, refs, .. }) = event.decode::<RecordRetired>()? {
         fold.execute(
             "UPDATE view.pledges SET closed_at = ?2, closed_seq = ?3 WHERE seq = ?1",
@@ -80,12 +54,44 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
             "seq = ?1 OR commit_key = (SELECT commit_key FROM view.records WHERE seq = ?1)";
         recount(fold, same_commit, [refs.deed])?;
     } else if event.is::<PeerLinked>() || event.is::<PeerUnlinked>() {
-        let shared_commits = "commit_key IN (SELECT commit_key FROM view.records WHERE peer IN (SELECT value FROM json_each(?1)))";
+        let shared_commits = "commit_key IN (
+            SELECT commit_key FROM view.records WHERE peer IN (SELECT value FROM json_each(?1)))";
         recount(fold, shared_commits, [peers::group(fold, &event.subject())?])?;
     }
     Ok(())
 }
 
+fn add_commit(fold: &Fold, deed: Entry<DeedCommitted>) -> Result<()> {
+    let Entry { seq, subject: peer, at, refs, body, .. } = deed;
+    let paths = body.map(|committed| committed.paths).unwrap_or_default();
+    let directions = Mapper::of(fold)?.directions(&paths);
+    let repository = Some(refs.repository);
+    let row = Row { seq, peer, kind: RecordKind::Deed, at, repository, directions };
+    let counted = !counted_in_group(fold, &row, &refs.commit)?;
+    insert(fold, &row, Some(&refs.commit), refs.wake, counted)
+}
+
+fn add_record(fold: &Fold, record: Entry<RecordAdded>) -> Result<()> {
+    let Entry { seq, subject: peer, at, tier, refs, body, .. } = record;
+    // A direction is text too, so a private record shows none.
+    let directions = match body {
+        Some(recorded) if tier == Tier::Shared => recorded.directions,
+        _ => Vec::new(),
+    };
+    let row = Row { seq, peer, kind: refs.kind, at, repository: refs.repository, directions };
+    insert(fold, &row, None, refs.wake, true)?;
+    if let Some(key) = refs.key {
+        retry_keys::add(fold, &key, seq)?;
+    }
+    if matches!(row.kind, RecordKind::Commitment | RecordKind::Habit) {
+        let open = "INSERT INTO view.pledges (seq, peer, kind, at, closed_at, closed_seq)
+                    VALUES (?1, ?2, ?3, ?4, ?5, NULL)";
+        fold.execute(open, (seq, &row.peer, row.kind, at, FOREVER))?;
+    }
+    Ok(())
+}
+
+/// An erased record still counts, but towards no direction.
 pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
     if let Some(row) = Row::select(fold, "seq = ?1 AND counted", [event.seq])?.pop() {
         sums::add(fold, &row, -1);
@@ -93,24 +99,6 @@ pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
     }
     fold.execute("UPDATE view.records SET directions = '[]' WHERE seq = ?1", [event.seq])?;
     Ok(())
-}
-
-/// The repository of a commit that has been credited.
-pub fn repository_of(db: &Db, commit: &str) -> Result<Option<RepositoryId>> {
-    db.value("SELECT repository FROM view.records WHERE commit_key = ?1", [commit_key(db, commit)])
-}
-
-/// Whether a commit gave any deed, superseded or not.
-pub fn is_credited(db: &Db, commit_key: &str) -> Result<bool> {
-    db.exists("SELECT 1 FROM view.records WHERE commit_key = ?1", [commit_key])
-}
-
-/// The deeds that a commit gave and that still stand, the author's first.
-pub fn of_commit(db: &Db, commit_key: &str) -> Result<Vec<Seq>> {
-    db.values(
-        "SELECT seq FROM view.records WHERE commit_key = ?1 AND NOT superseded ORDER BY seq",
-        [commit_key],
-    )
 }
 
 fn insert(
@@ -121,20 +109,11 @@ fn insert(
     counted: bool,
 ) -> Result<()> {
     let Row { seq, peer, kind, at, repository, directions } = row;
-    fold.execute(
-        "INSERT INTO view.records (seq, peer, kind, at, repository, directions, commit_key, wake, superseded, counted) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0, ?9)",
-        (
-            seq,
-            peer,
-            kind,
-            at,
-            repository,
-            serde_json::json!(directions).to_string(),
-            commit_key,
-            wake,
-            counted,
-        ),
-    )?;
+    let insert = "
+        INSERT INTO view.records (seq, peer, kind, at, repository, directions, commit_key, wake, superseded, counted)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0, ?9)";
+    let values = (seq, peer, kind, at, repository, Json(directions), commit_key, wake, counted);
+    fold.execute(insert, values)?;
     sums::note_presence(fold, row);
     if counted {
         sums::add(fold, row, 1);
@@ -154,18 +133,31 @@ fn counted_in_group(db: &Db, row: &Row, commit_key: &str) -> Result<bool> {
     Ok(false)
 }
 
+/// What decides whether a deed counts, and whether it does so far.
+struct Counting {
+    seq: Seq,
+    commit_key: Option<String>,
+    superseded: bool,
+    counted: bool,
+}
+from_row!(Counting { seq, commit_key, superseded, counted });
+
 /// Decides again whether each of the selected deeds counts.
 fn recount(fold: &Fold, condition: &str, params: impl rusqlite::Params) -> Result<()> {
     let deeds =
         format!("SELECT seq, commit_key, superseded, counted FROM view.records WHERE {condition}");
-    for (seq, commit_key, superseded, was_counted) in
-        fold.rows::<(Seq, Option<String>, bool, bool)>(&deeds, params)?
-    {
-        let Some(row) = Row::select(fold, "seq = ?1", [seq])?.pop() else { continue };
-        let counted = !superseded
-            && !commit_key.map_or(Ok(false), |key| counted_in_group(fold, &row, &key))?;
-        if counted != was_counted {
-            fold.execute("UPDATE view.records SET counted = ?2 WHERE seq = ?1", (seq, counted))?;
+    for deed in fold.rows::<Counting>(&deeds, params)? {
+        let Some(row) = Row::select(fold, "seq = ?1", [deed.seq])?.pop() else { continue };
+        let counted = match &deed.commit_key {
+            _ if deed.superseded => false,
+            Some(key) => !counted_in_group(fold, &row, key)?,
+            None => true,
+        };
+        if counted != deed.counted {
+            fold.execute(
+                "UPDATE view.records SET counted = ?2 WHERE seq = ?1",
+                (deed.seq, counted),
+            )?;
             sums::add(fold, &row, if counted { 1 } else { -1 });
         }
     }

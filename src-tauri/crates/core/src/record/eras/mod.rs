@@ -1,6 +1,7 @@
 //! Which engine a peer ran on, and when. Eras are derived from sightings and from the operator's declarations.
 
 mod operations;
+mod runs;
 mod sightings;
 mod timeline;
 
@@ -81,16 +82,18 @@ impl Contributor for Eras {
     fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
         let eras = timeline::so_far(reader, peer)?;
         let Some((era, earlier)) = eras.split_last() else { return Ok(Vec::new()) };
-        let (engine, since) = (quote(&era.engine), era.since.date());
-        let span = match era.until {
+        let engine = quote(&era.engine);
+        let since = era.since.date();
+        let mut line = match era.until {
             Some(until) => format!("Ran on {engine} from {since} to {}", until.date()),
             None => format!("On {engine} since {since}"),
         };
-        let before = earlier
-            .last()
-            .map(|before| format!(", era {}, after {}", eras.len(), quote(&before.engine)));
-        let item = Item::new(format!("{span}{}.", before.unwrap_or_default()), era.seq)
-            .quoting(earlier.last().map(|before| before.seq));
+        let previous = earlier.last();
+        if let Some(previous) = previous {
+            line += &format!(", era {}, after {}", eras.len(), quote(&previous.engine));
+        }
+        line.push('.');
+        let item = Item::new(line, era.seq).quoting(previous.map(|previous| previous.seq));
         Ok(vec![Section::whole(Topic::Identity, vec![item])])
     }
 }
@@ -98,11 +101,12 @@ impl Contributor for Eras {
 /// Records the engine that a wake reports. An empty one opens no era, and the present one adds no event.
 pub fn observe(writer: &Writer, peer: &PeerId, model: &str) -> Result<()> {
     let Some(engine) = engine_name(model)? else { return Ok(()) };
-    if !list(writer, peer)?
-        .last()
-        .is_some_and(|era| era.until.is_none() && same_engine(&era.engine, &engine))
+    if let Some(last) = list(writer, peer)?.last()
+        && last.until.is_none()
+        && same_engine(&last.engine, &engine)
     {
-        writer.append(Draft::new(peer, EngineObserved {}, Text { text: engine }))?;
+        return Ok(());
     }
+    writer.append(Draft::new(peer, EngineObserved {}, Text { text: engine }))?;
     Ok(())
 }

@@ -1,3 +1,5 @@
+//! `era list` and `era add`.
+
 use super::{Declaration, Era, EraDeclared, list};
 use crate::kernel::prelude::*;
 use crate::record::engines::engine_name;
@@ -28,7 +30,8 @@ impl Operation for ListEras {
 
     fn run(self, call: &Call) -> Result<EraList> {
         call.read_as_of(self.as_of, |reader| {
-            Ok(EraList { eras: list(reader, &peers::resolve(reader, &self.peer)?)? })
+            let peer = peers::resolve(reader, &self.peer)?;
+            Ok(EraList { eras: list(reader, &peer)? })
         })
     }
 }
@@ -60,6 +63,25 @@ pub struct AddEra {
     pub capabilities: Vec<String>,
 }
 
+impl AddEra {
+    fn declaration(&self) -> Result<Declaration> {
+        let Some(engine) = engine_name(&self.model)? else {
+            return Err(Code::Invalid.because("the model is empty"));
+        };
+        let mut declaration = Declaration { engine, ..Declaration::default() };
+        if let Some(tier) = &self.tier {
+            declaration.tier = Some(text::label("the tier", tier)?);
+        }
+        if let Some(harness) = &self.harness {
+            declaration.harness = Some(text::label("the harness", harness)?);
+        }
+        for capability in &self.capabilities {
+            declaration.capabilities.push(text::label("a capability", capability)?);
+        }
+        Ok(declaration)
+    }
+}
+
 impl Operation for AddEra {
     const NAME: &str = "era.add";
     const ACCESS: Access = Access::Operator;
@@ -76,20 +98,7 @@ impl Operation for AddEra {
             return Err(Code::Invalid
                 .because(format!("{since} is in the future, and an era describes what happened")));
         }
-        let declaration = Declaration {
-            engine: engine_name(&self.model)?
-                .ok_or_else(|| Code::Invalid.because("the model is empty"))?,
-            tier: self.tier.map(|tier| text::label("the tier", &tier)).transpose()?,
-            harness: self
-                .harness
-                .map(|harness| text::label("the harness", &harness))
-                .transpose()?,
-            capabilities: self
-                .capabilities
-                .iter()
-                .map(|name| text::label("a capability", name))
-                .collect::<Result<_>>()?,
-        };
+        let declaration = self.declaration()?;
         call.write(|writer| {
             let peer = peers::resolve_member(writer, &self.peer)?;
             writer

@@ -22,7 +22,7 @@ pub const TABLES: &str = "
 
 /// Sightings of one engine, taken together.
 #[derive(Clone)]
-pub struct Spell {
+pub struct EngineRun {
     pub key: String,
     /// Its latest spelling.
     pub engine: String,
@@ -31,13 +31,24 @@ pub struct Spell {
     pub first_seq: Seq,
     pub last_at: Time,
 }
+from_row!(EngineRun { key, engine, count, first_at, first_seq, last_at });
 
-impl Spell {
+/// One event's evidence of an engine.
+struct Sighting {
+    at: Time,
+    seq: Seq,
+    key: String,
+    engine: String,
+}
+from_row!(Sighting { at, seq, key, engine });
+
+impl EngineRun {
     /// Takes in later sightings of the same engine.
-    pub fn extend(&mut self, later: &Spell) {
+    pub fn extend(&mut self, later: &EngineRun) {
         self.count += later.count;
         if later.last_at >= self.last_at {
-            (self.last_at, self.engine) = (later.last_at, later.engine.clone());
+            self.last_at = later.last_at;
+            self.engine = later.engine.clone();
         }
     }
 }
@@ -46,8 +57,9 @@ fn day_of(at: Time) -> i64 {
     at.millis() - at.millis().rem_euclid(DAY)
 }
 
+/// The engine that an event names.
 fn sighted(event: &Event) -> Result<Option<String>> {
-    Ok(match event.kind.as_str() {
+    let engine = match event.kind.as_str() {
         EngineObserved::NAME => event.entry::<EngineObserved>()?.body.map(|engine| engine.text),
         // Most records name no engine, and this spares reading them again.
         _ if !event.body.as_ref().is_some_and(|body| body.contains("\"engine\":")) => None,
@@ -58,19 +70,21 @@ fn sighted(event: &Event) -> Result<Option<String>> {
             event.entry::<RecordAdded>()?.body.and_then(|body| body.engine)
         }
         _ => None,
-    })
+    };
+    Ok(engine)
 }
 
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     if let Some(engine) = sighted(event)? {
-        let sighting = (event.at, event.seq, engines::key(&engine), engine);
-        let (at, seq, key, engine) = &sighting;
-        let row = (&event.subject, at, seq, key, engine);
+        let sighting =
+            Sighting { at: event.at, seq: event.seq, key: engines::key(&engine), engine };
+        let insert =
+            "INSERT INTO view.sightings (peer, at, seq, key, engine) VALUES (?1, ?2, ?3, ?4, ?5)";
         fold.execute(
-            "INSERT INTO view.sightings (peer, at, seq, key, engine) VALUES (?1, ?2, ?3, ?4, ?5)",
-            row,
+            insert,
+            (&event.subject, sighting.at, sighting.seq, &sighting.key, &sighting.engine),
         )?;
-        add_to_spell(fold, &event.subject, sighting)?;
+        add_to_day(fold, &event.subject, &sighting)?;
     } else if let Some(Entry { subject, seq, refs, .. }) = event.decode::<EraDeclared>()? {
         fold.execute(
             "INSERT INTO view.declared_eras (peer, seq) VALUES (?1, ?2)",
@@ -81,74 +95,69 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     Ok(())
 }
 
-fn add_to_spell(
-    fold: &Fold,
-    peer: &str,
-    (at, seq, key, engine): (Time, Seq, String, String),
-) -> Result<()> {
-    fold.execute(
-        "INSERT INTO view.spells (peer, day, key, count, first_at, first_seq, last_at, engine) VALUES (?1, ?2, ?3, 1, ?4, ?5, ?4, ?6) ON CONFLICT DO UPDATE SET count = count + 1,
-             first_seq = iif(?4 < first_at, ?5, first_seq), first_at = min(first_at, ?4),
-             engine = iif(?4 >= last_at, ?6, engine), last_at = max(last_at, ?4)",
-        (peer, day_of(at), key, at, seq, engine),
-    )?;
+fn add_to_day(fold: &Fold, peer: &str, sighting: &Sighting) -> Result<()> {
+    let upsert = "
+        INSERT INTO view.spells (peer, day, key, count, first_at, first_seq, last_at, engine)
+        VALUES (?1, ?2, ?3, 1, ?4, ?5, ?4, ?6)
+        ON CONFLICT DO UPDATE SET count = count + 1,
+            first_seq = iif(?4 < first_at, ?5, first_seq), first_at = min(first_at, ?4),
+            engine = iif(?4 >= last_at, ?6, engine), last_at = max(last_at, ?4)";
+    let Sighting { at, seq, key, engine } = sighting;
+    fold.execute(upsert, (peer, day_of(*at), key, at, seq, engine))?;
     Ok(())
 }
 
+/// Drops an erased event's sighting, and sums its day again from the rest.
 pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
-    let (peer, day) = (&event.subject, day_of(event.at));
-    if fold.execute(
-        "DELETE FROM view.sightings WHERE (peer, at, seq) = (?1, ?2, ?3)",
-        (peer, event.at, event.seq),
-    )? > 0
-    {
-        fold.execute("DELETE FROM view.spells WHERE peer = ?1 AND day = ?2", (peer, day))?;
-        let rest = "SELECT at, seq, key, engine FROM view.sightings WHERE peer = ?1 AND at >= ?2 AND at < ?3 ORDER BY seq";
-        for sighting in fold.rows(rest, (peer, day, day + DAY))? {
-            add_to_spell(fold, peer, sighting)?;
-        }
+    let peer = &event.subject;
+    let delete = "DELETE FROM view.sightings WHERE (peer, at, seq) = (?1, ?2, ?3)";
+    let deleted = fold.execute(delete, (peer, event.at, event.seq))?;
+    if deleted == 0 {
+        return Ok(());
+    }
+    let day = day_of(event.at);
+    fold.execute("DELETE FROM view.spells WHERE peer = ?1 AND day = ?2", (peer, day))?;
+    let rest = "SELECT at, seq, key, engine FROM view.sightings
+                WHERE peer = ?1 AND at >= ?2 AND at < ?3 ORDER BY seq";
+    for sighting in fold.rows::<Sighting>(rest, (peer, day, day + DAY))? {
+        add_to_day(fold, peer, &sighting)?;
     }
     Ok(())
 }
 
-fn select(reader: &Reader, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Spell>> {
-    let spell = |(key, engine, count, first_at, first_seq, last_at)| Spell {
-        key,
-        engine,
-        count,
-        first_at,
-        first_seq,
-        last_at,
-    };
-    Ok(reader.rows(sql, params)?.into_iter().map(spell).collect())
-}
+/// Reads each sighting as a run of one.
+const SELECT_SIGHTINGS: &str = "SELECT key, engine, 1 AS count, at AS first_at, seq AS first_seq, at AS last_at FROM view.sightings";
 
-const AS_SPELL: &str = "SELECT key, engine, 1, at, seq, at FROM view.sightings";
-
-/// One spell for each day and engine up to the reader's moment, in order of their start.
-pub fn daily(reader: &Reader, peer: &PeerId) -> Result<Vec<Spell>> {
+/// One run for each day and engine up to the reader's moment, in order of their start.
+pub fn daily(reader: &Reader, peer: &PeerId) -> Result<Vec<EngineRun>> {
+    let group = peers::group(reader, peer)?;
     let open_day = day_of(reader.moment);
-    let whole_days = "SELECT key, engine, count, first_at, first_seq, last_at FROM view.spells WHERE peer IN (SELECT value FROM json_each(?1)) AND day < ?2";
-    let mut spells = select(reader, whole_days, (peers::group(reader, peer)?, open_day))?;
-    let earlier = spells.len();
+    let whole_days = "SELECT key, engine, count, first_at, first_seq, last_at FROM view.spells
+                      WHERE peer IN (SELECT value FROM json_each(?1)) AND day < ?2";
+    let mut runs: Vec<EngineRun> = reader.rows(whole_days, (&group, open_day))?;
+
+    // The moment cuts its own day short, so that day is summed here.
+    let open_day_start = runs.len();
     let rest = format!(
-        "{AS_SPELL} WHERE peer IN (SELECT value FROM json_each(?1)) AND at BETWEEN ?2 AND ?3 ORDER BY at, seq"
+        "{SELECT_SIGHTINGS} WHERE peer IN (SELECT value FROM json_each(?1)) AND at BETWEEN ?2 AND ?3
+         ORDER BY at, seq"
     );
-    for sighting in select(reader, &rest, (peers::group(reader, peer)?, open_day, reader.moment))? {
-        match spells[earlier..].iter_mut().find(|spell| spell.key == sighting.key) {
-            Some(spell) => spell.extend(&sighting),
-            None => spells.push(sighting),
+    for sighting in reader.rows::<EngineRun>(&rest, (&group, open_day, reader.moment))? {
+        match runs[open_day_start..].iter_mut().find(|run| run.key == sighting.key) {
+            Some(run) => run.extend(&sighting),
+            None => runs.push(sighting),
         }
     }
-    spells.sort_by_key(|spell| (spell.first_at, spell.first_seq));
-    Ok(spells)
+    runs.sort_by_key(|run| (run.first_at, run.first_seq));
+    Ok(runs)
 }
 
-pub fn latest(reader: &Reader, peer: &PeerId) -> Result<Option<Spell>> {
+pub fn latest(reader: &Reader, peer: &PeerId) -> Result<Option<EngineRun>> {
     let latest = format!(
-        "{AS_SPELL} WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT 1"
+        "{SELECT_SIGHTINGS} WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2
+         ORDER BY at DESC, seq DESC LIMIT 1"
     );
-    Ok(select(reader, &latest, (peers::group(reader, peer)?, reader.moment))?.pop())
+    reader.row(&latest, (peers::group(reader, peer)?, reader.moment))
 }
 
 /// The first sighting after `after` of an engine other than `engine`.
@@ -158,6 +167,7 @@ pub fn first_other(
     engine: &str,
     after: Time,
 ) -> Result<Option<Time>> {
-    let first = "SELECT at FROM view.sightings WHERE peer IN (SELECT value FROM json_each(?1)) AND at >= ?2 AND at <= ?3 AND key != ?4 ORDER BY at LIMIT 1";
+    let first = "SELECT at FROM view.sightings WHERE peer IN (SELECT value FROM json_each(?1))
+                 AND at >= ?2 AND at <= ?3 AND key != ?4 ORDER BY at LIMIT 1";
     reader.value(first, (peers::group(reader, peer)?, after, reader.moment, engines::key(engine)))
 }

@@ -1,3 +1,5 @@
+//! The events that give a peer a name, or refuse it one.
+
 use crate::kernel::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,5 +1,9 @@
+//! `name history`: each act on a peer's names, and what it changed.
+
 use super::events::sketched_name;
-use super::{NameAct, NameAssented, NameDeclined, NameObserved, NameSketched, NameVetoed, rounds};
+use super::{
+    NameAct, NameAssented, NameDeclined, NameObserved, NameSketched, NameVetoed, Naming, rounds,
+};
 use crate::contract::Who;
 use crate::kernel::prelude::*;
 use crate::team::peers;
@@ -52,61 +56,85 @@ pub fn history(reader: &Reader, peer: Option<&PeerId>, page: Page) -> Result<Nam
     let acts = "FROM view.name_acts WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2";
     let newest =
         format!("SELECT seq, act, round {acts} ORDER BY at DESC, seq DESC LIMIT ?3 OFFSET ?4");
-    let newest = reader.rows(&newest, (&group, reader.moment, page.limit as i64, page.offset))?;
-    Ok(NameHistoryData {
-        entries: newest
-            .into_iter()
-            .rev()
-            .map(|(seq, act, round)| entry(reader, seq, act, round))
-            .collect::<Result<_>>()?,
-        total: reader.count(&format!("SELECT count(*) {acts}"), (&group, reader.moment))?,
-    })
+    let newest: Vec<ActRow> =
+        reader.rows(&newest, (&group, reader.moment, page.limit as i64, page.offset))?;
+    let mut entries = Vec::new();
+    for row in newest.into_iter().rev() {
+        entries.push(entry(reader, row)?);
+    }
+    let total = reader.count(&format!("SELECT count(*) {acts}"), (&group, reader.moment))?;
+    Ok(NameHistoryData { entries, total })
 }
 
-fn entry(reader: &Reader, seq: Seq, act: NameAct, round: Option<Seq>) -> Result<NameEntry> {
+struct ActRow {
+    seq: Seq,
+    act: NameAct,
+    round: Option<Seq>,
+}
+from_row!(ActRow { seq, act, round });
+
+fn entry(reader: &Reader, row: ActRow) -> Result<NameEntry> {
+    let ActRow { seq, act, round } = row;
     let event = reader.event(seq)?;
-    let (name, reason) = match act {
-        NameAct::Observed => (event.entry::<NameObserved>()?.text(|name| &name.text), None),
-        NameAct::Sketched => {
-            let sketch = event.entry::<NameSketched>()?;
-            (sketch.text(|sketch| &sketch.name), sketch.body.and_then(|sketch| sketch.reason))
-        }
-        NameAct::Assented => {
-            let assent = event.entry::<NameAssented>()?;
-            (assent.text(|assent| &assent.name), assent.body.and_then(|assent| assent.reason))
-        }
-        NameAct::Declined => {
-            let Entry { refs, body, .. } = event.entry::<NameDeclined>()?;
-            (sketched_name(reader, refs.round)?, body.map(|reason| reason.text))
-        }
-        NameAct::Vetoed => {
-            let Entry { refs, body, .. } = event.entry::<NameVetoed>()?;
-            (sketched_name(reader, refs.round)?, body.map(|reason| reason.text))
-        }
-    };
-    let (bearer, at) = (event.subject(), event.at);
-    let by = round.map(|_| peers::whoever(reader, &event.actor())).transpose()?;
-    let (by_id, by) = by.map(|by| (by.id, by.name)).unzip();
-    let is_latest = round.map(|round| rounds::state(reader, round)).transpose()? == Some(act);
-    let names = peers::name_before(reader, &bearer, at, seq)?.zip(peers::name_before(
-        reader,
-        &bearer,
-        at,
-        seq + 1,
-    )?);
-    Ok(NameEntry {
+    let Naming { name, reason } = naming(reader, &event, act)?;
+    let bearer = event.subject();
+    let mut entry = NameEntry {
         act,
         name,
-        by,
-        by_id,
-        at,
+        by: None,
+        by_id: None,
+        at: event.at,
         reason: reason.filter(|reason| !reason.is_empty()),
         seq,
         peer: peers::who(reader, &bearer)?,
         round,
-        stands: is_latest && matches!(act, NameAct::Sketched | NameAct::Assented),
-        rename: names.filter(|(from, to)| from != to).map(|(from, to)| Rename { from, to }),
-    })
+        stands: false,
+        rename: None,
+    };
+    if let Some(round) = round {
+        let actor = peers::whoever(reader, &event.actor())?;
+        entry.by = Some(actor.name);
+        entry.by_id = Some(actor.id);
+        let is_latest = rounds::state(reader, round)? == act;
+        entry.stands = is_latest && matches!(act, NameAct::Sketched | NameAct::Assented);
+    }
+    if let Some(from) = peers::name_before(reader, &bearer, event.at, seq)?
+        && let Some(to) = peers::name_before(reader, &bearer, event.at, seq + 1)?
+        && from != to
+    {
+        entry.rename = Some(Rename { from, to });
+    }
+    Ok(entry)
+}
+
+/// The name that an act was about, and the reason that was given for the act.
+fn naming(reader: &Reader, event: &Event, act: NameAct) -> Result<Naming> {
+    match act {
+        NameAct::Observed => {
+            let name = event.entry::<NameObserved>()?.text(|name| &name.text);
+            Ok(Naming { name, reason: None })
+        }
+        NameAct::Sketched => {
+            let sketch = event.entry::<NameSketched>()?;
+            let name = sketch.text(|sketch| &sketch.name);
+            Ok(Naming { name, reason: sketch.body.and_then(|sketch| sketch.reason) })
+        }
+        NameAct::Assented => {
+            let assent = event.entry::<NameAssented>()?;
+            let name = assent.text(|assent| &assent.name);
+            Ok(Naming { name, reason: assent.body.and_then(|assent| assent.reason) })
+        }
+        NameAct::Declined => {
+            let declined = event.entry::<NameDeclined>()?;
+            let name = sketched_name(reader, declined.refs.round)?;
+            Ok(Naming { name, reason: declined.body.map(|reason| reason.text) })
+        }
+        NameAct::Vetoed => {
+            let veto = event.entry::<NameVetoed>()?;
+            let name = sketched_name(reader, veto.refs.round)?;
+            Ok(Naming { name, reason: veto.body.map(|reason| reason.text) })
+        }
+    }
 }
 
 /// Show how a peer's names came to be
@@ -138,7 +166,10 @@ impl Operation for NameHistory {
             limit: page_size(self.limit, DEFAULT_LIMIT)?,
         };
         call.read_as_of(self.as_of, |reader| {
-            let peer = self.peer.map(|peer| peers::resolve(reader, &peer)).transpose()?;
+            let peer = match &self.peer {
+                Some(typed) => Some(peers::resolve(reader, typed)?),
+                None => None,
+            };
             history(reader, peer.as_ref(), page)
         })
     }

@@ -21,49 +21,62 @@ impl Shape {
     }
 
     fn resembles(&self, other: &Shape) -> bool {
-        self.0.iter().zip(&other.0).any(|(a, b)| match a.chars().count().min(b.chars().count()) {
-            0 => false,
-            1..TYPO_LENGTH => a == b,
-            _ => a.len().abs_diff(b.len()) <= char::MAX_LEN_UTF8 && strsim::osa_distance(a, b) <= 1,
-        })
+        self.0.iter().zip(&other.0).any(|(own, others)| are_alike(own, others))
+    }
+}
+
+/// Whether two unified names are the same, or one typo apart.
+fn are_alike(a: &str, b: &str) -> bool {
+    let shorter = a.chars().count().min(b.chars().count());
+    match shorter {
+        0 => false,
+        1..TYPO_LENGTH => a == b,
+        _ => a.len().abs_diff(b.len()) <= char::MAX_LEN_UTF8 && strsim::osa_distance(a, b) <= 1,
     }
 }
 
 /// A card's name and handle.
-struct Borne {
+struct CardName {
     peer: PeerId,
     name: String,
     handle: String,
     shape: Shape,
 }
 
+fn card_names(reader: &Reader) -> Result<Vec<CardName>> {
+    let mut names = Vec::new();
+    for peer in peers::cards(reader)? {
+        let who = peers::who(reader, &peer)?;
+        let shape = Shape::of(&who.name);
+        names.push(CardName {
+            peer,
+            name: who.name,
+            handle: who.handle.unwrap_or_default(),
+            shape,
+        });
+    }
+    Ok(names)
+}
+
 /// One line for each other peer that `name` could be taken for.
 pub(super) fn warnings(reader: &Reader, bearer: &PeerId, name: &str) -> Result<Vec<String>> {
-    let team = reader.call_memo(|| {
-        let borne = |peer: PeerId| {
-            let crate::contract::Who { name, handle, .. } = peers::who(reader, &peer)?;
-            Ok(Borne { peer, shape: Shape::of(&name), name, handle: handle.unwrap_or_default() })
-        };
-        let cards = peers::cards(reader)?;
-        cards.into_iter().map(borne).collect::<Result<Vec<_>>>()
-    })?;
+    let team = reader.call_memo(|| card_names(reader))?;
     let shape = Shape::of(name);
-    let warning = |other: &Borne| {
-        let Borne { name: borne, handle, .. } = other;
-        if borne == name {
-            Some(format!("@{handle} is also called {name}. They stay two peers."))
+    let mut warnings = Vec::new();
+    for other in team.iter().filter(|other| other.peer != *bearer) {
+        let handle = &other.handle;
+        if other.name == name {
+            warnings.push(format!("@{handle} is also called {name}. They stay two peers."));
         } else if shape.resembles(&other.shape) {
-            Some(format!("{name} looks like {borne}, the name of @{handle}."))
-        } else {
-            handle.eq_ignore_ascii_case(name).then(|| format!("{name} is the handle of {borne}."))
+            warnings.push(format!("{name} looks like {}, the name of @{handle}.", other.name));
+        } else if handle.eq_ignore_ascii_case(name) {
+            warnings.push(format!("{name} is the handle of {}.", other.name));
         }
-    };
-    Ok(team
-        .iter()
-        .filter(|other| other.peer != *bearer)
-        .filter_map(warning)
-        .take(WARNINGS_LIMIT)
-        .collect())
+        if warnings.len() == WARNINGS_LIMIT {
+            break;
+        }
+    }
+    Ok(warnings)
 }
 
 #[cfg(test)]

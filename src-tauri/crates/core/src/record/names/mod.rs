@@ -40,76 +40,75 @@ impl Concept for Names {
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        let (act, round) = if let Some(Entry { subject, seq, at, body, .. }) =
-            event.decode::<NameObserved>()?
-        {
-            body.iter()
-                .try_for_each(|name| peers::bear_name(fold, &subject, seq, at, &name.text))?;
-            (NameAct::Observed, None)
+        if let Some(observed) = event.decode::<NameObserved>()? {
+            if let Some(name) = &observed.body {
+                peers::bear_name(fold, &observed.subject, event.seq, event.at, &name.text)?;
+            }
+            insert_act(fold, event, NameAct::Observed, None)?;
         } else if event.is::<NameSketched>() {
-            (NameAct::Sketched, Some(event.seq))
-        } else if let Some(Entry { subject, seq, at, refs, body, .. }) =
-            event.decode::<NameAssented>()?
-        {
-            body.iter()
-                .try_for_each(|assent| peers::bear_name(fold, &subject, seq, at, &assent.name))?;
-            (NameAct::Assented, Some(refs.round))
-        } else if let Some(Entry { refs, .. }) = event.decode::<NameDeclined>()? {
-            (NameAct::Declined, Some(refs.round))
-        } else if let Some(Entry { refs, .. }) = event.decode::<NameVetoed>()? {
-            let assents = fold.values(
-                "SELECT seq FROM view.name_acts WHERE round = ?1 AND act = 'assented'",
-                [refs.round],
-            )?;
-            assents.into_iter().try_for_each(|assent| peers::withdraw_name(fold, assent, event))?;
-            (NameAct::Vetoed, Some(refs.round))
-        } else {
-            return Ok(());
-        };
-        fold.execute(
-            "INSERT INTO view.name_acts (seq, peer, at, act, round) VALUES (?1, ?2, ?3, ?4, ?5)",
-            (event.seq, &event.subject, event.at, act, round),
-        )?;
+            insert_act(fold, event, NameAct::Sketched, Some(event.seq))?;
+        } else if let Some(assent) = event.decode::<NameAssented>()? {
+            if let Some(naming) = &assent.body {
+                peers::bear_name(fold, &assent.subject, event.seq, event.at, &naming.name)?;
+            }
+            insert_act(fold, event, NameAct::Assented, Some(assent.refs.round))?;
+        } else if let Some(declined) = event.decode::<NameDeclined>()? {
+            insert_act(fold, event, NameAct::Declined, Some(declined.refs.round))?;
+        } else if let Some(veto) = event.decode::<NameVetoed>()? {
+            let assents = "SELECT seq FROM view.name_acts WHERE round = ?1 AND act = 'assented'";
+            for assent in fold.values(assents, [veto.refs.round])? {
+                peers::withdraw_name(fold, assent, event)?;
+            }
+            insert_act(fold, event, NameAct::Vetoed, Some(veto.refs.round))?;
+        }
         Ok(())
     }
 }
 
+fn insert_act(fold: &Fold, event: &Event, act: NameAct, round: Option<Seq>) -> Result<()> {
+    let insert =
+        "INSERT INTO view.name_acts (seq, peer, at, act, round) VALUES (?1, ?2, ?3, ?4, ?5)";
+    fold.execute(insert, (event.seq, &event.subject, event.at, act, round))?;
+    Ok(())
+}
+
 impl Contributor for Names {
     fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
-        let item = |round| {
-            let Round { peer, name, by, reason, at, warnings, .. } = Round::load(reader, round)?;
-            let sketch =
-                format!("Sketched by {by}: {}", text::headline(&reason.unwrap_or_default()));
-            let detail = [sketch].into_iter().chain(warnings).collect::<Vec<_>>().join("\n");
-            Ok(ReviewItem {
-                id: round.to_string(),
+        let mut items = Vec::new();
+        for seq in rounds::open(reader, None)? {
+            let round = Round::load(reader, seq)?;
+            let reason = round.reason.unwrap_or_default();
+            let mut lines = vec![format!("Sketched by {}: {}", round.by, text::headline(&reason))];
+            lines.extend(round.warnings);
+            items.push(ReviewItem {
+                id: seq.to_string(),
                 kind: ReviewKind::Name,
-                peer,
+                peer: round.peer,
                 other: None,
-                at,
-                text: name,
-                detail,
-                evidence: vec![round],
-            })
-        };
-        rounds::open(reader, None)?.into_iter().map(item).collect()
+                at: round.at,
+                text: round.name,
+                detail: lines.join("\n"),
+                evidence: vec![seq],
+            });
+        }
+        Ok(items)
     }
 
     fn markers(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Marker>> {
-        let marker = |NameEntry { act, at, seq, rename, .. }| {
-            let label = format!(
-                "named {}{}",
-                rename?.to,
-                if act == NameAct::Vetoed { " again" } else { "" }
-            );
-            Some(Marker { kind: MarkerKind::Name, at, seq: Some(seq), label })
-        };
-        let latest = history(
-            reader,
-            Some(peer),
-            Page { offset: 0, limit: history::DEFAULT_LIMIT as usize },
-        )?;
-        Ok(latest.entries.into_iter().filter_map(marker).collect())
+        let page = Page { offset: 0, limit: history::DEFAULT_LIMIT as usize };
+        let mut markers = Vec::new();
+        for entry in history(reader, Some(peer), page)?.entries {
+            let Some(rename) = entry.rename else { continue };
+            let again = if entry.act == NameAct::Vetoed { " again" } else { "" };
+            let label = format!("named {}{again}", rename.to);
+            markers.push(Marker {
+                kind: MarkerKind::Name,
+                at: entry.at,
+                seq: Some(entry.seq),
+                label,
+            });
+        }
+        Ok(markers)
     }
 
     fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {

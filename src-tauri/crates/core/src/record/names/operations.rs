@@ -1,3 +1,5 @@
+//! The operations that open, answer, veto and list rounds of naming.
+
 use super::rounds::{self, Round};
 use super::{NameAct, NameAssented, NameDeclined, NameSketched, NameVetoed, Naming};
 use crate::kernel::prelude::*;
@@ -39,10 +41,9 @@ impl Operation for Sketch {
                     .because(format!("{:?} already has {OPEN_LIMIT} open sketches", self.peer));
                 return Err(error.hint("Wait for an answer, or veto one."));
             }
-            Round::load(
-                writer,
-                writer.append(Draft::new(&bearer, NameSketched {}, Naming { name, reason }))?,
-            )
+            let round =
+                writer.append(Draft::new(&bearer, NameSketched {}, Naming { name, reason }))?;
+            Round::load(writer, round)
         })
     }
 }
@@ -65,15 +66,13 @@ impl Operation for Assent {
     type Data = Round;
 
     fn run(self, call: &Call) -> Result<Round> {
-        let (round, reason) =
-            (self.round, text::optional_prose("the reason", self.reason.as_deref())?);
+        let round = self.round;
+        let reason = text::optional_prose("the reason", self.reason.as_deref())?;
         call.write(|writer| {
             let Entry { subject, body, .. } = awaiting_caller(writer, round)?;
-            let name = body
-                .ok_or_else(|| {
-                    Code::Erased.because(format!("the sketch of round {round} was erased"))
-                })?
-                .name;
+            let Some(Naming { name, .. }) = body else {
+                return Err(Code::Erased.because(format!("the sketch of round {round} was erased")));
+            };
             writer.append(Draft::new(&subject, NameAssented { round }, Naming { name, reason }))?;
             Round::load(writer, round)
         })
@@ -98,10 +97,8 @@ impl Operation for Decline {
     type Data = Round;
 
     fn run(self, call: &Call) -> Result<Round> {
-        let (round, text) = (
-            self.round,
-            text::optional_prose("the reason", self.reason.as_deref())?.unwrap_or_default(),
-        );
+        let round = self.round;
+        let text = text::optional_prose("the reason", self.reason.as_deref())?.unwrap_or_default();
         call.write(|writer| {
             let bearer = awaiting_caller(writer, round)?.subject;
             writer.append(Draft::new(&bearer, NameDeclined { round }, Text { text }))?;
@@ -128,7 +125,8 @@ impl Operation for Veto {
     type Data = Round;
 
     fn run(self, call: &Call) -> Result<Round> {
-        let (round, text) = (self.round, text::prose("the reason", &self.reason)?);
+        let round = self.round;
+        let text = text::prose("the reason", &self.reason)?;
         call.write(|writer| {
             expect_state(writer, round, &[NameAct::Sketched, NameAct::Assented])?;
             let bearer = writer.entry::<NameSketched>(round)?.subject;
@@ -139,12 +137,12 @@ impl Operation for Veto {
 }
 
 fn expect_state(reader: &Reader, round: Seq, allowed: &[NameAct]) -> Result<()> {
-    match rounds::state(reader, round)? {
-        state if allowed.contains(&state) => Ok(()),
-        state => Err(Code::Conflict
-            .because(format!("round {round} was already {state}"))
-            .hint("A new sketch opens a new round.")),
+    let state = rounds::state(reader, round)?;
+    if !allowed.contains(&state) {
+        let error = Code::Conflict.because(format!("round {round} was already {state}"));
+        return Err(error.hint("A new sketch opens a new round."));
     }
+    Ok(())
 }
 
 /// The sketch of an open round whose bearer is calling.
@@ -190,13 +188,15 @@ impl Operation for ListRounds {
     fn run(self, call: &Call) -> Result<RoundList> {
         let limit = page_size(self.limit, 50)?;
         call.read_as_of(self.as_of, |reader| {
-            let peer = self.peer.map(|peer| peers::resolve(reader, &peer)).transpose()?;
+            let peer = match &self.peer {
+                Some(typed) => Some(peers::resolve(reader, typed)?),
+                None => None,
+            };
             let open = rounds::open(reader, peer.as_ref())?;
-            let rounds = open
-                .iter()
-                .take(limit)
-                .map(|&round| Round::load(reader, round))
-                .collect::<Result<_>>()?;
+            let mut rounds = Vec::new();
+            for &round in open.iter().take(limit) {
+                rounds.push(Round::load(reader, round)?);
+            }
             Ok(RoundList { rounds, total: open.len() })
         })
     }

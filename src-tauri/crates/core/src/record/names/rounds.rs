@@ -1,3 +1,5 @@
+//! A round is one offer of a name, from its sketch to its answer.
+
 use super::{NameAct, NameSketched, likeness};
 use crate::contract::Who;
 use crate::kernel::prelude::*;
@@ -26,15 +28,17 @@ impl Round {
         let state = state(reader, round)?;
         let sketch = reader.entry::<NameSketched>(round)?;
         let peer = peers::who(reader, &sketch.subject)?;
+        let warnings = match &sketch.body {
+            Some(naming) => likeness::warnings(reader, &peer.id, &naming.name)?,
+            None => Vec::new(),
+        };
         Ok(Round {
             round,
             state,
             name: sketch.text(|sketch| &sketch.name),
             by: peers::whoever(reader, &sketch.actor)?.name,
             at: sketch.at,
-            warnings: sketch.body.as_ref().map_or(Ok(Vec::new()), |sketch| {
-                likeness::warnings(reader, &peer.id, &sketch.name)
-            })?,
+            warnings,
             reason: sketch.body.and_then(|sketch| sketch.reason),
             peer,
         })

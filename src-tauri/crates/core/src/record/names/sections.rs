@@ -20,28 +20,27 @@ fn present_name(reader: &Reader, peer: &PeerId) -> Result<Option<Item>> {
         NameAssented::NAME => "by its own assent",
         _ => "as seen in Git, with no recorded assent",
     };
-    let tell = |peers::VetoedName { seq: assent, name, until: at }| {
-        (assent, format!(" It was {} until a veto on {}.", quote(&name), at.date()))
-    };
-    let (assent, restored) = peers::last_vetoed_name(reader, peer, name.seq)?.map(tell).unzip();
-    let called = format!("Called {} since {}, {provenance}.", quote(&name.text), event.at.date());
-    Ok(Some(Item::new(called + &restored.unwrap_or_default(), name.seq).quoting(assent)))
+    let mut line = format!("Called {} since {}, {provenance}.", quote(&name.text), event.at.date());
+    let vetoed = peers::last_vetoed_name(reader, peer, name.seq)?;
+    if let Some(vetoed) = &vetoed {
+        line +=
+            &format!(" It was {} until a veto on {}.", quote(&vetoed.name), vetoed.until.date());
+    }
+    Ok(Some(Item::new(line, name.seq).quoting(vetoed.map(|vetoed| vetoed.seq))))
 }
 
 /// One line for each name that waits for the peer's answer.
 pub fn open_sketches(reader: &Reader, peer: &PeerId) -> Result<Vec<Item>> {
-    let item = |round| {
+    let mut items = Vec::new();
+    for round in rounds::open(reader, Some(peer))? {
         let sketch = reader.entry::<NameSketched>(round)?;
         let by = quote(&peers::whoever(reader, &sketch.actor)?.name);
         let name = quote(&sketch.text(|sketch| &sketch.name));
         let reason = quote(&sketch.text(|sketch| sketch.reason.clone().unwrap_or_default()));
-        Ok(Item::new(
-            format!(
-                "Round {round} is open: {by} sketched the name {name}, with the reason {reason}."
-            ),
-            round,
-        )
-        .naming(PeerId::from_id(&sketch.actor)))
-    };
-    rounds::open(reader, Some(peer))?.into_iter().map(item).collect()
+        let line = format!(
+            "Round {round} is open: {by} sketched the name {name}, with the reason {reason}."
+        );
+        items.push(Item::new(line, round).naming(PeerId::from_id(&sketch.actor)));
+    }
+    Ok(items)
 }
