@@ -97,6 +97,7 @@ export class Transcript {
       .replaceAll(/(?<=Git +version ).*/g, "VERSION")
       .replaceAll(/wl_[\w-]{16,}/g, "wl_TOKEN")
       .replaceAll(/\b[0-9a-f]{7,}\b/g, (hash) => "x".repeat(hash.length))
+      .replaceAll(/p_\w+\+p_\w+/g, "PEER+PEER") // A link's id orders its two random ids.
       .replaceAll(/(?<=\b[a-z]_)[0-9a-f]{8,}\b/g, numbered)
       .replaceAll(STYLE_CODE, (_, code) => `‹${STYLES[code]}›`);
   }
