@@ -1405,7 +1405,7 @@ export interface Operations {
        */
       ttl?: string | null;
       /**
-       * ProcessId the lease to this process: its death frees the lease at once
+       * Tie the lease to this process: its death frees the lease at once
        */
       pid?: number | null;
       /**
