@@ -233,7 +233,8 @@ mod tests {
             connection.execute_batch("CREATE TABLE filler (bytes)").unwrap();
             connection.execute_batch(limit).unwrap();
 
-            let error = failure(&connection, "INSERT INTO filler VALUES (zeroblob(1000000))");
+            let error =
+                failure(&connection, "INSERT INTO filler (bytes) VALUES (zeroblob(1000000))");
             assert_eq!(error.fault, Some(fault));
             assert!(error.is_unwritable());
             assert!(!error.is_busy());

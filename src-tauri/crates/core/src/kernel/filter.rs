@@ -167,7 +167,7 @@ mod tests {
     /// Events 2 and 3 are private, to different peers. The body of 3 is erased, and that of 1 empty.
     const EVENTS: &str = r#"
         CREATE TABLE events (seq, kind, subject, actor, tier, at, body);
-        INSERT INTO events VALUES
+        INSERT INTO events (seq, kind, subject, actor, tier, at, body) VALUES
             (1, 'born', 'p_a', 'o_x', 'shared', '2026-02-03T14:00:00Z', '{}'),
             (2, 'note', 'p_a', 'p_a', 'private', '2026-02-03T14:00:00.001Z', '{"text":"a"}'),
             (3, 'note', 'p_b', 'p_b', 'private', '2026-02-03T14:00:00.002Z', NULL),

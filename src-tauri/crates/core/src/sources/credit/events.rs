@@ -1,3 +1,5 @@
+//! The events that move credited work to another commit, land it, or leave it to the operator.
+
 use crate::kernel::prelude::*;
 use crate::record::deeds::PatchFingerprint;
 
