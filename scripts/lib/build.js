@@ -3,8 +3,9 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join, relative, resolve } from "node:path";
 import { npm, packageScript, root, run, say } from "./run.js";
 
+export const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+
 export function binary(name, profile = process.env.WAKELINE_PROFILE ?? "debug") {
-  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
   return join(target, profile, process.platform === "win32" ? `${name}.exe` : name);
 }
 
@@ -32,13 +33,13 @@ export function buildAll(profile = "debug") {
 }
 
 /** Does `work` unless `stamp` shows that it was last done on these same inputs. */
-function unlessDone(stamp, inputs, work) {
+export function unlessDone(stamp, inputs, work) {
   const hash = createHash("sha256");
   for (const file of inputs.flatMap((input) => filesIn(join(root, input)))) {
     hash.update(relative(root, file)).update(readFileSync(file));
   }
   const digest = hash.digest("hex");
-  const path = join(root, stamp);
+  const path = resolve(root, stamp);
   if (existsSync(path) && readFileSync(path, "utf8") === digest) return;
   work();
   writeFileSync(path, digest);

@@ -30,6 +30,17 @@ export const toTest = {
   xvfb: program("Xvfb"),
 };
 
+/** The box that the real agents run in sees no programs but those in /usr/bin. */
+const boxed = (name) => () => existsSync(join("/usr/bin", name));
+
+export const toTestAgents = {
+  ...toTest,
+  bubblewrap: program("bwrap"),
+  git: boxed("git"),
+  procps: boxed("pgrep"),
+  tmux: boxed("tmux"),
+};
+
 export function ensureSystem(packages) {
   if (!succeeds("cargo", ["--version"])) {
     fail("cargo was not found. Install Rust from https://rustup.rs, then run this again.");

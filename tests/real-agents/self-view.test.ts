@@ -1,0 +1,59 @@
+// The self-view reaches the model again whenever a terminal UI rebuilds its context. Each check
+// looks for a commitment made since the view before, so an old view that survived does not pass.
+import {
+  AGENTS,
+  commitTo,
+  connect,
+  describe,
+  expect,
+  expectCard,
+  gemini,
+  headless,
+  selfViews,
+  SUMMARY,
+  Terminal,
+  test,
+} from "./support/index.ts";
+
+const SOAK = "Add a soak test";
+const TAX = "Add tax to the prices";
+const GIFTS = "Wrap the gifts";
+
+for (const agent of AGENTS) {
+  describe(agent.harness, () => {
+    test("the view comes again after a compaction and a clear", async ({ box }) => {
+      await connect(box, agent);
+      // Codex needs no leave, and so stays as people start it, on its shared daemon.
+      const terminal = await Terminal.open(box, agent, agent.guardsMcp ? agent.args.allowAll : []);
+      const first = await terminal.turn(commitTo(agent, SOAK));
+      expect.soft(selfViews(first.requests[0]), "at the start").toContain("shop");
+
+      await terminal.compact();
+      const compacted = await terminal.turn(commitTo(agent, TAX));
+      expect.soft(selfViews(compacted.requests[0]), "after a compaction").toContain(SOAK);
+
+      await terminal.clear(compacted);
+      const cleared = await terminal.turn();
+      expect(cleared.saw(compacted.lastWords), "the conversation goes on").toBe(false);
+      expect.soft(selfViews(cleared.requests[0]), "after a clear").toContain(TAX);
+      await expectCard(box, "it is still one peer", { state: "awake", activity: "waiting" });
+    });
+  });
+}
+
+describe("gemini", () => {
+  test("the view reaches a resumed UI, and outlasts automatic compaction", async ({ box }) => {
+    const { allowAll, resume } = gemini.args;
+    await connect(box, gemini);
+    await headless(box, gemini, commitTo(gemini, SOAK), { args: allowAll });
+
+    const terminal = await Terminal.open(box, gemini, [...allowAll, ...resume]);
+    const resumed = await terminal.turn(commitTo(gemini, GIFTS));
+    expect.soft(selfViews(resumed.requests[0]), "on resume").toContain(SOAK);
+
+    await terminal.turn([{ ...gemini.shell("true"), tokens: 900_000 }]);
+    const compacted = await terminal.turn();
+    expect(compacted.saw(SUMMARY), "the conversation was compacted").toBe(true);
+    expect.soft(selfViews(compacted.requests[0]), "after automatic compaction").toContain(GIFTS);
+  });
+});

@@ -1,0 +1,39 @@
+import { FAKE_KEY } from "../model.ts";
+import type { Agent } from "./agent.ts";
+
+const shell = (command: string) => ({ tool: "bash", args: { command, description: "Work" } });
+
+export const openCode: Agent = {
+  harness: "opencode",
+  engine: /demo-1/,
+
+  setUp(box) {
+    box.env.OPENCODE_DISABLE_AUTOUPDATE = "1";
+    box.env.OPENCODE_DISABLE_MODELS_FETCH = "1";
+    box.env.OPENCODE_DISABLE_DEFAULT_PLUGINS = "1";
+    // Or its first start with a plugin retries an install for over a minute.
+    box.env.npm_config_offline = "true";
+    const options = { baseURL: `${box.model.url}/v1`, apiKey: FAKE_KEY };
+    const scripted = { npm: "@ai-sdk/openai-compatible", options, models: { "demo-1": {} } };
+    box.write(".config/opencode/opencode.json", {
+      model: "scripted/demo-1",
+      provider: { scripted },
+    });
+  },
+
+  headless: (prompt, args) => ["opencode", "run", ...args, prompt],
+  terminal: ["env", 'OPENCODE_PERMISSION={"bash":"ask"}', "opencode"],
+  args: { allowAll: [], resume: ["--continue"] },
+  guardsMcp: false,
+
+  mcp: (tool, args) => [{ tool: `wakeline_${tool}`, args }],
+  shell,
+  askedShell: shell,
+
+  screens: {
+    ready: /ctrl\+p commands/,
+    busy: /esc (again to )?interrupt/,
+    permission: /Allow once/,
+  },
+  compaction: { command: "/compact", done: /A short summary/ },
+};

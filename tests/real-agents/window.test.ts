@@ -1,0 +1,28 @@
+// The real window, outside the box, watches the home that a boxed agent writes to.
+import { Home } from "../support/home.ts";
+import { AGENTS, COMMIT_THE_CART, connect, describe, expect, test } from "./support/index.ts";
+
+const CARD = ".card[aria-label=shop]";
+
+for (const agent of AGENTS) {
+  describe(agent.harness, () => {
+    test("a run fills its card in the real window", async ({ box, onTestFinished }) => {
+      await connect(box, agent);
+      const desk = new Home();
+      onTestFinished(() => desk.dispose());
+      const window = await desk.openWindow({ env: { WAKELINE_HOME: box.wakelineHome } });
+
+      const turn = box.model.script([agent.shell(COMMIT_THE_CART)]);
+      turn.hold();
+      const run = box.run(agent.headless(turn.prompt, agent.args.allowAll));
+      await window.waitFor(`${CARD} [data-activity=working]`);
+      turn.release();
+      await run;
+
+      await window.waitForText(agent.engine, CARD);
+      await window.waitForText(/\b1 (deed|commit)\b/, CARD);
+      await window.waitForText("Dormant", CARD);
+      expect(await window.texts(`${CARD} [data-activity=working]`)).toEqual([]);
+    });
+  });
+}
