@@ -45,13 +45,16 @@ describe("gemini", () => {
   test("the view reaches a resumed UI, and outlasts automatic compaction", async ({ box }) => {
     const { allowAll, resume } = gemini.args;
     await connect(box, gemini);
-    await headless(box, gemini, commitTo(gemini, SOAK), { args: allowAll });
+    const first = await headless(box, gemini, commitTo(gemini, SOAK), { args: allowAll });
 
     const terminal = await Terminal.open(box, gemini, [...allowAll, ...resume]);
-    const resumed = await terminal.turn(commitTo(gemini, GIFTS));
+    // It takes a prompt before it has loaded the conversation, and then loses it.
+    await terminal.waitFor(first.lastWords);
+    const resumed = await terminal.turn();
     expect.soft(selfViews(resumed.requests[0]), "on resume").toContain(SOAK);
 
-    await terminal.turn([{ ...gemini.shell("true"), tokens: 900_000 }]);
+    const [record] = commitTo(gemini, GIFTS);
+    await terminal.turn([{ ...record, tokens: 900_000 }]);
     const compacted = await terminal.turn();
     expect(compacted.saw(SUMMARY), "the conversation was compacted").toBe(true);
     expect.soft(selfViews(compacted.requests[0]), "after automatic compaction").toContain(GIFTS);

@@ -15,9 +15,8 @@ for (const agent of AGENTS) {
       const turn = box.model.script([agent.shell(COMMIT_THE_CART)]);
       turn.hold();
       const run = box.run(agent.headless(turn.prompt, agent.args.allowAll));
-      await window.waitFor(`${CARD} [data-activity=working]`);
-      turn.release();
-      await run;
+      const working = window.waitFor(`${CARD} [data-activity=working]`).finally(turn.release);
+      await Promise.all([run, working]);
 
       await window.waitForText(agent.engine, CARD);
       await window.waitForText(/\b1 (deed|commit)\b/, CARD);

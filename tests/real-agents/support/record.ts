@@ -2,9 +2,10 @@
 import { expect, vi } from "vitest";
 import type { Box } from "./box.ts";
 
-export interface Card {
-  id: string;
+interface Card {
   name: string;
+  engine: string | null;
+  deeds: number;
   state: string;
   activity: string | null;
   activityClaim: { sourceAuthority: string } | null;
@@ -32,7 +33,21 @@ export function selfViews(request: string) {
 /** The cards of the peers that have run, by name. That leaves out the person who began the shop. */
 async function cards(box: Box) {
   const { peers } = await box.wakeline<{ peers: Card[] }>("roster");
-  return peers.filter((card) => card.wake).sort((a, b) => a.name.localeCompare(b.name));
+  const ran = peers.filter((card) => card.wake);
+  return ran.map(essentials).sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** Drops the other fields, which would bury the difference when a test fails. */
+function essentials({ name, state, activity, activityClaim, engine, deeds, wake }: Card): Card {
+  return {
+    name,
+    state,
+    activity,
+    activityClaim: activityClaim && { sourceAuthority: activityClaim.sourceAuthority },
+    engine,
+    deeds,
+    wake: wake && { fence: wake.fence, harness: wake.harness },
+  };
 }
 
 /** Waits until there is one card for each of `wanted`, and it matches. If not, the test fails but goes on. */
