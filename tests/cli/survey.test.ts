@@ -122,7 +122,7 @@ test("a branch and a folder that start like a key are found again", async ({ hom
   await heron.as("claim", "add", branch, "--ttl", "1h", "--next", "Merge", "--source", source);
   await heron.survey();
   expect(await heron.claims()).toMatchObject({
-    own: { state: "fresh", text: "[masked]", sourceAuthority: source },
+    own: { state: "fresh", text: branch, sourceAuthority: source },
     merge: { state: "fresh", sourceAuthority: source },
   });
   expect(await heron.deeds()).toHaveLength(1);

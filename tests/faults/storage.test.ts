@@ -96,8 +96,9 @@ test("endless input is refused under a memory cap", async ({ home }) => {
 });
 
 test("reads with nothing due write nothing", async ({ home }) => {
-  // The trail holds this glob masked, as if it were a key.
-  home.file("home/config.toml", '[directions]\nml = ["sk-learn-compatible-estimators/**"]\n');
+  // The trail holds the second glob masked, since it is a key.
+  const globs = ["sk-learn-compatible-estimators/**", `ghp_${"q7Zr".repeat(9)}/**`];
+  home.file("home/config.toml", `[directions]\nml = ${JSON.stringify(globs)}\n`);
   const heron = await awake(home, "heron");
   await home.ok(["claim", "add", "Quiet", "--ttl", "1h", "--next", "Look"], heron);
   const stored = () =>

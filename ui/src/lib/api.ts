@@ -9,6 +9,8 @@ export type Data<N extends Operation> = Operations[N]["data"];
 export interface Receipt<N extends Operation> {
   schema: string;
   notAuthority: true;
+  /** Present if the call stored text with a secret replaced by `[masked]`. */
+  masked?: boolean;
   asOf: string;
   head: { seq: number; hash: string };
   data: Data<N>;

@@ -26,7 +26,9 @@ export class Task<N extends Operation> {
     const { signal } = this.#controller;
     const onProgress = (latest: Progress) => (this.progress = latest);
     try {
-      this.data = (await call(this.#operation, request, { token, onProgress, signal })).data;
+      const receipt = await call(this.#operation, request, { token, onProgress, signal });
+      this.data = receipt.data;
+      if (receipt.masked) toast("What looked like a secret was stored as [masked].");
     } catch (thrown) {
       this.error = asFailure(thrown);
     }

@@ -80,6 +80,9 @@ impl Context {
         }
         let mut page = Page::new(receipt.as_of, System.now().into());
         render(&receipt.data, &mut page);
+        if receipt.masked == Some(true) {
+            page.line(styled("What looked like a secret was stored as [masked].", WARNING));
+        }
         if receipt.ratified == Some(false) {
             page.line(styled("ratified: false. A development pack is in effect.", WARNING));
         }

@@ -113,6 +113,7 @@ impl Wakeline {
             schema: schemas::receipt_name(O::NAME),
             not_authority: NotAuthority,
             ratified: if call.is_unratified.get() { Some(false) } else { None },
+            masked: if call.has_masked.get() { Some(true) } else { None },
             as_of: call.moment_shown(),
             head: call.head(),
             data,

@@ -26,6 +26,8 @@ pub struct Call<'a> {
     pub(super) is_live: Cell<bool>,
     /// Whether a pack that is not ratified is in effect, which the receipt then says.
     pub(super) is_unratified: Cell<bool>,
+    /// Whether a committed write stored masked text, which the receipt then says.
+    pub(super) has_masked: Cell<bool>,
     /// The last stored event that this call has seen.
     head: RefCell<Head>,
     as_of: Cell<Option<Time>>,
@@ -42,6 +44,7 @@ impl<'a> Call<'a> {
             identity: Identity::Guest,
             is_live: Cell::new(false),
             is_unratified: Cell::new(false),
+            has_masked: Cell::new(false),
             head: RefCell::default(),
             as_of: Cell::default(),
             config: Config::load(app.home()).map(Rc::new),
@@ -323,10 +326,15 @@ impl<'a> Call<'a> {
         }
         let outcome = work(&writer)?;
         writer.finish()?;
+        let has_masked = writer.has_masked.get();
+        drop(writer);
         let head = transaction.head();
         transaction.commit()?;
         // Only now, so that no receipt cites an event that was not stored.
         self.head.replace(head);
+        if has_masked {
+            self.has_masked.set(true);
+        }
         Ok(outcome)
     }
 }

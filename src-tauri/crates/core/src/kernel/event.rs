@@ -39,7 +39,8 @@ pub trait Kind: Serialize + DeserializeOwned {
     const ACTORS_WORDS: bool = false;
     /// The body repeats text of the events in the refs' `cites`, so it goes with any of them.
     const QUOTES: bool = false;
-    /// The body's fields that name a branch or a folder. Masking spares plain words there.
+    /// The body's fields that hold a path, a branch or a handle. These must be found again, so only
+    /// an unmistakable credential is masked in them.
     const PLACES: &'static [&'static str] = &[];
     /// What it is about, and whose text its body is.
     type Subject: Subject;

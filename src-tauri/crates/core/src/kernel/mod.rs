@@ -55,7 +55,7 @@ pub use operation::{Access, NotAuthority, Operation, OperationInfo, Receipt, Ref
 pub use product::Product;
 pub use progress::Progress;
 pub use reader::Reader;
-pub use secrets::mask_secrets;
+pub use secrets::{EVERY_FIELD, mask_place, mask_secrets};
 pub use shared::Shared;
 pub use span::Span;
 pub use unfiltered::Unfiltered;

@@ -90,6 +90,9 @@ pub struct Receipt<D = Value> {
     /// False, and present only, while an identity pack that is not ratified is in effect.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ratified: Option<bool>,
+    /// True, and present only, if this call stored text with a secret replaced by `[masked]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub masked: Option<bool>,
     /// The moment that it shows.
     pub as_of: Time,
     /// The last event of the trail when it was drawn.
@@ -128,11 +131,11 @@ fn run_json<O: Operation>(
 ) -> Result<Receipt> {
     let request: O = serde_json::from_value(request)
         .map_err(|cause| Code::Invalid.because(cause.to_string()).within(O::NAME))?;
-    let Receipt { schema, not_authority, ratified, as_of, head, data } =
+    let Receipt { schema, not_authority, ratified, masked, as_of, head, data } =
         app.run(caller, request, progress)?;
     let data =
         serde_json::to_value(data).map_err(|cause| Code::Invalid.because(cause.to_string()))?;
-    Ok(Receipt { schema, not_authority, ratified, as_of, head, data })
+    Ok(Receipt { schema, not_authority, ratified, masked, as_of, head, data })
 }
 
 /// The most rows that one request may ask for.

@@ -20,6 +20,7 @@ pub struct Writer<'a> {
     /// In bulk work, the first of `appended` that waits for `fold_batch`.
     bulk_from: Cell<Option<usize>>,
     operator: RefCell<Option<OperatorId>>,
+    pub(super) has_masked: Cell<bool>,
 }
 
 impl<'a> Deref for Writer<'a> {
@@ -38,6 +39,7 @@ impl<'a> Writer<'a> {
             appended: RefCell::default(),
             bulk_from: Cell::default(),
             operator: RefCell::default(),
+            has_masked: Cell::default(),
         }
     }
 
@@ -64,6 +66,12 @@ impl<'a> Writer<'a> {
     /// Makes the receipt say that a pack which is not ratified is in effect.
     pub fn mark_unratified(&self) {
         self.call.mark_unratified();
+    }
+
+    /// Makes the receipt say `masked`, if this transaction commits. `append` does so for what it
+    /// masks itself, so this is for text that had to be masked earlier.
+    pub fn mark_masked(&self) {
+        self.has_masked.set(true);
     }
 
     /// The id that the caller's events carry as their actor.
@@ -96,6 +104,10 @@ impl<'a> Writer<'a> {
             Some(actor) => actor,
             None => self.actor()?,
         };
+        let masked = secrets::mask_json(&draft.body, draft.places);
+        if masked.is_some() {
+            self.mark_masked();
+        }
         let new = NewEvent {
             kind: draft.kind,
             version: draft.version,
@@ -104,7 +116,7 @@ impl<'a> Writer<'a> {
             tier: if draft.tier == Tier::Shared { "shared" } else { "private" },
             at: draft.at,
             refs: draft.refs,
-            body: secrets::mask_json(draft.body, draft.places),
+            body: masked.unwrap_or(draft.body),
             salt: app::random(self.host()),
         };
         let event = self.trail.append(new, self.now())?;
@@ -140,13 +152,13 @@ impl<'a> Writer<'a> {
         self.bulk_from.set(Some(self.appended.borrow().len()));
     }
 
-    pub(super) fn finish(self) -> Result<()> {
+    pub(super) fn finish(&self) -> Result<()> {
         let events = self.appended.take();
         let first_unindexed = self.bulk_from.take().unwrap_or(events.len());
         let unindexed = &events[first_unindexed..];
         self.fold.finish(unindexed)?;
         for concept in self.product().concepts {
-            concept.react_batch(&self, &events)?;
+            concept.react_batch(self, &events)?;
         }
         Ok(())
     }

@@ -13,8 +13,13 @@ const FAMILIES: [(&str, &[&str]); 7] = [
     ("grok", &["grok"]),
 ];
 
-/// The engine that a model value names, without its note of context size. A blank value names none.
+/// The engine that a model value names, as it is stored.
 pub fn engine_name(model: &str) -> Result<Option<String>> {
+    Ok(unmasked_engine_name(model)?.as_deref().map(mask_secrets))
+}
+
+/// The engine that a model value names, without its note of context size. A blank value names none.
+pub fn unmasked_engine_name(model: &str) -> Result<Option<String>> {
     let model = model.trim();
     let note_start = match model.chars().last() {
         Some(']') => model.rfind('['),
@@ -25,8 +30,7 @@ pub fn engine_name(model: &str) -> Result<Option<String>> {
     if engine.is_empty() {
         return Ok(None);
     }
-    let engine = text::label("the engine", engine)?;
-    Ok(Some(mask_secrets(&engine)))
+    Ok(Some(text::label("the engine", engine)?))
 }
 
 /// The same for `Claude Opus 4.6`, `claude-opus-4-6` and `anthropic/claude-opus-4-6-20260205`.

@@ -51,6 +51,7 @@ impl Verify {
             schema: schemas::receipt_name(Self::NAME),
             not_authority: NotAuthority,
             ratified: None,
+            masked: None,
             as_of: now,
             head,
             data,

@@ -74,15 +74,17 @@ pub fn state(
         return Ok(());
     }
     // As they are stored, so that they compare equal next time.
-    let text = mask_secrets(&text);
-    let reading = Reading { saw: mask_secrets(&reading.saw), ..reading };
+    let stored_text = mask_secrets(&text);
+    let stored_reading = Some(Reading { saw: mask_secrets(&reading.saw), ..reading.clone() });
     let class =
         if aspect == Aspect::Merge { ClaimClass::MergeEligibility } else { ClaimClass::LaneState };
     let state = judge(class, Some((&source, &reading)));
     let watched = reading.fingerprint.is_some() && aspect != Aspect::Overlap;
     let reading = Some(reading);
     let draft = match standing(writer, peer)?.into_iter().find(|known| known.source == source) {
-        Some(known) if !known.lapsed && known.text == text && known.reading == reading => {
+        Some(known)
+            if !known.lapsed && known.text == stored_text && known.reading == stored_reading =>
+        {
             return Ok(());
         }
         Some(Standing { claim, .. }) => Draft::new(

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
+use crate::kernel::{EVERY_FIELD, mask_place};
 
 pub const UNATTRIBUTED: &str = "unattributed";
 const ROOT: &str = "(root)";
@@ -30,6 +30,7 @@ pub struct DirectionsMapped {}
 
 impl Kind for DirectionsMapped {
     const NAME: &str = "directions.mapped";
+    const PLACES: &[&str] = &[EVERY_FIELD];
     type Subject = Id;
     type Body = Mapping;
 
@@ -120,17 +121,17 @@ fn is_new(trail: &Unfiltered, mapping: &Mapping) -> Result<bool> {
 }
 
 pub(super) fn follow_config(call: &Call) -> Result<()> {
+    let configured: Mapping = call.setting()?;
     // As it is stored, so that it compares equal next time.
-    let Mapping(mut globs) = call.setting()?;
-    for glob in globs.values_mut().flatten() {
-        *glob = mask_secrets(glob);
+    let mut mapping = configured.clone();
+    for glob in mapping.0.values_mut().flatten() {
+        *glob = mask_place(glob);
     }
-    let mapping = Mapping(globs);
     if call.read_unfiltered(|_, trail| is_new(trail, &mapping))? {
         call.write(|writer| {
             // Another process may have journaled it since the read.
             if is_new(writer.unfiltered(), &mapping)? {
-                writer.append(Draft::new(&Id::team(), DirectionsMapped {}, mapping.clone()))?;
+                writer.append(Draft::new(&Id::team(), DirectionsMapped {}, configured))?;
             }
             Ok(())
         })?;

@@ -106,6 +106,7 @@ pub struct Committed {
 
 impl Kind for DeedCommitted {
     const NAME: &str = "deed.committed";
+    const PLACES: &[&str] = &["paths"];
     type Subject = PeerId;
     type Body = Committed;
 

@@ -1,33 +1,48 @@
 //! `record`, by which a peer writes something down, once however often it retries.
 
+use wakeline_secrets::first_rules;
+
 use super::{RecordAdded, RecordKind, Recorded, first_with_key};
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
-use crate::record::engines::engine_name;
+use crate::record::engines::unmasked_engine_name;
 use crate::team::leases;
 
 const DIRECTIONS_LIMIT: usize = 256;
 
 impl Recorded {
-    /// Checked and in the form that is stored, so that a retry compares equal.
+    /// Checked, and not yet masked.
     pub fn new(text: &str, directions: &[String], engine: Option<&str>) -> Result<Recorded> {
         if directions.len() > DIRECTIONS_LIMIT {
             let count = directions.len();
             return Err(Code::TooLarge
                 .because(format!("{count} directions are over the limit of {DIRECTIONS_LIMIT}")));
         }
-        let mut names = Vec::with_capacity(directions.len());
-        for direction in directions {
-            names.push(mask_secrets(&text::label("a direction", direction)?));
+        let mut labels = Vec::new();
+        for name in directions {
+            labels.push(text::label("a direction", name)?);
         }
-        names.sort();
-        names.dedup();
-        let engine = match engine {
-            Some(model) => engine_name(model)?,
-            None => None,
-        };
-        let text = mask_secrets(&text::prose("the text", text)?);
-        Ok(Recorded { text, directions: names, engine })
+        labels.sort();
+        labels.dedup();
+        let engine = unmasked_engine_name(engine.unwrap_or_default())?;
+        Ok(Recorded { text: text::prose("the text", text)?, directions: labels, engine })
+    }
+
+    /// As it is stored.
+    pub fn masked(&self) -> Recorded {
+        self.masked_by(mask_secrets)
+    }
+
+    /// As Wakeline 0.1 stored it.
+    pub fn masked_by_first_rules(&self) -> Recorded {
+        self.masked_by(first_rules::mask)
+    }
+
+    fn masked_by(&self, mask: fn(&str) -> String) -> Recorded {
+        let mut directions: Vec<_> = self.directions.iter().map(|name| mask(name)).collect();
+        directions.sort();
+        directions.dedup();
+        Recorded { text: mask(&self.text), directions, engine: self.engine.as_deref().map(mask) }
     }
 }
 
@@ -101,10 +116,15 @@ fn append_once(
         expect_same(writer, seq, refs.kind, &body, tier, None)?;
         return Ok(Written { seq, repeated: true });
     }
-    let seq = writer.append(Draft::new(peer, refs, body).tier(tier))?;
+    let masked = body.masked();
+    if masked != body {
+        writer.mark_masked();
+    }
+    let seq = writer.append(Draft::new(peer, refs, masked).tier(tier))?;
     Ok(Written { seq, repeated: false })
 }
 
+/// `body` is not yet masked, since the first may have been stored under other rules.
 /// An erased body matches anything: the retry must not bring it back.
 pub fn expect_same(
     reader: &Reader,
@@ -117,7 +137,11 @@ pub fn expect_same(
     let first = reader.entry::<RecordAdded>(seq)?;
     let same_header =
         first.refs.kind == kind && first.tier == tier && at.is_none_or(|at| at == first.at);
-    if same_header && first.body.is_none_or(|first| first == *body) {
+    let same_body = match first.body {
+        Some(first) => first.masked() == body.masked() || first == body.masked_by_first_rules(),
+        None => true,
+    };
+    if same_header && same_body {
         return Ok(());
     }
     let error = Code::Conflict

@@ -9,8 +9,9 @@ pub use operations::{AddEra, EraList, ListEras};
 pub use timeline::{Basis, Era, current_engine, list};
 
 use crate::contract::{Contributor, Item, Section, Topic, quote};
+use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
-use crate::record::engines::{engine_name, same_engine};
+use crate::record::engines::{same_engine, unmasked_engine_name};
 
 /// A wake said which engine it runs on, which is the body.
 #[derive(Serialize, Deserialize)]
@@ -100,10 +101,10 @@ impl Contributor for Eras {
 
 /// Records the engine that a wake reports. An empty one opens no era, and the present one adds no event.
 pub fn observe(writer: &Writer, peer: &PeerId, model: &str) -> Result<()> {
-    let Some(engine) = engine_name(model)? else { return Ok(()) };
+    let Some(engine) = unmasked_engine_name(model)? else { return Ok(()) };
     if let Some(last) = list(writer, peer)?.last()
         && last.until.is_none()
-        && same_engine(&last.engine, &engine)
+        && same_engine(&last.engine, &mask_secrets(&engine))
     {
         return Ok(());
     }

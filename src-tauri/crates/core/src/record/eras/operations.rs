@@ -2,7 +2,7 @@
 
 use super::{Declaration, Era, EraDeclared, list};
 use crate::kernel::prelude::*;
-use crate::record::engines::engine_name;
+use crate::record::engines::unmasked_engine_name;
 use crate::team::peers;
 
 #[derive(Serialize, JsonSchema)]
@@ -65,7 +65,7 @@ pub struct AddEra {
 
 impl AddEra {
     fn declaration(&self) -> Result<Declaration> {
-        let Some(engine) = engine_name(&self.model)? else {
+        let Some(engine) = unmasked_engine_name(&self.model)? else {
             return Err(Code::Invalid.because("the model is empty"));
         };
         let mut declaration = Declaration { engine, ..Declaration::default() };

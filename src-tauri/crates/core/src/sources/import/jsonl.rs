@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::is_future;
-use super::line::{Checker, LINE_LIMIT, ValidLine};
+use super::line::{Checker, LINE_LIMIT, LineId, ValidLine};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, RecordAdded, RecordKind, Recorded};
 use crate::team::peers;
@@ -40,7 +40,9 @@ struct Checked {
     handle: String,
     at: Time,
     key: String,
+    /// Masked already, so that no secret reaches the spool.
     recorded: Recorded,
+    is_masked: bool,
 }
 
 impl Operation for ImportJsonl {
@@ -139,12 +141,21 @@ impl Batch<'_> {
 
 /// Refuses a line whose key is on the trail with other content.
 fn compare_with_trail(reader: &Reader, line: ValidLine) -> Result<Checked> {
-    let ValidLine { handle, at, id, recorded } = line;
-    let key = id.retry_key(reader);
-    if let Some(first) = deeds::first_with_key(reader, &key)? {
+    let ValidLine { handle, at, id, old_id, recorded } = line;
+    let mut key = id.retry_key(reader);
+    if matches!(id, LineId::Keyed { .. })
+        && let Some(first) = deeds::first_with_key(reader, &key)?
+    {
         deeds::expect_same(reader, first, RecordKind::Deed, &recorded, Tier::Shared, Some(at))?;
     }
-    Ok(Checked { handle, at, key, recorded })
+    if let Some(old_id) = old_id {
+        let old_key = old_id.retry_key(reader);
+        if deeds::first_with_key(reader, &old_key)?.is_some() {
+            key = old_key;
+        }
+    }
+    let masked = recorded.masked();
+    Ok(Checked { handle, at, key, is_masked: masked != recorded, recorded: masked })
 }
 
 fn at_line(error: Error, path: &Path, number: u64) -> Error {
@@ -157,7 +168,7 @@ fn at_line(error: Error, path: &Path, number: u64) -> Error {
 impl JsonlImported {
     /// A known key comes first, so that it brings back no erased text.
     fn write(&mut self, writer: &Writer, line: Checked) -> Result<()> {
-        let Checked { handle, at, key, recorded } = line;
+        let Checked { handle, at, key, recorded, is_masked } = line;
         if deeds::first_with_key(writer, &key)?.is_some() {
             self.repeated += 1;
             return Ok(());
@@ -175,6 +186,9 @@ impl JsonlImported {
         let refs =
             RecordAdded { kind: RecordKind::Deed, key: Some(key), wake: None, repository: None };
         writer.append(Draft::new(&peer, refs, recorded).at(at))?;
+        if is_masked {
+            writer.mark_masked();
+        }
         self.deeds += 1;
         if is_future(writer, at) {
             self.future += 1;

@@ -26,10 +26,14 @@ pub struct ValidLine {
     pub handle: String,
     pub at: Time,
     pub id: LineId,
+    /// The id that Wakeline 0.1 gave the line, if that was another.
+    pub old_id: Option<LineId>,
+    /// Not yet masked.
     pub recorded: Recorded,
 }
 
-/// What a line is recognised by when it is imported again.
+/// What a line is recognised by when it is imported again. It derives from unmasked content, so
+/// that no change to the masking rules makes an old line look new.
 #[derive(Debug, PartialEq)]
 pub enum LineId {
     Keyed { owner: String, key: String },
@@ -72,12 +76,20 @@ impl Checker {
         let directions = line.directions.unwrap_or_default();
         let recorded = Recorded::new(&line.text, &directions, line.engine.as_deref())?;
         let owner = handle.to_ascii_lowercase();
-        let content = fingerprint(&(&owner, line.at, &recorded));
+        // Wakeline 0.1 went by the content as it masked it, and what it imported must import again.
+        let old_content = fingerprint(&(&owner, line.at, recorded.masked_by_first_rules()));
+        let mut old_id = None;
         let id = match line.key {
-            Some(key) => self.keyed_id(owner, &key, content)?,
-            None => self.unkeyed_id(content),
+            Some(key) => self.keyed_id(owner, &key, old_content)?,
+            None => {
+                let content = fingerprint(&(&owner, line.at, &recorded));
+                if old_content != content {
+                    old_id = Some(self.unkeyed_id(old_content));
+                }
+                self.unkeyed_id(content)
+            }
         };
-        Ok(Some(ValidLine { handle, at: line.at, id, recorded }))
+        Ok(Some(ValidLine { handle, at: line.at, id, old_id, recorded }))
     }
 
     fn keyed_id(&mut self, owner: String, key: &str, content: Fingerprint) -> Result<LineId> {

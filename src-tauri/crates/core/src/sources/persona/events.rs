@@ -98,12 +98,12 @@ pub(super) struct Paths {
 }
 
 step!(Waking, "persona.waking", Binding, "began a verified wake at", |body| &body.head, places: ["dir"]);
-step!(BrainBound, "persona.brain_bound", Paths, "bound its brain", |body| body.paths.join(", "));
-step!(OrganActive, "persona.organ_active", Paths, "may read", |body| body.paths.join(", "));
+step!(BrainBound, "persona.brain_bound", Paths, "bound its brain", |body| body.paths.join(", "), places: ["paths"]);
+step!(OrganActive, "persona.organ_active", Paths, "may read", |body| body.paths.join(", "), places: ["paths"]);
 // Written before the question leaves, so that no kill can hide an inference.
 step!(Asking, "persona.asking", Text, "is asking its model", |body| &body.text);
 // Written before Git is touched, so that recovery knows which commit to look for.
-step!(Prepared, "persona.prepared", Checkpoint, "prepared the checkpoint", |body| &body.path);
+step!(Prepared, "persona.prepared", Checkpoint, "prepared the checkpoint", |body| &body.path, places: ["path"]);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Answered {
@@ -129,6 +129,7 @@ pub(super) struct Checkpointed {
 
 impl Kind for Checkpointed {
     const NAME: &str = "persona.checkpointed";
+    const PLACES: &[&str] = &["path"];
     type Subject = PeerId;
     type Body = Checkpoint;
 

@@ -1,5 +1,7 @@
 //! `persona run`: one fact cycle, from a verified wake to a committed checkpoint.
 
+use std::cell::Cell;
+
 use serde_json::json;
 use wakeline_git::{Landing, Repository};
 use wakeline_model::{Client, Limits};
@@ -92,6 +94,8 @@ struct Run<'a> {
     wake: WakeId,
     landing: Option<Landing>,
     inference: Inference,
+    /// Whether the checkpoint will hold a masked fact.
+    has_masked_fact: Cell<bool>,
 }
 
 impl<'a> Run<'a> {
@@ -103,18 +107,27 @@ impl<'a> Run<'a> {
                 return Err(Code::Invalid
                     .because("this wake was not begun by `persona wake`, so no brain is bound"));
             }
-            Ok(Run { call, peer, wake, landing: None, inference: Inference::NotStarted })
+            Ok(Run {
+                call,
+                peer,
+                wake,
+                landing: None,
+                inference: Inference::NotStarted,
+                has_masked_fact: Cell::new(false),
+            })
         })
     }
 
     fn attempt(&mut self, request: &RunPersona) -> Result<()> {
         let (repository, binding) = self.take_work_tree()?;
-        let question = check_question(&request.question)?;
+        let typed = check_question(&request.question)?;
+        // It goes to the model and into Git, as well as onto the trail.
+        let question = mask_secrets(&typed);
         let pinned = Pinned::verify(repository, &binding.head)?;
         let sources = pinned.sources()?;
         let client = self.client(&pinned, &binding, request.timeout)?;
 
-        self.append(Asking { wake: self.wake }, Text { text: question.clone() })?;
+        self.append(Asking { wake: self.wake }, Text { text: typed })?;
         let asked = Question {
             model: &pinned.manifest.model_binding.model_id,
             sources: &sources,
@@ -177,9 +190,15 @@ impl<'a> Run<'a> {
     ) -> Result<Vec<HedgedFact>> {
         let pieces = answer.pieces(sources);
         self.append(Answered { wake: self.wake, pieces: pieces.clone() }, Empty {})?;
-        let mask = |text: &str| match &client.key {
-            Some(key) => mask_secrets(&key.mask_in(text)),
-            None => mask_secrets(text),
+        let mask = |text: &str| {
+            let masked = match &client.key {
+                Some(key) => mask_secrets(&key.mask_in(text)),
+                None => mask_secrets(text),
+            };
+            if masked != text {
+                self.has_masked_fact.set(true);
+            }
+            masked
         };
         let facts = answer.accept(sources, mask)?;
         let pack = self.call.read(|reader| packs::pack_of(reader, self.wake))?;
@@ -198,7 +217,12 @@ impl<'a> Run<'a> {
     fn commit(&self, checkpoint: Checkpoint) -> Result<()> {
         let landing = self.landing.as_ref().expect("it was taken first");
         let pending = checkpoint.pending();
-        self.append(Prepared { wake: self.wake }, checkpoint)?;
+        self.call.write(|writer| {
+            if self.has_masked_fact.get() {
+                writer.mark_masked();
+            }
+            writer.append(Draft::new(self.peer, Prepared { wake: self.wake }, checkpoint))
+        })?;
         landing.stage(&pending)?;
         // No successor can wake between the check of the fence, which every write makes, and the commit.
         let _no_wakes = leases::hold_back_wakes(self.call)?;
@@ -213,14 +237,13 @@ impl<'a> Run<'a> {
     }
 }
 
-/// It goes into Git as well as onto the trail, so its secrets are masked here.
 fn check_question(typed: &str) -> Result<String> {
     let question = text::prose("the question", typed)?;
     if question.len() > QUESTION_BYTES {
         return Err(Code::TooLarge
             .because(format!("the question is over the limit of {QUESTION_BYTES} bytes")));
     }
-    Ok(mask_secrets(&question))
+    Ok(question)
 }
 
 #[cfg(test)]

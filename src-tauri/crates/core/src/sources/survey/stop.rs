@@ -61,7 +61,7 @@ impl TreeLeft {
 
 impl Kind for TreeLeft {
     const NAME: &str = "worktree.left";
-    const PLACES: &[&str] = &["branch"];
+    const PLACES: &[&str] = &["branch", "dirty"];
     type Subject = PeerId;
     type Body = Left;
 

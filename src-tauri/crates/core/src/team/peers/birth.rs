@@ -2,7 +2,7 @@
 
 use super::events::Birth;
 use super::{HandleChanged, PeerBorn, by_handle};
-use crate::kernel::mask_secrets;
+use crate::kernel::mask_place;
 use crate::kernel::prelude::*;
 
 const SLUG_LIMIT: usize = 48;
@@ -29,15 +29,16 @@ pub fn free_handle(reader: &Reader, name: &str) -> Result<String> {
 }
 
 fn slug(name: &str) -> String {
-    let words = text::normalised(&mask_secrets(name)).replace(' ', "-");
+    let words = text::normalised(name).replace(' ', "-");
     let slug = words[..words.floor_char_boundary(SLUG_LIMIT)].trim_end_matches('-');
-    if slug.is_empty() { "peer".to_owned() } else { slug.to_owned() }
+    let holds_credential = mask_place(name) != name || mask_place(slug) != slug;
+    if slug.is_empty() || holds_credential { "peer".to_owned() } else { slug.to_owned() }
 }
 
 /// A handle in the form that is stored.
 pub fn valid_handle(typed: &str) -> Result<String> {
     let handle = text::label("the handle", typed)?;
-    if mask_secrets(&handle) != handle {
+    if mask_place(&handle) != handle {
         return Err(Code::Invalid.because("the handle looks like a secret, and would be masked"));
     }
     Ok(handle)

@@ -14,6 +14,7 @@ pub struct Birth {
 
 impl Kind for PeerBorn {
     const NAME: &str = "peer.born";
+    const PLACES: &[&str] = &["handle", "name"];
     type Subject = PeerId;
     type Body = Birth;
 
@@ -28,6 +29,7 @@ pub struct HandleChanged {}
 
 impl Kind for HandleChanged {
     const NAME: &str = "handle.changed";
+    const PLACES: &[&str] = &["text"];
     type Subject = PeerId;
     type Body = Text;
 

@@ -72,17 +72,29 @@ impl Operation for Attest {
             for (aspect, beliefs) in &held {
                 found.extend(differences(writer, peer, *aspect, beliefs)?);
             }
-            journal(writer, peer, held.iter().map(|(aspect, _)| *aspect).collect(), found)
+            let compared = held.iter().map(|(aspect, _)| *aspect).collect();
+            let mut masked = HashSet::new();
+            for (_, beliefs) in &held {
+                masked.extend(
+                    beliefs
+                        .iter()
+                        .filter(|belief| belief.is_masked)
+                        .map(|belief| belief.text.as_str()),
+                );
+            }
+            journal(writer, peer, compared, found, &masked)
         })
     }
 }
 
 /// A peer attests at every boot, so a divergence is recorded once and stays open until it stops showing.
+/// `masked` has the beliefs that held a secret.
 fn journal(
     writer: &Writer,
     peer: &PeerId,
     compared: Vec<Aspect>,
     mut found: Vec<Difference>,
+    masked: &HashSet<&str>,
 ) -> Result<Attestation> {
     let mut keys = HashSet::new();
     found.retain(|difference| keys.insert(difference.refs.key.clone()));
@@ -117,6 +129,9 @@ fn journal(
             let recorded = match known {
                 Some(earlier) => *earlier,
                 None => {
+                    if masked.contains(text.as_str()) {
+                        writer.mark_masked();
+                    }
                     let draft = Draft::new(peer, refs.clone(), Text { text: text.clone() });
                     writer.append(draft.tier(*tier))?
                 }

@@ -71,6 +71,7 @@ impl Citation {
 
 pub struct Belief {
     pub text: String,
+    pub is_masked: bool,
     pub evidence: Vec<Seq>,
 }
 
@@ -86,7 +87,8 @@ pub fn checked(stated: Vec<Stated>) -> Result<Vec<Belief>> {
         within("pieces of evidence", evidence.len(), EVIDENCE_LIMIT)?;
         let evidence = evidence.into_iter().map(Citation::seq).collect::<Result<_>>()?;
         if let Some(text) = text::optional_prose("an item", Some(&text))? {
-            beliefs.push(Belief { text: mask_secrets(&text), evidence });
+            let masked = mask_secrets(&text);
+            beliefs.push(Belief { is_masked: masked != text, text: masked, evidence });
         }
     }
     Ok(beliefs)
