@@ -7,9 +7,11 @@ mod error;
 mod launch;
 mod payload;
 mod settings;
+mod shell;
 
 pub use catalogue::{Harness, is_settings_file};
 pub use error::{Error, Result};
 pub use launch::Launch;
 pub use payload::{MAX_PAYLOAD_BYTES, Moment, Payload};
 pub use settings::{Change, Edit, Installed, NOTE, Plan};
+pub use shell::{BackgroundTask, ShellCall};

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, Harness, Result};
+use crate::{BackgroundTask, Error, Harness, Result, ShellCall};
 
 /// Payloads carry whole tool results and conversations, which are skipped unread.
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
@@ -33,7 +33,7 @@ pub enum Moment {
     Other,
 }
 
-/// The few fields that Wakeline uses. Prompts, tool calls and transcripts have no place here.
+/// The few fields that Wakeline uses. Prompts, tool results and transcripts have no place here.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Payload {
     /// The sender. Cursor also runs the hooks that were set up for Claude Code.
@@ -46,6 +46,10 @@ pub struct Payload {
     pub session: Option<String>,
     pub dir: Option<PathBuf>,
     pub model: Option<String>,
+    /// The shell command that has just returned. It tells whose a commit is, and is never stored.
+    pub shell_call: Option<ShellCall>,
+    /// What still runs when a turn ends, if the harness says.
+    pub background_tasks: Option<Vec<BackgroundTask>>,
 }
 
 /// Values are loosely typed, so that a vendor's change to one field loses only that field.
@@ -63,6 +67,10 @@ struct Fields {
     notification_type: Value,
     model: Value,
     to_model: Value,
+    tool_name: Value,
+    tool_input: Value,
+    duration_ms: Value,
+    background_tasks: Value,
     llm_request: Option<ModelRequest>,
     agent_id: Option<IgnoredAny>,
     cursor_version: Option<IgnoredAny>,
@@ -92,6 +100,13 @@ impl Payload {
             session: text(&fields.conversation_id).or(text(&fields.session_id)).map(str::to_owned),
             dir: text(&fields.workspace_roots[0]).or(text(&fields.cwd)).map(PathBuf::from),
             model: fields.model().map(str::to_owned),
+            shell_call: ShellCall::read(
+                name,
+                &fields.tool_name,
+                &fields.tool_input,
+                &fields.duration_ms,
+            ),
+            background_tasks: BackgroundTask::read_all(&fields.background_tasks),
         })
     }
 }

@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use wakeline_harness::Harness::{self, ClaudeCode, Codex, Cursor, Gemini};
-use wakeline_harness::{Error, Moment, Payload};
+use wakeline_harness::{BackgroundTask, Error, Moment, Payload};
 
 fn read(harness: Harness, event: &str, mut fields: Value) -> Payload {
     fields["hook_event_name"] = event.into();
@@ -32,6 +32,27 @@ fn events_mean_the_same_in_every_harness() {
     ] {
         assert_eq!(read(harness, event, fields).moment, moment, "{harness} {event}");
     }
+}
+
+#[test]
+fn a_shell_command_is_reported_once_it_has_returned() {
+    let call = |harness, event, tool| {
+        let input = json!({"command": "git commit", "dir_path": "lib", "is_background": true});
+        read(harness, event, json!({"tool_name": tool, "tool_input": input})).shell_call
+    };
+    let returned = call(Gemini, "AfterTool", "run_shell_command").unwrap();
+    assert_eq!(returned.command, "git commit");
+    assert_eq!(returned.dir, Some("lib".into()));
+    assert!(returned.in_background);
+    assert!(call(ClaudeCode, "PostToolUseFailure", "Bash").is_some());
+    assert!(call(Codex, "PermissionRequest", "Bash").is_none());
+    assert!(call(Codex, "PostToolUse", "apply_patch").is_none());
+
+    let tasks = json!([{"type": "shell", "command": "make"}, {"type": "subagent"}]);
+    assert_eq!(
+        read(ClaudeCode, "Stop", json!({"background_tasks": tasks})).background_tasks,
+        Some(vec![BackgroundTask::Command("make".into()), BackgroundTask::Subagent])
+    );
 }
 
 #[test]
