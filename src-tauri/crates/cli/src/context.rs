@@ -28,6 +28,7 @@ pub struct Globals {
 }
 
 /// What every command is handed: where the home is, who is calling, and how to answer.
+#[derive(Clone)]
 pub struct Context {
     /// The home, if one was named.
     pub named_home: Option<PathBuf>,

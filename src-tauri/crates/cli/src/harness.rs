@@ -12,7 +12,7 @@ use crate::context::Context;
 pub struct RunOptions {
     /// The peer to wake. WAKELINE_PEER overrides it, and without either the work tree decides
     #[arg(long)]
-    peer: Option<String>,
+    pub peer: Option<String>,
     /// How long the lease lasts after the last sign of life [default: 1d with hooks, else 15m]
     #[arg(long, value_name = "D")]
     ttl: Option<Span>,

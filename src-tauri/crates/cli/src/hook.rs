@@ -13,6 +13,7 @@ use wakeline_harness::{Harness, Payload};
 use wakeline_host::{Host, System};
 
 use crate::context::Context;
+use crate::gate::Gate;
 use crate::harness::RunOptions;
 use crate::output;
 
@@ -22,16 +23,18 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Answer a harness's hook, whose JSON is on standard input
 #[derive(Args)]
 pub struct AnswerHook {
-    /// claude-code, codex, gemini or cursor
+    /// claude-code, codex, gemini, cursor or opencode
     harness: Harness,
     #[command(flatten)]
     run: RunOptions,
+    #[command(flatten)]
+    gate: Gate,
 }
 
 pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
     let answer = match Payload::read(request.harness, std::io::stdin().lock()) {
-        Ok(payload) => {
-            let told = match hear(&payload, request.run, context) {
+        Ok(mut payload) => {
+            let told = match hear(&mut payload, request, context) {
                 Ok(told) => told,
                 Err(error) => {
                     output::diagnostic(&format!("wakeline: {error}"));
@@ -49,7 +52,11 @@ pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
     Ok(())
 }
 
-fn hear(payload: &Payload, options: RunOptions, context: &Context) -> Result<Option<String>> {
+fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result<Option<String>> {
+    let AnswerHook { harness, run: mut options, gate } = request;
+    let Some(context) = &gate.admit_hook(harness, payload, &mut options, context) else {
+        return Ok(None);
+    };
     let hook = Hook::of(payload, options.arrival(context)?, System.now().into());
     let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
     let heard = hook.hear(&app)?;

@@ -5,6 +5,7 @@ mod command;
 mod commands;
 mod context;
 mod erasing;
+mod gate;
 mod harness;
 mod help;
 mod hook;

@@ -7,7 +7,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("`{0}` is not a known harness; use claude-code, codex, gemini or cursor")]
+    #[error("`{0}` is not a known harness; use claude-code, codex, gemini, cursor or opencode")]
     UnknownHarness(String),
     #[error("the hook's input is larger than {} MiB", MAX_PAYLOAD_BYTES >> 20)]
     PayloadTooLarge,

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use crate::{Error, Harness, Result};
+use crate::{Error, Harness, Result, Scope};
 
 /// Runs its arguments if the program exists, and otherwise succeeds in silence, so that committed
 /// hooks do nothing on a machine without Wakeline. As one simple command it also survives the
 /// pipes and redirections that harnesses put around a hook.
 const IF_INSTALLED: &str = r#"sh -c 'command -v "$0" >/dev/null || exit 0; exec "$0" "$@"' "#;
 
+const IF_CONNECTED: &str = "--if-connected";
+
 /// How to start Wakeline.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Launch {
     /// A name on the `PATH`, or an absolute path.
     pub program: String,
@@ -18,43 +20,75 @@ pub struct Launch {
     pub home: Option<String>,
     /// The peer to wake, unless the work tree decides.
     pub peer: Option<String>,
+    /// For an entry in the user's own settings: the homes whose connected folders it acts in.
+    pub if_connected: Vec<String>,
 }
 
 impl Launch {
-    pub(crate) fn args<'a>(&'a self, subcommand: &[&'a str]) -> Vec<&'a str> {
-        let mut args = subcommand.to_vec();
-        for (option, value) in [("--home", &self.home), ("--peer", &self.peer)] {
-            args.extend(value.iter().flat_map(|value| [option, value]));
-        }
+    pub(crate) fn scope(&self) -> Scope {
+        if self.if_connected.is_empty() { Scope::Shared } else { Scope::Personal }
+    }
+
+    pub(crate) fn hook_args(&self, harness: Harness) -> Vec<&str> {
+        let mut args = vec!["hook", harness.id()];
+        args.extend(self.options());
         args
     }
 
-    pub(crate) fn hook_command(&self, harness: Harness) -> Result<String> {
-        let write =
-            if wakeline_host::HAS_POSIX_SHELL { Self::shell_command } else { Self::plain_command };
-        write(self, &["hook", harness.id()])
+    pub(crate) fn server_args(&self, harness: Harness) -> Vec<&str> {
+        let mut args = vec!["mcp"];
+        if self.scope() == Scope::Personal {
+            args.extend(["--harness", harness.id()]);
+        }
+        if harness == Harness::Cursor {
+            // Cursor starts its servers in the user's folder, and fills this in.
+            args.extend(["--dir", "${workspaceFolder}"]);
+        }
+        args.extend(self.options());
+        args
     }
 
-    /// For `sh`, in which Git runs its own hooks on every platform.
-    pub(crate) fn shell_command(&self, subcommand: &[&str]) -> Result<String> {
-        let words = std::iter::once(self.program.as_str()).chain(self.args(subcommand));
+    fn options(&self) -> Vec<&str> {
+        let mut options = Vec::new();
+        if let Some(home) = &self.home {
+            options.extend(["--home", home]);
+        }
+        if let Some(peer) = &self.peer {
+            options.extend(["--peer", peer]);
+        }
+        for home in &self.if_connected {
+            options.extend([IF_CONNECTED, home]);
+        }
+        options
+    }
+
+    pub(crate) fn hook_command(&self, harness: Harness) -> Result<String> {
+        if !wakeline_host::HAS_POSIX_SHELL {
+            return self.plain_command(harness);
+        }
+        let mut words = vec![self.program.as_str()];
+        words.extend(self.hook_args(harness));
         Ok(format!("{IF_INSTALLED}{}", shlex::try_join(words)?))
     }
 
     /// A command that PowerShell, `cmd` and Bash read alike, since a harness on Windows may use any.
-    fn plain_command(&self, subcommand: &[&str]) -> Result<String> {
+    fn plain_command(&self, harness: Harness) -> Result<String> {
         let slashed = |path: &String| path.replace('\\', "/");
         let launch = Self {
             program: slashed(&self.program),
             home: self.home.as_ref().map(slashed),
             peer: self.peer.clone(),
+            if_connected: self.if_connected.iter().map(slashed).collect(),
         };
         // PowerShell would print a quoted program's name, and run nothing.
         if !is_bare(&launch.program) {
             return Err(Error::Unquotable(launch.program));
         }
-        let args = launch.args(subcommand).into_iter().map(plain_word);
-        Ok(format!("{} {}", launch.program, args.collect::<Result<Vec<_>>>()?.join(" ")))
+        let mut words = vec![launch.program.clone()];
+        for arg in launch.hook_args(harness) {
+            words.push(plain_word(arg)?);
+        }
+        Ok(words.join(" "))
     }
 
     /// Recognises a hook command for `harness`, whether `connect` or a person wrote it.
@@ -63,19 +97,36 @@ impl Launch {
         let words = shlex::split(generated.unwrap_or(command))?;
         let [program, subcommand, id, options @ ..] = words.as_slice() else { return None };
         let is_named = |name| Path::new(program).ends_with(name);
-        let ours = generated.is_some() || is_named("wakeline") || is_named("wakeline.exe");
-        (ours && subcommand == "hook" && id == harness.id()).then(|| Self::of(program, options))
+        let is_ours = generated.is_some() || is_named("wakeline") || is_named("wakeline.exe");
+        if is_ours && subcommand == "hook" && id == harness.id() {
+            Some(Self::of(program, options))
+        } else {
+            None
+        }
     }
 
     pub(crate) fn of(program: &str, args: &[String]) -> Self {
-        let value = |option: &str| {
-            args.iter().enumerate().find_map(|(at, arg)| match arg.strip_prefix(option)? {
-                "" => args.get(at + 1).cloned(),
-                rest => rest.strip_prefix('=').map(str::to_owned),
-            })
-        };
-        Self { program: program.to_owned(), home: value("--home"), peer: value("--peer") }
+        Self {
+            program: program.to_owned(),
+            home: values(args, "--home").pop(),
+            peer: values(args, "--peer").pop(),
+            if_connected: values(args, IF_CONNECTED),
+        }
     }
+}
+
+/// Each value that is given as `option value` or `option=value`.
+fn values(args: &[String], option: &str) -> Vec<String> {
+    let mut values = Vec::new();
+    let mut args = args.iter();
+    while let Some(arg) = args.next() {
+        if arg == option {
+            values.extend(args.next().cloned());
+        } else if let Some(value) = arg.strip_prefix(&format!("{option}=")) {
+            values.push(value.to_owned());
+        }
+    }
+    values
 }
 
 fn is_bare(word: &str) -> bool {
@@ -97,8 +148,13 @@ mod tests {
     use super::*;
 
     fn on_windows(program: &str, home: &str, peer: &str) -> Result<String> {
-        Launch { program: program.into(), home: Some(home.into()), peer: Some(peer.into()) }
-            .plain_command(&["hook", "codex"])
+        let launch = Launch {
+            program: program.into(),
+            home: Some(home.into()),
+            peer: Some(peer.into()),
+            if_connected: Vec::new(),
+        };
+        launch.plain_command(Harness::Codex)
     }
 
     #[test]

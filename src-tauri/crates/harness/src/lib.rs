@@ -4,14 +4,18 @@
 mod answer;
 mod catalogue;
 mod error;
+mod events;
 mod launch;
 mod payload;
 mod settings;
 mod shell;
 
-pub use catalogue::{Harness, is_settings_file};
+pub use catalogue::Harness;
 pub use error::{Error, Result};
 pub use launch::Launch;
 pub use payload::{MAX_PAYLOAD_BYTES, Moment, Payload};
-pub use settings::{Change, Edit, Installed, NOTE, Plan};
+pub use settings::{
+    Change, Edit, File, Files, Installed, Layouts, NOTE, Plan, Scope, has_note,
+    has_repository_entries, is_settings_file,
+};
 pub use shell::{BackgroundTask, ShellCall};

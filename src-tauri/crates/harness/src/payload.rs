@@ -90,7 +90,7 @@ impl Payload {
         let harness = if from_cursor { Harness::Cursor } else { harness };
         let name = text(&fields.hook_event_name)
             .ok_or_else(|| Error::Payload("has no hook_event_name".into()))?;
-        let hook = harness.spec().hooks.iter().find(|hook| hook.event.eq_ignore_ascii_case(name));
+        let hook = harness.hooks().iter().find(|hook| hook.event.eq_ignore_ascii_case(name));
         Ok(Self {
             harness,
             event: hook.map(|hook| hook.event),

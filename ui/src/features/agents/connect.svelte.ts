@@ -7,6 +7,7 @@ export const HARNESSES: Record<Harness, string> = {
   codex: "Codex",
   gemini: "Gemini CLI",
   cursor: "Cursor",
+  opencode: "OpenCode",
 };
 
 export interface Target {

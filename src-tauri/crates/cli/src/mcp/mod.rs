@@ -1,9 +1,11 @@
 //! The MCP server. Each tool is an operation, run as the peer that this server keeps awake.
 
 mod handler;
+mod idle;
 mod tools;
 mod upkeep;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,10 +14,12 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use wakeline_core::runs::agents::Server;
 use wakeline_core::{Code, Error, Result, Wakeline};
+use wakeline_harness::Harness;
 use wakeline_host::{Host, System, stop_signal};
 
 use self::handler::Handler;
 use crate::context::Context;
+use crate::gate::Gate;
 use crate::harness::RunOptions;
 
 /// Codex gives a server ten seconds to start.
@@ -24,12 +28,24 @@ const PATIENCE: Duration = Duration::from_secs(8);
 /// Serve MCP on standard input and output, and hold a peer's lease meanwhile
 #[derive(Args)]
 pub struct Serve {
+    /// The run's folder [default: the current one]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// The harness that starts it, whose connection --if-connected looks for [default: any]
+    #[arg(long)]
+    harness: Option<Harness>,
     #[command(flatten)]
     run: RunOptions,
+    #[command(flatten)]
+    gate: Gate,
 }
 
 pub fn serve(request: Serve, context: &Context) -> Result<()> {
-    let arrival = request.run.arrival(context)?;
+    let Serve { dir, harness, mut run, gate } = request;
+    let Some(context) = &gate.admit_server(harness, dir.as_deref(), &mut run, context) else {
+        return idle::serve();
+    };
+    let arrival = run.arrival(context)?;
     let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
     let own = System
         .process(std::process::id())

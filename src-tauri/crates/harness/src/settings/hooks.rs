@@ -4,63 +4,77 @@ use jsonc_parser::cst::{CstInputValue, CstObject};
 use jsonc_parser::json;
 
 use super::Parsed;
-use super::json::{Document, array_or_create, object_or_create, prune, string_at};
-use crate::{Harness, Launch};
+use super::json::{Document, array_or_create, object_or_create, prune, set, string_at};
+use crate::events::Hook;
+use crate::{Harness, Launch, Scope};
 
-/// A hook answers well within this. Codex accepts no more for the hooks that end a run.
-const TIMEOUT_SECONDS: u32 = 3;
+/// An event that starts Wakeline, and how.
+pub struct Found {
+    pub event: String,
+    pub launch: Launch,
+}
 
-/// One of Wakeline's hooks, where it was found.
+/// One of Wakeline's hooks, where it stands in the table.
 struct Entry {
-    event: String,
-    command: String,
-    launch: Launch,
+    found: Found,
     handler: CstObject,
     /// The matcher group around the handler. Cursor has none.
     group: Option<CstObject>,
 }
 
-/// An entry that already runs `command` is left as it is, with any tuning that it was given.
-pub fn add(text: &str, harness: Harness, command: &str) -> Parsed<String> {
+/// Entries are changed where they stand, and new ones come last, because Codex trusts each of the
+/// user's own hooks by its position.
+pub fn add(text: &str, harness: Harness, launch: &Launch) -> Parsed<String> {
+    let command = launch.hook_command(harness).map_err(|error| error.to_string())?;
     let document = Document::parse(text, harness)?;
     if harness == Harness::Cursor && document.top.get("version").is_none() {
         document.top.append("version", json!(1));
     }
     let table = object_or_create(&document.top, "hooks")?;
-    let mut missing: Vec<_> = harness.events().collect();
+    let mut missing: Vec<&Hook> = harness.hooks().iter().collect();
     for entry in entries(&table, harness) {
-        match missing.iter().position(|event| *event == entry.event && entry.command == command) {
-            Some(index) => drop(missing.remove(index)),
+        if entry.found.launch.scope() != launch.scope() {
+            continue;
+        }
+        match missing.iter().position(|hook| hook.event == entry.found.event) {
+            Some(index) => entry.update(&command, timeout(harness, missing.remove(index)))?,
             None => entry.remove(&table),
         }
     }
-    for event in missing {
-        array_or_create(&table, event)?.append(new_entry(harness, command));
+    for hook in missing {
+        let entry = new_entry(harness, &command, timeout(harness, hook));
+        array_or_create(&table, hook.event)?.append(entry);
     }
     Ok(document.text())
 }
 
-pub fn remove(text: &str, harness: Harness) -> Parsed<String> {
+pub fn remove(text: &str, harness: Harness, scope: Scope) -> Parsed<String> {
     let document = Document::parse(text, harness)?;
     let Some(table) = document.top.object_value("hooks") else { return Ok(text.to_owned()) };
-    let entries = entries(&table, harness);
+    let mut entries = entries(&table, harness);
+    entries.retain(|entry| entry.found.launch.scope() == scope);
     if entries.is_empty() {
         return Ok(text.to_owned());
     }
-    entries.into_iter().for_each(|entry| entry.remove(&table));
+    for entry in entries {
+        entry.remove(&table);
+    }
     prune(&document.top, "hooks");
     Ok(document.remainder())
 }
 
-/// Each event that starts Wakeline, and how.
-pub fn find(text: &str, harness: Harness) -> Parsed<Vec<(String, Launch)>> {
+pub fn find(text: &str, harness: Harness) -> Parsed<Vec<Found>> {
     let document = Document::parse(text, harness)?;
-    let found = document.top.object_value("hooks").map(|table| entries(&table, harness));
-    Ok(found.into_iter().flatten().map(|entry| (entry.event, entry.launch)).collect())
+    let Some(table) = document.top.object_value("hooks") else { return Ok(Vec::new()) };
+    Ok(entries(&table, harness).into_iter().map(|entry| entry.found).collect())
 }
 
-fn new_entry(harness: Harness, command: &str) -> CstInputValue {
-    let timeout = TIMEOUT_SECONDS * harness.spec().timeout_units_per_second;
+/// In the harness's own unit.
+fn timeout(harness: Harness, hook: &Hook) -> u32 {
+    if harness == Harness::Gemini { hook.timeout_seconds * 1000 } else { hook.timeout_seconds }
+}
+
+fn new_entry(harness: Harness, command: &str, timeout: u32) -> CstInputValue {
     match harness {
         Harness::Cursor => json!({ "command": command, "timeout": timeout }),
         _ => json!({ "hooks": [{ "type": "command", "command": command, "timeout": timeout }] }),
@@ -68,20 +82,16 @@ fn new_entry(harness: Harness, command: &str) -> CstInputValue {
 }
 
 fn entries(table: &CstObject, harness: Harness) -> Vec<Entry> {
-    let mut found = Vec::new();
+    let mut entries = Vec::new();
     for event in table.properties().iter().filter_map(|property| property.decoded_name()) {
         for item in objects(table, &event) {
-            let grouped = objects(&item, "hooks").into_iter().map(|h| (h, Some(item.clone())));
-            for (handler, group) in grouped.chain([(item.clone(), None)]) {
-                if let Some(command) = string_at(&handler, "command")
-                    && let Some(launch) = Launch::of_hook(&command, harness)
-                {
-                    found.push(Entry { event: event.clone(), command, launch, handler, group });
-                }
+            entries.extend(Entry::of(harness, &event, item.clone(), None));
+            for handler in objects(&item, "hooks") {
+                entries.extend(Entry::of(harness, &event, handler, Some(item.clone())));
             }
         }
     }
-    found
+    entries
 }
 
 fn objects(parent: &CstObject, key: &str) -> Vec<CstObject> {
@@ -90,11 +100,38 @@ fn objects(parent: &CstObject, key: &str) -> Vec<CstObject> {
 }
 
 impl Entry {
+    fn of(
+        harness: Harness,
+        event: &str,
+        handler: CstObject,
+        group: Option<CstObject>,
+    ) -> Option<Self> {
+        let launch = Launch::of_hook(&string_at(&handler, "command")?, harness)?;
+        Some(Self { found: Found { event: event.to_owned(), launch }, handler, group })
+    }
+
+    /// Other keys, and a longer timeout, are the user's tuning and stay.
+    fn update(&self, command: &str, timeout: u32) -> Parsed<()> {
+        if string_at(&self.handler, "command").as_deref() != Some(command) {
+            set(&self.handler, "command", command.into())?;
+        }
+        if self.timeout().is_some_and(|present| present < f64::from(timeout)) {
+            set(&self.handler, "timeout", timeout.into())?;
+        }
+        Ok(())
+    }
+
+    fn timeout(&self) -> Option<f64> {
+        self.handler.get("timeout")?.value()?.to_string().parse().ok()
+    }
+
     fn remove(self, table: &CstObject) {
         self.handler.remove();
-        if let Some(group) = self.group.filter(|group| objects(group, "hooks").is_empty()) {
+        if let Some(group) = self.group
+            && objects(&group, "hooks").is_empty()
+        {
             group.remove();
         }
-        prune(table, &self.event);
+        prune(table, &self.found.event);
     }
 }

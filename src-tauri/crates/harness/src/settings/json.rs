@@ -1,6 +1,6 @@
 //! JSON settings, edited in place so that order, layout and comments survive.
 
-use jsonc_parser::cst::{CstArray, CstNode, CstObject, CstObjectProp, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::{ParseOptions, parse_to_value};
 
 use super::Parsed;
@@ -15,7 +15,7 @@ impl Document {
     /// Accepts only what the harness would: hooks in a file that it rejects would never run.
     pub fn parse(text: &str, harness: Harness) -> Parsed<Self> {
         let options = ParseOptions {
-            allow_comments: harness.spec().json_comments,
+            allow_comments: matches!(harness, Harness::Gemini | Harness::Cursor),
             allow_loose_object_property_names: false,
             allow_trailing_commas: false,
             allow_missing_commas: false,
@@ -62,6 +62,20 @@ pub fn object_or_create(parent: &CstObject, key: &str) -> Parsed<CstObject> {
 pub fn array_or_create(parent: &CstObject, key: &str) -> Parsed<CstArray> {
     property(parent, key)?;
     parent.array_value_or_create(key).ok_or_else(|| format!("`{key}` is not a list"))
+}
+
+pub fn set(parent: &CstObject, key: &str, value: CstInputValue) -> Parsed<()> {
+    match property(parent, key)? {
+        Some(property) => property.set_value(value),
+        None => {
+            parent.append(key, value);
+        }
+    }
+    Ok(())
+}
+
+pub fn strings(list: &CstArray) -> Vec<String> {
+    list.elements().iter().filter_map(string).collect()
 }
 
 pub fn string(node: &CstNode) -> Option<String> {

@@ -1,103 +1,100 @@
-//! The edits that connect a harness to a project, or undo that.
+//! The edits that connect a harness, or undo that.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use wakeline_host::{FileMode, real_path};
+use wakeline_host::real_path;
 
 use super::block::Block;
-use super::{Change, Edit, Installed, hooks, server};
+use super::edit::{Excerpt, plain};
+use super::layout::{Layout, say_the_same};
+use super::{Change, Edit, File, Files, Layouts, Parsed, Scope};
 use crate::{Error, Harness, Launch, Result};
 
 /// A few lines on the MCP tools, for an instructions file.
 pub const NOTE: &str = include_str!("note.md");
 
-const CHECKOUT_HOOK: &str = "hooks/post-checkout";
-const CHECKOUT_HOOK_HEAD: &str = "\
-#!/bin/sh
-# Written by `wakeline connect`, to connect each new work tree.
-# Only a first checkout has a previous commit of all zeros.
-case \"$1\" in *[!0]*) exit 0 ;; esac
-";
-const EXCLUDE_FILE: &str = "info/exclude";
-
 /// Every file is read and understood before the first is written.
 #[derive(Debug)]
 pub struct Plan {
-    harness: Harness,
-    /// The project's folders. No link is followed out of them, since a clone can bring links.
-    bounds: Vec<PathBuf>,
     edits: Vec<Edit>,
+    /// The folders that stay, however empty they become.
+    bases: Vec<PathBuf>,
+    layouts: Layouts,
 }
 
 impl Plan {
-    pub fn new<'a>(harness: Harness, bounds: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self { harness, bounds: bounds.into_iter().map(resolve).collect(), edits: Vec::new() }
+    /// `layouts` are those that the last plan left.
+    pub fn new(layouts: Layouts) -> Self {
+        Self { edits: Vec::new(), bases: Vec::new(), layouts }
     }
 
-    /// Sets up the hooks and the MCP server in one work tree.
-    pub fn connect(&mut self, tree: &Path, launch: &Launch) -> Result<()> {
-        let (harness, spec) = (self.harness, self.harness.spec());
-        let command = launch.hook_command(harness)?;
-        self.file(tree, spec.hooks_file)?.rewrite(|text| hooks::add(text, harness, &command))?;
-        self.file(tree, spec.server_file)?.rewrite(|text| server::add(text, harness, launch))
+    pub fn layouts(&self) -> &Layouts {
+        &self.layouts
+    }
+
+    /// Sets up the hooks, the MCP server and leave for its tools.
+    pub fn connect(&mut self, files: &Files, launch: &Launch) -> Result<()> {
+        if files.harness != Harness::OpenCode {
+            // A command that cannot be written is no fault of a file.
+            launch.hook_command(files.harness)?;
+        }
+        for file in &files.list {
+            let index = self.open_settings(files, file)?;
+            if files.scope == Scope::Personal {
+                let edit = &mut self.edits[index];
+                edit.excerpt = Some(edit.view(|text| excerpt(file, text, launch))?);
+            }
+            self.add(index, |text| file.add(text, launch), |text| file.remove(text))?;
+        }
+        Ok(())
+    }
+
+    /// Takes Wakeline's entries out of one of `files`. `committed` is its text in Git, if it has one.
+    pub fn disconnect(
+        &mut self,
+        files: &Files,
+        file: &File,
+        committed: Option<&str>,
+    ) -> Result<()> {
+        let index = self.open_settings(files, file)?;
+        if files.scope == Scope::Personal {
+            let edit = &mut self.edits[index];
+            let before = edit.view(|text| {
+                let launch = file.launch(text)?.unwrap_or_default();
+                file.add("", &launch)
+            })?;
+            edit.excerpt = Some(Excerpt { before, after: String::new() });
+        }
+        self.remove(index, |text| file.remove(text), committed)
     }
 
     /// Adds the note on Wakeline's tools to the harness's instructions file.
-    pub fn add_note(&mut self, tree: &Path) -> Result<()> {
-        let file = self.file(tree, self.harness.spec().note_file)?;
-        file.rewrite(|text| Block::markdown().put(text, NOTE))
+    pub fn add_note(&mut self, harness: Harness, tree: &Path) -> Result<()> {
+        let index = self.open_within(tree, &tree.join(harness.note_file()))?;
+        let block = Block::markdown();
+        self.add(index, |text| block.put(text, NOTE), |text| block.remove(text))
     }
 
-    /// Takes out the hooks, the server and, unless another connected harness reads it, the note.
-    pub fn disconnect(&mut self, tree: &Path) -> Result<()> {
-        let (harness, spec) = (self.harness, self.harness.spec());
-        self.file(tree, spec.hooks_file)?.rewrite(|text| hooks::remove(text, harness))?;
-        self.file(tree, spec.server_file)?.rewrite(|text| server::remove(text, harness))?;
-        let note_of = |harness: Harness| resolve(&tree.join(harness.spec().note_file));
-        let still_read = Harness::ALL.into_iter().any(|other| {
-            other != harness
-                && note_of(other) == note_of(harness)
-                && Installed::read(other, tree).is_ok_and(|found| found.server.is_some())
-        });
-        if still_read || !Installed::has_note(harness, tree)? {
-            return Ok(());
-        }
-        self.file(tree, spec.note_file)?.rewrite(|text| Block::markdown().remove(text))
+    pub fn remove_note(
+        &mut self,
+        harness: Harness,
+        tree: &Path,
+        committed: Option<&str>,
+    ) -> Result<()> {
+        let index = self.open_within(tree, &tree.join(harness.note_file()))?;
+        self.remove(index, |text| Block::markdown().remove(text), committed)
     }
 
-    /// Has Git connect each work tree that it adds, whether or not the settings were committed.
-    /// Answers false, and plans nothing, when another program has the `post-checkout` hook.
-    pub fn connect_new_trees(&mut self, git_dir: &Path, launch: &Launch) -> Result<bool> {
-        let id = self.harness.id();
-        let command = launch.shell_command(&["worktree", "connect", id])?;
-        let Some(hook) = self.checkout_hook(git_dir) else { return Ok(false) };
-        hook.mode = FileMode::Program;
-        hook.rewrite(|text| {
-            let text = if text.is_empty() { CHECKOUT_HOOK_HEAD } else { text };
-            Block::commented(id).put(text, &format!("{command} >/dev/null || true"))
-        })?;
-        Ok(true)
+    /// Whether this version of an instructions file, such as the committed one, has the note.
+    pub fn is_note_in(text: &str) -> bool {
+        matches!(Block::markdown().find(&plain(text)), Ok(Some(_)))
     }
 
-    /// Has Git ignore copies of the settings. Untracked, they would count as uncommitted work,
-    /// and stop both `git worktree remove` and the merge that brings the committed files.
-    pub fn ignore(&mut self, git_dir: &Path, files: &[&str]) -> Result<()> {
-        let block = Block::commented(self.harness.id());
-        let patterns: String = files.iter().map(|file| format!("/{file}\n")).collect();
-        self.file(git_dir, EXCLUDE_FILE)?.rewrite(|text| block.put(text, &patterns))
-    }
-
-    /// Undoes [`Self::connect_new_trees`] and [`Self::ignore`].
-    pub fn release_repository(&mut self, git_dir: &Path) -> Result<()> {
-        let block = Block::commented(self.harness.id());
-        if let Some(hook) = self.checkout_hook(git_dir) {
-            hook.rewrite(|text| {
-                let rest = block.remove(text)?;
-                Ok(if rest == CHECKOUT_HOOK_HEAD { String::new() } else { rest })
-            })?;
-        }
-        self.file(git_dir, EXCLUDE_FILE)?.rewrite(|text| block.remove(text))
+    /// Writes a file of Wakeline's own below `base`, or deletes it.
+    pub fn write(&mut self, base: &Path, path: &Path, text: Option<String>) -> Result<()> {
+        self.open(base, path)?.set(text);
+        Ok(())
     }
 
     /// The files that would change.
@@ -106,41 +103,135 @@ impl Plan {
     }
 
     pub fn apply(&self) -> Result<()> {
-        self.edits().try_for_each(Edit::check_unchanged)?;
-        self.edits().try_for_each(Edit::write)?;
-        let deleted = self.edits().filter(|edit| edit.change() == Change::Delete);
-        for folder in deleted.filter_map(|edit| edit.path().parent()) {
-            if self.bounds.iter().all(|bound| bound != folder) {
-                // Fails, as it should, when anything else is in the folder.
-                fs::remove_dir(folder).ok();
+        for edit in self.edits() {
+            edit.check_unchanged()?;
+        }
+        for edit in self.edits() {
+            // Once more, since a running agent rewrites its files, and each write takes time.
+            edit.check_unchanged()?;
+            edit.write()?;
+        }
+        for edit in self.edits() {
+            if edit.change() == Change::Delete {
+                self.remove_empty_folders(edit.path());
             }
         }
         Ok(())
     }
 
-    /// The hook, if it is absent or Wakeline's own.
-    fn checkout_hook(&mut self, git_dir: &Path) -> Option<&mut Edit> {
-        let hook = self.file(git_dir, CHECKOUT_HOOK).ok()?;
-        let ours = hook.view(|text| Ok(text.is_empty() || text.starts_with(CHECKOUT_HOOK_HEAD)));
-        ours.ok()?.then_some(hook)
+    fn remove_empty_folders(&self, deleted: &Path) {
+        for folder in deleted.ancestors().skip(1) {
+            let is_below_a_base = self.bases.iter().any(|base| folder.starts_with(base));
+            let is_base = self.bases.iter().any(|base| folder == base);
+            // Removing fails, as it should, when anything else is in the folder.
+            if is_base || !is_below_a_base || fs::remove_dir(folder).is_err() {
+                return;
+            }
+        }
+    }
+
+    /// Adds entries, and notes what `remove` alone would not restore.
+    fn add(
+        &mut self,
+        index: usize,
+        add: impl Fn(&str) -> Parsed<String>,
+        remove: impl Fn(&str) -> Parsed<String>,
+    ) -> Result<()> {
+        let edit = &mut self.edits[index];
+        let original = edit.text();
+        let was_bare = edit.view(|text| Ok(remove(text)? == text))?;
+        let new = edit.view(add)?;
+        if original.as_ref() == Some(&new) {
+            return Ok(());
+        }
+        edit.set(Some(new));
+        if !was_bare {
+            return Ok(());
+        }
+        self.layouts.remove(edit.path());
+        let bare = edit.view(remove)?;
+        if let Some(original) = original
+            && (bare != original || original.is_empty())
+        {
+            self.layouts.insert(edit.path().to_owned(), Layout::between(&bare, &original));
+        }
+        Ok(())
+    }
+
+    /// Takes entries out. A file that held nothing else is deleted, unless it was there before them.
+    fn remove(
+        &mut self,
+        index: usize,
+        remove: impl Fn(&str) -> Parsed<String>,
+        committed: Option<&str>,
+    ) -> Result<()> {
+        let edit = &mut self.edits[index];
+        let bare = edit.view(remove)?;
+        let layout = self.layouts.remove(edit.path());
+        if edit.text().is_none_or(|text| text == bare) {
+            return Ok(());
+        }
+        let original = layout.and_then(|layout| layout.restore(&bare));
+        let committed = committed.map(plain).filter(|text| say_the_same(text, &bare));
+        match original.or(committed) {
+            Some(text) => edit.set(Some(text)),
+            None if bare.is_empty() => edit.set(None),
+            None => edit.set(Some(bare)),
+        }
+        Ok(())
+    }
+
+    /// A user's links, as into a repository of dotfiles, are their own and are followed.
+    fn open_settings(&mut self, files: &Files, file: &File) -> Result<usize> {
+        match files.scope {
+            Scope::Personal => self.index_of(&files.base, &file.path),
+            Scope::Shared => self.open_within(&files.base, &file.path),
+        }
+    }
+
+    /// No link is followed out of a project, since a clone can bring links.
+    fn open_within(&mut self, tree: &Path, path: &Path) -> Result<usize> {
+        if !resolve(path).starts_with(resolve(tree)) {
+            let cause = "it is a link that does not lead to a file of the project".into();
+            return Err(Error::Settings { path: path.to_owned(), cause });
+        }
+        self.index_of(tree, path)
+    }
+
+    pub(super) fn open(&mut self, base: &Path, path: &Path) -> Result<&mut Edit> {
+        let index = self.index_of(base, path)?;
+        Ok(&mut self.edits[index])
     }
 
     /// One edit per real file, however many names lead to it.
-    fn file(&mut self, folder: &Path, name: &str) -> Result<&mut Edit> {
-        let path = resolve(&folder.join(name));
-        if path.is_symlink() || !self.bounds.iter().any(|bound| path.starts_with(bound)) {
-            let cause = "it is a link that does not lead to a file of the project".into();
-            return Err(Error::Settings { path: folder.join(name), cause });
+    fn index_of(&mut self, base: &Path, path: &Path) -> Result<usize> {
+        let real = resolve(path);
+        if real.is_symlink() {
+            let cause = "it is a link that leads to no file".into();
+            return Err(Error::Settings { path: path.to_owned(), cause });
         }
-        let index = match self.edits.iter().position(|edit| edit.path() == path) {
-            Some(index) => index,
-            None => {
-                self.edits.push(Edit::open(path)?);
-                self.edits.len() - 1
+        self.bases.push(resolve(base));
+        // A folder that is a link stays, or the link would lead nowhere.
+        for folder in path.ancestors().skip(1) {
+            if folder.is_symlink() {
+                self.bases.push(resolve(folder));
             }
-        };
-        Ok(&mut self.edits[index])
+        }
+        if let Some(index) = self.edits.iter().position(|edit| edit.path() == real) {
+            return Ok(index);
+        }
+        self.edits.push(Edit::open(real)?);
+        Ok(self.edits.len() - 1)
     }
+}
+
+/// The change to Wakeline's own entries, or all of them where more than the command changes.
+fn excerpt(file: &File, text: &str, launch: &Launch) -> Parsed<Excerpt> {
+    let before = match file.launch(text)? {
+        Some(present) if present != *launch => file.add("", &present)?,
+        _ => String::new(),
+    };
+    Ok(Excerpt { before, after: file.add("", launch)? })
 }
 
 /// Follows the links in the part of `path` that exists.

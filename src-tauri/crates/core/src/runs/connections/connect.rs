@@ -1,21 +1,28 @@
-//! Adds Wakeline's hooks and MCP server to a project's settings, and takes them out again.
+//! `connect`: the request, its receipt, and the steps of connecting and of undoing that.
 
 use std::path::{Path, PathBuf};
 
-use wakeline_git::Repository;
-use wakeline_harness::{Change, Harness, Installed, Launch, NOTE, Plan};
+use wakeline_harness::{Change, Files, Harness, Launch, NOTE, Scope, has_note};
 
-use super::{trees_of, utf8};
+use super::registry::Reach;
+use super::setup::Setup;
+use super::{project, roots_of};
 use crate::kernel::prelude::*;
 use crate::sources::worktrees::WorkTree;
-use crate::team::peers;
 
-/// Connect a coding agent: add Wakeline's hooks and MCP server to a project's settings
+/// A running agent rewrites its own settings, perhaps between their reading and their writing.
+const ATTEMPTS: u32 = 3;
+
+/// Connect a coding agent: add Wakeline's hooks and MCP server, for you alone or for the team
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Connect {
-    /// claude-code, codex, gemini or cursor
+    /// claude-code, codex, gemini, cursor or opencode
     pub harness: Harness,
+    /// Write the project's settings, for the team to commit, in place of your own
+    #[arg(long)]
+    #[serde(default)]
+    pub shared: bool,
     /// Connect this work tree alone, as this peer. Without it, every work tree gets a peer of its own
     #[arg(long)]
     pub peer: Option<String>,
@@ -30,7 +37,7 @@ pub struct Connect {
     #[arg(long)]
     #[serde(default)]
     pub dry_run: bool,
-    /// Take out what connect added. The trail stays as it is
+    /// Take out what connect added. Committed settings need --shared. The trail stays as it is
     #[arg(long)]
     #[serde(default)]
     pub undo: bool,
@@ -55,7 +62,7 @@ pub struct Connected {
 pub struct FileChange {
     pub path: PathBuf,
     pub change: Change,
-    /// A unified diff without context.
+    /// A unified diff without context. For the user's own settings, of Wakeline's entries alone.
     pub diff: String,
 }
 
@@ -65,26 +72,6 @@ pub struct Note {
     pub text: &'static str,
 }
 
-impl Connected {
-    pub(super) fn of(harness: Harness, plan: &Plan, worktrees: Vec<PathBuf>) -> Connected {
-        let changes = plan.edits().map(|edit| FileChange {
-            path: edit.path().into(),
-            change: edit.change(),
-            diff: edit.diff(),
-        });
-        let (changes, next) = (changes.collect(), Vec::new());
-        Connected {
-            harness,
-            worktrees,
-            changes,
-            dry_run: false,
-            undo: false,
-            next,
-            offered_note: None,
-        }
-    }
-}
-
 impl Operation for Connect {
     const NAME: &str = "connect";
     const ACCESS: Access = Access::Operator;
@@ -92,136 +79,113 @@ impl Operation for Connect {
     type Data = Connected;
 
     fn run(self, call: &Call) -> Result<Connected> {
-        let (harness, site) = (self.harness, WorkTree::named(call, self.dir.as_deref())?);
-        let whole = site.repository.as_ref().filter(|_| self.peer.is_none());
-        let trees = match whole {
-            Some(_) => trees_of(&site)?.into_iter().map(|(path, _)| path).collect(),
-            None => vec![site.root.clone()],
-        };
-        let bounds = trees.iter().chain(whole.map(|repository| &repository.common_dir));
-        let mut plan = Plan::new(harness, bounds.map(PathBuf::as_path));
-        let mut next = Vec::new();
-        if self.undo {
-            trees.iter().try_for_each(|tree| plan.disconnect(tree))?;
-            whole
-                .iter()
-                .try_for_each(|repository| plan.release_repository(&repository.common_dir))?;
-        } else {
-            next = self.plan(call, &mut plan, &site, &trees)?;
+        let site = WorkTree::named(call, self.dir.as_deref())?;
+        let mut outcome = self.attempt(call, &site);
+        for _ in 1..ATTEMPTS {
+            if outcome.as_ref().is_err_and(|error| error.code == Code::Conflict) {
+                outcome = self.attempt(call, &site);
+            }
         }
-        if !self.dry_run {
-            plan.apply()?;
-        }
-        if !self.dry_run && !self.undo {
+        let mut connected = outcome?;
+        connected.undo = self.undo;
+        if !self.undo && !self.dry_run {
             call.write(|writer| site.register(writer))?;
         }
-        let offered = !self.undo
-            && !self.note
-            && !Installed::has_note(harness, &site.root).unwrap_or_default();
-        let offered_note = offered.then_some(Note { file: harness.note_file(), text: NOTE });
-        Ok(Connected {
-            dry_run: self.dry_run,
-            undo: self.undo,
-            next,
-            offered_note,
-            ..Connected::of(harness, &plan, trees)
-        })
+        if !self.undo && !self.note && !has_note(self.harness, &site.root) {
+            connected.offered_note = Some(Note { file: self.harness.note_file(), text: NOTE });
+        }
+        Ok(connected)
     }
 }
 
 impl Connect {
-    /// Plans the edits, and returns what the operator should know of them.
-    fn plan(
-        &self,
-        call: &Call,
-        plan: &mut Plan,
-        site: &WorkTree,
-        trees: &[PathBuf],
-    ) -> Result<Vec<String>> {
-        let (harness, launch) = (self.harness, self.launch(call)?);
-        for tree in trees {
-            // A tree that was connected as a named peer stays that peer.
-            let named = Installed::read(harness, tree)?.hooks.and_then(|present| present.peer);
-            let peer = launch.peer.clone().or(named.filter(|_| *tree != site.root));
-            plan.connect(tree, &Launch { peer, ..launch.clone() })?;
+    fn attempt(&self, call: &Call, site: &WorkTree) -> Result<Connected> {
+        let mut setup = Setup::begin(call, self.harness, self.dry_run)?;
+        let is_one_tree = self.peer.is_some() || (self.shared && !self.undo);
+        let trees = if is_one_tree { vec![site.root.clone()] } else { roots_of(site)? };
+        if self.undo {
+            self.disconnect(&mut setup, site, &trees)?;
+        } else {
+            self.connect(&mut setup, site)?;
         }
+        setup.finish(trees)
+    }
+
+    fn connect(&self, setup: &mut Setup, site: &WorkTree) -> Result<()> {
+        let scope = if self.shared { Scope::Shared } else { Scope::Personal };
+        setup.tell(self.harness.first_run(scope));
         if self.note {
-            plan.add_note(&site.root)?;
+            setup.plan.add_note(self.harness, &site.root)?;
         }
-        let mut next = vec![harness.first_run().to_owned()];
-        let Some(repository) = site.repository.as_ref().filter(|_| self.peer.is_none()) else {
-            return Ok(next);
-        };
-        if !(runs_own_hooks(repository)?
-            && plan.connect_new_trees(&repository.common_dir, &launch)?)
+        project::upgrade(setup, site, scope, self.peer.is_some())?;
+        if self.shared {
+            return self.share(setup, site);
+        }
+        setup.install()?;
+        if let Some(peer) = &self.peer {
+            return setup.register(&site.root, Reach::OneTree, Some(peer));
+        }
+        setup.register(&site.root, Reach::Repository, None)?;
+        let found = setup.registry.find(self.harness, &site.root);
+        if found.is_some_and(|found| found.connection.peer.is_some()) {
+            setup.tell("This work tree keeps the peer that it was connected as, until --undo.");
+        }
+        Ok(())
+    }
+
+    /// Writes this work tree's files alone. A commit brings them to the others.
+    fn share(&self, setup: &mut Setup, site: &WorkTree) -> Result<()> {
+        if !roots_of(site)?.contains(&site.root) {
+            let error = Code::Invalid.because("a bare repository has no files to commit");
+            return Err(error.hint("Name one of its work trees with --dir."));
+        }
+        let files = Files::shared(self.harness, &site.root);
+        let launch = setup.shared_launch(self.peer.as_deref())?;
+        setup.plan.connect(&files, &launch)?;
+        if site.repository.is_some() {
+            let names: Vec<_> = files.list.iter().map(|file| file.name).collect();
+            setup.tell(format!("Git sees {}. {}", names.join(" and "), commit_advice(&launch)));
+        }
+        if self.harness == Harness::Gemini {
+            setup.tell(
+                "Gemini CLI takes leave for tools only from a user's own settings. For headless \
+                 runs, also run `wakeline connect gemini`.",
+            );
+        }
+        Ok(())
+    }
+
+    fn disconnect(&self, setup: &mut Setup, site: &WorkTree, trees: &[PathBuf]) -> Result<()> {
+        for tree in trees {
+            project::withdraw(setup, tree, self.shared && *tree == site.root)?;
+        }
+        if self.peer.is_none()
+            && let Some(repository) = &site.repository
         {
-            next.push(format!(
-                "Another program has Git's post-checkout hook. New work trees are connected once the settings \
-                 are committed, or by `wakeline worktree connect {harness}` in each."
-            ));
+            setup.plan.release_repository(self.harness, &repository.common_dir)?;
         }
-        let (private, shared): (Vec<_>, Vec<_>) = harness
-            .settings_files()
-            .into_iter()
-            .partition(|file| is_ours_to_hide(repository, file));
-        if !private.is_empty() {
-            plan.ignore(&repository.common_dir, &private)?;
+        if !self.shared {
+            for tree in trees {
+                setup.unregister(tree, Reach::OneTree)?;
+            }
+            if self.peer.is_none() {
+                setup.unregister(&site.root, Reach::Repository)?;
+            }
+            setup.uninstall_if_unused()?;
         }
-        if !shared.is_empty() {
-            let advice = if launch.home.is_some() || Path::new(&launch.program).is_absolute() {
-                "It names paths of this machine, so keep it out of shared history."
-            } else if wakeline_host::HAS_POSIX_SHELL {
-                "It is safe to commit: the hooks do nothing where Wakeline is not installed."
-            } else {
-                "Its hooks fail where Wakeline is not installed, so keep it out of shared history."
-            };
-            next.push(format!("Git sees the change to {}. {advice}", shared.join(" and ")));
+        for tree in trees {
+            project::withdraw_note(setup, tree, self.shared && *tree == site.root)?;
         }
-        Ok(next)
-    }
-
-    fn launch(&self, call: &Call) -> Result<Launch> {
-        let program = wakeline_host::cli_program().ok_or_else(|| {
-            let error = Code::Unavailable.because("the `wakeline` command is not installed");
-            error.hint("Agents start it for their hooks and MCP server. Put it on the PATH, or beside the app.")
-        })?;
-        let home = call.app.home();
-        let peer =
-            self.peer.as_deref().map(|typed| call.read(|reader| lasting_handle(reader, typed)));
-        Ok(Launch {
-            program: utf8(&program)?,
-            home: (wakeline_host::default_home().as_deref() != Some(home))
-                .then(|| utf8(home))
-                .transpose()?,
-            peer: peer.transpose()?,
-        })
+        Ok(())
     }
 }
 
-/// A name can come to be shared, but a handle resolves for ever. A new one is born at its first start.
-fn lasting_handle(reader: &Reader, typed: &str) -> Result<String> {
-    let handle = match peers::resolve(reader, typed) {
-        Ok(peer) => peers::who(reader, &peer)?.handle.unwrap_or_else(|| peer.to_string()),
-        Err(error) if error.code == Code::NotFound => text::label("the handle", typed)?,
-        Err(error) => return Err(error),
-    };
-    if handle.starts_with('-') {
-        return Err(
-            Code::Invalid.because(format!("the handle {handle:?} would be read as an option"))
-        );
+fn commit_advice(launch: &Launch) -> &'static str {
+    if launch.home.is_some() || Path::new(&launch.program).is_absolute() {
+        "It names paths of this machine, so keep it out of shared history."
+    } else if wakeline_host::HAS_POSIX_SHELL {
+        "It is safe to commit: the hooks do nothing where Wakeline is not installed."
+    } else {
+        "Its hooks fail where Wakeline is not installed, so keep it out of shared history."
     }
-    Ok(handle)
-}
-
-/// `core.hooksPath` makes Git look elsewhere.
-fn runs_own_hooks(repository: &Repository) -> Result<bool> {
-    let hooks =
-        repository.git.run(["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?;
-    Ok(Path::new(&hooks) == repository.common_dir.join("hooks"))
-}
-
-/// Whether a settings file is new or already ignored, and so no part of what the project shares.
-fn is_ours_to_hide(repository: &Repository, file: &str) -> bool {
-    !repository.root().join(file).exists()
-        || repository.git.run(["check-ignore", "--quiet", file]).is_ok()
 }

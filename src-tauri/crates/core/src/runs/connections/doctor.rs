@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use wakeline_git::Git;
-use wakeline_harness::{Harness, Installed, Launch};
-use wakeline_host::real_path;
+use wakeline_harness::Harness;
 
-use super::trees_of;
+use super::{health, trees_of};
 use crate::kernel::prelude::*;
 use crate::record::packs::PackChoice;
 use crate::runs::agents;
@@ -62,17 +61,17 @@ pub struct HookArrival {
 }
 
 impl Verdict {
-    fn on(self, subject: &str, text: impl Into<String>) -> Finding {
+    pub(super) fn on(self, subject: &str, text: impl Into<String>) -> Finding {
         Finding { subject: subject.into(), verdict: self, text: text.into(), fix: None }
     }
 }
 
 impl Finding {
-    fn fix(self, fix: impl Into<String>) -> Finding {
+    pub(super) fn fix(self, fix: impl Into<String>) -> Finding {
         Finding { fix: Some(fix.into()), ..self }
     }
 
-    fn of_error(subject: &str, error: Error) -> Finding {
+    pub(super) fn of_error(subject: &str, error: Error) -> Finding {
         Finding { fix: error.hint, ..Verdict::Problem.on(subject, error.message) }
     }
 }
@@ -100,16 +99,16 @@ impl Operation for Doctor {
                 harness.events().map(arrival).collect::<Result<Vec<_>>>()
             })?;
             let heard = arrivals.iter().any(|arrival| arrival.last_arrived_at.is_some());
-            let found = connection(call, harness, &trees, heard);
+            let found = health::findings(call, harness, &site, &trees, heard);
             hooks.extend(arrivals.into_iter().filter(|_| !found.is_empty()));
             findings.extend(found);
         }
         if findings.len() == general {
             let none = Verdict::Warning
                 .on("Agents", format!("none is connected in {}", site.root.display()));
-            findings.push(
-                none.fix("Run `wakeline connect` with claude-code, codex, gemini or cursor."),
-            );
+            findings.push(none.fix(
+                "Run `wakeline connect` with claude-code, codex, gemini, cursor or opencode.",
+            ));
         }
         Ok(Diagnosis {
             healthy: findings.iter().all(|finding| finding.verdict != Verdict::Problem),
@@ -158,64 +157,4 @@ fn git(dir: &Path) -> Finding {
     Verdict::Warning
         .on("Git", format!("{version} cannot make a trial merge"))
         .fix(format!("Install {major}.{minor} or later."))
-}
-
-/// Nothing, if the harness has nothing to do with these work trees.
-fn connection(call: &Call, harness: Harness, trees: &[&Path], heard: bool) -> Vec<Finding> {
-    let (title, reconnect) = (harness.title(), format!("Run `wakeline connect {harness}`."));
-    let (mut findings, mut connected, mut bare) = (Vec::new(), 0, Vec::new());
-    for tree in trees {
-        match Installed::read(harness, tree) {
-            Ok(Installed { hooks: None, server: None, .. }) => {
-                bare.push(tree.display().to_string())
-            }
-            Ok(installed) => {
-                connected += 1;
-                let fault =
-                    fault(call, &installed).map(|fault| format!("{}: {fault}", tree.display()));
-                findings
-                    .extend(fault.map(|fault| Verdict::Problem.on(title, fault).fix(&reconnect)));
-            }
-            Err(error) => {
-                findings.push(Finding::of_error(title, error.into()).fix("Mend the file."))
-            }
-        }
-    }
-    if connected > 0 && findings.is_empty() {
-        let text =
-            format!("hooks and MCP server are set up in {}", text::counted(connected, "work tree"));
-        findings.push(Verdict::Ok.on(title, text));
-    }
-    if (connected > 0 || heard) && !bare.is_empty() {
-        findings.push(
-            Verdict::Warning.on(title, format!("not set up in {}", bare.join(", "))).fix(reconnect),
-        );
-    }
-    if connected > 0 && !heard {
-        findings
-            .push(Verdict::Warning.on(title, "no hook has arrived yet").fix(harness.first_run()));
-    }
-    findings
-}
-
-fn fault(call: &Call, installed: &Installed) -> Option<String> {
-    if !installed.missing_events.is_empty() {
-        return Some(format!("there is no hook for {}", installed.missing_events.join(", ")));
-    }
-    let (Some(hooks), Some(server)) = (&installed.hooks, &installed.server) else {
-        return Some("the MCP server is not registered".into());
-    };
-    if hooks.peer != server.peer {
-        return Some("the hooks and the MCP server name different peers".into());
-    }
-    [hooks, server].into_iter().find_map(|launch| launch_fault(call, launch))
-}
-
-fn launch_fault(call: &Call, launch: &Launch) -> Option<String> {
-    if wakeline_host::find_program(Path::new(&launch.program)).is_none() {
-        return Some(format!("the program {:?} is not found", launch.program));
-    }
-    let home = launch.home.as_ref().map(PathBuf::from).or_else(wakeline_host::default_home)?;
-    let is_this_one = real_path(&home).ok() == real_path(call.app.home()).ok();
-    (!is_this_one).then(|| format!("agents write to another home, {}", home.display()))
 }

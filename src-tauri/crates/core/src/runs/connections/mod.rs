@@ -1,13 +1,27 @@
 //! Setting a repository up for a harness, and checking that it still is.
+//!
+//! A personal connection has two halves: entries in the user's own settings, which start Wakeline in
+//! every folder, and a line in the home's registry, without which they do nothing. A shared one is
+//! the project's own settings files.
 
 mod connect;
 mod doctor;
+mod echoes;
+mod gate;
+mod health;
+mod project;
+mod registry;
+mod setup;
 mod worktrees;
 
 use std::path::{Path, PathBuf};
 
+use wakeline_host::real_path;
+
 pub use connect::{Connect, Connected};
 pub use doctor::{Diagnosis, Doctor, Finding, Verdict};
+pub use echoes::is_echo;
+pub use gate::{Entrance, find_entrance};
 pub use worktrees::{ConnectWorktree, ListWorktrees, WorktreeList};
 
 use crate::kernel::prelude::*;
@@ -31,6 +45,17 @@ fn trees_of(site: &WorkTree) -> Result<Vec<(PathBuf, Option<String>)>> {
     Ok(present.map(|tree| (root(tree.path), tree.branch)).collect())
 }
 
+fn roots_of(site: &WorkTree) -> Result<Vec<PathBuf>> {
+    Ok(trees_of(site)?.into_iter().map(|(root, _)| root).collect())
+}
+
+fn is_same_path(one: &Path, other: &Path) -> bool {
+    match (real_path(one), real_path(other)) {
+        (Ok(one), Ok(other)) => one == other,
+        _ => one == other,
+    }
+}
+
 fn utf8(path: &Path) -> Result<String> {
     let refusal = || {
         Code::Invalid
@@ -49,9 +74,7 @@ impl From<wakeline_harness::Error> for Error {
             Settings { .. } => {
                 Code::Invalid.because(message).hint("No file was changed. Mend it, and try again.")
             }
-            ChangedMeanwhile(_) => {
-                Code::Conflict.because(message).hint("No file was changed. Try again.")
-            }
+            ChangedMeanwhile(_) => Code::Conflict.because(message).hint("Try again."),
             Unquotable(_) => Code::Invalid.because(message).hint(
                 "Put `wakeline` on the PATH, and choose a home and a handle without symbols.",
             ),

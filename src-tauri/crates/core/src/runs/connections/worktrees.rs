@@ -1,10 +1,12 @@
-//! Lists a repository's work trees, and gives each new one the repository's connection.
+//! A repository's work trees, and which harnesses are connected in each.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use wakeline_harness::{Harness, Installed, Launch, Plan};
+use wakeline_harness::{Files, Harness, Launch};
 
-use super::{Connected, trees_of};
+use super::registry::{Reach, Registry};
+use super::setup::Setup;
+use super::{Connected, roots_of, trees_of};
 use crate::contract::Who;
 use crate::kernel::prelude::*;
 use crate::runs::agents;
@@ -30,7 +32,7 @@ pub struct WorktreeList {
 pub struct WorktreeView {
     pub path: PathBuf,
     pub branch: Option<String>,
-    /// The harnesses whose settings here hold Wakeline's hooks.
+    /// The harnesses that are connected here, personally or by the project's settings.
     pub connected: Vec<Harness>,
     /// The peer that a run here wakes. Null until its first start.
     pub peer: Option<Who>,
@@ -45,44 +47,63 @@ impl Operation for ListWorktrees {
 
     fn run(self, call: &Call) -> Result<WorktreeList> {
         let trees = trees_of(&WorkTree::named(call, self.dir.as_deref())?)?;
+        let registry = Registry::read(call.app.home())?;
         let mut worktrees = Vec::new();
         for (path, branch) in trees {
-            worktrees.push(describe(call, path, branch)?);
+            let connections = connections_in(&registry, &path);
+            worktrees.push(call.read(|reader| describe(reader, path, branch, connections))?);
         }
         Ok(WorktreeList { worktrees })
     }
 }
 
-fn describe(call: &Call, path: PathBuf, branch: Option<String>) -> Result<WorktreeView> {
-    // A file that cannot be read counts as not connected, and `doctor` says why.
-    let launch = |harness| Some((harness, Installed::read(harness, &path).ok()?.hooks?));
-    let (connected, launches): (Vec<_>, Vec<_>) =
-        Harness::ALL.into_iter().filter_map(launch).unzip();
-    call.read(|reader| {
-        let peer = match launches.into_iter().find_map(|launch| launch.peer) {
-            Some(named) => peers::resolve(reader, &named).ok(),
-            None => agents::peer_of(reader, &path)?,
-        };
-        let state = |peer| {
-            Ok::<_, Error>(
-                leases::latest_wake(reader, peer)?.map_or(PeerState::Dormant, |wake| wake.state),
-            )
-        };
-        Ok(WorktreeView {
-            state: peer.as_ref().map(state).transpose()?,
-            peer: peer.map(|peer| peers::who(reader, &peer)).transpose()?,
-            path,
-            branch,
-            connected,
-        })
-    })
+#[derive(Default)]
+struct TreeConnections {
+    harnesses: Vec<Harness>,
+    named_peer: Option<String>,
 }
 
-/// Give a work tree the connection that its repository has. Git does this for each new one
+/// A file that cannot be read counts as not connected, and `doctor` says why.
+fn connections_in(registry: &Registry, tree: &Path) -> TreeConnections {
+    let mut found = TreeConnections::default();
+    for harness in Harness::ALL {
+        let personal = registry.find(harness, tree);
+        let shared = Files::shared(harness, tree).hook_launch();
+        if personal.is_some() || shared.is_some() {
+            found.harnesses.push(harness);
+        }
+        let personal_peer = personal.and_then(|found| found.connection.peer.clone());
+        let shared_peer = shared.and_then(|launch| launch.peer);
+        found.named_peer = found.named_peer.or(personal_peer).or(shared_peer);
+    }
+    found
+}
+
+fn describe(
+    reader: &Reader,
+    path: PathBuf,
+    branch: Option<String>,
+    connections: TreeConnections,
+) -> Result<WorktreeView> {
+    let peer = match connections.named_peer {
+        Some(named) => peers::resolve(reader, &named).ok(),
+        None => agents::peer_of(reader, &path)?,
+    };
+    let mut view =
+        WorktreeView { path, branch, connected: connections.harnesses, peer: None, state: None };
+    if let Some(peer) = peer {
+        let wake = leases::latest_wake(reader, &peer)?;
+        view.state = Some(wake.map_or(PeerState::Dormant, |wake| wake.state));
+        view.peer = Some(peers::who(reader, &peer)?);
+    }
+    Ok(view)
+}
+
+/// Give a work tree the connection that another of its repository has
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ConnectWorktree {
-    /// claude-code, codex, gemini or cursor
+    /// claude-code, codex, gemini, cursor or opencode
     pub harness: Harness,
     /// A folder of the work tree [default: the current one]
     #[arg(long)]
@@ -97,18 +118,28 @@ impl Operation for ConnectWorktree {
     type Data = Connected;
 
     fn run(self, call: &Call) -> Result<Connected> {
-        let (harness, site) = (self.harness, WorkTree::named(call, self.dir.as_deref())?);
-        let mut plan = Plan::new(harness, [site.root.as_path()]);
-        if Installed::read(harness, &site.root)?.hooks.is_none() {
-            let launch = |(tree, _): (PathBuf, _)| Installed::read(harness, &tree).ok()?.hooks;
-            let launch = trees_of(&site)?.into_iter().find_map(launch).ok_or_else(|| {
-                let error = Code::NotFound
-                    .because(format!("no work tree of this repository is connected to {harness}"));
-                error.hint(format!("Run `wakeline connect {harness}`."))
-            })?;
-            plan.connect(&site.root, &Launch { peer: None, ..launch })?;
-            plan.apply()?;
+        let harness = self.harness;
+        let site = WorkTree::named(call, self.dir.as_deref())?;
+        let mut setup = Setup::begin(call, harness, false)?;
+        if !setup.is_connected(harness, &site.root) {
+            carry_over(&mut setup, &site)?;
         }
-        Ok(Connected::of(harness, &plan, vec![site.root]))
+        setup.finish(vec![site.root])
     }
+}
+
+fn carry_over(setup: &mut Setup, site: &WorkTree) -> Result<()> {
+    let harness = setup.harness;
+    for other in roots_of(site)? {
+        if setup.registry.find(harness, &other).is_some() {
+            return setup.register(&site.root, Reach::OneTree, None);
+        }
+        if let Some(launch) = Files::shared(harness, &other).hook_launch() {
+            let files = Files::shared(harness, &site.root);
+            return Ok(setup.plan.connect(&files, &Launch { peer: None, ..launch })?);
+        }
+    }
+    let error = Code::NotFound
+        .because(format!("no work tree of this repository is connected to {harness}"));
+    Err(error.hint(format!("Run `wakeline connect {harness}`.")))
 }

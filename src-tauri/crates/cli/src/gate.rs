@@ -1,0 +1,121 @@
+//! The first step of `hook` and `mcp`: whether to act at all, in which home, and as which peer.
+//!
+//! An entry in the user's own settings starts Wakeline in every folder, and carries `--if-connected`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use wakeline_core::runs::connections::{Entrance, find_entrance, is_echo};
+use wakeline_harness::{Files, Harness, Payload};
+use wakeline_host::{Host, System, expand_home, path_variable};
+
+use crate::context::Context;
+use crate::harness::RunOptions;
+
+#[derive(Args)]
+pub struct Gate {
+    /// Do nothing, unless `connect` has connected the folder in this home. It may be repeated
+    #[arg(long, value_name = "HOME")]
+    if_connected: Vec<PathBuf>,
+}
+
+impl Gate {
+    /// The context in which a hook that was set for `harness` goes on. None if it has nothing to do.
+    pub fn admit_hook(
+        &self,
+        harness: Harness,
+        payload: &mut Payload,
+        run: &mut RunOptions,
+        context: &Context,
+    ) -> Option<Context> {
+        // Cursor also runs Claude Code's hooks, so the two may be each other's echo.
+        let mut harnesses = vec![harness];
+        if !self.is_personal() && payload.harness == Harness::Cursor {
+            harnesses = vec![Harness::Cursor, Harness::ClaudeCode];
+        }
+        let Some(entrance) = self.entrance(&harnesses, &run_folder(harness, payload), context)
+        else {
+            return self.unconnected(context);
+        };
+        let place = format!("{harness} {}", if self.is_personal() { "personal" } else { "shared" });
+        if is_echo(&entrance.home, &place, payload, System.now().into()) {
+            return None;
+        }
+        if entrance.plain_root.is_some() {
+            payload.dir.clone_from(&entrance.plain_root);
+        }
+        Some(enter(entrance, run, context))
+    }
+
+    /// The same for an MCP server, which moves to `dir` if that is a folder.
+    pub fn admit_server(
+        &self,
+        harness: Option<Harness>,
+        dir: Option<&Path>,
+        run: &mut RunOptions,
+        context: &Context,
+    ) -> Option<Context> {
+        let mut context = context.clone();
+        context.named_home = context.named_home.and_then(|home| std::path::absolute(home).ok());
+        if let Some(dir) = dir {
+            move_to(&expand_home(dir));
+        }
+        let harnesses = harness.map_or(Harness::ALL.to_vec(), |harness| vec![harness]);
+        let here = std::env::current_dir().unwrap_or_default();
+        let Some(entrance) = self.entrance(&harnesses, &here, &context) else {
+            return self.unconnected(&context);
+        };
+        if let Some(root) = &entrance.plain_root {
+            move_to(root);
+        }
+        Some(enter(entrance, run, &context))
+    }
+
+    fn is_personal(&self) -> bool {
+        !self.if_connected.is_empty()
+    }
+
+    /// A project's entry follows a personal connection of its folder, so that both reach one peer.
+    fn entrance(&self, harnesses: &[Harness], dir: &Path, context: &Context) -> Option<Entrance> {
+        if self.is_personal() {
+            return find_entrance(&self.if_connected, harnesses, dir);
+        }
+        let mut homes = Vec::from_iter(context.home().ok());
+        if context.named_home.is_none() {
+            for &harness in harnesses {
+                let launch = Files::personal(harness).hook_launch().unwrap_or_default();
+                homes.extend(launch.if_connected.iter().map(PathBuf::from));
+            }
+        }
+        find_entrance(&homes, harnesses, dir)
+    }
+
+    fn unconnected(&self, context: &Context) -> Option<Context> {
+        if self.is_personal() { None } else { Some(context.clone()) }
+    }
+}
+
+fn enter(entrance: Entrance, run: &mut RunOptions, context: &Context) -> Context {
+    if entrance.peer.is_some() {
+        run.peer = entrance.peer;
+    }
+    Context { named_home: Some(entrance.home), ..context.clone() }
+}
+
+/// Where the run started, if its harness says so. A payload's folder follows the agent's `cd`.
+fn run_folder(harness: Harness, payload: &Payload) -> PathBuf {
+    let started_in = match harness {
+        Harness::ClaudeCode => path_variable("CLAUDE_PROJECT_DIR"),
+        Harness::Gemini => path_variable("GEMINI_PROJECT_DIR"),
+        _ => None,
+    };
+    let here = std::env::current_dir().unwrap_or_default();
+    here.join(started_in.or(payload.dir.clone()).unwrap_or_default())
+}
+
+/// Cursor leaves `${workspaceFolder}` as it is in a window with no folder.
+fn move_to(dir: &Path) {
+    if let Err(cause) = std::env::set_current_dir(dir) {
+        tracing::warn!("the server stays where it was started, not in {}: {cause}", dir.display());
+    }
+}

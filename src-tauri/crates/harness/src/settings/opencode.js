@@ -1,0 +1,187 @@
+// Wakeline's plugin for OpenCode. `wakeline connect opencode` writes it, and overwrites any change.
+//
+// It adds the MCP server, reports what each session does to `wakeline hook opencode`, and puts the
+// answers into the system prompt, which no compaction removes.
+import { spawnSync } from "node:child_process";
+
+// prettier-ignore
+const SETTINGS = {};
+
+// By session. A personal and a committed copy of this plugin may both be loaded, and either may get the answer.
+const told = (globalThis.wakelineTold ??= new Map());
+
+export const Wakeline = async ({ client, directory }) => {
+  /** By id: `{ parent, isNew, isStarted, isBusy, model, lastSaid, error }`. */
+  const sessions = new Map();
+
+  function session(id) {
+    if (!sessions.has(id)) sessions.set(id, {});
+    return sessions.get(id);
+  }
+
+  /** The conversation that a subagent's session belongs to. */
+  function rootOf(id) {
+    const { parent } = session(id);
+    return parent ? rootOf(parent) : id;
+  }
+
+  /** Blocks, so that events arrive in order and none is lost when OpenCode exits. */
+  function send(name, id, fields = {}) {
+    const event = SETTINGS.events.find((event) => event.name === name);
+    if (!event) return;
+    const { parent, model } = session(id);
+    const payload = {
+      hook_event_name: name,
+      session_id: rootOf(id),
+      agent_id: parent ? id : undefined,
+      parent_session_id: parent,
+      cwd: directory,
+      model,
+      ...fields,
+    };
+    const { stdout } = spawnSync(SETTINGS.program, SETTINGS.hook, {
+      input: JSON.stringify(payload),
+      cwd: directory,
+      encoding: "utf8",
+      timeout: event.seconds * 1000,
+      windowsHide: true,
+    });
+    const context = contextIn(stdout);
+    if (!context) return;
+    const earlier = name === "SessionStart" ? [] : (told.get(id) ?? []);
+    told.set(id, [...earlier, context]);
+  }
+
+  /** OpenCode reports an idle session twice after an abort, and its error before either. */
+  function endTurn(id) {
+    const state = session(id);
+    if (!state.isBusy) return;
+    state.isBusy = false;
+    if (state.parent) return;
+    if (state.error === "MessageAbortedError") send("Interrupt", id);
+    else if (state.error) send("StopFailure", id, { error: state.error });
+    else send("Stop", id, { last_assistant_message: state.lastSaid });
+  }
+
+  function hear(type, details) {
+    const id = details.sessionID ?? details.info?.id;
+    switch (type) {
+      case "session.created":
+        sessions.set(id, { parent: details.info.parentID, isNew: true });
+        break;
+      case "session.status":
+        if (details.status.type === "busy") session(id).isBusy = true;
+        break;
+      case "session.error":
+        if (id) session(id).error = details.error?.name;
+        break;
+      case "session.idle":
+        endTurn(id);
+        break;
+      case "session.compacted":
+        // A full context is reported as an error, which the compaction has mended.
+        session(id).error = undefined;
+        if (!session(id).parent) send("SessionStart", id, { source: "compact" });
+        break;
+      case "permission.asked":
+        send("PermissionRequest", id, {
+          tool_name: details.permission,
+          tool_input: details.metadata,
+        });
+        break;
+      case "question.asked":
+        send("Question", id, {
+          tool_name: "question",
+          tool_input: { questions: details.questions },
+        });
+        break;
+      case "permission.replied":
+      case "question.replied":
+      case "question.rejected":
+        send("Replied", id);
+        break;
+    }
+  }
+
+  return {
+    async config(config) {
+      addServer(config);
+      allowTools(config);
+    },
+
+    async event({ event }) {
+      hear(event.type, event.properties ?? {});
+    },
+
+    async "chat.message"({ sessionID: id }, { message, parts }) {
+      const state = session(id);
+      if (!state.isNew && !state.isStarted) {
+        const stored = await client.session.get({ path: { id } });
+        state.parent = stored.data?.parentID;
+      }
+      const wasStarted = state.isStarted;
+      state.isStarted = true;
+      state.model = message.model?.modelID;
+      state.lastSaid = undefined;
+      state.error = undefined;
+      if (state.parent) return;
+      if (!wasStarted) send("SessionStart", id, { source: state.isNew ? "startup" : "resume" });
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      send("UserPromptSubmit", id, { prompt: typed.map((part) => part.text).join("\n") });
+    },
+
+    async "experimental.chat.system.transform"({ sessionID: id }, { system }) {
+      for (const context of told.get(id) ?? []) {
+        if (!system.includes(context)) system.push(context);
+      }
+    },
+
+    async "experimental.text.complete"({ sessionID: id }, { text }) {
+      session(id).lastSaid = text;
+    },
+
+    async "tool.execute.after"({ sessionID: id, tool, callID, args }) {
+      send("PostToolUse", id, { tool_name: tool, tool_use_id: callID, tool_input: args });
+    },
+
+    async "shell.env"({ sessionID: id }, { env }) {
+      if (id) env.WAKELINE_SESSION = rootOf(id);
+    },
+
+    async dispose() {
+      for (const [id, state] of sessions) {
+        if (!state.isStarted || state.parent) continue;
+        endTurn(id);
+        send("SessionEnd", id, { reason: "other" });
+      }
+      sessions.clear();
+    },
+  };
+};
+
+/** Nothing, where Wakeline is not installed or did not answer in time. */
+function contextIn(answer) {
+  try {
+    return JSON.parse(answer).hookSpecificOutput?.additionalContext;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The user's own entry comes first, then a project's, then the personal one. */
+function addServer(config) {
+  config.mcp ??= {};
+  const present = config.mcp.wakeline;
+  if (present && !present.command?.includes("--if-connected")) return;
+  config.mcp.wakeline = { type: "local", command: [SETTINGS.program, ...SETTINGS.mcp] };
+}
+
+/** The last matching rule wins, so these go last, unless the user has ruled on these tools. */
+function allowTools(config) {
+  const given = config.permission;
+  const rules = typeof given === "string" ? { "*": given } : { ...given };
+  const hasRuled = Object.keys(rules).some((pattern) => pattern.startsWith("wakeline"));
+  if (hasRuled || rules["*"] === "deny") return;
+  for (const tool of SETTINGS.allowed) rules[`wakeline_${tool}`] = "allow";
+  config.permission = rules;
+}
