@@ -1,28 +1,16 @@
-import { copyFileSync, existsSync, linkSync, readFileSync } from "node:fs";
+import { copyFileSync, linkSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
-  Agent,
-  CLI,
-  expect,
-  HARNESSES,
-  type Home,
-  type Repository,
-  test,
-} from "../support/index.ts";
-
-const read = (tree: Repository, file: string) => readFileSync(join(tree.path, file), "utf8");
-const connect = (home: Home, tree: Repository, ...args: string[]) =>
-  home.ok(["connect", ...args], { cwd: tree.path });
-const boot = async (home: Home, tree: Repository) => {
-  const agent = await Agent.start(home, { cwd: tree.path, connected: true });
-  return Object.assign(agent, { told: await agent.boot() });
-};
-
-function project(home: Home, files?: Record<string, string>) {
-  const repository = home.repository("shop");
-  repository.commit({ files });
-  return repository;
-}
+  ALL_HARNESSES,
+  boot,
+  connect,
+  filesBelow,
+  project,
+  read,
+  trouble,
+} from "../support/connecting.ts";
+import { Agent, CLI, expect, Mcp, test } from "../support/index.ts";
+import { personalServer } from "../support/settings.ts";
 
 const THEIRS = {
   ".claude/settings.json": `{\n    "permissions": { "allow": ["Bash(ls:*)"] }\n}\n`,
@@ -32,33 +20,77 @@ const THEIRS = {
   "AGENTS.md": "# Rules\n",
 };
 
-test.for(Object.keys(HARNESSES))(
-  "%s: connect previews, keeps what is there, repeats and is undone",
+test.for(ALL_HARNESSES)(
+  "%s: connect --shared previews, keeps what is there, repeats and is undone",
   async (harness, { home }) => {
     const shop = project(home, THEIRS);
     const state = () => [
       shop.git("status", "--porcelain", "--ignored"),
       read(shop, ".git/info/exclude"),
     ];
+    const share = (...args: string[]) => connect(home, shop, harness, "--shared", ...args);
     const before = state();
 
-    const preview = await connect(home, shop, harness, "--note", "--dry-run");
+    const preview = await share("--note", "--dry-run");
     expect(state()).toEqual(before);
-    expect((await connect(home, shop, harness, "--note")).changes).toEqual(preview.changes);
-    expect(read(shop, HARNESSES[harness].file)).toContain(`hook ${harness}`);
-    expect(await connect(home, shop, harness)).toMatchObject({ changes: [], offeredNote: null });
+    expect((await share("--note")).changes).toEqual(preview.changes);
+    expect(await share()).toMatchObject({ changes: [], offeredNote: null });
+    expect(filesBelow(home.env.HOME)).toEqual({});
+    const { worktrees } = await home.ok(["worktree", "list", "--dir", shop.path]);
+    expect(worktrees[0].connected).toEqual([harness]);
 
-    await connect(home, shop, harness, "--undo");
+    await share("--undo");
     expect(state()).toEqual(before);
-    expect(existsSync(join(shop.path, ".git/hooks/post-checkout"))).toBe(false);
   },
 );
+
+test("undo leaves a committed {} and an empty note file", async ({ home }) => {
+  const shop = project(home, { ".claude/settings.json": "{}", "CLAUDE.md": "" });
+  await connect(home, shop, "claude-code", "--shared", "--note");
+  expect(read(shop, "CLAUDE.md")).toContain("## Wakeline");
+  await connect(home, shop, "claude-code", "--undo");
+  expect(shop.git("status", "--porcelain", "--ignored")).toBe("");
+});
+
+test("a note stays until its last reader is disconnected", async ({ home }) => {
+  const shop = project(home, THEIRS);
+  await connect(home, shop, "codex", "--note");
+  await connect(home, shop, "cursor", "--shared", "--note");
+  await connect(home, shop, "codex", "--undo");
+  expect(read(shop, "AGENTS.md").match(/## Wakeline/g)).toHaveLength(1);
+  await connect(home, shop, "cursor", "--undo");
+  expect(read(shop, "AGENTS.md")).toBe(THEIRS["AGENTS.md"]);
+});
+
+test("every tool is allowed unasked, but for those that can run a check", async ({ home }) => {
+  const shop = project(home);
+  for (const harness of ALL_HARNESSES) await connect(home, shop, harness);
+  const own = filesBelow(home.env.HOME);
+  const { tools } = await (await Mcp.start(home, [])).client.listTools();
+  const asked = ["claim_add", "claim_refresh"];
+  const names = tools.map((tool) => tool.name);
+  const allowed = names.filter((name) => !asked.includes(name)).sort();
+  expect(names).toEqual(expect.arrayContaining(asked));
+
+  const { allow } = JSON.parse(own[".claude/settings.json"]).permissions;
+  expect(allow.sort()).toEqual(allowed.map((name) => `mcp__wakeline__${name}`));
+  const inCodex = (mode: string) => {
+    const approval = new RegExp(`(?<=^tools\\.)\\w+(?=\\.approval_mode = "${mode}")`, "gm");
+    return own[".codex/config.toml"].match(approval)!.sort();
+  };
+  expect([inCodex("approve"), inCodex("prompt")]).toEqual([allowed, asked]);
+  const [, inGemini] = own[".gemini/policies/wakeline.toml"].match(/toolName = (.*)/)!;
+  expect(JSON.parse(inGemini).sort()).toEqual(allowed);
+  expect(own[".gemini/settings.json"]).not.toContain("trust");
+  const [, inOpenCode] = own[".config/opencode/plugins/wakeline.js"].match(/"allowed":(.*)\};/)!;
+  expect(JSON.parse(inOpenCode).sort()).toEqual(allowed);
+});
 
 test("a settings file that cannot be read stops connect before any is written", async ({
   home,
 }) => {
   const shop = project(home, { ".mcp.json": `{"mcpServers": {"db": "secret-value",}}` });
-  const error = await home.refused(["connect", "claude-code", "--dir", shop.path]);
+  const error = await home.refused(["connect", "claude-code", "--shared", "--dir", shop.path]);
   expect(error).toMatchObject({ code: "invalid", message: expect.stringContaining(".mcp.json") });
   expect(error.message).not.toContain("secret-value");
   expect(shop.git("status", "--porcelain", "--ignored")).toBe("");
@@ -140,7 +172,7 @@ test("one editor process works as each of its work trees' peers", async ({ home 
 test("committed settings name no path, and do nothing without Wakeline", async ({ home }) => {
   const shop = project(home, THEIRS);
   const env = { WAKELINE_HOME: undefined };
-  const { next } = await home.ok(["connect", "claude-code"], { cwd: shop.path, env });
+  const { next } = await home.ok(["connect", "claude-code", "--shared"], { cwd: shop.path, env });
   expect(next.join()).toContain("safe to commit");
   shop.commit();
 
@@ -165,7 +197,7 @@ test("hooks and the server work from a path with spaces and accents", async ({ h
   await agent.exec(program, ["connect", "claude-code", "--peer", "Héron bleu", ...team]);
 
   expect(await agent.boot()).toContain("Called “Héron bleu”");
-  const server = JSON.parse(read(shop, ".mcp.json")).mcpServers.wakeline;
+  const server = personalServer(home, "claude-code");
   expect(server.command).toBe(program);
   await (await agent.mcp(server)).ok("record", { text: "Arrived" });
   expect((await home.ok(["peer", "show", "Héron bleu", ...team])).deeds).toBe(1);
@@ -174,25 +206,23 @@ test("hooks and the server work from a path with spaces and accents", async ({ h
 test("doctor finds what is wrong, and shows when each hook last arrived", async ({ home }) => {
   const shop = project(home);
   const doctor = (...args: string[]) => home.ok(["doctor", "--dir", shop.path, ...args]);
-  const trouble = async (...args: string[]) =>
-    (await doctor(...args)).findings
-      .filter((finding) => finding.verdict !== "ok")
-      .map((finding) => finding.text)
-      .join("\n");
-  expect(await trouble()).toContain("none is connected");
+  expect(await trouble(home, shop)).toContain("none is connected");
   await connect(home, shop, "claude-code");
-  expect(await trouble()).toBe("no hook has arrived yet");
+  expect(await trouble(home, shop)).toBe("no hook has arrived yet");
 
   await boot(home, shop);
   const { healthy, hooks } = await doctor();
-  expect([healthy, await trouble()]).toEqual([true, ""]);
+  expect([healthy, await trouble(home, shop)]).toEqual([true, ""]);
   expect(hooks.filter((hook) => hook.lastArrivedAt)).toMatchObject([{ event: "SessionStart" }]);
-  expect(await trouble("--home", join(home.root, "second"))).toContain("write to another home");
+  expect(await trouble(home, shop, "--home", join(home.root, "second"))).toContain("write to another home");
 
-  const settings = JSON.parse(read(shop, ".claude/settings.json"));
+  const settings = JSON.parse(readFileSync(join(home.env.HOME, ".claude/settings.json"), "utf8"));
   delete settings.hooks.Stop;
-  shop.write({ ".claude/settings.json": JSON.stringify(settings) });
+  home.file("user/.claude/settings.json", JSON.stringify(settings));
   home.file("home/config.toml", "colour = 1");
-  expect(await trouble()).toMatch(/unknown keys: colour\n.*no hook for Stop$/);
+  expect(await trouble(home, shop)).toMatch(/unknown keys: colour\n.*no hook for Stop$/);
   expect((await doctor()).healthy).toBe(false);
+
+  await connect(home, shop, "claude-code");
+  expect((await doctor()).healthy).toBe(true);
 });

@@ -1,11 +1,11 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { CLI, type Home } from "./home.ts";
 import { Mcp } from "./mcp.ts";
+import { hookCommands } from "./settings.ts";
 
 const CLAUDE = {
   start: "SessionStart",
@@ -33,7 +33,7 @@ export interface AgentOptions {
   harness?: keyof typeof HARNESSES;
   /** Added to `hook` and `mcp`, such as `["--peer", "heron"]`. */
   args?: string[];
-  /** Runs the hook commands that `connect` wrote, through a shell as a harness does. */
+  /** Runs the hook commands that `connect` wrote, through a shell and at once, as a harness does. */
   connected?: boolean;
   env?: Record<string, string | undefined>;
 }
@@ -43,12 +43,14 @@ type Listener = (message: any) => void;
 /** A coding agent's run, played by a real process that sends documented payloads. */
 export class Agent {
   session = crypto.randomUUID();
+  private readonly home: Home;
   private readonly options: AgentOptions;
   private readonly harness: keyof typeof HARNESSES;
   private readonly process: ChildProcess;
   private readonly listeners: Listener[] = [];
 
   private constructor(home: Home, options: AgentOptions) {
+    this.home = home;
     this.options = options;
     this.harness = options.harness ?? "claude-code";
     this.process = home.start(process.execPath, [join(import.meta.dirname, "harness.js")], {
@@ -84,12 +86,18 @@ export class Agent {
         ? { conversation_id: this.session, workspace_roots: [cwd] }
         : { session_id: this.session, cwd };
     const input = JSON.stringify({ hook_event_name: event, ...place, ...fields });
-    const { status, stdout, stderr } = connected
-      ? await this.exec("sh", ["-c", this.commandFor(event)], { input })
-      : await this.run(["hook", this.harness, ...args], { input });
-    if (status !== 0) throw new Error(`The hook ${event} exited with ${status}\n${stderr}`);
-    const answer = JSON.parse(stdout);
-    return answer.additional_context ?? answer.hookSpecificOutput?.additionalContext;
+    const commands = connected ? hookCommands(this.home, this.harness, cwd, event) : [];
+    const running = connected
+      ? commands.map((command) => this.exec("sh", ["-c", command], { input }))
+      : [this.run(["hook", this.harness, ...args], { input })];
+    const contexts: string[] = [];
+    for (const { status, stdout, stderr } of await Promise.all(running)) {
+      if (status !== 0) throw new Error(`The hook ${event} exited with ${status}\n${stderr}`);
+      const answer = JSON.parse(stdout);
+      const context = answer.additional_context ?? answer.hookSpecificOutput?.additionalContext;
+      if (context !== undefined) contexts.push(context);
+    }
+    return contexts.length > 0 ? contexts.join("\n") : undefined;
   }
 
   /** Runs the CLI inside this run, with no token. */
@@ -150,11 +158,5 @@ export class Agent {
     const id = this.listeners.push(listener) - 1;
     this.process.send({ id, start });
     return id;
-  }
-
-  private commandFor(event: string): string {
-    const settings = readFileSync(join(this.options.cwd, HARNESSES[this.harness].file), "utf8");
-    const entry = JSON.parse(settings).hooks[event].at(-1);
-    return entry.command ?? entry.hooks[0].command;
   }
 }

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Agent, expect, test } from "../support/index.ts";
 import { project } from "../support/lanes.ts";
+import { personalServer } from "../support/settings.ts";
 
 const CARD = ".card[aria-label=heron]";
 const PLEDGE = "Add a soak test for the queue";
@@ -12,8 +11,7 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
   const tree = project(home, "heron");
   const window = await home.openWindow();
   const start = () => Agent.start(home, { cwd: tree.path, connected: true });
-  const server = () =>
-    JSON.parse(readFileSync(join(tree.path, ".mcp.json"), "utf8")).mcpServers.wakeline;
+  const server = () => personalServer(home, "claude-code");
 
   await window.click("Connect an agent");
   await window.type("Folder", tree.path);

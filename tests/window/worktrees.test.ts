@@ -115,6 +115,26 @@ test("the operator has a tree adopt a peer, reads it, and disconnects", async ({
   await window.waitForText(/parser parser Not yet heron/, "[aria-label=Agents]");
 });
 
+test("the dialog connects each agent, for the operator alone or for the team", async ({ home }) => {
+  const shop = project(home, "shop");
+  await home.ok(["import", "git", shop.path]);
+  const window = await home.openWindow();
+  await window.go("/settings");
+  await window.click("Connect or disconnect");
+  const agents = ["Claude Code", "Codex", "Gemini CLI", "Cursor", "OpenCode"];
+  expect(await window.texts("dialog option")).toEqual([...agents, "Me alone", "The whole team"]);
+  await window.choose("Agent", "opencode");
+  await window.waitForText("user/.config/opencode/plugins/wakeline.js", "dialog");
+  expect(await window.accessibilityViolations()).toEqual([]);
+  await window.screenshot("/tmp/connect-dialog.png");
+
+  await window.choose("For", "shared");
+  await window.waitForText("shop/.opencode/plugins/wakeline.js", "dialog");
+  await window.click("Connect", "dialog");
+  await window.waitForText("OpenCode is connected in 1 work tree", "dialog");
+  expect(shop.git("status", "--porcelain")).toBe("?? .opencode/");
+});
+
 test("a claim whose source was too slow is read again, with no new event", async ({ home }) => {
   const heron = await Lane.open(home, "heron", project(home));
   heron.tree.write({ "draft.txt": "" });

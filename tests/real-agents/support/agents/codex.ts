@@ -63,7 +63,7 @@ trust_level = "trusted"
     worktree: ["--worktree"],
     noDaemon: ["--no-daemon"],
   },
-  guardsMcp: false,
+  guardsMcp: true,
 
   mcp: (tool, args) => [call(`mcp__wakeline__${tool}`, args)],
   shell: (cmd) => call("exec_command", { cmd }),

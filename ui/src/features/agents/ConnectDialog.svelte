@@ -11,11 +11,12 @@
 
   let harness = $state<Harness>("claude-code");
   let chosen = $state(untrack(() => target.dir));
+  let scope = $state<"personal" | "shared">("personal");
   let note = $state(false);
 
   const known = query("repository.list", () => ({}));
   const dir = $derived(chosen ?? (known.data && folders(known.data)[0]?.path) ?? "");
-  const request = $derived({ harness, dir, peer: target.peer?.id });
+  const request = $derived({ harness, dir, shared: scope === "shared", peer: target.peer?.id });
   const connect = task("connect");
   const preview = query("connect", () => (dir ? { ...request, note, dryRun: true } : null));
   const removal = query("connect", () => (dir ? { ...request, undo: true, dryRun: true } : null));
@@ -40,7 +41,7 @@
       {:else}
         Each work tree, present or future, gets a peer of its own at its first start.
       {/if}
-      Everything else in the project's settings is kept.
+      Everything else in the agent's settings is kept.
     </p>
     <div class="row where">
       <Field label="Agent">
@@ -50,10 +51,23 @@
           {/each}
         </select>
       </Field>
+      <Field label="For">
+        <select bind:value={scope}>
+          <option value="personal">Me alone</option>
+          <option value="shared">The whole team</option>
+        </select>
+      </Field>
       <div class="grow">
         <FolderField label="Folder" bind:value={() => dir, (typed) => (chosen = typed)} />
       </div>
     </div>
+    <p class="muted">
+      {#if scope === "shared"}
+        This writes the project's settings, for you to commit.
+      {:else}
+        This writes your own settings, which act only in connected projects. Git sees no change.
+      {/if}
+    </p>
     <label class="row">
       <input type="checkbox" bind:checked={note} />
       Add a short note on Wakeline's tools to the agent's instructions file

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Output};
 
-use wakeline_harness::Harness::{Codex, Cursor};
+use wakeline_harness::Harness::Cursor;
 use wakeline_harness::Launch;
 
 use crate::project::{Project, launch};
@@ -48,38 +48,4 @@ fn a_hook_succeeds_in_silence_where_wakeline_is_not_installed() {
         assert!(output.status.success());
         assert_eq!((output.stdout, output.stderr), (vec![], vec![]));
     }
-}
-
-#[test]
-fn the_checkout_hook_connects_new_trees_only_and_is_undone() {
-    let (project, launch) = with_program();
-    let git_dir = project.path(".git");
-    for harness in [Codex, Cursor] {
-        let mut plan = project.plan(harness);
-        assert!(plan.connect_new_trees(&git_dir, &launch).unwrap());
-        plan.ignore(&git_dir, &harness.settings_files()).unwrap();
-        plan.apply().unwrap();
-    }
-    assert!(project.text(".git/info/exclude").contains("\n/.codex/hooks.json\n"));
-    assert!(shell(&project, ".git/hooks/post-checkout 0a10 0b20 1").status.success());
-    assert!(!project.path("calls").exists());
-    assert!(shell(&project, ".git/hooks/post-checkout 0000 0b20 1").status.success());
-    assert_eq!(project.text("calls"), "worktree|connect|codex|worktree|connect|cursor|");
-
-    for harness in [Codex, Cursor] {
-        let mut plan = project.plan(harness);
-        plan.release_repository(&git_dir).unwrap();
-        plan.apply().unwrap();
-    }
-    assert_eq!(fs::read_dir(git_dir).unwrap().count(), 0);
-}
-
-#[test]
-fn another_programs_checkout_hook_is_left_alone() {
-    let project =
-        Project::with(&[(".git/hooks/post-checkout", "#!/bin/sh\ngit lfs post-checkout")]);
-    let mut plan = project.plan(Codex);
-    assert!(!plan.connect_new_trees(&project.path(".git"), &launch("wakeline")).unwrap());
-    plan.release_repository(&project.path(".git")).unwrap();
-    assert_eq!(plan.edits().count(), 0);
 }

@@ -1,20 +1,24 @@
+use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use tempfile::TempDir;
-use wakeline_harness::{Harness, Launch, Plan, Result};
+use wakeline_harness::{Files, Harness, Installed, Launch, Layouts, Plan, Result};
 
 /// A temporary project folder.
-pub struct Project(TempDir);
+pub struct Project {
+    folder: TempDir,
+    layouts: RefCell<Layouts>,
+}
 
 pub fn launch(program: &str) -> Launch {
-    Launch { program: program.into(), home: None, peer: None }
+    Launch { program: program.into(), ..Launch::default() }
 }
 
 impl Project {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let project = Self(TempDir::new().unwrap());
+        let project = Self { folder: TempDir::new().unwrap(), layouts: RefCell::default() };
         for (name, text) in files {
             fs::create_dir_all(project.path(name).parent().unwrap()).unwrap();
             fs::write(project.path(name), text).unwrap();
@@ -23,7 +27,7 @@ impl Project {
     }
 
     pub fn root(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -38,22 +42,40 @@ impl Project {
         serde_json::from_str(&self.text(name)).unwrap()
     }
 
-    pub fn plan(&self, harness: Harness) -> Plan {
-        Plan::new(harness, [self.root()])
+    pub fn files(&self, harness: Harness) -> Files {
+        Files::shared(harness, self.root())
     }
 
-    /// Connects with the note, and answers how many files changed.
-    pub fn connect(&self, harness: Harness, launch: &Launch) -> Result<usize> {
-        let mut plan = self.plan(harness);
-        plan.connect(self.root(), launch)?;
-        plan.add_note(self.root())?;
+    pub fn installed(&self, harness: Harness) -> Installed {
+        Installed::read(&self.files(harness)).unwrap()
+    }
+
+    pub fn plan(&self) -> Plan {
+        Plan::new(self.layouts.borrow().clone())
+    }
+
+    /// Answers how many files changed.
+    pub fn apply(&self, plan: &Plan) -> Result<usize> {
         plan.apply()?;
+        self.layouts.replace(plan.layouts().clone());
         Ok(plan.edits().count())
     }
 
+    /// Connects with the note.
+    pub fn connect(&self, harness: Harness, launch: &Launch) -> Result<usize> {
+        let mut plan = self.plan();
+        plan.connect(&self.files(harness), launch)?;
+        plan.add_note(harness, self.root())?;
+        self.apply(&plan)
+    }
+
     pub fn disconnect(&self, harness: Harness) {
-        let mut plan = self.plan(harness);
-        plan.disconnect(self.root()).unwrap();
-        plan.apply().unwrap();
+        let mut plan = self.plan();
+        let files = self.files(harness);
+        for file in &files.list {
+            plan.disconnect(&files, file, None).unwrap();
+        }
+        plan.remove_note(harness, self.root(), None).unwrap();
+        self.apply(&plan).unwrap();
     }
 }

@@ -1,8 +1,8 @@
 use std::fs;
 
 use serde_json::json;
-use wakeline_harness::Harness::{self, ClaudeCode, Codex, Cursor, Gemini};
-use wakeline_harness::{Change, Error, Installed, Launch};
+use wakeline_harness::Harness::{self, ClaudeCode, Codex, Cursor, Gemini, OpenCode};
+use wakeline_harness::{Change, Error, Files, Installed, Launch, has_note};
 
 use crate::project::{Project, launch};
 
@@ -35,11 +35,12 @@ fn an_empty_project_is_connected_once_and_left_empty_by_undo() {
     let launch = Launch { home: Some("/my home".into()), peer: Some("ada".into()), ..launch("wl") };
     for harness in Harness::ALL {
         let project = Project::with(&[]);
-        assert_eq!(project.connect(harness, &launch).unwrap(), harness.settings_files().len() + 1);
-        let found = Installed::read(harness, project.root()).unwrap();
+        let files = project.files(harness).list.len();
+        assert_eq!(project.connect(harness, &launch).unwrap(), files + 1);
+        let found = project.installed(harness);
         let (hooks, server) = (Some(launch.clone()), Some(launch.clone()));
-        assert_eq!(found, Installed { hooks, server, missing_events: vec![] });
-        assert!(Installed::has_note(harness, project.root()).unwrap());
+        assert_eq!(found, Installed { hooks, server, ..Installed::default() });
+        assert!(has_note(harness, project.root()));
         assert_eq!(project.connect(harness, &launch).unwrap(), 0);
 
         project.disconnect(harness);
@@ -62,11 +63,12 @@ fn each_harness_gets_its_own_format() {
     assert_eq!(cursor["version"], 1);
     assert!(cursor["hooks"]["stop"][0]["command"].as_str().unwrap().ends_with("hook cursor"));
     assert_eq!(project.json(".cursor/mcp.json")["mcpServers"]["wakeline"]["type"], "stdio");
-    assert_eq!(
-        project.text(".codex/config.toml"),
-        "[mcp_servers.wakeline]\ncommand = \"wakeline\"\nargs = [\"mcp\"]\n\
-         env_vars = [\"WAKELINE_HOME\", \"WAKELINE_PEER\", \"XDG_DATA_HOME\"]\n"
-    );
+    let codex = project.text(".codex/config.toml");
+    let head = "[mcp_servers.wakeline]\ncommand = \"wakeline\"\nargs = [\"mcp\"]\n\
+         env_vars = [\"WAKELINE_HOME\", \"WAKELINE_PEER\", \"XDG_DATA_HOME\"]\n\
+         tools.self_view.approval_mode = \"approve\"\n";
+    assert!(codex.starts_with(head), "{codex}");
+    assert!(codex.ends_with("tools.claim_refresh.approval_mode = \"prompt\"\n"), "{codex}");
 }
 
 #[test]
@@ -78,7 +80,7 @@ fn undo_restores_every_byte_however_the_files_were_saved() {
         let project = Project::with(&saved.each_ref().map(|(name, text)| (*name, text.as_str())));
         project.connect(harness, &launch("/old/wakeline")).unwrap();
         project.connect(harness, &launch("/new/wakeline")).unwrap();
-        let found = Installed::read(harness, project.root()).unwrap();
+        let found = project.installed(harness);
         assert_eq!(found.hooks, Some(launch("/new/wakeline")));
         for (name, before) in &saved {
             let text = project.text(name);
@@ -117,7 +119,7 @@ fn a_users_additions_to_wakelines_entries_are_kept() {
 fn codex_servers_may_be_an_inline_table() {
     let project = Project::with(&[(".codex/config.toml", "mcp_servers = { db = { url = 'u' } }")]);
     project.connect(Codex, &launch("wakeline")).unwrap();
-    assert_eq!(Installed::read(Codex, project.root()).unwrap().server, Some(launch("wakeline")));
+    assert_eq!(project.installed(Codex).server, Some(launch("wakeline")));
     assert!(project.text(".codex/config.toml").contains("db = { url = 'u' }"));
 }
 
@@ -131,8 +133,9 @@ fn a_file_that_is_not_understood_is_named_and_nothing_is_written() {
         (Gemini, ".gemini/settings.json", r#"{"hooks": {}, "hooks": {}}"#, "appears twice"),
         (Codex, ".codex/config.toml", "a = 1\nkey = 'secret", "on line 2"),
         (Codex, ".codex/config.toml", "mcp_servers = 1", "`mcp_servers` is not a table"),
+        (OpenCode, ".opencode/plugins/wakeline.js", "// Mine.", "did not write it"),
         (Codex, "AGENTS.md", "<!-- wakeline:begin -->\nMine.", "not one pair"),
-        (Codex, "AGENTS.md", &"x".repeat(2 << 20), "larger than 1 MiB"),
+        (Codex, "AGENTS.md", &"x".repeat(65 << 20), "larger than 64 MiB"),
     ] {
         let project = Project::with(&[(name, text)]);
         let message = project.connect(harness, &launch("wakeline")).unwrap_err().to_string();
@@ -146,8 +149,8 @@ fn a_file_that_is_not_understood_is_named_and_nothing_is_written() {
 #[test]
 fn a_plan_previews_and_gives_way_to_a_later_edit() {
     let project = Project::with(&[(".mcp.json", SERVERS)]);
-    let mut plan = project.plan(ClaudeCode);
-    plan.connect(project.root(), &launch("wakeline")).unwrap();
+    let mut plan = project.plan();
+    plan.connect(&project.files(ClaudeCode), &launch("wakeline")).unwrap();
     let changes: Vec<_> = plan.edits().map(|edit| edit.change()).collect();
     assert_eq!(changes, [Change::Create, Change::Update]);
     assert!(plan.edits().last().unwrap().diff().contains("+\t\t\"wakeline\": {\n"));
@@ -158,14 +161,86 @@ fn a_plan_previews_and_gives_way_to_a_later_edit() {
 }
 
 #[test]
-fn a_shared_note_stays_until_its_last_reader_is_disconnected() {
-    let project = Project::with(&[]);
+fn undo_restores_empty_files_empty_frames_and_objects_on_one_line() {
+    for (harness, name, text) in [
+        (ClaudeCode, ".claude/settings.json", "{}"),
+        (
+            ClaudeCode,
+            ".claude/settings.json",
+            r#"{"hooks":{"Stop":[]},"permissions":{"allow":[]}}"#,
+        ),
+        (
+            ClaudeCode,
+            ".claude/settings.json",
+            r#"{"permissions":{"allow":["mcp__wakeline__event"]}}"#,
+        ),
+        (ClaudeCode, ".mcp.json", r#"{"mcpServers": {"é": {"command": "db"}}, "key": "secret"}"#),
+        (ClaudeCode, "CLAUDE.md", ""),
+        (Gemini, ".gemini/settings.json", "\n"),
+        (Cursor, ".cursor/hooks.json", r#"{"version": 1, "hooks": {}}"#),
+        (Codex, ".codex/config.toml", "key = 'secret'"),
+        (Codex, ".codex/config.toml", "mcp_servers = { db = { url = 'secret' } }\n"),
+        (Codex, ".codex/config.toml", "mcp_servers.db.url = 'secret'\n"),
+    ] {
+        let project = Project::with(&[(name, text)]);
+        project.connect(harness, &launch("wakeline")).unwrap();
+        assert!(!project.installed(harness).is_outdated, "{text}");
+        assert!(!format!("{:?}", project.plan().layouts()).contains("secret"));
+        project.disconnect(harness);
+        assert_eq!(project.text(name), text);
+    }
+}
+
+#[test]
+fn codexs_table_stays_out_of_another_tools_block() {
+    let theirs = "model = 'o3'\n\n# BEGIN tool\n[mcp_servers.db]\ncommand = 'db'\n# END tool\n";
+    let project = Project::with(&[(".codex/config.toml", theirs)]);
+    project.connect(Codex, &launch("/old/wakeline")).unwrap();
     project.connect(Codex, &launch("wakeline")).unwrap();
-    project.connect(Cursor, &launch("wakeline")).unwrap();
+    let connected = project.text(".codex/config.toml");
+    assert!(connected.starts_with(theirs), "{connected}");
+
+    let later = "\n# Trusted.\n[projects.shop]\ntrust_level = 'trusted'\n";
+    fs::write(project.path(".codex/config.toml"), connected + later).unwrap();
     project.disconnect(Codex);
-    assert_eq!(project.text("AGENTS.md").matches("## Wakeline").count(), 1);
-    project.disconnect(Cursor);
-    assert!(!project.path("AGENTS.md").exists());
+    assert_eq!(project.text(".codex/config.toml"), format!("{theirs}{later}"));
+}
+
+#[test]
+fn connecting_again_moves_none_of_the_users_hooks() {
+    let group =
+        |command| json!({"hooks": [{"type": "command", "command": command, "timeout": 60}]});
+    let hooks = json!({"hooks": {
+        "Stop": [group("/old/wakeline hook codex"), group("say done")],
+        "NoLongerUsed": [group("wakeline hook codex")],
+    }});
+    let project = Project::with(&[(".codex/hooks.json", &hooks.to_string())]);
+    assert!(project.installed(Codex).is_outdated);
+    project.connect(Codex, &launch("wakeline")).unwrap();
+    let hooks = &project.json(".codex/hooks.json")["hooks"];
+    assert_eq!(hooks["Stop"][1], group("say done"));
+    assert_eq!(hooks["Stop"][0]["hooks"][0]["timeout"], 60);
+    assert!(hooks["NoLongerUsed"].is_null());
+}
+
+#[test]
+fn a_server_that_the_user_registered_for_every_folder_stays() {
+    let theirs =
+        r#"{"mcpServers": {"wakeline": {"command": "ssh", "args": ["host", "wakeline", "mcp"]}}}"#;
+    let user = Project::with(&[(".claude.json", theirs)]);
+    let files = Files::personal_in(ClaudeCode, user.root());
+    let mut plan = user.plan();
+    plan.connect(&files, &Launch { if_connected: vec!["/home".into()], ..launch("wl") }).unwrap();
+    user.apply(&plan).unwrap();
+    assert!(Installed::read(&files).unwrap().has_users_server);
+
+    let mut plan = user.plan();
+    for file in &files.list {
+        plan.disconnect(&files, file, None).unwrap();
+    }
+    user.apply(&plan).unwrap();
+    assert_eq!(user.text(".claude.json"), theirs);
+    assert!(!user.path(".claude").exists());
 }
 
 #[cfg(unix)]
