@@ -1,7 +1,22 @@
 // A personal connection: entries in the user's own settings, which act only in connected folders.
-import { chmodSync, existsSync, lstatSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
-import { ALL_HARNESSES, boot, connect, filesBelow, project, trouble } from "../support/connecting.ts";
+import {
+  ALL_HARNESSES,
+  boot,
+  connect,
+  filesBelow,
+  project,
+  trouble,
+} from "../support/connecting.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
 import { personalServer } from "../support/settings.ts";
 
@@ -174,7 +189,11 @@ test("Cursor's server, started in the user's folder, records as the work tree's 
   const shop = project(home);
   await connect(home, shop, "cursor");
   const { command, args } = personalServer(home, "cursor");
-  const editor = await Agent.start(home, { cwd: home.env.HOME, harness: "cursor", connected: true });
+  const editor = await Agent.start(home, {
+    cwd: home.env.HOME,
+    harness: "cursor",
+    connected: true,
+  });
   expect(await editor.boot({ workspace_roots: [shop.path] })).toContain("Called “shop”");
 
   const expanded = args.map((arg) => arg.replace("${workspaceFolder}", shop.path));

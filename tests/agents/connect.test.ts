@@ -214,7 +214,9 @@ test("doctor finds what is wrong, and shows when each hook last arrived", async 
   const { healthy, hooks } = await doctor();
   expect([healthy, await trouble(home, shop)]).toEqual([true, ""]);
   expect(hooks.filter((hook) => hook.lastArrivedAt)).toMatchObject([{ event: "SessionStart" }]);
-  expect(await trouble(home, shop, "--home", join(home.root, "second"))).toContain("write to another home");
+  expect(await trouble(home, shop, "--home", join(home.root, "second"))).toContain(
+    "write to another home",
+  );
 
   const settings = JSON.parse(readFileSync(join(home.env.HOME, ".claude/settings.json"), "utf8"));
   delete settings.hooks.Stop;

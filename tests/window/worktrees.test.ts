@@ -126,7 +126,6 @@ test("the dialog connects each agent, for the operator alone or for the team", a
   await window.choose("Agent", "opencode");
   await window.waitForText("user/.config/opencode/plugins/wakeline.js", "dialog");
   expect(await window.accessibilityViolations()).toEqual([]);
-  await window.screenshot("/tmp/connect-dialog.png");
 
   await window.choose("For", "shared");
   await window.waitForText("shop/.opencode/plugins/wakeline.js", "dialog");

@@ -102,7 +102,7 @@ export type ResolvedOn = "window-opened" | "profile-changed";
 /**
  * A program that runs a coding agent.
  */
-export type Harness = "claude-code" | "codex" | "gemini" | "cursor";
+export type Harness = "claude-code" | "codex" | "gemini" | "cursor" | "opencode";
 export type Change = "create" | "update" | "delete";
 export type DoctorVerdict = "ok" | "warning" | "problem";
 export type ExportFormat = "bundle" | "html";
@@ -1476,10 +1476,14 @@ export interface Operations {
   };
   connect: {
     /**
-     * Connect a coding agent: add Wakeline's hooks and MCP server to a project's settings
+     * Connect a coding agent: add Wakeline's hooks and MCP server, for you alone or for the team
      */
     request: {
       harness: Harness;
+      /**
+       * Write the project's settings, for the team to commit, in place of your own
+       */
+      shared?: boolean;
       /**
        * Connect this work tree alone, as this peer. Without it, every work tree gets a peer of its own
        */
@@ -1497,7 +1501,7 @@ export interface Operations {
        */
       dryRun?: boolean;
       /**
-       * Take out what connect added. The trail stays as it is
+       * Take out what connect added. Committed settings need --shared. The trail stays as it is
        */
       undo?: boolean;
     };
@@ -1529,7 +1533,7 @@ export interface Operations {
   };
   "worktree.connect": {
     /**
-     * Give a work tree the connection that its repository has. Git does this for each new one
+     * Give a work tree the connection that another of its repository has
      */
     request: {
       harness: Harness;
@@ -3237,7 +3241,7 @@ export interface FileChange {
   path: string;
   change: Change;
   /**
-   * A unified diff without context.
+   * A unified diff without context. For the user's own settings, of Wakeline's entries alone.
    */
   diff: string;
 }
@@ -3280,7 +3284,7 @@ export interface WorktreeView {
   path: string;
   branch: string | null;
   /**
-   * The harnesses whose settings here hold Wakeline's hooks.
+   * The harnesses that are connected here, personally or by the project's settings.
    */
   connected: Harness[];
   /**
