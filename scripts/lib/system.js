@@ -22,6 +22,7 @@ export const toBuild = {
 
 export const toTest = {
   ...toBuild,
+  bubblewrap: program("bwrap"),
   "dbus-x11": program("dbus-run-session"),
   faketime: program("faketime"),
   sqlite3: program("sqlite3"),
@@ -35,7 +36,6 @@ const boxed = (name) => () => existsSync(join("/usr/bin", name));
 
 export const toTestAgents = {
   ...toTest,
-  bubblewrap: program("bwrap"),
   git: boxed("git"),
   procps: boxed("pgrep"),
   tmux: boxed("tmux"),

@@ -20,6 +20,9 @@ use crate::output;
 /// The longest wait for the trail's lock. After it, a follow-up does the writing.
 const PATIENCE: Duration = Duration::from_millis(500);
 
+/// The longest wait for the payload. An agent gives its hook three seconds.
+const INPUT_PATIENCE: Duration = Duration::from_secs(2);
+
 /// Answer a harness's hook, whose JSON is on standard input
 #[derive(Args)]
 pub struct AnswerHook {
@@ -32,7 +35,7 @@ pub struct AnswerHook {
 }
 
 pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
-    let answer = match Payload::read(request.harness, std::io::stdin().lock()) {
+    let answer = match read_payload(request.harness) {
         Ok(mut payload) => {
             let told = match hear(&mut payload, request, context) {
                 Ok(told) => told,
@@ -50,6 +53,18 @@ pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
     };
     let _harness_has_gone = output::json(&answer);
     Ok(())
+}
+
+/// On another thread, because a read of standard input cannot be given a time limit.
+fn read_payload(harness: Harness) -> wakeline_harness::Result<Payload> {
+    let (sender, payload) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let _nobody_waits = sender.send(Payload::read(harness, std::io::stdin().lock()));
+    });
+    payload.recv_timeout(INPUT_PATIENCE).unwrap_or_else(|_| {
+        let seconds = INPUT_PATIENCE.as_secs();
+        Err(wakeline_harness::Error::Payload(format!("did not arrive within {seconds} seconds")))
+    })
 }
 
 fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result<Option<String>> {

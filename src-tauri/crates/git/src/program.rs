@@ -1,11 +1,14 @@
+//! Starts the `git` program, and collects what it prints.
+
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Instant;
 
-use wait_timeout::ChildExt;
+use wakeline_host::wait_unless;
 
 use crate::{Error, Result};
 
@@ -82,28 +85,50 @@ impl Git {
 
     /// Runs a command to its end, whatever its exit status.
     pub fn output(&self, command: &mut Command) -> Result<Output> {
-        // Files in place of pipes: a full pipe would block git while this waits for it.
-        let (stdout, stderr) = (scratch_file()?, scratch_file()?);
-        let mut child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
-        let status = match self.deadline {
-            // The wait is rounded down to milliseconds, and callers tell a time-out from a fault by the clock.
-            Some(deadline) => child.wait_timeout(
-                deadline.saturating_duration_since(Instant::now()) + Duration::from_millis(1),
-            )?,
-            None => Some(child.wait()?),
+        // Pipes and not files, so that Git can be read while the temporary folder takes no write.
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let output = match self.deadline {
+            Some(deadline) => output_until(&mut child, deadline)?,
+            None => child.wait_with_output()?,
         };
-        let Some(status) = status else {
-            child.kill()?;
-            child.wait()?;
-            return Err(Error::TimedOut);
-        };
-        Ok(Output { code: status.code(), stdout: read_back(&stdout)?, stderr: read_back(&stderr)? })
+        Ok(Output {
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        })
     }
 
     /// Runs a command that must succeed, and returns its output.
     pub fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
         self.output(&mut self.command(args))?.text()
     }
+}
+
+/// Git's pipes close when it exits, so waiting for them learns of that at once.
+fn output_until(child: &mut Child, deadline: Instant) -> Result<std::process::Output> {
+    let stdout = read_in_background(child.stdout.take().expect("its output is piped"));
+    let stderr = read_in_background(child.stderr.take().expect("its errors are piped"));
+    let time_left = || deadline.saturating_duration_since(Instant::now());
+    if let Ok(stdout) = stdout.recv_timeout(time_left())
+        && let Ok(stderr) = stderr.recv_timeout(time_left())
+        && let Some(status) = wait_unless(child, || time_left().is_zero())?
+    {
+        return Ok(std::process::Output { status, stdout: stdout?, stderr: stderr? });
+    }
+    child.kill()?;
+    child.wait()?;
+    Err(Error::TimedOut)
+}
+
+/// Each pipe has a thread of its own, since a full one would block Git.
+fn read_in_background(mut pipe: impl Read + Send + 'static) -> Receiver<std::io::Result<Vec<u8>>> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let read = pipe.read_to_end(&mut bytes);
+        sender.send(read.map(|_| bytes))
+    });
+    receiver
 }
 
 /// Feeds a command that must succeed, and returns its exact output. No deadline applies.

@@ -5,6 +5,7 @@ mod answer;
 mod catalogue;
 mod error;
 mod events;
+mod input;
 mod launch;
 mod payload;
 mod settings;
@@ -12,6 +13,7 @@ mod shell;
 
 pub use catalogue::Harness;
 pub use error::{Error, Result};
+pub use input::mend_text;
 pub use launch::Launch;
 pub use payload::{MAX_PAYLOAD_BYTES, Moment, Payload};
 pub use settings::{

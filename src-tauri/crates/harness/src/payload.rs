@@ -7,6 +7,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::input::read_object;
 use crate::{BackgroundTask, Error, Harness, Result, ShellCall};
 
 /// Payloads carry whole tool results and conversations, which are skipped unread.
@@ -113,14 +114,7 @@ impl Payload {
 
 impl Fields {
     fn read(input: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        input
-            .take(MAX_PAYLOAD_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|error| Error::Payload(format!("cannot be read: {error}")))?;
-        if bytes.len() > MAX_PAYLOAD_BYTES {
-            return Err(Error::PayloadTooLarge);
-        }
+        let bytes = read_object(input)?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         serde_json::from_slice(json).map_err(|error| {
             let (line, column) = (error.line(), error.column());

@@ -11,6 +11,7 @@ mod set_back;
 mod shell;
 mod signals;
 mod transactions;
+mod waiting;
 
 pub use environment::{path_variable, variable};
 pub use files::{
@@ -26,6 +27,7 @@ pub use set_back::SetBack;
 pub use shell::{HAS_POSIX_SHELL, ShellOutcome, run_shell};
 pub use signals::stop_signal;
 pub use transactions::{InTransaction, expect_no_transaction};
+pub use waiting::wait_unless;
 
 /// What the rules are handed in place of global state, so that tests can stand in for it.
 pub trait Host: Send + Sync {

@@ -1,12 +1,22 @@
+//! Notices that the process is asked to stop.
+
 /// Listens from now on, and resolves when the process is asked to stop. It needs a Tokio runtime.
+///
+/// Tokio's own handler writes to a socket. Where a sandbox forbids that, the signal would be lost.
 #[cfg(unix)]
 pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut hang_up = signal(SignalKind::hangup())?;
+    use std::io::Read;
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    let (mut reading_end, writing_end) = std::io::pipe()?;
+    for signal in [SIGTERM, SIGINT, SIGHUP] {
+        signal_hook::low_level::pipe::register(signal, writing_end.try_clone()?)?;
+    }
+    let (sender, stopped) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || sender.send(reading_end.read_exact(&mut [0])));
     Ok(async move {
-        tokio::select! { _ = terminate.recv() => {} _ = interrupt.recv() => {} _ = hang_up.recv() => {} }
+        let _signal = stopped.await;
     })
 }
 

@@ -11,13 +11,13 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
-use wakeline_core::kernel::OperationInfo;
 use wakeline_core::record::deeds::Record;
 use wakeline_core::runs::agents::Server;
 use wakeline_core::views::self_view::ShowSelf;
-use wakeline_core::{Operation, Receipt};
+use wakeline_core::{Caller, Operation, Progress, Receipt, Wakeline};
 
-use super::tools;
+use super::arguments;
+use super::tools::{self, Tool};
 
 const INSTRUCTIONS: &str = "Wakeline keeps this agent's lasting record as a peer of a team. \
     `self_view` reads it, and `record` adds what a later run should know. \
@@ -45,8 +45,19 @@ impl Handler {
         work: impl FnOnce(&mut Server) -> T + Send + 'static,
     ) -> T {
         let mut server = self.server.clone().lock_owned().await;
-        let done = tokio::task::spawn_blocking(move || work(&mut server)).await;
-        done.unwrap_or_else(|panicked| std::panic::resume_unwind(panicked.into_panic()))
+        on_another_thread(move || work(&mut server)).await
+    }
+
+    /// On a connection of its own, so that other calls are served and the lease is renewed meanwhile.
+    async fn call_aside(&self, mut call: ToolCall) -> wakeline_core::Result<Receipt> {
+        let mut server = self.server.clone().lock_owned().await;
+        on_another_thread(move || {
+            let caller = call.caller(&mut server)?;
+            let app = server.app().connect_again()?;
+            drop(server);
+            call.run(&app, &caller)
+        })
+        .await
     }
 
     /// Whether a tool was called since this was last asked.
@@ -67,38 +78,76 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            tools::all().iter().map(tools::Tool::describe).collect(),
-        ))
+        Ok(ListToolsResult::with_all_items(tools::all().iter().map(Tool::describe).collect()))
     }
 
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         self.called.store(true, Ordering::Relaxed);
-        let Some(tool) = tools::all().into_iter().find(|tool| tool.name == request.name) else {
+        let Some(tool) = tools::all().iter().find(|tool| tool.name == request.name) else {
             let message = format!("no tool is named {:?}", request.name);
             return Err(ErrorData::invalid_params(message, None));
         };
-        let operation = tool.operation;
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
-        // A record is the commonest call, and too short to be worth handing to another thread and back.
-        let result = if operation.name == Record::NAME {
-            let mut server = self.server.lock().await;
-            call(&mut server, &operation, arguments)
+        let mut arguments = Value::Object(request.arguments.unwrap_or_default());
+        arguments::fit(&mut arguments, &tool.input_schema);
+        let cancellation = context.ct;
+        let progress = Progress::withdrawn_when(move || cancellation.is_cancelled());
+        let call = ToolCall { tool, arguments, meta: json!(context.meta), progress };
+
+        let result = if tool.may_run_check() {
+            let outcome = self.call_aside(call).await;
+            self.with(move |server| result_of(server, tool, outcome)).await
+        } else if tool.operation.name == Record::NAME {
+            // The commonest call, and too short to be worth handing to another thread and back.
+            call.answer(&mut *self.server.lock().await)
         } else {
-            self.with(move |server| call(server, &operation, arguments)).await
+            self.with(move |server| call.answer(server)).await
         };
         Ok(result.into())
     }
 }
 
-fn call(server: &mut Server, operation: &OperationInfo, arguments: Value) -> CallToolResult {
-    match server.dispatch(operation, arguments) {
+async fn on_another_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.unwrap_or_else(|panicked| std::panic::resume_unwind(panicked.into_panic()))
+}
+
+struct ToolCall {
+    tool: &'static Tool,
+    arguments: Value,
+    /// The request's `_meta`.
+    meta: Value,
+    progress: Progress,
+}
+
+impl ToolCall {
+    fn caller(&mut self, server: &mut Server) -> wakeline_core::Result<Caller> {
+        server.caller_for(&self.tool.operation, &mut self.arguments, &self.meta)
+    }
+
+    fn run(self, app: &Wakeline, caller: &Caller) -> wakeline_core::Result<Receipt> {
+        app.dispatch(caller, self.tool.operation.name, self.arguments, &self.progress)
+    }
+
+    /// Runs it on the server's own connection.
+    fn answer(mut self, server: &mut Server) -> CallToolResult {
+        let tool = self.tool;
+        let outcome = self.caller(server).and_then(|caller| self.run(server.app(), &caller));
+        result_of(server, tool, outcome)
+    }
+}
+
+fn result_of(
+    server: &Server,
+    tool: &Tool,
+    outcome: wakeline_core::Result<Receipt>,
+) -> CallToolResult {
+    match outcome {
         // As the start hook gives it, with the open sketches in it.
-        Ok(receipt) if operation.name == ShowSelf::NAME => {
+        Ok(receipt) if tool.operation.name == ShowSelf::NAME => {
             let view = receipt.data["text"].as_str().unwrap_or_default().to_owned();
             answer(&receipt, view, server.notice().into_iter().collect())
         }

@@ -1,7 +1,9 @@
 //! The MCP server. Each tool is an operation, run as the peer that this server keeps awake.
 
+mod arguments;
 mod handler;
 mod idle;
+mod input;
 mod tools;
 mod upkeep;
 
@@ -70,7 +72,8 @@ pub fn serve(request: Serve, context: &Context) -> Result<()> {
 }
 
 async fn converse(handler: Handler) -> Result<()> {
-    let service = match handler.clone().serve(rmcp::transport::io::stdio_pipes()).await {
+    let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
+    let service = match handler.clone().serve((input::mended(stdin), stdout)).await {
         Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
         // The library's own message would quote the request.
         Err(_) => return Err(failure("the client did not open an MCP session")),

@@ -1,6 +1,6 @@
 //! The operations that a peer needs, as tools. The set stays small: each costs context at every boot.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rmcp::model::{JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
@@ -10,7 +10,12 @@ use wakeline_core::record::{claims, deeds, names};
 use wakeline_core::sources::claiming;
 use wakeline_core::views::{history, review, roster, search, self_view, sentinel};
 
-pub fn all() -> Vec<Tool> {
+pub fn all() -> &'static [Tool] {
+    static ALL: LazyLock<Vec<Tool>> = LazyLock::new(list);
+    &ALL
+}
+
+fn list() -> Vec<Tool> {
     vec![
         tool::<self_view::ShowSelf>(
             "self_view",
@@ -89,20 +94,28 @@ pub struct Tool {
     pub name: &'static str,
     description: &'static str,
     pub operation: OperationInfo,
+    pub input_schema: Value,
 }
 
 fn tool<O: Operation>(name: &'static str, description: &'static str) -> Tool {
-    Tool { name, description, operation: OperationInfo::of::<O>() }
+    let operation = OperationInfo::of::<O>();
+    let input_schema = schemas::plain_request(&operation).into();
+    Tool { name, description, operation, input_schema }
 }
 
 impl Tool {
+    /// Whether a call may run one of the operator's checks, which can take minutes.
+    pub fn may_run_check(&self) -> bool {
+        [claiming::AddClaim::NAME, claiming::RefreshClaim::NAME].contains(&self.operation.name)
+    }
+
     pub fn describe(&self) -> rmcp::model::Tool {
         // Nothing is ever removed from the trail, and nothing outside it is changed.
         let annotations = ToolAnnotations::new()
             .read_only(self.operation.access == Access::Read)
             .destructive(false)
             .open_world(false);
-        let input = object(schemas::plain_request(&self.operation).into());
+        let input = object(self.input_schema.clone());
         let mut output = schemas::plain_receipt(&self.operation).to_value();
         output["properties"]["notices"] = json!({
             "description": "What this run should know, whichever tool it called.",

@@ -60,6 +60,12 @@ impl Wakeline {
         self.product.open(home, self.host.clone(), PATIENCE)
     }
 
+    /// Another connection to the same home, for work on another thread.
+    pub fn connect_again(&self) -> Result<Wakeline> {
+        let app = self.product.open(&self.home, self.host.clone(), self.patience)?;
+        Ok(Wakeline { shared: self.shared.clone(), ..app })
+    }
+
     pub fn product(&self) -> &'static Product {
         self.product
     }

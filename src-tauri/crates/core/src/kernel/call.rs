@@ -319,6 +319,9 @@ impl<'a> Call<'a> {
     ) -> Result<T> {
         let _in_transaction = InTransaction::begin();
         let transaction = self.app.trail.write(patience)?;
+        if self.progress.is_withdrawn() {
+            return Err(Code::Cancelled.because("cancelled"));
+        }
         self.expect_same_trail(&transaction)?;
         let writer = Writer::new(&transaction, self);
         for concept in self.app.product.concepts {

@@ -6,7 +6,7 @@ use super::arrival::{Arrival, Reach};
 use super::delivery::read_only;
 use super::runs::Run;
 use crate::kernel::prelude::*;
-use crate::kernel::{Caller, Progress, Receipt, Wakeline};
+use crate::kernel::{Caller, Wakeline};
 use crate::record::names;
 use crate::sources::worktrees::observe_wake;
 use crate::team::leases::{self, EndCause, Lease, ProcessId};
@@ -52,8 +52,18 @@ impl Server {
         open.into_iter().flatten().map(|sketch| format!("Wakeline: {}", sketch.text)).collect()
     }
 
-    /// Runs an operation as the run's peer.
-    pub fn dispatch(&mut self, operation: &OperationInfo, mut request: Value) -> Result<Receipt> {
+    pub fn app(&self) -> &Wakeline {
+        &self.app
+    }
+
+    /// Who a tool call acts as, on this connection or another. It completes the request, where that
+    /// leaves out the run's peer. `_meta` is what the client sent beside the arguments.
+    pub fn caller_for(
+        &mut self,
+        operation: &OperationInfo,
+        request: &mut Value,
+        _meta: &Value,
+    ) -> Result<Caller> {
         let asked = if self.holds_lease()? { Ok(()) } else { self.acquire_lease() };
         let Some(Standing { peer, hold }) = &self.standing else {
             return Err(asked.expect_err("a server that asked for the lease has a standing"));
@@ -65,8 +75,7 @@ impl Server {
             request["peer"] = peer.as_str().into();
         }
         let token = hold.as_ref().ok().map(|(_, token)| token.clone());
-        let caller = Caller::Guest.or_token(token);
-        self.app.dispatch(&caller, operation.name, request, &Progress::default())
+        Ok(Caller::Guest.or_token(token))
     }
 
     fn holds_lease(&self) -> Result<bool> {

@@ -63,12 +63,15 @@ impl Check {
     }
 
     /// Runs it, and tells how it ended.
-    pub(super) fn run(&self, dir: &Path) -> Result<Seen> {
+    pub(super) fn run(&self, call: &Call, dir: &Path) -> Result<Seen> {
         let limit = self.timeout.unwrap_or(TIMEOUT);
-        Ok(match run_shell(&self.command, dir, limit.duration()).map_err(Error::file(dir))? {
+        let outcome =
+            run_shell(&self.command, dir, limit.duration(), || call.progress.is_withdrawn());
+        Ok(match outcome.map_err(Error::file(dir))? {
             ShellOutcome::Exited(status) if status.success() => Seen::plain("passed".into()),
             ShellOutcome::Exited(status) => Seen::against(format!("failed ({status})")),
             ShellOutcome::TimedOut => Seen::against(format!("was stopped at its limit of {limit}")),
+            ShellOutcome::Cancelled => return Err(Code::Cancelled.because("cancelled")),
         })
     }
 }

@@ -184,7 +184,8 @@ impl<'a> Sources<'a> {
             }
             Source::File { .. } => Seen::plain(format!("SHA-256 {fingerprint:.12}")),
             Source::Check { name, dir } => {
-                let Seen { saw, contradicts } = Check::named(self.call, name)?.run(dir)?;
+                let Seen { saw, contradicts } =
+                    Check::named(self.call, name)?.run(self.call, dir)?;
                 let on = match (first, second) {
                     ("", _) => String::new(),
                     (_, "") => format!(" on {first:.7}"),
