@@ -13,7 +13,7 @@ pub struct RunOptions {
     /// The peer to wake. WAKELINE_PEER overrides it, and without either the work tree decides
     #[arg(long)]
     pub peer: Option<String>,
-    /// How long the lease lasts after the last sign of life [default: 1d with hooks, else 15m]
+    /// How long the lease lasts after the last sign of life [default: with hooks, as long as the harness runs; else 15m]
     #[arg(long, value_name = "D")]
     ttl: Option<Span>,
     /// The harness's process [default: the nearest ancestor that is no shell or launcher]
@@ -35,14 +35,12 @@ impl RunOptions {
         // A hook's follow-up runs in another folder.
         self.pack.folder.packs = self.pack.folder.packs.map(|packs| dir.join(packs));
         Ok(Arrival {
-            harness: None,
-            process: process.into(),
-            dir,
-            session: None,
-            peer: wakeline_host::variable("WAKELINE_PEER").or(self.peer),
+            peer: self.peer,
+            peer_variable: wakeline_host::variable("WAKELINE_PEER"),
             ttl: self.ttl,
             pack: self.pack,
             token: context.token.clone(),
+            ..Arrival::new(process.into(), dir)
         })
     }
 }

@@ -15,7 +15,7 @@ use wakeline_host::{Host, System};
 use crate::context::Context;
 use crate::gate::Gate;
 use crate::harness::RunOptions;
-use crate::output;
+use crate::{output, witness};
 
 /// The longest wait for the trail's lock. After it, a follow-up does the writing.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -74,6 +74,7 @@ fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result
     };
     let hook = Hook::of(payload, options.arrival(context)?, System.now().into());
     let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
+    witness::provide(app.home(), &hook.arrival.process);
     let heard = hook.hear(&app)?;
     if let Some(work) = &heard.follow_up
         && let Err(cause) = hand_over(work, app.home(), context)

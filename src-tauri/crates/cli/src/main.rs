@@ -18,6 +18,7 @@ mod render;
 mod streams;
 mod times;
 mod tooling;
+mod witness;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

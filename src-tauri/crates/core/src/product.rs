@@ -100,19 +100,22 @@ struct Gate;
 
 impl Gatekeeper for Gate {
     fn admit(&self, reader: &Reader, caller: &Caller) -> Result<Admission> {
+        let mut is_guess = false;
         let identity = match caller {
             Caller::Operator => Identity::Operator,
             Caller::Guest => Identity::Guest,
             Caller::Token(token) => leases::bearer(reader, token)?,
             Caller::Process { pid, dir } => {
-                agents::identify(reader, *pid, dir.as_deref())?.unwrap_or(Identity::Operator)
+                let placed = agents::identify(reader, *pid, dir.as_deref())?;
+                is_guess = placed.is_guess;
+                placed.identity
             }
         };
         let Identity::Peer { peer, fence } = &identity else {
             return Ok(Admission { identity, is_live: false, is_unratified: false });
         };
         Ok(Admission {
-            is_live: leases::is_live(reader, peer, *fence)?,
+            is_live: !is_guess && leases::is_live(reader, peer, *fence)?,
             is_unratified: packs::is_unratified(reader, peer, *fence)?,
             identity,
         })

@@ -12,6 +12,37 @@ pub struct Worktree {
 }
 
 impl Repository {
+    /// Git's own id for this work tree, which stays when it is moved. The main one's is empty.
+    pub fn tree_id(&self) -> String {
+        let is_linked = self.git_dir.parent().is_some_and(|folder| folder.ends_with("worktrees"));
+        match self.git_dir.file_name() {
+            Some(id) if is_linked => id.to_string_lossy().into_owned(),
+            _ => String::new(),
+        }
+    }
+
+    /// The ids of the work trees whose folders exist. It runs no program.
+    pub fn present_tree_ids(&self) -> Vec<String> {
+        let mut ids = vec![String::new()];
+        let Ok(linked) = std::fs::read_dir(self.common_dir.join("worktrees")) else { return ids };
+        for entry in linked.flatten() {
+            let link = std::fs::read_to_string(entry.path().join("gitdir")).unwrap_or_default();
+            if !link.is_empty() && entry.path().join(link.trim_end()).exists() {
+                ids.push(entry.file_name().to_string_lossy().into_owned());
+            }
+        }
+        ids
+    }
+
+    /// Like [`Git::branch`], but it runs no program unless the refs are kept in a reftable.
+    pub fn branch(&self) -> Result<Option<String>> {
+        let head = std::fs::read_to_string(self.git_dir.join("HEAD")).unwrap_or_default();
+        match head.trim_end().strip_prefix("ref: refs/heads/") {
+            Some(".invalid") => self.git.branch(),
+            branch => Ok(branch.map(str::to_owned)),
+        }
+    }
+
     /// The main work tree first. A folder that was deleted is listed until Git prunes it.
     pub fn worktrees(&self) -> Result<Vec<Worktree>> {
         let listing = self.git.run(["worktree", "list", "--porcelain", "-z"])?;

@@ -28,6 +28,9 @@ const CLAUDE_CODE: &[Hook] = &[
     inject("SessionStart", Moment::Started),
     inject("UserPromptSubmit", Moment::TurnStarted),
     inject("PostToolUse", Moment::Progressed),
+    listen("PostToolUseFailure", Moment::Progressed),
+    // At once, where the notification of the same prompt takes six seconds.
+    listen("PermissionRequest", Moment::Asked),
     listen("Notification", Moment::Asked),
     listen("PostModelSwitch", Moment::Other),
     listen("Stop", Moment::TurnEnded),
@@ -50,6 +53,7 @@ const GEMINI: &[Hook] = &[
     inject("BeforeAgent", Moment::TurnStarted),
     // The only hook before the answer that names the model.
     listen("BeforeModel", Moment::Progressed),
+    inject("AfterTool", Moment::Progressed),
     listen("Notification", Moment::Asked),
     listen("PreCompress", Moment::Compacting),
     listen("AfterAgent", Moment::TurnEnded),

@@ -37,7 +37,7 @@ impl Launch {
 
     pub(crate) fn server_args(&self, harness: Harness) -> Vec<&str> {
         let mut args = vec!["mcp"];
-        if self.scope() == Scope::Personal {
+        if self.scope() == Scope::Personal || harness == Harness::Cursor {
             args.extend(["--harness", harness.id()]);
         }
         if harness == Harness::Cursor {

@@ -3,21 +3,26 @@
 
 mod answer;
 mod catalogue;
+pub mod codex;
 mod error;
 mod events;
 mod input;
 mod launch;
 mod payload;
+mod sessions;
 mod settings;
 mod shell;
+mod signs;
 
 pub use catalogue::Harness;
 pub use error::{Error, Result};
 pub use input::mend_text;
 pub use launch::Launch;
-pub use payload::{MAX_PAYLOAD_BYTES, Moment, Payload};
+pub use payload::{Background, Details, MAX_PAYLOAD_BYTES, Moment, Payload};
+pub use sessions::{SHELL_MARKS, SessionVariable, shows_one_conversation};
 pub use settings::{
     Change, Edit, File, Files, Installed, Layouts, NOTE, Plan, Scope, has_note,
     has_repository_entries, is_settings_file,
 };
 pub use shell::{BackgroundTask, ShellCall};
+pub use signs::{Reported, Status, cancelled_at, running_commands, status_of};

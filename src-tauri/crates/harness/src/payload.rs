@@ -1,5 +1,6 @@
 //! What a hook receives on standard input, in one shape for every harness.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::io::Read;
 use std::path::PathBuf;
 
@@ -12,6 +13,10 @@ use crate::{BackgroundTask, Error, Harness, Result, ShellCall};
 
 /// Payloads carry whole tool results and conversations, which are skipped unread.
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
+/// No real id or path is longer.
+const MAX_NAME_BYTES: usize = 1024;
+/// What Gemini CLI has its model answer to the summary of a compacted conversation.
+const AFTER_SUMMARY: &str = "Got it. Thanks for the additional context!";
 
 /// What a hook says about the run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +56,29 @@ pub struct Payload {
     pub shell_call: Option<ShellCall>,
     /// What still runs when a turn ends, if the harness says.
     pub background_tasks: Option<Vec<BackgroundTask>>,
+    /// The harness's own log of the conversation.
+    pub log: Option<PathBuf>,
+    pub details: Details,
+}
+
+/// What only some hooks add to their moment.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details {
+    /// The subagent that the hook is about, if it is not about the main agent.
+    pub subagent: Option<String>,
+    /// The conversation that starts takes the place of one that was cleared.
+    pub is_clear: bool,
+    /// What goes on after the turn that ends.
+    pub background: Option<Background>,
+    /// A digest of the summary that the model's context begins with. It changes at each compaction.
+    pub summary: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Background {
+    Nothing,
+    Commands,
+    Subagents,
 }
 
 /// Values are loosely typed, so that a vendor's change to one field loses only that field.
@@ -73,14 +101,18 @@ struct Fields {
     duration_ms: Value,
     background_tasks: Value,
     llm_request: Option<ModelRequest>,
-    agent_id: Option<IgnoredAny>,
+    agent_id: Value,
+    transcript_path: Value,
     cursor_version: Option<IgnoredAny>,
+    #[serde(skip)]
+    summary: Option<u64>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ModelRequest {
     model: Value,
+    messages: Option<IgnoredAny>,
 }
 
 impl Payload {
@@ -96,9 +128,11 @@ impl Payload {
             harness,
             event: hook.map(|hook| hook.event),
             moment: hook.map_or(Moment::Other, |hook| fields.refine(harness, hook.moment)),
-            // A subagent's context is not the peer's.
-            injects: hook.is_some_and(|hook| hook.injects) && fields.agent_id.is_none(),
-            session: text(&fields.conversation_id).or(text(&fields.session_id)).map(str::to_owned),
+            injects: hook
+                .is_some_and(|hook| hook.injects && fields.is_passed_on(harness, hook.moment)),
+            session: short(&fields.conversation_id)
+                .or(short(&fields.session_id))
+                .map(str::to_owned),
             dir: text(&fields.workspace_roots[0]).or(text(&fields.cwd)).map(PathBuf::from),
             model: fields.model().map(str::to_owned),
             shell_call: ShellCall::read(
@@ -108,6 +142,13 @@ impl Payload {
                 &fields.duration_ms,
             ),
             background_tasks: BackgroundTask::read_all(&fields.background_tasks),
+            log: short(&fields.transcript_path).map(PathBuf::from),
+            details: Details {
+                subagent: short(&fields.agent_id).map(str::to_owned),
+                is_clear: fields.source == "clear",
+                background: fields.background(),
+                summary: fields.summary,
+            },
         })
     }
 }
@@ -116,14 +157,49 @@ impl Fields {
     fn read(input: impl Read) -> Result<Self> {
         let bytes = read_object(input)?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        serde_json::from_slice(json).map_err(|error| {
+        let mut fields: Self = serde_json::from_slice(json).map_err(|error| {
             let (line, column) = (error.line(), error.column());
             Error::Payload(format!("is not a hook's JSON object (line {line}, column {column})"))
-        })
+        })?;
+        if fields.llm_request.as_ref().is_some_and(|request| request.messages.is_some()) {
+            fields.summary = Some(summary_digest(json));
+        }
+        Ok(fields)
+    }
+
+    fn is_subagent(&self) -> bool {
+        short(&self.agent_id).is_some()
+    }
+
+    /// Whether the answer reaches the main agent's model.
+    fn is_passed_on(&self, harness: Harness, moment: Moment) -> bool {
+        // Gemini CLI's terminal UI drops the answer to a start after a clear or a resume.
+        let is_dropped = harness == Harness::Gemini
+            && moment == Moment::Started
+            && (self.source == "clear" || self.source == "resume");
+        !is_dropped && !self.is_subagent()
+    }
+
+    fn background(&self) -> Option<Background> {
+        let mut background = Background::Nothing;
+        for task in self.background_tasks.as_array()? {
+            if task["status"] != "running" {
+                continue;
+            }
+            if task["type"] != "shell" {
+                return Some(Background::Subagents);
+            }
+            background = Background::Commands;
+        }
+        Some(background)
     }
 
     fn refine(&self, harness: Harness, moment: Moment) -> Moment {
         match moment {
+            // A subagent may need the operator, but its start and its end are not the run's.
+            _ if self.is_subagent() && !matches!(moment, Moment::Asked | Moment::Progressed) => {
+                Moment::Other
+            }
             Moment::Started if self.source == "compact" => Moment::Compacted,
             Moment::Compacting if harness == Harness::Gemini && self.trigger == "auto" => {
                 Moment::MaybeCompacting
@@ -134,7 +210,6 @@ impl Fields {
                 None | Some("permission_prompt" | "elicitation_dialog" | "ToolPermission") => {
                     Moment::Asked
                 }
-                // The only sign of a turn that the operator interrupted.
                 Some("idle_prompt") => Moment::TurnEnded,
                 Some(_) => Moment::Other,
             },
@@ -149,10 +224,25 @@ impl Fields {
         named
             .or(requested)
             .filter(|model| !matches!(*model, "auto" | "default" | "unknown"))
-            .filter(|_| self.agent_id.is_none())
+            .filter(|_| !self.is_subagent())
     }
 }
 
 fn text(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| !text.trim().is_empty())
+}
+
+fn short(value: &Value) -> Option<&str> {
+    text(value).filter(|text| text.len() <= MAX_NAME_BYTES)
+}
+
+/// Zero for a conversation that was never compacted. The messages are searched as bytes, so none is parsed or kept.
+fn summary_digest(json: &[u8]) -> u64 {
+    const COMPARED_BYTES: usize = 4096;
+    let json = String::from_utf8_lossy(json);
+    let Some((before, _)) = json.split_once(AFTER_SUMMARY) else { return 0 };
+    let messages = before.split_once("\"messages\"").map_or(before, |(_, messages)| messages);
+    let mut digest = DefaultHasher::new();
+    digest.write(&messages.as_bytes()[messages.len().saturating_sub(COMPARED_BYTES)..]);
+    digest.finish()
 }

@@ -102,3 +102,15 @@ pub fn expand_home(path: &Path) -> PathBuf {
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     dunce::canonicalize(path)
 }
+
+/// Tells a folder from any other that has had its path, and stays the same when it is moved.
+/// There is none on a file system that does not keep when a folder was made.
+pub fn folder_stamp(path: &Path) -> Option<String> {
+    let metadata = path.metadata().ok()?;
+    let made = metadata.created().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
+    #[cfg(unix)]
+    let number = std::os::unix::fs::MetadataExt::ino(&metadata);
+    #[cfg(not(unix))]
+    let number = 0;
+    Some(format!("{number}:{}", made.as_nanos()))
+}

@@ -2,9 +2,11 @@
 
 mod environment;
 mod files;
+mod inspection;
 mod lineage;
 mod lock;
 mod logging;
+mod namespaces;
 mod process;
 mod programs;
 mod set_back;
@@ -12,22 +14,26 @@ mod shell;
 mod signals;
 mod transactions;
 mod waiting;
+mod witness;
 
 pub use environment::{path_variable, variable};
 pub use files::{
-    FileMode, create_private_dir, create_private_file, default_home, expand_home, open_input,
-    real_path, replace_file, synced_in_steps,
+    FileMode, create_private_dir, create_private_file, default_home, expand_home, folder_stamp,
+    open_input, real_path, replace_file, synced_in_steps,
 };
+pub use inspection::{age_of, command_line, folder_of, process_ids, variable_of};
 pub use lineage::{ancestors, starter};
 pub use lock::FileLock;
 pub use logging::log_to_stderr;
-pub use process::{Process, is_out_of_sight};
+pub use namespaces::{is_contained, is_out_of_sight, may_be_sandboxed_by};
+pub use process::Process;
 pub use programs::{cli_program, command, find_program, spawn_detached};
 pub use set_back::SetBack;
 pub use shell::{HAS_POSIX_SHELL, ShellOutcome, run_shell};
 pub use signals::stop_signal;
 pub use transactions::{InTransaction, expect_no_transaction};
 pub use waiting::wait_unless;
+pub use witness::Witness;
 
 /// What the rules are handed in place of global state, so that tests can stand in for it.
 pub trait Host: Send + Sync {

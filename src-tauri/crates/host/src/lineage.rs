@@ -26,7 +26,7 @@ pub fn starter(host: &dyn Host, pid: u32) -> Option<Process> {
 
 /// A shell that was given no command is a person's terminal, and outlives what it runs.
 fn is_go_between(process: &Process) -> bool {
-    let command = crate::process::command_line(process.pid);
+    let command = crate::command_line(process.pid);
     // A script runs under its own name, so the interpreter is the first word.
     let Some((program, arguments)) = command.split_first() else { return false };
     let program = std::path::Path::new(program).file_stem().unwrap_or_default();

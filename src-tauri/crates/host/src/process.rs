@@ -1,4 +1,7 @@
-use std::sync::LazyLock;
+//! A process, by its id and its start.
+
+#[cfg(target_os = "linux")]
+use crate::namespaces::{BOOT, NAMESPACE};
 
 /// A running process. Ids are reused, so `started` is part of its identity.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,37 +16,6 @@ pub struct Process {
 
 #[cfg(target_os = "linux")]
 const PF_EXITING: u32 = 4;
-
-/// Both are empty where there is no `/proc`.
-static BOOT: LazyLock<String> = LazyLock::new(|| {
-    std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default().trim().to_owned()
-});
-static NAMESPACE: LazyLock<String> = LazyLock::new(|| {
-    let link = std::fs::read_link("/proc/self/ns/pid").unwrap_or_default();
-    link.to_string_lossy().chars().filter(char::is_ascii_digit).collect()
-});
-
-/// Whether a process with this start was seen from another namespace, where ids mean other processes.
-pub fn is_out_of_sight(started: &str) -> bool {
-    let parts: Vec<&str> = started.split(':').collect();
-    matches!(parts[..], [boot, namespace, _] if boot == *BOOT && namespace != *NAMESPACE)
-}
-
-#[cfg(target_os = "linux")]
-pub(crate) fn command_line(pid: u32) -> Vec<String> {
-    let words = std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
-    String::from_utf8_lossy(&words).split_terminator('\0').map(str::to_owned).collect()
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn command_line(pid: u32) -> Vec<String> {
-    use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
-    let (mut system, pid) = (System::new(), Pid::from_u32(pid));
-    let wanted = ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always);
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
-    let words = system.process(pid).map(|process| process.cmd()).unwrap_or_default();
-    words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
-}
 
 #[cfg(target_os = "linux")]
 pub(crate) fn find(pid: u32) -> Option<Process> {

@@ -4,7 +4,9 @@ use std::time::{Duration, Instant};
 
 pub fn wakeline(home: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wakeline"));
-    command.arg("--home").arg(home).env_remove("WAKELINE_TOKEN");
+    command.arg("--home").arg(home).env_clear();
+    // No more, so that it is the operator even if a coding agent started the benchmark.
+    command.envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME"));
     command
 }
 

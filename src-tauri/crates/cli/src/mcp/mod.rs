@@ -47,7 +47,8 @@ pub fn serve(request: Serve, context: &Context) -> Result<()> {
     let Some(context) = &gate.admit_server(harness, dir.as_deref(), &mut run, context) else {
         return idle::serve();
     };
-    let arrival = run.arrival(context)?;
+    let mut arrival = run.arrival(context)?;
+    arrival.harness = harness;
     let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
     let own = System
         .process(std::process::id())

@@ -123,7 +123,7 @@ impl<'a> Call<'a> {
                 "Pass the token of `wakeline wake` or `persona wake`, as --token or WAKELINE_TOKEN.",
             )),
             (Access::Operator, Identity::Peer { .. } | Identity::Guest) => {
-                Err(denied("the operator").hint("Run it without a token, outside any agent's run."))
+                Err(denied("the operator").hint("Run it without a token, outside any agent's run or sandbox."))
             }
             (Access::Peer | Access::Member, Identity::Guest) => {
                 Err(denied("a run that holds its peer's lease").hint("This run can only read."))

@@ -46,16 +46,9 @@ fn step() -> impl Strategy<Value = Step> {
 /// What the hook is about, and what it tells its agent.
 fn send(world: &World, pid: u32, harness: Harness, payload: &Value) -> (Moment, Option<String>) {
     let payload = Payload::read(harness, payload.to_string().as_bytes()).unwrap();
-    let arrival = Arrival {
-        harness: None,
-        process: world.machine.process(pid).unwrap().into(),
-        dir: world.app().home().into(),
-        session: None,
-        peer: Some("heron".into()),
-        ttl: None,
-        pack: Default::default(),
-        token: None,
-    };
+    let process = world.machine.process(pid).unwrap().into();
+    let mut arrival = Arrival::new(process, world.app().home().into());
+    arrival.peer = Some("heron".into());
     (payload.moment, Hook::of(&payload, arrival, world.now()).hear(world.app()).unwrap().context)
 }
 

@@ -9,7 +9,6 @@ use wakeline_host::SetBack;
 
 use super::project::WorkTree;
 use crate::kernel::{Caller, Code, Error, PATIENCE, Progress, Result, Time, Wakeline};
-use crate::record::packs::PackChoice;
 use crate::runs::agents::{Arrival, Hook};
 
 /// In minutes, as [`Stage::ago`] takes them.
@@ -122,24 +121,14 @@ impl Actor<'_> {
     /// Fires a hook as its harness would, which tells whether it is working or waiting.
     pub fn hook(&self, moment: Moment, event: &str) -> Result<()> {
         let process = self.app.host().process(std::process::id());
-        let arrival = Arrival {
-            harness: None,
-            process: process
-                .ok_or_else(|| Code::Unavailable.because("this process cannot be seen"))?
-                .into(),
-            dir: self.dir.clone(),
-            session: None,
-            peer: None,
-            ttl: None,
-            pack: PackChoice::default(),
-            token: match &self.caller {
-                Caller::Token(token) => Some(token.clone()),
-                _ => None,
-            },
+        let Some(process) = process else {
+            return Err(Code::Unavailable.because("this process cannot be seen"));
         };
-        let event = Some(event.to_owned());
-        let fired_at = self.app.now();
-        Hook { arrival, event, moment, injects: false, model: None, fired_at }.hear(self.app)?;
+        let mut arrival = Arrival::new(process.into(), self.dir.clone());
+        if let Caller::Token(token) = &self.caller {
+            arrival.token = Some(token.clone());
+        }
+        Hook::new(arrival, event, moment, self.app.now()).hear(self.app)?;
         Ok(())
     }
 

@@ -21,11 +21,45 @@ pub struct ActivityObserved {
     pub ttl_ms: u64,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Seen {
-    /// The harness's name for the hook that said so.
+    /// The harness's name for the hook that said so. It is empty if a `sign` did.
     pub hook: String,
     pub branch: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sign: Option<Sign>,
+}
+
+/// What tells of an agent's activity where it sends no hook.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sign {
+    Status,
+    Log,
+    Processes,
+}
+named_variants!(Sign);
+
+impl Seen {
+    pub fn by_sign(sign: Sign, branch: Option<String>) -> Seen {
+        Seen { hook: String::new(), branch, sign: Some(sign) }
+    }
+
+    pub(super) fn source(&self) -> String {
+        match self.sign {
+            Some(sign) => format!("agent:{sign}"),
+            None => format!("hook:{}", self.hook),
+        }
+    }
+
+    pub(super) fn reading(&self) -> String {
+        match self.sign {
+            Some(Sign::Status) => "the harness's status file says so".into(),
+            Some(Sign::Log) => "the harness's log says so".into(),
+            Some(Sign::Processes) => "the harness's processes show it".into(),
+            None => format!("the harness sent {}", self.hook),
+        }
+    }
 }
 
 impl Kind for ActivityObserved {

@@ -1,10 +1,10 @@
-//! Whether an awake peer is working or waiting. It is a claim on the word of hooks, and it goes stale.
+//! Whether an awake peer is working or waiting. It is a claim on the word of its harness, and it goes stale.
 
 mod events;
 mod presence;
 mod view;
 
-pub use events::{Activity, ActivityLapsed, ActivityObserved, Seen};
+pub use events::{Activity, ActivityLapsed, ActivityObserved, Seen, Sign};
 pub use presence::{Presence, is_waiting, presence};
 
 use crate::contract::{Contributor, Item, Section, Topic, quote};
@@ -33,6 +33,9 @@ impl Concept for Activities {
     fn lapse(&self, writer: &Writer) -> Result<()> {
         for overdue in view::overdue(writer, writer.now())? {
             let peer = writer.event(overdue.wake.seq())?.subject();
+            if confirm_waiting(writer, &peer, overdue.seq)? {
+                continue;
+            }
             let lapsed = ActivityLapsed { wake: overdue.wake, observation: overdue.seq };
             writer.append(
                 Draft::new(&peer, lapsed, Empty {}).at(overdue.due_at).by(Id::wakeline()),
@@ -70,24 +73,57 @@ impl Contributor for Activities {
 const WORKING_TTL: Span = Span::minutes(30);
 const WAITING_TTL: Span = Span::days(1);
 
-/// The same state adds no event, until half of its TTL has passed.
+fn ttl_of(activity: Activity) -> Span {
+    if activity == Activity::Working { WORKING_TTL } else { WAITING_TTL }
+}
+
+/// Whether observing this would add an event. The same state adds none, until half of its TTL has passed.
+pub fn is_news(reader: &Reader, wake: WakeId, activity: Activity, seen: &Seen) -> Result<bool> {
+    let Some(last) = view::latest(reader, wake)? else { return Ok(true) };
+    let is_recent = reader.recording_time(reader.now()) < last.at + last.ttl().duration() / 2;
+    let is_same_branch = last.body.is_some_and(|last| last.branch == seen.branch);
+    Ok(last.refs.activity != activity || !is_recent || !is_same_branch)
+}
+
 pub fn observe(writer: &Writer, lease: &Lease, activity: Activity, seen: Seen) -> Result<()> {
-    let now = writer.recording_time(writer.now());
-    let ttl = if activity == Activity::Working { WORKING_TTL } else { WAITING_TTL };
-    let mut since = now;
-    if let Some(last) = view::latest(writer, lease.wake)?
-        && last.refs.activity == activity
-        && now < last.expires_at()
-    {
-        let is_recent = now < last.at + ttl.duration() / 2;
-        let is_same_branch = last.body.is_some_and(|last| last.branch == seen.branch);
-        if is_recent && is_same_branch {
-            return Ok(());
-        }
-        since = last.refs.since;
+    if !is_news(writer, lease.wake, activity, &seen)? {
+        return Ok(());
     }
-    let ttl_ms = ttl.as_millis().unsigned_abs();
-    let observed = ActivityObserved { wake: lease.wake, activity, since, ttl_ms };
-    writer.append(Draft::new(&lease.peer, observed, seen).at(now))?;
+    let now = writer.recording_time(writer.now());
+    let since = match view::latest(writer, lease.wake)? {
+        Some(last) if last.refs.activity == activity && now < last.expires_at() => last.refs.since,
+        _ => now,
+    };
+    writer.append(draft(lease, activity, since, seen).at(now))?;
     Ok(())
+}
+
+/// The branch that the wake was last seen on.
+pub fn last_branch(reader: &Reader, wake: WakeId) -> Result<Option<String>> {
+    let last = view::latest(reader, wake)?;
+    Ok(last.and_then(|last| last.body?.branch))
+}
+
+/// Whether the wake was last seen at work, however long ago.
+pub fn was_working(reader: &Reader, wake: WakeId) -> Result<bool> {
+    let last = view::latest(reader, wake)?;
+    Ok(last.is_some_and(|last| last.refs.activity == Activity::Working))
+}
+
+/// An agent that still runs, and has sent no hook since it began to wait, waits still.
+fn confirm_waiting(writer: &Writer, peer: &PeerId, observation: Seq) -> Result<bool> {
+    let last = writer.entry::<ActivityObserved>(observation)?;
+    let Some(lease) = Lease::of(writer, peer)? else { return Ok(false) };
+    let is_waiting = last.refs.activity == Activity::Waiting && last.refs.wake == lease.wake;
+    if !is_waiting || !lease.is_kept_alive(writer) {
+        return Ok(false);
+    }
+    let seen = Seen::by_sign(Sign::Processes, last.body.and_then(|seen| seen.branch));
+    writer.append(draft(&lease, Activity::Waiting, last.refs.since, seen).by(Id::wakeline()))?;
+    Ok(true)
+}
+
+fn draft(lease: &Lease, activity: Activity, since: Time, seen: Seen) -> Draft {
+    let ttl_ms = ttl_of(activity).as_millis().unsigned_abs();
+    Draft::new(&lease.peer, ActivityObserved { wake: lease.wake, activity, since, ttl_ms }, seen)
 }

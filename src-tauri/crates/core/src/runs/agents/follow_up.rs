@@ -1,6 +1,6 @@
 //! What a hook leaves to another process, so that its agent does not wait for it.
 
-use super::{Hook, runs};
+use super::{Hook, run};
 use crate::kernel::prelude::*;
 use crate::kernel::{Progress, Wakeline};
 use crate::sources::survey::{self, Checking};
@@ -39,7 +39,7 @@ fn survey_wake(call: &Call, wake: WakeId, checking: Checking) -> Result<()> {
     // Git was too slow for the start hook, whose self-view lacks where the last wake stopped.
     if !call.read(|reader| worktrees::unread_before(reader, wake))?.is_empty() {
         survey::survey(call, wake, Checking::None)?;
-        call.write(|writer| runs::brief_again(writer, wake))?;
+        call.write(|writer| run::brief_again(writer, wake))?;
     }
     survey::survey(call, wake, checking)
 }

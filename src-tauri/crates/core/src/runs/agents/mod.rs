@@ -1,34 +1,67 @@
-//! Coding agents at work: which run holds which peer, and what its hooks and its MCP server do.
+//! Coding agents at work: which run is which peer, and what its hooks and its MCP server do.
+//!
+//! A hook or a server brings an [`Arrival`]. Outside any transaction, `surroundings` looks at its
+//! work tree and processes. Inside one, `recognition` finds its run, `placement` gives a new run its
+//! peer, and `holding` takes that peer's lease. Between hooks `watch` follows the run, and `callers`
+//! places the commands of its shell.
 
+mod adopt;
 mod arrival;
-mod delivery;
+mod briefing;
+mod callers;
+mod conversations;
+mod effects;
 mod follow_up;
+mod holding;
 mod hook;
-mod runs;
+mod hook_times;
+mod phase;
+mod placement;
+mod recognition;
+mod run;
 mod server;
-mod worktrees;
+mod surroundings;
+mod tree_peers;
+mod watch;
 
+pub use adopt::{AdoptPeer, Adoption};
 pub use arrival::Arrival;
+pub use callers::{Placed, identify};
 pub use follow_up::FollowUp;
-pub use hook::{Heard, Hook, last_arrival};
-pub use runs::identify;
+pub use hook::{Heard, Hook};
+pub use hook_times::last_arrival;
 pub use server::Server;
-pub use worktrees::{AdoptPeer, Adoption, WorktreeAssigned, peer_of};
+pub use tree_peers::{WorktreeAssigned, peer_of};
 
 use crate::kernel::prelude::*;
 use crate::team::peers::PeerErased;
 
-/// A `tree` is the HMAC of a work tree's path. Homes from before the count of steps have these tables already.
+/// A `tree` is the HMAC of a work tree's path. Homes from before the count of steps have the first tables already.
 const MIGRATIONS: Migrations = Migrations {
     name: "runs",
-    steps: &["
+    steps: &[
+        "
         CREATE TABLE IF NOT EXISTS runs (
             pid INTEGER, started TEXT, peer TEXT, state TEXT NOT NULL, PRIMARY KEY (pid, started, peer)
         ) WITHOUT ROWID;
         CREATE TABLE IF NOT EXISTS hook_arrivals (
             harness TEXT, event TEXT, tree TEXT, at INTEGER NOT NULL, PRIMARY KEY (harness, event, tree)
         ) WITHOUT ROWID;
-    "],
+    ",
+        // A run that is under way keeps its peer, and its next hook names its conversation.
+        "
+        ALTER TABLE runs RENAME TO runs_by_process;
+        CREATE TABLE runs (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, harness TEXT, session TEXT,
+            pid INTEGER NOT NULL, started TEXT NOT NULL, peer TEXT NOT NULL, state TEXT NOT NULL
+        );
+        INSERT INTO runs (pid, started, peer, state) SELECT pid, started, peer, state FROM runs_by_process;
+        DROP TABLE runs_by_process;
+        CREATE TABLE conversations (
+            key TEXT PRIMARY KEY, peer TEXT NOT NULL, nested INTEGER NOT NULL, at INTEGER NOT NULL
+        ) WITHOUT ROWID;
+    ",
+    ],
 };
 
 pub struct Agents;
@@ -43,7 +76,7 @@ impl Concept for Agents {
     }
 
     fn views(&self) -> &'static str {
-        "CREATE TABLE view.tree_peers (tree TEXT PRIMARY KEY, peer TEXT NOT NULL UNIQUE) WITHOUT ROWID;"
+        tree_peers::TABLES
     }
 
     fn migrations(&self) -> Option<Migrations> {
@@ -51,13 +84,23 @@ impl Concept for Agents {
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        worktrees::fold(fold, event)
+        tree_peers::fold(fold, event)
     }
 
     fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
         if event.is::<PeerErased>() {
-            runs::forget(writer, &event.subject())?;
+            run::forget(writer, &event.subject())?;
+            conversations::forget(writer, &event.subject())?;
         }
         Ok(())
+    }
+
+    fn refresh(&self, call: &Call, peer: Option<&PeerId>) -> Result<()> {
+        watch::look(call, peer)?;
+        Ok(())
+    }
+
+    fn tend(&self, call: &Call) -> Result<Option<Time>> {
+        if watch::look(call, None)? { Ok(Some(call.app.now() + watch::POLL)) } else { Ok(None) }
     }
 }

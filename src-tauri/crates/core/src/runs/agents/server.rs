@@ -1,14 +1,25 @@
-//! An MCP server's hold on its peer's lease, whatever protocol library speaks for it.
+//! An MCP server's hold on the leases of the runs that call it, whatever protocol library speaks for it.
+//!
+//! Most servers have one run. Codex shares one between conversations, and names the conversation in each call.
+
+use std::collections::HashMap;
 
 use serde_json::Value;
+use wakeline_harness::{Harness, codex};
+use wakeline_host::Witness;
 
-use super::arrival::{Arrival, Reach};
-use super::delivery::read_only;
-use super::runs::Run;
+use super::arrival::Arrival;
+use super::briefing::read_only;
+use super::conversations;
+use super::holding::{self, Reach, WakePlan};
+use super::placement::peer_was_erased;
+use super::recognition::{Situation, own_run};
+use super::run::Run;
+use super::surroundings::Surroundings;
 use crate::kernel::prelude::*;
 use crate::kernel::{Caller, Wakeline};
 use crate::record::names;
-use crate::sources::worktrees::observe_wake;
+use crate::sources::worktrees::{WorkTree, observe_wake};
 use crate::team::leases::{self, EndCause, Lease, ProcessId};
 use crate::team::peers;
 use crate::views::self_view::ShowSelf;
@@ -18,35 +29,59 @@ pub struct Server {
     arrival: Arrival,
     /// The server's own process.
     process: ProcessId,
-    /// Empty until the trail could be written.
+    /// Shows outside a container that this process runs.
+    _witness: Option<Witness>,
+    /// That of the last call. Empty until a run was found and the trail could be written.
     standing: Option<Standing>,
+    /// By peer, the latest that this server was issued.
+    grants: HashMap<PeerId, Grant>,
 }
 
 struct Standing {
     peer: PeerId,
-    /// Its fence and token, or why it can only read.
-    hold: Result<(i64, String)>,
+    /// Its token, or why it can only read.
+    token: Result<String>,
+}
+
+struct Grant {
+    fence: i64,
+    token: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Occasion {
+    Start,
+    Call,
 }
 
 impl Server {
     /// Takes the lease if it can. A server that cannot still starts, and tries again at each call.
     pub fn start(app: Wakeline, arrival: Arrival, process: ProcessId) -> Server {
-        let mut server = Server { app, arrival, process, standing: None };
-        if let Err(error) = server.acquire_lease() {
+        let mut witness = None;
+        if wakeline_host::is_contained() {
+            witness = Witness::try_become(&process.witness_file(app.home())).unwrap_or_default();
+        }
+        let grants = HashMap::new();
+        let mut server =
+            Server { app, arrival, process, _witness: witness, standing: None, grants };
+        // Codex starts it before it has a conversation, and perhaps for another than the one that calls.
+        if !codex::is_codex(server.arrival.process.pid)
+            && let Err(error) = server.join_run(&server.arrival.clone(), Occasion::Start)
+        {
             tracing::warn!("no peer was woken: {error}");
         }
         server
     }
 
-    /// Says why this run can only read, if that is so.
+    /// Says why the last call's run can only read, if that is so.
     pub fn notice(&self) -> Option<String> {
-        self.standing.as_ref()?.hold.as_ref().err().map(read_only)
+        self.standing.as_ref()?.token.as_ref().err().map(read_only)
     }
 
     /// The names that wait for its peer's answer, which would otherwise go unseen until the next boot.
     /// They come with another call's result, so failing to read them must not fail that.
     pub fn open_sketches(&self) -> Vec<String> {
-        let Some(Standing { peer, hold: Ok(_) }) = &self.standing else { return Vec::new() };
+        let Some(Standing { peer, token: Ok(_) }) = &self.standing else { return Vec::new() };
         let open =
             self.app.peek(|reader| names::open_sketches(reader, &peers::root(reader, peer)?));
         open.into_iter().flatten().map(|sketch| format!("Wakeline: {}", sketch.text)).collect()
@@ -57,105 +92,156 @@ impl Server {
     }
 
     /// Who a tool call acts as, on this connection or another. It completes the request, where that
-    /// leaves out the run's peer. `_meta` is what the client sent beside the arguments.
+    /// leaves out the run's peer. `meta` is what the client sent beside the arguments.
     pub fn caller_for(
         &mut self,
         operation: &OperationInfo,
         request: &mut Value,
-        _meta: &Value,
+        meta: &Value,
     ) -> Result<Caller> {
-        let asked = if self.holds_lease()? { Ok(()) } else { self.acquire_lease() };
-        let Some(Standing { peer, hold }) = &self.standing else {
-            return Err(asked.expect_err("a server that asked for the lease has a standing"));
+        let mut arrival = self.arrival.clone();
+        if let Some(session) = codex::session_of_call(meta) {
+            arrival.harness = Some(Harness::Codex);
+            arrival.session = Some(session.to_owned());
+        }
+        self.standing = self.app.peek(|reader| self.known_standing(reader, &arrival))?;
+        if self.standing.is_none()
+            && let Err(error) = self.join_run(&arrival, Occasion::Call)
+        {
+            let can_be_read = error.is_unwritable() && operation.access == Access::Read;
+            return if can_be_read { Ok(Caller::Guest) } else { Err(error) };
+        }
+        let Some(Standing { peer, token }) = &self.standing else {
+            return Err(Code::Unavailable.because("this server has no run"));
         };
-        if let (Err(refusal), true) = (hold, operation.access != Access::Read) {
+        if let Err(refusal) = token
+            && operation.access != Access::Read
+        {
             return Err(refusal.clone());
         }
         if operation.name == ShowSelf::NAME && request["peer"].is_null() {
             request["peer"] = peer.as_str().into();
         }
-        let token = hold.as_ref().ok().map(|(_, token)| token.clone());
-        Ok(Caller::Guest.or_token(token))
+        Ok(Caller::Guest.or_token(token.clone().ok()))
     }
 
-    fn holds_lease(&self) -> Result<bool> {
-        let Some(Standing { peer, hold: Ok((fence, _)) }) = &self.standing else {
-            return Ok(false);
+    /// The standing of a call whose run is beyond doubt, and holds the lease that this server has a token for.
+    fn known_standing(&self, reader: &Reader, arrival: &Arrival) -> Result<Option<Standing>> {
+        let run = if arrival.session.is_some() {
+            own_run(reader, arrival)?
+        } else {
+            let mut runs = Run::live(reader)?;
+            runs.retain(|run| run.process == arrival.process || self.serves(run));
+            if runs.len() == 1 { runs.pop() } else { None }
         };
-        let lease = self.app.peek(|reader| Lease::of(reader, peer))?;
-        Ok(lease.is_some_and(|lease| {
-            lease.fence == *fence && !lease.lapsed && self.app.now() < lease.expires_at
-        }))
+        let Some(run) = run else { return Ok(None) };
+        let (Some(lease), Some(grant)) = (run.lease(reader)?, self.grants.get(&run.peer)) else {
+            return Ok(None);
+        };
+        if lease.fence != grant.fence || !lease.is_live(reader) {
+            return Ok(None);
+        }
+        Ok(Some(Standing { peer: run.peer, token: Ok(grant.token.clone()) }))
     }
 
-    fn acquire_lease(&mut self) -> Result<()> {
-        let starting = self.standing.is_none();
-        // The work tree may have adopted another peer since, which this run has not become.
-        let peer = self
-            .standing
-            .as_ref()
-            .map(|standing| standing.peer.to_string())
-            .or(self.arrival.peer.clone());
-        let arrival = Arrival { peer, ..self.arrival.clone() };
-        let standing = arrival.call(&self.app, |call| {
-            let tree = arrival.tree(call)?;
-            let plan = arrival.plan_wake(call, &tree)?;
+    /// Finds or begins the arrival's run, and takes its lease if it can.
+    fn join_run(&mut self, arrival: &Arrival, occasion: Occasion) -> Result<()> {
+        let joined = self.app.call(&Caller::Guest, |call| {
+            let around = Surroundings::observe(call, arrival, WorkTree::find(call, &arrival.dir)?)?;
+            let plan = WakePlan::observe(call, arrival, &around.tree)?;
             call.write(|writer| {
-                let mut run = arrival.run(writer, &tree)?;
-                let reach = if starting { Reach::Anew } else { Reach::IfNeverOusted };
-                let acquired =
-                    arrival.acquire_lease(writer, &mut run, &tree, reach, Some(&plan))?;
-                if starting
-                    || run.state.server.as_ref().is_none_or(|server| server.has_exited(writer))
-                {
-                    run.state.server = Some(self.process.clone());
-                }
-                if let Some(lease) = run.own_lease(writer)? {
-                    // Without hooks, this server is all that holds the lease.
-                    let server = run.state.server.clone().filter(|_| run.state.heard_at.is_none());
-                    leases::renew(writer, Lease { server, leaving: false, ..lease })?;
-                }
-                run.save(writer)?;
-                let hold = match acquired {
-                    Ok(lease) => Ok((lease.fence, leases::issue_token(writer, &lease)?)),
+                let situation = Situation::read(writer, arrival, &around)?;
+                let Some(mut run) = find_or_begin(writer, &situation, occasion)? else {
+                    return Ok(None);
+                };
+                let reach =
+                    if occasion == Occasion::Start { Reach::Anew } else { Reach::IfNeverOusted };
+                let hold = holding::acquire(writer, &situation, &plan, &mut run, reach)?;
+                self.attend(writer, &mut run, occasion)?;
+                let grant = match hold {
+                    Ok(lease) => Ok(self.grant_for(writer, &lease)?),
                     Err(refusal) => Err(refusal),
                 };
-                Ok(Standing { peer: run.peer, hold })
+                Ok(Some((run.peer, grant)))
             })
         })?;
-        self.standing = Some(standing);
+        let Some((peer, grant)) = joined else { return Ok(()) };
+        let token = match grant {
+            Ok(grant) => {
+                let token = grant.token.clone();
+                self.grants.insert(peer.clone(), grant);
+                Ok(token)
+            }
+            Err(refusal) => Err(refusal),
+        };
+        self.standing = Some(Standing { peer, token });
         Ok(())
     }
 
-    /// Its run, unless a newer server has taken its place.
-    fn run(&self, reader: &Reader) -> Result<Option<Run>> {
-        let runs = Run::of_process(reader, &self.arrival.process)?;
-        Ok(runs.into_iter().find(|run| run.state.server.as_ref() == Some(&self.process)))
+    fn grant_for(&self, writer: &Writer, lease: &Lease) -> Result<Grant> {
+        let token = match self.grants.get(&lease.peer) {
+            Some(grant) if grant.fence == lease.fence => grant.token.clone(),
+            _ => leases::issue_token(writer, lease)?,
+        };
+        Ok(Grant { fence: lease.fence, token })
     }
 
-    fn lease(&self, reader: &Reader) -> Result<Option<Lease>> {
-        match self.run(reader)? {
-            Some(run) => run.lease(reader),
-            None => Ok(None),
+    /// Becomes the run's server, unless a newer one is.
+    fn attend(&self, writer: &Writer, run: &mut Run, occasion: Occasion) -> Result<()> {
+        let has_no_server =
+            run.state.server.as_ref().is_none_or(|server| server.has_exited(writer));
+        if occasion == Occasion::Start || has_no_server {
+            run.state.server = Some(self.process.clone());
         }
+        if let Some(mut lease) = run.own_lease(writer)? {
+            if !run.sends_hooks() {
+                // Nothing else would tell that it has ended.
+                lease.companion = run.state.terminal.clone().or(run.state.server.clone());
+            }
+            lease.leaving = run.state.terminal.is_some() && !run.state.phase.is_in_turn();
+            leases::renew(writer, lease)?;
+        }
+        run.save(writer)
+    }
+
+    fn serves(&self, run: &Run) -> bool {
+        run.state.server.as_ref() == Some(&self.process)
+    }
+
+    /// Its runs, but for those where a newer server has taken its place.
+    fn runs(&self, db: &Db) -> Result<Vec<Run>> {
+        let mut runs = Run::all(db)?;
+        runs.retain(|run| self.serves(run));
+        Ok(runs)
+    }
+
+    fn leases(&self, db: &Db) -> Result<Vec<Lease>> {
+        let mut leases = Vec::new();
+        for run in self.runs(db)? {
+            leases.extend(run.lease(db)?);
+        }
+        Ok(leases)
     }
 
     pub fn is_orphan(&self) -> bool {
-        !self.arrival.process.is_running(&**self.app.host())
+        !self.arrival.process.is_in_sight(self.app.host().as_ref())
     }
 
-    /// The TTL of the lease that it keeps, and whether a third of that has passed.
+    /// The TTL of the lease that runs out first, and whether a third of that has passed.
     pub fn upkeep(&self) -> Result<Option<(Span, bool)>> {
-        let lease = self.arrival.call(&self.app, |call| call.read(|reader| self.lease(reader)))?;
-        let is_due =
-            |lease: &Lease| lease.expires_at.since(self.app.now()) <= lease.ttl.duration() * 2 / 3;
-        Ok(lease.map(|lease| (lease.ttl, is_due(&lease))))
+        let leases =
+            self.app.call(&Caller::Guest, |call| call.read(|reader| self.leases(reader)))?;
+        let Some(lease) = leases.iter().min_by_key(|lease| lease.expires_at) else {
+            return Ok(None);
+        };
+        let is_due = lease.expires_at.since(self.app.now()) <= lease.ttl.duration() * 2 / 3;
+        Ok(Some((lease.ttl, is_due)))
     }
 
     pub fn renew(&self) -> Result<()> {
-        self.arrival.call(&self.app, |call| {
+        self.app.call(&Caller::Guest, |call| {
             call.write(|writer| {
-                if let Some(lease) = self.lease(writer)? {
+                for lease in self.leases(writer)? {
                     leases::renew(writer, leases::hold(writer, &lease.peer, lease.fence)?)?;
                 }
                 Ok(())
@@ -165,28 +251,65 @@ impl Server {
 
     /// The client has closed the connection.
     pub fn leave(&self) -> Result<()> {
-        self.arrival.call(&self.app, |call| {
-            if let Some(lease) = call.read(|reader| self.lease(reader))? {
+        self.app.call(&Caller::Guest, |call| {
+            for lease in call.read(|reader| self.leases(reader))? {
                 observe_wake(call, lease.wake)?;
             }
-            call.write(|writer| self.release(writer))
+            call.write(|writer| {
+                for run in self.runs(writer)? {
+                    release(writer, run)?;
+                }
+                Ok(())
+            })
         })
     }
+}
 
-    fn release(&self, writer: &Writer) -> Result<()> {
-        let Some(mut run) = self.run(writer)? else { return Ok(()) };
-        match run.own_lease(writer)? {
-            // The harness may only be reconnecting. If it exits next, that is no crash.
-            Some(lease) if run.state.heard_at.is_some() => {
-                leases::store(writer, &Lease { leaving: true, ..lease })?;
-            }
-            Some(lease) => {
-                leases::end(writer, &lease, EndCause::Slept, "")?;
-                run.state.fence = None;
-            }
-            None => {}
+/// A server that merely starts makes no second peer in a work tree: its client may only be listing tools.
+fn find_or_begin(
+    writer: &Writer,
+    situation: &Situation,
+    occasion: Occasion,
+) -> Result<Option<Run>> {
+    let conversation = situation.arrival.conversation();
+    let found = match conversation {
+        Some(_) => situation.run_of_call(writer)?,
+        None => situation.run_without_session(writer)?,
+    };
+    let mut run = match found {
+        Some(run) => run,
+        None if occasion == Occasion::Start && situation.needs_extra_peer(writer)? => {
+            return Ok(None);
         }
-        run.state.server = None;
-        run.save(writer)
+        None => situation.begin_run(writer)?,
+    };
+    if peers::is_erased(writer, &run.peer)? {
+        return Err(peer_was_erased());
     }
+    if let Some(conversation) = conversation
+        && run.session.is_none()
+    {
+        conversations::remember(writer, &conversation, &run.peer, run.state.is_nested)?;
+        run.harness = Some(conversation.harness);
+        run.session = Some(conversation.session);
+    }
+    Ok(Some(run))
+}
+
+fn release(writer: &Writer, mut run: Run) -> Result<()> {
+    match run.own_lease(writer)? {
+        // The harness may only be reconnecting. If it exits next, that is no crash.
+        Some(lease) if run.sends_hooks() => {
+            leases::store(writer, &Lease { leaving: true, ..lease })?
+        }
+        Some(lease) => {
+            leases::end(writer, &lease, EndCause::Slept, "")?;
+            run.state.fence = None;
+        }
+        None => {}
+    }
+    // With neither hooks nor a server, nothing is left of it.
+    run.state.over |= !run.sends_hooks();
+    run.state.server = None;
+    run.save(writer)
 }

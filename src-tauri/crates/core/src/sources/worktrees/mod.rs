@@ -1,12 +1,14 @@
 //! Work trees: which one a folder belongs to, and which wake was in it when.
 
 mod bases;
+mod identity;
 mod pace;
 mod positions;
 mod sessions;
 mod tree;
 
 pub use bases::bases;
+pub use identity::{TreeIdentity, is_tree_at, present_git_ids};
 pub use pace::Pace;
 pub use positions::{observe_tree, observe_wake, position};
 pub use sessions::{

@@ -32,7 +32,7 @@ impl WorkTree {
             }
             found => found?,
         };
-        let branch = repository.git.branch()?;
+        let branch = repository.branch()?;
         let newcomer = match call.read(|reader| repositories::known(reader, &repository))? {
             Some(_) => None,
             None => Some(introduce(&repository, deadline)?),
@@ -42,11 +42,29 @@ impl WorkTree {
         Ok(WorkTree { root, branch, repository, newcomer })
     }
 
+    /// The work tree whose root is known, as that of a wake is. It runs no Git.
+    pub fn at_root(root: PathBuf) -> Result<WorkTree> {
+        let repository = Repository::at_root(Git::at(&root));
+        let branch = match &repository {
+            Some(repository) => repository.branch()?,
+            None => None,
+        };
+        Ok(WorkTree { root, branch, repository, newcomer: None })
+    }
+
     /// Like [`WorkTree::find`], for a folder that someone typed. The default is the current one.
     pub fn named(call: &Call, dir: Option<&Path>) -> Result<WorkTree> {
         let dir = dir.unwrap_or(Path::new("."));
         dir.read_dir().map_err(Error::file(dir))?;
         WorkTree::find(call, dir)
+    }
+
+    /// The id of its repository, unless the home has yet to see that in this folder.
+    pub fn known_repository(&self, db: &Db) -> Result<Option<RepositoryId>> {
+        match &self.repository {
+            Some(repository) => repositories::known(db, repository),
+            None => Ok(None),
+        }
     }
 
     /// The id of its repository, which is added if it is new.

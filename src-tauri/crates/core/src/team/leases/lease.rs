@@ -2,11 +2,11 @@
 
 use rusqlite::{Params, Row, named_params};
 
-use super::{LapseCause, ProcessId};
+use super::{LapseCause, Life, ProcessId};
 use crate::kernel::prelude::*;
 use crate::team::peers;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lease {
     pub peer: PeerId,
     pub wake: WakeId,
@@ -15,9 +15,12 @@ pub struct Lease {
     pub expires_at: Time,
     /// The process whose death frees it.
     pub process: Option<ProcessId>,
-    /// So does this one's: the MCP server of a run that sends no hooks.
-    pub server: Option<ProcessId>,
-    /// The holder has begun to shut down, so its exit is a sleep and no lapse.
+    /// So does this one's: the MCP server of a run that sends no hooks, or the terminal UI of a
+    /// run that a daemon hosts.
+    pub companion: Option<ProcessId>,
+    /// It does not run out while its process is known to be running.
+    pub lasting: bool,
+    /// The holder is done or has begun to shut down, so its exit is a sleep and no lapse.
     pub leaving: bool,
     /// Its lapse is on the trail, and its holder may still resume.
     pub lapsed: bool,
@@ -36,7 +39,7 @@ impl Lease {
         let now = reader.clock();
         if has_exited {
             Some(Lapse { at: self.expires_at.min(now), cause: LapseCause::ProcessExited })
-        } else if self.expires_at <= now {
+        } else if self.expires_at <= now && !self.is_kept_alive(reader) {
             Some(Lapse { at: self.expires_at, cause: LapseCause::Expired })
         } else {
             None
@@ -44,7 +47,13 @@ impl Lease {
     }
 
     pub(super) fn has_exited(&self, reader: &Reader) -> bool {
-        self.process.iter().chain(&self.server).any(|process| process.has_exited(reader))
+        self.process.iter().chain(&self.companion).any(|process| process.has_exited(reader))
+    }
+
+    /// Whether its process vouches for it, however long that has been silent.
+    pub fn is_kept_alive(&self, reader: &Reader) -> bool {
+        let is_running = |process: &ProcessId| process.life(reader) == Life::Running;
+        self.lasting && self.process.as_ref().is_some_and(is_running)
     }
 
     pub fn is_live(&self, reader: &Reader) -> bool {
@@ -76,15 +85,16 @@ impl TryFrom<&Row<'_>> for Lease {
             ttl: Span::millis(row.get::<_, i64>("ttl")?.unsigned_abs()),
             expires_at: row.get("expires_at")?,
             process: process(row.get("pid")?, row.get("started")?),
-            server: process(row.get("server_pid")?, row.get("server_started")?),
+            lasting: row.get("lasting")?,
+            companion: process(row.get("server_pid")?, row.get("server_started")?),
             leaving: row.get("leaving")?,
             lapsed: row.get("lapsed")?,
         })
     }
 }
 
-const COLUMNS: &str =
-    "peer, wake, fence, ttl, expires_at, pid, started, server_pid, server_started, leaving, lapsed";
+const COLUMNS: &str = "peer, wake, fence, ttl, expires_at, pid, started,
+                       server_pid, server_started, leaving, lapsed, lasting";
 
 fn select(db: &Db, condition: &str, params: impl Params) -> Result<Vec<Lease>> {
     db.rows(&format!("SELECT {COLUMNS} FROM leases WHERE {condition}"), params)
@@ -95,7 +105,7 @@ pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
     let upsert = format!(
         "INSERT OR REPLACE INTO leases ({COLUMNS})
          VALUES (:peer, :wake, :fence, :ttl, :expires_at, :pid, :started,
-                 :server_pid, :server_started, :leaving, :lapsed)"
+                 :server_pid, :server_started, :leaving, :lapsed, :lasting)"
     );
     writer.execute(
         &upsert,
@@ -107,10 +117,11 @@ pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
             ":expires_at": lease.expires_at,
             ":pid": lease.process.as_ref().map(|process| process.pid),
             ":started": lease.process.as_ref().map(|process| &process.started),
-            ":server_pid": lease.server.as_ref().map(|server| server.pid),
-            ":server_started": lease.server.as_ref().map(|server| &server.started),
+            ":server_pid": lease.companion.as_ref().map(|process| process.pid),
+            ":server_started": lease.companion.as_ref().map(|process| &process.started),
             ":leaving": lease.leaving,
             ":lapsed": lease.lapsed,
+        ":lasting": lease.lasting,
         },
     )?;
     Ok(())

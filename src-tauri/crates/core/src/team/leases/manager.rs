@@ -61,7 +61,8 @@ pub fn grant(writer: &Writer, peer: &PeerId, terms: Terms) -> Result<Lease> {
         ttl,
         expires_at: writer.now() + ttl,
         process: terms.process,
-        server: None,
+        companion: None,
+        lasting: false,
         leaving: false,
         lapsed: false,
     };
@@ -140,7 +141,12 @@ pub fn end_wake(writer: &Writer, wake: WakeId, cause: EndCause) -> Result<()> {
 
 pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
     for lease in running(writer)? {
-        let Some(Lapse { at, cause }) = lease.overdue(writer) else { continue };
+        let Some(Lapse { at, cause }) = lease.overdue(writer) else {
+            if lease.expires_at <= writer.now() && lease.is_kept_alive(writer) {
+                renew(writer, lease)?;
+            }
+            continue;
+        };
         match cause {
             LapseCause::ProcessExited if lease.leaving => {
                 end(writer, &lease, EndCause::Slept, "")?;

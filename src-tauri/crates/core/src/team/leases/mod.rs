@@ -18,7 +18,7 @@ pub use lease::{Lease, store};
 pub use manager::{
     Terms, end, end_wake, expect_free, fenced, grant, held_by, hold, is_live, primary, renew,
 };
-pub use process::{ProcessId, tie};
+pub use process::{Life, ProcessId, tie};
 pub use restoring::{copy_tokens, end_all, highest_fence, raise_fences};
 pub use tokens::{bearer, issue_token};
 pub use wakes::{
@@ -43,7 +43,8 @@ const MIGRATIONS: Migrations = Migrations {
         ) WITHOUT ROWID;
         CREATE TABLE IF NOT EXISTS tokens (digest BLOB PRIMARY KEY, peer TEXT NOT NULL, fence INTEGER NOT NULL)
             WITHOUT ROWID;
-    "],
+    ",
+    "ALTER TABLE leases ADD COLUMN lasting INTEGER NOT NULL DEFAULT 0"],
 };
 
 pub struct Leases;

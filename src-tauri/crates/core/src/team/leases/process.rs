@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
-use wakeline_host::{Host, Process};
+use wakeline_host::{Host, Process, Witness};
 
 use crate::kernel::prelude::*;
 
@@ -20,22 +21,53 @@ impl From<Process> for ProcessId {
     }
 }
 
+/// Whether a process still runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Life {
+    Running,
+    Exited,
+    /// It is in another sandbox or container, and has no witness there.
+    Unknown,
+}
+
 impl ProcessId {
-    /// From a sandbox or a container it cannot be seen, and counts as running until its TTL ends.
-    pub fn is_running(&self, host: &dyn Host) -> bool {
+    /// Whether it can be seen from here, and is running.
+    pub fn is_in_sight(&self, host: &dyn Host) -> bool {
         host.process(self.pid).is_some_and(|process| process.started == self.started)
-            || wakeline_host::is_out_of_sight(&self.started)
+    }
+
+    /// The file whose lock shows outside its container that it runs.
+    pub fn witness_file(&self, home: &Path) -> PathBuf {
+        Witness::file(&home.join("locks").join("processes"), self.pid, &self.started)
     }
 
     /// A call asks this of every holder several times, so it keeps the first answer.
-    pub fn has_exited(&self, reader: &Reader) -> bool {
-        let exits = reader.call_scratch::<RefCell<HashMap<ProcessId, bool>>>();
-        if let Some(&known) = exits.borrow().get(self) {
+    pub fn life(&self, reader: &Reader) -> Life {
+        let lives = reader.call_scratch::<RefCell<HashMap<ProcessId, Life>>>();
+        if let Some(&known) = lives.borrow().get(self) {
             return known;
         }
-        let has_exited = !self.is_running(reader.host());
-        exits.borrow_mut().insert(self.clone(), has_exited);
-        has_exited
+        let life = self.look(reader);
+        lives.borrow_mut().insert(self.clone(), life);
+        life
+    }
+
+    pub fn has_exited(&self, reader: &Reader) -> bool {
+        self.life(reader) == Life::Exited
+    }
+
+    fn look(&self, reader: &Reader) -> Life {
+        if self.is_in_sight(reader.host()) {
+            return Life::Running;
+        }
+        if !wakeline_host::is_out_of_sight(&self.started) {
+            return Life::Exited;
+        }
+        match Witness::is_present(&self.witness_file(reader.home())) {
+            Some(true) => Life::Running,
+            Some(false) => Life::Exited,
+            None => Life::Unknown,
+        }
     }
 }
 

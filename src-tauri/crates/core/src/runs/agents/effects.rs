@@ -1,0 +1,130 @@
+//! What a hook does to its run: notes activity and engine, keeps the lease, and owes the self-view.
+
+use wakeline_harness::Moment;
+
+use super::briefing::Delivery;
+use super::conversations;
+use super::follow_up::FollowUp;
+use super::holding::{self, HEARTBEAT, Hold};
+use super::hook::{Hook, Outcome};
+use super::recognition::Opening;
+use super::run::Run;
+use crate::kernel::prelude::*;
+use crate::record::{activity, engines, eras};
+use crate::sources::worktrees::WorkTree;
+use crate::team::leases::{self, EndCause, Lease};
+
+impl Hook {
+    pub(super) fn apply(
+        &self,
+        writer: &Writer,
+        mut run: Run,
+        hold: Hold,
+        tree: &WorkTree,
+    ) -> Result<Outcome> {
+        if run.session.is_some()
+            && run.session != self.arrival.session
+            && self.moment == Moment::Ended
+        {
+            // The end of a conversation that was cleared, while the run goes on with another.
+            return Ok(Outcome::default());
+        }
+        self.follow_conversation(writer, &mut run)?;
+        let phase = run.state.phase.after(self.moment, &self.details, self.commands.as_deref());
+        if let Some(phase) = &phase {
+            run.state.phase = phase.clone();
+        }
+        run.state.over = self.moment == Moment::Ended;
+
+        let mut outcome = Outcome::default();
+        if let Ok(lease) = &hold {
+            self.observe_engine(writer, &mut run)?;
+            if let Some(phase) = phase {
+                let hook = self.event.clone().unwrap_or_default();
+                let seen = activity::Seen { hook, branch: tree.branch.clone(), sign: None };
+                activity::observe(writer, lease, phase.activity(), seen)?;
+            }
+            self.keep_or_release(writer, &mut run, lease)?;
+            outcome.follow_up = self.survey_of(lease, tree);
+        }
+        run.state.memory.follow(self.moment, self.details.summary);
+        if self.injects && run.state.memory.take_view(&hold) {
+            outcome.delivery = Some(match hold {
+                Ok(lease) => Delivery::Own { token: leases::issue_token(writer, &lease)? },
+                Err(refusal) => Delivery::ReadOnly(run.peer.clone(), refusal),
+            });
+        }
+        self.save(writer, run)?;
+        Ok(outcome)
+    }
+
+    /// A run takes on the conversation that starts in it, whose context is blank.
+    fn follow_conversation(&self, writer: &Writer, run: &mut Run) -> Result<()> {
+        let Some(conversation) = self.arrival.conversation() else { return Ok(()) };
+        let is_new = !run.is(&conversation);
+        if is_new && run.session.is_some() && self.opening() == Opening::None {
+            return Ok(());
+        }
+        if is_new {
+            run.session = Some(conversation.session.clone());
+            run.state.memory.lose_view();
+        }
+        if is_new || self.moment == Moment::Started {
+            conversations::remember(writer, &conversation, &run.peer, run.state.is_nested)?;
+        }
+        if self.log.is_some() && self.details.subagent.is_none() {
+            run.state.log.clone_from(&self.log);
+        }
+        Ok(())
+    }
+
+    fn observe_engine(&self, writer: &Writer, run: &mut Run) -> Result<()> {
+        // Within a turn a harness also calls small helper models, so the last one of the turn counts.
+        let is_within_turn = matches!(self.moment, Moment::Progressed | Moment::MaybeCompacting);
+        let had_model = run.state.model.is_some();
+        if self.moment == Moment::Started {
+            run.state.model = None;
+        }
+        // A value that is no engine's name is no reason to lose the rest of the hook.
+        if let Some(model) = &self.model
+            && let Ok(Some(engine)) = engines::engine_name(model)
+        {
+            run.state.model = Some(engine);
+        }
+        match &run.state.model {
+            Some(model) if !(is_within_turn && had_model) => {
+                eras::observe(writer, &run.peer, model)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn keep_or_release(&self, writer: &Writer, run: &mut Run, lease: &Lease) -> Result<()> {
+        if run.state.over && run.own_lease(writer)?.is_some() {
+            leases::end(writer, lease, EndCause::Slept, "")?;
+            run.state.fence = None;
+            return Ok(());
+        }
+        holding::keep(writer, run, lease, self.arrival.ttl)
+    }
+
+    /// A check waits for a turn's end: before it there is nothing new, and after the run the tree may be removed.
+    fn survey_of(&self, lease: &Lease, tree: &WorkTree) -> Option<FollowUp> {
+        let with_checks = self.moment == Moment::TurnEnded;
+        let is_due = with_checks || matches!(self.moment, Moment::Started | Moment::Ended);
+        if !is_due || tree.repository.is_none() {
+            return None;
+        }
+        Some(FollowUp::Survey { wake: lease.wake, with_checks })
+    }
+
+    fn save(&self, writer: &Writer, mut run: Run) -> Result<()> {
+        let is_routine = matches!(self.moment, Moment::Progressed | Moment::MaybeCompacting);
+        let was_just_heard = run.state.heard_at.is_some_and(|at| self.fired_at < at + HEARTBEAT);
+        if is_routine && was_just_heard && Run::by_id(writer, run.id)?.as_ref() == Some(&run) {
+            return Ok(());
+        }
+        run.state.heard_at = Some(self.fired_at);
+        run.save(writer)
+    }
+}

@@ -1,0 +1,148 @@
+//! Follows runs between their hooks. No hook tells of an approval, of Escape in some harnesses, or
+//! of the end of a background command, so the harness's status file, log and processes are read.
+
+use wakeline_harness::{Harness, Status, cancelled_at, running_commands, status_of};
+use wakeline_host::Host;
+
+use super::conversations::Conversation;
+use super::phase::Phase;
+use super::run::Run;
+use crate::kernel::prelude::*;
+use crate::record::activity::{self, Seen, Sign};
+use crate::team::leases::{self, Lease, ProcessId};
+use crate::team::peers;
+
+/// How often a long-running process looks, while any run is not idle.
+pub(super) const POLL: Span = Span::millis(2000);
+/// A harness updates its status only after the hooks of that moment have answered.
+const STATUS_LAG: Span = Span::millis(5000);
+
+struct Sighting {
+    phase: Phase,
+    sign: Sign,
+}
+
+/// Looks at the runs of one card, or of the team. Returns whether any is worth looking at again.
+pub(super) fn look(call: &Call, peer: Option<&PeerId>) -> Result<bool> {
+    let runs = call.read(|reader| watched(reader, peer))?;
+    for run in &runs {
+        if let Some(sighting) = sight(call, run)
+            && call.read(|reader| is_news(reader, run, &sighting))?
+        {
+            call.write_beside_read(|writer| apply(writer, run, sighting))?;
+        }
+    }
+    Ok(!runs.is_empty())
+}
+
+/// An idle run is left out, since a hook tells of its next turn.
+fn watched(reader: &Reader, peer: Option<&PeerId>) -> Result<Vec<Run>> {
+    let mut runs = Vec::new();
+    for run in Run::live(reader)? {
+        let has_signs =
+            matches!(run.harness, Some(Harness::ClaudeCode | Harness::Codex | Harness::Gemini));
+        if !has_signs || run.state.phase == Phase::Idle || run.lease(reader)?.is_none() {
+            continue;
+        }
+        let is_wanted = match peer {
+            Some(peer) => peers::root(reader, peer)? == peers::root(reader, &run.peer)?,
+            None => true,
+        };
+        if is_wanted {
+            runs.push(run);
+        }
+    }
+    Ok(runs)
+}
+
+fn sight(call: &Call, run: &Run) -> Option<Sighting> {
+    let conversation = Conversation::of(run.harness, run.session.as_deref())?;
+    if conversation.harness == Harness::ClaudeCode {
+        return by_status(call, run, &conversation);
+    }
+    let host = call.app.host().as_ref();
+    let phase = &run.state.phase;
+    if conversation.harness == Harness::Gemini && phase.is_in_turn() && was_cancelled(run) {
+        let commands = commands(host, &conversation, &run.process);
+        return Some(Sighting {
+            phase: phase.after_turn(None, commands.as_deref()),
+            sign: Sign::Log,
+        });
+    }
+    let phase = match phase {
+        Phase::Asking { commands: earlier, .. } => {
+            let now = commands(host, &conversation, &run.process)?;
+            now.iter().find(|command| !earlier.contains(command))?;
+            Phase::Turn
+        }
+        Phase::Commands => {
+            phase.after_turn(None, Some(&commands(host, &conversation, &run.process)?))
+        }
+        _ => return None,
+    };
+    Some(Sighting { phase, sign: Sign::Processes })
+}
+
+fn by_status(call: &Call, run: &Run, conversation: &Conversation) -> Option<Sighting> {
+    let reported = status_of(run.process.pid, &conversation.session, run.state.log.as_ref()?)?;
+    let heard_at = run.state.heard_at?;
+    let is_older = Time::from_millis(reported.status_updated_at) < heard_at;
+    if is_older && call.app.now() < heard_at + STATUS_LAG {
+        return None;
+    }
+    let phase = match (reported.status, &run.state.phase) {
+        (Status::Waiting, asking @ Phase::Asking { .. }) => asking.clone(),
+        (Status::Waiting, _) => Phase::Asking { subagent: None, commands: Vec::new() },
+        // The status is the main agent's.
+        (_, Phase::Subagents) => return None,
+        (Status::Busy, _) => Phase::Turn,
+        (Status::Shell, _) => Phase::Commands,
+        (Status::Idle, _) => Phase::Idle,
+    };
+    Some(Sighting { phase, sign: Sign::Status })
+}
+
+fn was_cancelled(run: &Run) -> bool {
+    let Some(log) = &run.state.log else { return false };
+    let Some(Ok(at)) = cancelled_at(log).map(|at| at.parse::<Time>()) else { return false };
+    run.state.heard_at < Some(at)
+}
+
+/// The commands that a conversation's shell is running, if they can be seen from here.
+pub(super) fn commands(
+    host: &dyn Host,
+    conversation: &Conversation,
+    process: &ProcessId,
+) -> Option<Vec<ProcessId>> {
+    if !process.is_in_sight(host) {
+        return None;
+    }
+    let found = running_commands(host, conversation.harness, process.pid, &conversation.session)?;
+    Some(found.into_iter().map(ProcessId::from).collect())
+}
+
+fn seen(reader: &Reader, lease: &Lease, sign: Sign) -> Result<Seen> {
+    Ok(Seen::by_sign(sign, activity::last_branch(reader, lease.wake)?))
+}
+
+fn is_news(reader: &Reader, run: &Run, sighting: &Sighting) -> Result<bool> {
+    let Some(lease) = run.lease(reader)? else { return Ok(false) };
+    let seen = seen(reader, &lease, sighting.sign)?;
+    Ok(sighting.phase != run.state.phase
+        || activity::is_news(reader, lease.wake, sighting.phase.activity(), &seen)?)
+}
+
+fn apply(writer: &Writer, observed: &Run, sighting: Sighting) -> Result<()> {
+    // A hook that came meanwhile knows better.
+    let Some(mut run) = Run::by_id(writer, observed.id)?.filter(|run| run == observed) else {
+        return Ok(());
+    };
+    let Some(lease) = run.lease(writer)?.filter(|lease| !lease.lapsed) else { return Ok(()) };
+    let seen = seen(writer, &lease, sighting.sign)?;
+    activity::observe(writer, &lease, sighting.phase.activity(), seen)?;
+    run.state.phase = sighting.phase;
+    if run.state.terminal.is_some() && lease.companion == run.state.terminal {
+        leases::store(writer, &Lease { leaving: !run.state.phase.is_in_turn(), ..lease })?;
+    }
+    run.save(writer)
+}

@@ -1,0 +1,92 @@
+//! Codex's processes. Its terminal UIs run their conversations in one shared daemon, which starts
+//! all their hooks and MCP servers, has the first UI's environment, and outlives them.
+//!
+//! Nothing names the UI of a conversation, so it is inferred from its folder and its age.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+use wakeline_host::{age_of, command_line, folder_of, process_ids, real_path, variable_of};
+
+use crate::sessions::{has_argument, is_program};
+
+/// Subcommands that open no terminal UI.
+const HEADLESS: [&str; 9] =
+    ["app-server", "exec", "e", "review", "mcp", "mcp-server", "login", "sandbox", "queue"];
+/// With these, a UI's conversation may be in another folder than the UI.
+const ELSEWHERE: [&str; 5] = ["--worktree", "--cd", "-C", "resume", "fork"];
+
+/// Whether the process is Codex in any role. It then names the conversation in each MCP call.
+pub fn is_codex(pid: u32) -> bool {
+    is_program(&command_line(pid), "codex")
+}
+
+/// The conversation that an MCP call's `_meta` names.
+pub fn session_of_call(meta: &Value) -> Option<&str> {
+    let turn = &meta["x-codex-turn-metadata"];
+    meta["sessionId"].as_str().or(turn["session_id"].as_str()).or(meta["threadId"].as_str())
+}
+
+pub fn is_daemon(pid: u32) -> bool {
+    let command = command_line(pid);
+    is_program(&command, "codex")
+        && has_argument(&command, &["app-server"])
+        && has_argument(&command, &["--listen"])
+}
+
+pub(crate) fn is_terminal(command: &[String]) -> bool {
+    is_program(command, "codex") && !has_argument(command, &HEADLESS)
+}
+
+/// The UIs on this daemon that may show a conversation in `dir`, the likeliest first.
+pub fn terminals(daemon: u32, dir: &Path, session: Option<&str>, now_ms: i64) -> Vec<u32> {
+    let dir = real_path(dir).unwrap_or_else(|_| dir.to_owned());
+    let mut here = Vec::new();
+    let mut elsewhere = Vec::new();
+    for pid in process_ids() {
+        let command = command_line(pid);
+        if !is_terminal(&command) || has_argument(&command, &["--no-daemon"]) {
+            continue;
+        }
+        if has_argument(&command, &ELSEWHERE) && folder_of(pid).as_ref() != Some(&dir) {
+            elsewhere.push(pid);
+        } else if folder_of(pid).as_ref() == Some(&dir) && !has_argument(&command, &["--worktree"])
+        {
+            here.push(pid);
+        }
+    }
+    let mut found = if here.is_empty() { elsewhere } else { here };
+    let is_shared = |pid: u32, name: &str| variable_of(pid, name) == variable_of(daemon, name);
+    found.retain(|&pid| is_shared(pid, "HOME"));
+
+    // A UI makes its conversation just after it starts: so the youngest that is older than that.
+    let made_at = session.and_then(made_at_ms).unwrap_or(now_ms);
+    let session_age = Duration::from_millis((now_ms - made_at).max(0).unsigned_abs());
+    found.sort_by_cached_key(|&pid| {
+        let age = age_of(pid).unwrap_or_default();
+        (age < session_age, age)
+    });
+    found
+}
+
+/// A conversation's id is a UUID of version 7, which begins with the time that it was made.
+fn made_at_ms(session: &str) -> Option<i64> {
+    let digits = session.replace('-', "");
+    if digits.get(12..13)? != "7" {
+        return None;
+    }
+    i64::from_str_radix(digits.get(..12)?, 16).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_version_7_id_tells_when_it_was_made() {
+        assert_eq!(made_at_ms("017f22e2-79b0-7cc3-98c4-dc0c0c07398f"), Some(1_645_557_742_000));
+        assert_eq!(made_at_ms("017f22e2-79b0-4cc3-98c4-dc0c0c07398f"), None);
+        assert_eq!(made_at_ms("é"), None);
+    }
+}
