@@ -35,7 +35,20 @@ export interface AgentOptions {
   args?: string[];
   /** Runs the hook commands that `connect` wrote, through a shell and at once, as a harness does. */
   connected?: boolean;
-  env?: Record<string, string | undefined>;
+  env?: Variables;
+  /** The command line that its process shows, such as `["codex", "app-server"]`. */
+  looksLike?: string[];
+  /** A command that it runs under, such as a sandbox. */
+  under?: string[];
+}
+
+type Variables = Record<string, string | undefined>;
+
+interface ExecOptions {
+  input?: string;
+  cwd?: string;
+  /** Added to the harness's own. */
+  env?: Variables;
 }
 
 type Listener = (message: any) => void;
@@ -53,7 +66,11 @@ export class Agent {
     this.home = home;
     this.options = options;
     this.harness = options.harness ?? "claude-code";
-    this.process = home.start(process.execPath, [join(import.meta.dirname, "harness.js")], {
+    const [argv0, ...shown] = options.looksLike ?? [];
+    const harness = [process.execPath, join(import.meta.dirname, "harness.js"), ...shown];
+    const [program, ...args] = [...(options.under ?? []), ...harness];
+    this.process = home.start(program, args, {
+      argv0,
       cwd: options.cwd,
       env: options.env,
       stdio: ["ignore", "ignore", "inherit", "ipc"],
@@ -101,19 +118,19 @@ export class Agent {
   }
 
   /** Runs the CLI inside this run, with no token. */
-  run(args: string[], options: { input?: string; cwd?: string } = {}) {
+  run(args: string[], options: ExecOptions = {}) {
     return this.exec(CLI, args, options);
   }
 
   /** The receipt of a command inside this run: `data` or `error`. */
-  async json(args: string[], options: { cwd?: string } = {}) {
+  async json(args: string[], options: ExecOptions = {}) {
     return JSON.parse((await this.run(["--json", ...args], options)).stdout);
   }
 
-  exec(program: string, args: string[], { input, cwd }: { input?: string; cwd?: string } = {}) {
+  exec(program: string, args: string[], { input, cwd, env }: ExecOptions = {}) {
     const result = { status: null as number | null, stdout: "", stderr: "" };
     return new Promise<typeof result>((resolve) => {
-      const id = this.launch({ program, args, cwd }, ({ stream, text, closed, status }) => {
+      const id = this.launch({ program, args, cwd, env }, ({ stream, text, closed, status }) => {
         if (stream) result[stream as "stdout" | "stderr"] += text;
         if (closed) resolve({ ...result, status });
       });
@@ -122,9 +139,9 @@ export class Agent {
   }
 
   /** Starts an MCP server in this run, and connects the official client to it. */
-  mcp({ command = CLI, args = ["mcp", ...(this.options.args ?? [])] } = {}) {
+  mcp({ command = CLI, args = ["mcp", ...(this.options.args ?? [])], env = {} } = {}) {
     const [mcp, buffer] = [new Mcp(), new ReadBuffer()];
-    const id = this.launch({ program: command, args }, ({ pid, stream, text, closed }) => {
+    const id = this.launch({ program: command, args, env }, ({ pid, stream, text, closed }) => {
       if (pid) mcp.pid = pid;
       if (stream === "stderr") mcp.stderr += text;
       if (stream === "stdout") buffer.append(Buffer.from(text));

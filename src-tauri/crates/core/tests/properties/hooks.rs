@@ -14,7 +14,7 @@ const CONTEXT_LIMIT: usize = 10_000;
 
 #[derive(Clone, Debug)]
 enum Step {
-    Hook { pid: u32, harness: Harness, payload: Value },
+    Hook { pid: u32, event: prop::sample::Index, payload: Value },
     Crash { pid: u32 },
     Wait { minutes: i64 },
 }
@@ -25,17 +25,14 @@ fn step() -> impl Strategy<Value = Step> {
         3 => "(?s).{0,300}".prop_map(Value::from),
         1 => prop::sample::select(vec![json!(null), json!(-1.5), json!([[]]), json!({"id": "\0"})]),
     ];
-    let name = "model|to_model|session_id|source|reason|trigger|notification_type|agent_id";
+    let name = "model|to_model|background_tasks|source|reason|trigger|notification_type|agent_id";
     let fields = prop::collection::vec((name, value), 0..4);
-    let hook =
-        (1..=3u32, prop::sample::select(&Harness::ALL), any::<prop::sample::Index>(), fields)
-            .prop_map(|(pid, harness, event, fields)| {
-                let mut payload = Value::from_iter(fields);
-                payload["hook_event_name"] =
-                    (*event.get(&harness.events().collect::<Vec<_>>())).into();
-                payload["prompt"] = PROMPT.into();
-                Step::Hook { pid, harness, payload }
-            });
+    let hook = (1..=3u32, any::<prop::sample::Index>(), fields).prop_map(|(pid, event, fields)| {
+        let mut payload = Value::from_iter(fields);
+        payload["session_id"] = format!("session-{pid}").into();
+        payload["prompt"] = PROMPT.into();
+        Step::Hook { pid, event, payload }
+    });
     prop_oneof![
         10 => hook,
         1 => (1..=3u32).prop_map(|pid| Step::Crash { pid }),
@@ -64,13 +61,18 @@ proptest! {
     #![proptest_config(crate::config(24))]
 
     #[test]
-    fn no_hook_fails_or_unseats_another_run(steps in prop::collection::vec(step(), 1..40)) {
+    fn no_hook_fails_or_unseats_another_run(
+        harnesses in prop::collection::vec(prop::sample::select(&Harness::ALL), 3),
+        steps in prop::collection::vec(step(), 1..40),
+    ) {
         let world = World::new();
         for step in steps {
             match step {
                 Step::Crash { pid } => *world.machine.reuses.lock().unwrap().entry(pid).or_default() += 1,
                 Step::Wait { minutes } => world.advance(minutes * 60_000),
-                Step::Hook { pid, harness, payload } => {
+                Step::Hook { pid, event, mut payload } => {
+                    let harness = harnesses[pid as usize - 1];
+                    payload["hook_event_name"] = (*event.get(&harness.events().collect::<Vec<_>>())).into();
                     let rival = holder(&world).filter(|holder| *holder != pid);
                     let (moment, context) = send(&world, pid, harness, &payload);
                     match (rival, moment) {
@@ -79,7 +81,8 @@ proptest! {
                         (None, Moment::Ended) => prop_assert_eq!(holder(&world), None),
                         _ => {}
                     }
-                    if moment == Moment::Started && payload["agent_id"].is_null() {
+                    let is_dropped = harness == Harness::Gemini && payload["source"] == "clear";
+                    if moment == Moment::Started && !is_dropped {
                         let context = context.as_deref().unwrap_or_default();
                         prop_assert!(context.contains("Called “heron”"), "{}", context);
                         prop_assert_eq!(context.starts_with("Wakeline: this run is read-only"), rival.is_some());

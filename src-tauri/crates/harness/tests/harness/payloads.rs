@@ -141,6 +141,7 @@ proptest! {
         harness in prop::sample::select(&Harness::ALL),
     ) {
         let payload = read(harness, "SessionStart", Value::from_iter(fields));
-        prop_assert!(matches!(payload.moment, Moment::Started | Moment::Compacted));
+        let is_start = matches!(payload.moment, Moment::Started | Moment::Compacted);
+        prop_assert_eq!(is_start, payload.details.subagent.is_none());
     }
 }
