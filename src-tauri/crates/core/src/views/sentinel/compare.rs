@@ -177,7 +177,7 @@ mod tests {
     }
 
     fn belief(text: &str, evidence: &[Seq]) -> Belief {
-        Belief { text: text.into(), evidence: evidence.to_vec() }
+        Belief { text: text.into(), is_masked: false, evidence: evidence.to_vec() }
     }
 
     #[test]
