@@ -2,13 +2,17 @@
 import { join } from "node:path";
 import {
   AGENTS,
+  codex,
   commitTo,
   connect,
   describe,
   expect,
   expectCards,
+  gemini,
   headless,
+  openCode,
   selfViews,
+  Terminal,
   test,
 } from "./support/index.ts";
 
@@ -30,7 +34,9 @@ for (const agent of AGENTS) {
       expect(await record()).toBe(before);
     });
 
-    test("a work tree from `git worktree add` is connected, with no leave to run a check", async ({ box }) => {
+    test("a work tree from `git worktree add` is connected, with no leave to run a check", async ({
+      box,
+    }) => {
       await connect(box, agent);
       await box.shell("git worktree add -q side && echo side >>.git/info/exclude");
       const cwd = join(box.repository, "side");
@@ -54,3 +60,65 @@ for (const agent of AGENTS) {
     });
   });
 }
+
+test("Gemini CLI reports no fault in a folder that is not connected", async ({ box }) => {
+  await connect(box, gemini);
+  await box.run(["mv", "shop/.git", "moved.git"], { cwd: box.home });
+  const turn = box.model.script([]);
+  const printed = await box.run([
+    "sh",
+    "-c",
+    `"$@" 2>&1`,
+    "sh",
+    ...gemini.headless(turn.prompt, []),
+  ]);
+  expect(printed).toContain(turn.lastWords);
+  expect(printed).not.toContain("MCP");
+});
+
+test("Codex's daemon keeps a connected and an unconnected folder apart", async ({ box }) => {
+  await connect(box, codex);
+  const other = join(box.home, "other");
+  await box.shell(`git init -q ${other}`);
+  await box.shell(
+    `printf '\n[projects."${other}"]\ntrust_level = "trusted"\n' >>~/.codex/config.toml`,
+  );
+
+  const outside = await Terminal.open(box, codex, [], { cwd: other });
+  await outside.turn();
+  const inside = await Terminal.open(box, codex);
+  expect((await inside.turn(commitTo(codex, SOAK))).saw("wakeline.record/v1")).toBe(true);
+  expect((await outside.turn(commitTo(codex, SOAK))).saw("wakeline.record/v1")).toBe(false);
+  await expectCards(box, "one run is connected", [{ name: "shop" }]);
+});
+
+test("OpenCode's plugin reports a question, and names a subagent's conversation", async ({
+  box,
+}) => {
+  await connect(box, openCode);
+  // It asks for no permission here, so the prompt to answer is the question.
+  const screens = { ...openCode.screens, permission: /esc dismiss/ };
+  const terminal = await Terminal.open(box, { ...openCode, terminal: ["opencode"], screens });
+  const note = (file: string) => openCode.shell(`echo $WAKELINE_SESSION >${file}`);
+  const options = [{ label: "Euros", description: "EUR" }];
+  const questions = [{ question: "Which money?", header: "Money", options }];
+  const steps = [note("main"), { tool: "question", args: { questions } }];
+  const turn = await terminal.begin(steps);
+  turn.release();
+  await terminal.waitFor(screens.permission);
+  await expectCards(box, "a question is up", [{ activity: "waiting" }]);
+  await terminal.answer("Enter");
+  await terminal.finish(turn);
+
+  const errand = { description: "Look", prompt: "", subagent_type: "general" };
+  const delegated = await terminal.begin([{ tool: "task", args: errand }]);
+  const subagent = box.model.script([note("sub")]);
+  errand.prompt = subagent.prompt;
+  // The parent's next request quotes the errand, so the model takes it for the subagent's turn.
+  delegated.release();
+  await terminal.waitFor(subagent.lastWords);
+  expect(selfViews(subagent.requests[0]), "the subagent's context").toBe("");
+  const [main, sub] = (await box.shell("cat main sub")).split("\n");
+  expect([main, sub]).toEqual([expect.stringMatching(/^ses_/), main]);
+  await expectCards(box, "the turn is over", [{ name: "shop", activity: "waiting" }]);
+});

@@ -37,6 +37,7 @@ impl Launch {
 
     pub(crate) fn server_args(&self, harness: Harness) -> Vec<&str> {
         let mut args = vec!["mcp"];
+        // Left out where nothing needs it, so that a teammate's earlier version still starts.
         if self.scope() == Scope::Personal || harness == Harness::Cursor {
             args.extend(["--harness", harness.id()]);
         }

@@ -45,7 +45,7 @@ pub struct Serve {
 pub fn serve(request: Serve, context: &Context) -> Result<()> {
     let Serve { dir, harness, mut run, gate } = request;
     let Some(context) = &gate.admit_server(harness, dir.as_deref(), &mut run, context) else {
-        return idle::serve();
+        return idle::serve(harness);
     };
     let mut arrival = run.arrival(context)?;
     arrival.harness = harness;

@@ -20,8 +20,11 @@ pub fn add(text: &str, launch: &Launch) -> Parsed<String> {
     let mut document = parse(text)?;
     let has_room = document.get(TABLE).is_none_or(Item::is_table);
     if entry(&document).is_some() || !has_room {
+        // The library evens out line ends, which alone is no reason to rewrite the file.
+        let before = document.to_string();
         fill(&mut document, launch)?;
-        return Ok(document.to_string());
+        let after = document.to_string();
+        return Ok(if after == before { text.to_owned() } else { after });
     }
     // As text, after the last line. The library would put a new table before the closing
     // comments, which may end a block that another tool rewrites.

@@ -63,11 +63,31 @@ export const Wakeline = async ({ client, directory }) => {
     else send("Stop", id, { last_assistant_message: state.lastSaid });
   }
 
+  function end(id) {
+    const state = session(id);
+    if (!state.isStarted || state.parent) return;
+    endTurn(id);
+    send("SessionEnd", id, { reason: "other" });
+    sessions.delete(id);
+    told.delete(id);
+  }
+
+  /** OpenCode ends no session at `/new`. One that the user has left frees its peer for the next. */
+  function start(id) {
+    for (const [other, state] of sessions) {
+      if (other !== id && !state.isBusy) end(other);
+    }
+    send("SessionStart", id, { source: session(id).isNew ? "startup" : "resume" });
+  }
+
   function hear(type, details) {
     const id = details.sessionID ?? details.info?.id;
     switch (type) {
       case "session.created":
         sessions.set(id, { parent: details.info.parentID, isNew: true });
+        break;
+      case "session.deleted":
+        end(id);
         break;
       case "session.status":
         if (details.status.type === "busy") session(id).isBusy = true;
@@ -121,11 +141,12 @@ export const Wakeline = async ({ client, directory }) => {
       }
       const wasStarted = state.isStarted;
       state.isStarted = true;
+      state.isBusy = true;
       state.model = message.model?.modelID;
       state.lastSaid = undefined;
       state.error = undefined;
       if (state.parent) return;
-      if (!wasStarted) send("SessionStart", id, { source: state.isNew ? "startup" : "resume" });
+      if (!wasStarted) start(id);
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
       send("UserPromptSubmit", id, { prompt: typed.map((part) => part.text).join("\n") });
     },
@@ -149,12 +170,7 @@ export const Wakeline = async ({ client, directory }) => {
     },
 
     async dispose() {
-      for (const [id, state] of sessions) {
-        if (!state.isStarted || state.parent) continue;
-        endTurn(id);
-        send("SessionEnd", id, { reason: "other" });
-      }
-      sessions.clear();
+      for (const id of sessions.keys()) end(id);
     },
   };
 };

@@ -107,8 +107,9 @@ fn a_users_additions_to_wakelines_entries_are_kept() {
     ]);
     project.connect(ClaudeCode, &launch("wakeline")).unwrap();
     let stop = &project.json(".claude/settings.json")["hooks"]["Stop"];
-    assert_eq!(stop[0]["hooks"], json!([{"type": "command", "command": "say done"}]));
-    assert_eq!(stop.as_array().unwrap().len(), 2);
+    assert!(stop[0]["hooks"][0]["command"].as_str().unwrap().starts_with("sh -c"));
+    assert_eq!(stop[0]["hooks"][1], json!({"type": "command", "command": "say done"}));
+    assert_eq!(stop.as_array().unwrap().len(), 1);
     assert_eq!(
         project.json(".mcp.json")["mcpServers"]["wakeline"],
         json!({"command": "wakeline", "env": {"A": "b"}, "args": ["mcp"]})
@@ -179,6 +180,7 @@ fn undo_restores_empty_files_empty_frames_and_objects_on_one_line() {
         (Gemini, ".gemini/settings.json", "\n"),
         (Cursor, ".cursor/hooks.json", r#"{"version": 1, "hooks": {}}"#),
         (Codex, ".codex/config.toml", "key = 'secret'"),
+        (Codex, ".codex/config.toml", "mixed = 1\r\nends = 2\n"),
         (Codex, ".codex/config.toml", "mcp_servers = { db = { url = 'secret' } }\n"),
         (Codex, ".codex/config.toml", "mcp_servers.db.url = 'secret'\n"),
     ] {
