@@ -20,7 +20,7 @@ test("the README's walk-through does what it says", async ({ home }) => {
   expect(output).toMatch(/Left open\n.*Add a soak test/);
   expect(output).toMatch(/Stale.*The tests pass/);
   expect(output).toContain("The chain holds");
-  expect(readdirSync(join(repository.path, ".claude"))).not.toEqual([]);
+  expect(readdirSync(join(home.env.HOME, ".claude"))).not.toEqual([]);
 });
 
 test("every link in the docs leads to a file", () => {

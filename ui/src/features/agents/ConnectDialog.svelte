@@ -41,7 +41,7 @@
       {:else}
         Each work tree, present or future, gets a peer of its own at its first start.
       {/if}
-      Everything else in the agent's settings is kept.
+      Other settings are kept.
     </p>
     <div class="row where">
       <Field label="Agent">
@@ -65,7 +65,8 @@
       {#if scope === "shared"}
         This writes the project's settings, for you to commit.
       {:else}
-        This writes your own settings, which act only in connected projects. Git sees no change.
+        This writes your own settings, which act only in connected projects.
+        {note ? "Git sees only the note." : "Git sees no change."}
       {/if}
     </p>
     <label class="row">
