@@ -95,9 +95,6 @@ impl Registry {
     /// The connection that covers a folder. It runs no program. The nearest repository decides, so
     /// one that lies inside a connected folder is not connected by that.
     pub fn find(&self, harness: Harness, dir: &Path) -> Option<Found<'_>> {
-        if self.of(harness).next().is_none() {
-            return None;
-        }
         // The folder may be gone, as a work tree is when its run ends.
         let dir = wakeline_host::real_path(dir).unwrap_or_else(|_| dir.to_owned());
         for folder in dir.ancestors() {
