@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use clap::{ArgMatches, Args, FromArgMatches};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use wakeline_core::{Caller, Code, Operation, Progress, Receipt, Result, Wakeline};
+use wakeline_core::{Caller, Code, Error, Operation, Progress, Receipt, Result, Wakeline};
 use wakeline_host::{Host, System, path_variable, variable};
 
 use crate::output;
@@ -67,7 +67,11 @@ impl Context {
     }
 
     pub fn run<O: Operation>(&self, request: O) -> Result<Receipt<O::Data>> {
-        self.open()?.run(&self.caller(), request, &progress_bar())
+        let app = self.open()?;
+        match app.run(&self.caller(), request, &progress_bar()) {
+            Err(error) if app.is_read_only() => Err(point_to_tool(error, O::NAME)),
+            outcome => outcome,
+        }
     }
 
     /// Prints the receipt for a program, or what `render` makes of it for a person.
@@ -88,6 +92,17 @@ impl Context {
             page.line(styled("ratified: false. A development pack is in effect.", WARNING));
         }
         output::print(&page.finish())
+    }
+}
+
+/// An agent's shell may sit in a sandbox that its MCP server is outside of.
+fn point_to_tool(error: Error, operation: &str) -> Error {
+    match crate::mcp::tool_for(operation) {
+        Some(tool) if error.is_unwritable() || error.code == Code::Denied => error.hint(format!(
+            "The home is read-only here, and nothing was written. \
+             From an agent's sandbox, use Wakeline's MCP tool `{tool}`."
+        )),
+        _ => error,
     }
 }
 

@@ -12,6 +12,8 @@ pub const RETRY: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub struct Timer {
     due: Option<Time>,
+    /// What the clock showed when `due` was worked out. If it goes back, that no longer holds.
+    set_at: Option<Time>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -22,7 +24,7 @@ pub enum Work {
 
 impl Timer {
     pub fn is_due(&self, now: Time) -> bool {
-        self.due.is_some_and(|due| due <= now)
+        self.due.is_some_and(|due| due <= now || Some(now) < self.set_at)
     }
 
     /// How long to wait before the next look.
@@ -36,6 +38,8 @@ impl Timer {
     /// Takes the work's answer: when it is next due, or why it failed. What was due by `now` and
     /// still is, was left undone.
     pub fn reset(&mut self, now: Time, next_due: Result<Option<Time>>) -> Work {
+        let was_due = self.is_due(now);
+        self.set_at = Some(now);
         match next_due {
             // Still due, so the trail could not be written.
             Ok(Some(due)) if due <= now => {
@@ -49,7 +53,7 @@ impl Timer {
             Err(error) => {
                 tracing::debug!("timed work was left undone: {error}");
                 // A lock passes without any change to the home, so only the timer can try again.
-                if error.code == Code::Unavailable || self.is_due(now) {
+                if error.code == Code::Unavailable || was_due {
                     self.due = Some(now + RETRY);
                 }
                 Work::LeftUndone
@@ -80,6 +84,13 @@ mod tests {
 
         timer.reset(now(), Ok(Some(now() + SECOND * 3600)));
         assert_eq!(timer.wait(now()), LONGEST_WAIT);
+    }
+
+    #[test]
+    fn work_is_due_when_the_clock_goes_back() {
+        let mut timer = Timer::default();
+        timer.reset(now(), Ok(Some(now() + SECOND)));
+        assert!(timer.is_due(now() - SECOND * 3600));
     }
 
     #[test]

@@ -95,6 +95,10 @@ impl<'c> Db<'c> {
         Head { seq: tip.seq, hash: hex::encode(tip.hash) }
     }
 
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.transaction.path() == Some("")
+    }
+
     pub fn last_seq(&self) -> Seq {
         self.tip.get().seq
     }
@@ -121,7 +125,7 @@ impl<'c> Db<'c> {
     pub fn append(&self, new: NewEvent, now: Time) -> Result<Event> {
         let previous = self.tip.get();
         let recorded_at = self.recording_time(now);
-        let at = new.at.unwrap_or(recorded_at);
+        let at = new.at.unwrap_or(now);
         let link = Link {
             seq: previous.seq + 1,
             kind: new.kind,

@@ -1,6 +1,6 @@
 //! Why a trail cannot be opened, used or trusted.
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 
 use crate::{FORMAT_VERSION, Seq};
 
@@ -19,6 +19,33 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn of(failure: ffi::Error) -> Error {
+        Error::Sqlite(rusqlite::Error::SqliteFailure(failure, None))
+    }
+
+    pub(crate) fn busy() -> Error {
+        Error::of(ffi::Error::new(ffi::SQLITE_BUSY))
+    }
+
+    fn failure(&self) -> Option<ffi::Error> {
+        let Error::Sqlite(cause) = self else { return None };
+        cause.sqlite_error().copied()
+    }
+
+    /// SQLite's failure, if it may be that the disk takes no write.
+    pub(crate) fn refused_write(&self) -> Option<ffi::Error> {
+        use ErrorCode::{CannotOpen, DiskFull, ReadOnly, SystemIoFailure};
+        let failure = self.failure()?;
+        let is_refusal = matches!(failure.code, CannotOpen | DiskFull | ReadOnly | SystemIoFailure);
+        if is_refusal { Some(failure) } else { None }
+    }
+
+    /// Whether a writer has yet to set up the log's index, which a read-only process cannot do for it.
+    pub(crate) fn awaits_writer(&self) -> bool {
+        let codes = [ffi::SQLITE_READONLY_RECOVERY, ffi::SQLITE_READONLY_CANTINIT];
+        self.failure().is_some_and(|failure| codes.contains(&failure.extended_code.get()))
+    }
+
     /// Whether the file is truncated, corrupted or no database at all.
     pub fn is_damage(&self) -> bool {
         let Error::Sqlite(cause) = self else { return false };

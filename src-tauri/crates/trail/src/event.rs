@@ -39,7 +39,7 @@ pub struct NewEvent {
     pub subject: String,
     pub actor: String,
     pub tier: &'static str,
-    /// When it happened, if not at the time of recording.
+    /// When it happened, if not now.
     pub at: Option<Time>,
     pub refs: String,
     pub body: String,

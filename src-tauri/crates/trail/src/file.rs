@@ -4,19 +4,30 @@
 use std::path::Path;
 
 use rusqlite::backup::{Backup, StepResult};
-use rusqlite::{Connection, OpenFlags, ffi};
+use rusqlite::{Connection, OpenFlags};
 
+use crate::trail::{PATIENCE, once_readable};
 use crate::{Error, Result, Trail, format};
 
 /// Writes a consistent copy of the trail at `from` to the new or empty file `to`. It blocks no writer,
 /// and the copy holds nothing that was deleted.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
     let source = Connection::open_with_flags(from, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    if format::version(&source)? == 0 {
-        return Err(Error::Foreign);
+    match once_readable(PATIENCE, || format::version(&source)) {
+        Ok(0) => Err(Error::Foreign),
+        Ok(_) => write_out(&source, to),
+        Err(error) => {
+            let Some(refusal) = error.refused_write() else { return Err(error) };
+            drop(source);
+            write_out(&Trail::open_unwritable(from, PATIENCE, refusal)?.connection, to)
+        }
     }
+}
+
+fn write_out(source: &Connection, to: &Path) -> Result<()> {
     // As bytes, since a path need not be UTF-8.
-    source.execute("VACUUM INTO CAST(?1 AS TEXT)", [to.as_os_str().as_encoded_bytes()])?;
+    let to = to.as_os_str().as_encoded_bytes();
+    once_readable(PATIENCE, || Ok(source.execute("VACUUM INTO CAST(?1 AS TEXT)", [to])?))?;
     Ok(())
 }
 
@@ -38,6 +49,7 @@ impl Trail {
     /// Writes every page anew. `secure_delete` alone is not enough: when SQLite moves rows between
     /// pages, it leaves copies of them in the unused space.
     pub fn compact(&self) -> Result<()> {
+        self.expect_durable()?;
         self.connection.pragma_update(None, "temp_store", "FILE")?;
         let compacted = self.connection.execute_batch("VACUUM");
         self.connection.pragma_update(None, "temp_store", "MEMORY")?;
@@ -51,13 +63,11 @@ impl Trail {
         source: &Trail,
         prepare: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
+        self.expect_durable()?;
         let backup = Backup::new(&source.connection, &mut self.connection).map_err(Error::from)?;
         let step = |pages| match backup.step(pages)? {
             StepResult::Done | StepResult::More => Ok(()),
-            _ => Err(Error::from(rusqlite::Error::SqliteFailure(
-                ffi::Error::new(ffi::SQLITE_BUSY),
-                None,
-            ))),
+            _ => Err(Error::busy()),
         };
         // A step of no pages takes the lock.
         step(0)?;

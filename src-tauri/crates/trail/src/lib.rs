@@ -9,6 +9,8 @@ mod event;
 mod file;
 mod format;
 mod log;
+mod open_files;
+mod stand_in;
 mod time;
 mod trail;
 mod verify;

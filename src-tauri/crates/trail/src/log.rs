@@ -27,6 +27,9 @@ impl Trail {
     /// The log starts over only once all of it is copied, which never happens by itself while bulk work and
     /// another writer take turns. This copies the rest under the write lock, if that is little.
     pub fn restart_long_log(&self) -> Result<()> {
+        if self.is_stand_in() {
+            return Ok(());
+        }
         let Checkpoint { pages, copied, .. } = self.checkpoint("NOOP")?;
         if pages >= LONG_LOG && pages - copied < LONG_LOG / 8 {
             self.checkpoint("RESTART")?;
@@ -35,6 +38,7 @@ impl Trail {
     }
 
     fn checkpoint(&self, mode: &str) -> Result<Checkpoint> {
+        self.expect_durable()?;
         let run = || {
             self.connection.query_row(&format!("PRAGMA wal_checkpoint({mode})"), [], |row| {
                 Ok(Checkpoint { blocked: row.get(0)?, pages: row.get(1)?, copied: row.get(2)? })

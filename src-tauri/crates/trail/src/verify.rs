@@ -2,15 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::time::Duration;
 
 use rusqlite::OpenFlags;
 
 use crate::chain::{Digest, Link, body_digest};
+use crate::trail::PATIENCE;
 use crate::{Db, ERASURE_KIND, Erasure, Error, Head, Result, Seq, Trail};
-
-/// A reader waits only while another process recovers the log.
-const PATIENCE: Duration = Duration::from_secs(15);
 
 fn broken<T>(seq: Seq, fault: &'static str) -> Result<T> {
     Err(Error::ChainBroken { seq, fault })
@@ -97,6 +94,9 @@ impl Db<'_> {
         witness: Option<Head>,
         visit: impl FnMut(&Link) -> Result<(), E>,
     ) -> Result<(), E> {
+        if self.is_in_memory() {
+            return self.verify(witness, visit);
+        }
         let middle = self.last_seq() / 2;
         let Ok(Some(hash)) = self.value("SELECT hash FROM events WHERE seq = ?1", [middle]) else {
             return self.verify(witness, visit);

@@ -20,6 +20,7 @@ use wakeline_harness::Harness;
 use wakeline_host::{Host, System, stop_signal};
 
 use self::handler::Handler;
+pub use self::tools::name_of as tool_for;
 use crate::context::Context;
 use crate::gate::Gate;
 use crate::harness::RunOptions;

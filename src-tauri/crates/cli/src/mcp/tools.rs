@@ -15,6 +15,11 @@ pub fn all() -> &'static [Tool] {
     &ALL
 }
 
+/// The name of the tool that does this operation, if there is one.
+pub fn name_of(operation: &str) -> Option<&'static str> {
+    all().iter().find(|tool| tool.operation.name == operation).map(|tool| tool.name)
+}
+
 fn list() -> Vec<Tool> {
     vec![
         tool::<self_view::ShowSelf>(

@@ -32,7 +32,7 @@ pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
 fn future_dates(deeds: u64, page: &mut Page) {
     if deeds > 0 {
         page.note(format!(
-            "Check the dates of {}: a deed in the future counts as its peer's latest until then.",
+            "Check the dates of {}: a deed in the future sets neither its peer's engine nor its last activity.",
             counted(deeds, "deed")
         ));
     }

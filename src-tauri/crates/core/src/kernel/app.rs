@@ -1,5 +1,6 @@
 //! A connection to a home, and the ways in which a door can call on it.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,6 +26,8 @@ pub struct Wakeline {
     pub(crate) trail: Trail,
     pub(super) patience: Duration,
     shared: Option<Arc<Shared>>,
+    /// Whether the trail is a copy in memory that has had its one call.
+    pub(super) has_served: Cell<bool>,
 }
 
 /// Differs from the last one of the same connection when any answer may have changed.
@@ -45,7 +48,15 @@ impl Product {
     ) -> Result<Wakeline> {
         let home = std::path::absolute(home).map_err(Error::file(home))?;
         let trail = open_trail(&home, &*host, patience)?;
-        Ok(Wakeline { product: self, home, host, trail, patience, shared: None })
+        Ok(Wakeline {
+            product: self,
+            home,
+            host,
+            trail,
+            patience,
+            shared: None,
+            has_served: Cell::new(false),
+        })
     }
 }
 
@@ -62,8 +73,19 @@ impl Wakeline {
 
     /// Another connection to the same home, for work on another thread.
     pub fn connect_again(&self) -> Result<Wakeline> {
-        let app = self.product.open(&self.home, self.host.clone(), self.patience)?;
-        Ok(Wakeline { shared: self.shared.clone(), ..app })
+        Ok(self.on_trail(open_trail(&self.home, &*self.host, self.patience)?))
+    }
+
+    pub(super) fn on_trail(&self, trail: Trail) -> Wakeline {
+        Wakeline {
+            product: self.product,
+            home: self.home.clone(),
+            host: self.host.clone(),
+            trail,
+            patience: self.patience,
+            shared: self.shared.clone(),
+            has_served: Cell::new(false),
+        }
     }
 
     pub fn product(&self) -> &'static Product {
@@ -95,7 +117,9 @@ impl Wakeline {
             Some(shared) => shared.changes(),
             None => 0,
         };
-        Ok(Revision { by_others: self.trail.data_version()?, head: self.head()?, findings })
+        let renewed = self.renewed()?;
+        let app = renewed.as_ref().unwrap_or(self);
+        Ok(Revision { by_others: app.trail.data_version()?, head: app.head()?, findings })
     }
 
     /// Runs an operation: admits the caller, refreshes what the answer rests on, and answers.
@@ -105,10 +129,12 @@ impl Wakeline {
         request: O,
         progress: &Progress,
     ) -> Result<Receipt<O::Data>> {
+        let stand_in = self.stand_in(progress)?;
+        let app = stand_in.as_ref().unwrap_or(self);
         let call = if O::FOLLOWS_CONFIG {
-            Call::begin(self, caller, progress)?
+            Call::begin(app, caller, progress)?
         } else {
-            Call::begin_repair(self, caller, progress)?
+            Call::begin_repair(app, caller, progress)?
         };
         call.admit::<O>()?;
         if let Some(refresh) = request.refresh(&call)? {
@@ -147,12 +173,15 @@ impl Wakeline {
         caller: &Caller,
         work: impl FnOnce(&Call) -> Result<T>,
     ) -> Result<T> {
-        work(&Call::begin(self, caller, &Progress::default())?)
+        let progress = Progress::default();
+        let stand_in = self.stand_in(&progress)?;
+        work(&Call::begin(stand_in.as_ref().unwrap_or(self), caller, &progress)?)
     }
 
     /// A guest's read beside an operation, which leaves appending due lapses to that operation.
     pub(crate) fn peek<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        Call::as_guest(self, &Progress::default()).read(work)
+        let renewed = self.renewed()?;
+        Call::as_guest(renewed.as_ref().unwrap_or(self), &Progress::default()).read(work)
     }
 
     /// Reads the events of a copy as they are stored, whatever state its views are in.

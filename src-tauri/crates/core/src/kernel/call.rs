@@ -135,7 +135,13 @@ impl<'a> Call<'a> {
 
     fn follow_config(&self) -> Result<()> {
         for concept in self.app.product.concepts {
-            concept.follow_config(self)?;
+            match concept.follow_config(self) {
+                // The record can still be read, under the config that was last journaled.
+                Err(error) if error.is_unwritable() => {
+                    tracing::warn!("a change of the config is not yet in effect: {error}");
+                }
+                outcome => outcome?,
+            }
         }
         Ok(())
     }

@@ -43,7 +43,7 @@ impl<'a> Db<'a> {
     }
 
     /// The time that an event appended at `now` is recorded at. It never decreases.
-    pub fn recording_time(&self, now: Time) -> Time {
+    pub(super) fn recording_time(&self, now: Time) -> Time {
         self.trail.recording_time(now)
     }
 

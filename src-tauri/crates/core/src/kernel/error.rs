@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use rusqlite::ErrorCode;
+use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -122,6 +123,18 @@ impl Error {
         }
     }
 
+    /// Like [`Error::file`], for a file that Wakeline keeps in the home.
+    pub fn home_file(path: &Path) -> impl Fn(std::io::Error) -> Error {
+        move |cause| {
+            let fault = match cause.kind() {
+                ErrorKind::ReadOnlyFilesystem | ErrorKind::PermissionDenied => Fault::ReadOnly,
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Fault::DiskFull,
+                _ => return Error::file(path)(cause),
+            };
+            fault.explained(format_args!("{}: {cause}", path.display()))
+        }
+    }
+
     /// The error as the CLI and MCP print it.
     pub fn receipt(&self) -> Value {
         json!({"schema": "wakeline.error/v1", "notAuthority": true, "error": self})
@@ -145,7 +158,11 @@ impl From<wakeline_trail::Error> for Error {
 }
 
 fn storage_failure(cause: &rusqlite::Error) -> Error {
+    // The log's index could not grow.
+    let is_out_of_room =
+        cause.sqlite_error().is_some_and(|error| error.extended_code.get() == SQLITE_IOERR_SHMSIZE);
     let fault = match cause.sqlite_error_code() {
+        _ if is_out_of_room => Fault::DiskFull,
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Fault::Busy,
         Some(ErrorCode::DiskFull) => Fault::DiskFull,
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
@@ -155,31 +172,38 @@ fn storage_failure(cause: &rusqlite::Error) -> Error {
         Some(ErrorCode::SystemIoFailure) => Fault::Io,
         _ => Fault::Rejected,
     };
-    let (what, hint) = match fault {
-        Fault::Busy => {
-            ("the trail is locked by another process", "Nothing was written. Try again.")
-        }
-        Fault::DiskFull => {
-            ("the disk that holds the home is full", "Free some space. Nothing recorded is lost.")
-        }
-        Fault::ReadOnly => (
-            "the home is read-only or out of reach",
-            "Check the permissions of the home and of trail.sqlite.",
-        ),
-        Fault::Corrupt => (
-            "trail.sqlite is truncated or corrupted",
-            "The file was left as it is. Restore a backup.",
-        ),
-        Fault::Io => (
-            "the disk failed to read or write the trail",
-            "Check the disk for free space and faults.",
-        ),
-        Fault::Rejected => (
-            "the trail could not be used",
-            "Run `wakeline verify`, then `wakeline rebuild`. If they fail, restore a backup.",
-        ),
-    };
-    fault.because(format!("{what} ({cause})")).hint(hint)
+    fault.explained(cause)
+}
+
+impl Fault {
+    fn explained(self, cause: impl fmt::Display) -> Error {
+        let (what, hint) = match self {
+            Fault::Busy => {
+                ("the trail is locked by another process", "Nothing was written. Try again.")
+            }
+            Fault::DiskFull => (
+                "the disk that holds the home is full",
+                "Free some space. Nothing recorded is lost.",
+            ),
+            Fault::ReadOnly => (
+                "the home is read-only or out of reach",
+                "Check the permissions of the home and of trail.sqlite.",
+            ),
+            Fault::Corrupt => (
+                "trail.sqlite is truncated or corrupted",
+                "The file was left as it is. Restore a backup.",
+            ),
+            Fault::Io => (
+                "the disk failed to read or write the trail",
+                "Check the disk for free space and faults.",
+            ),
+            Fault::Rejected => (
+                "the trail could not be used",
+                "Run `wakeline verify`, then `wakeline rebuild`. If they fail, restore a backup.",
+            ),
+        };
+        self.because(format!("{what} ({cause})")).hint(hint)
+    }
 }
 
 impl From<wakeline_git::Error> for Error {

@@ -28,11 +28,11 @@ impl Call<'_> {
     ) -> Result<FileLock> {
         expect_no_transaction("a file's lock");
         let folder = self.app.home().join("locks");
-        create_private_dir(&folder).map_err(Error::file(&folder))?;
+        create_private_dir(&folder).map_err(Error::home_file(&folder))?;
         let path = folder.join(name);
         let deadline = Instant::now() + self.patience();
         loop {
-            if let Some(lock) = try_lock(&path).map_err(Error::file(&path))? {
+            if let Some(lock) = try_lock(&path).map_err(Error::home_file(&path))? {
                 return Ok(lock);
             }
             if Instant::now() >= deadline {

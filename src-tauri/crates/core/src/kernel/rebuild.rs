@@ -14,7 +14,7 @@ use super::{
 const EVENTS_PER_STEP: i64 = 128;
 
 impl Wakeline {
-    fn is_outdated(&self, db: &Transaction) -> Result<bool> {
+    pub(super) fn is_outdated(&self, db: &Transaction) -> Result<bool> {
         Ok(db.fold_version() < self.product.views_version || migrations::are_due(db, self.product)?)
     }
 }
@@ -45,10 +45,10 @@ impl<'a> Call<'a> {
     }
 
     /// A door that must not hold anyone up does what it can in its time, and another call goes on from there.
-    fn upgrade(&self) -> Result<()> {
+    pub(super) fn upgrade(&self) -> Result<()> {
         let started = Instant::now();
         let is_hurried = self.patience() < PATIENCE;
-        let upgraded = self.fill_views(|db| {
+        let is_finished = |db: &Transaction| -> Result<bool> {
             migrations::run(db, self.app.product)?;
             let is_current = db.fold_version() >= self.app.product.views_version;
             let is_out_of_time =
@@ -59,7 +59,8 @@ impl<'a> Call<'a> {
                     .hint("Try again shortly."));
             }
             Ok(is_current)
-        });
+        };
+        let upgraded = self.app.trail.amending(|| self.fill_views(is_finished));
         // Not even `verify` runs without views, so any damage has to be named here.
         if let Err(error) = &upgraded
             && !matches!(error.code, Code::Unavailable | Code::Cancelled)

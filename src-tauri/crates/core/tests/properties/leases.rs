@@ -41,6 +41,8 @@ struct Holder {
     fence: i64,
     ttl: i64,
     expires: i64,
+    /// Its expiry from before the clock went back.
+    uncut: Option<i64>,
     pid: Option<u32>,
     lapsed: bool,
     /// Its process died after the lapse. It cannot resume, but the operator can still end it.
@@ -54,6 +56,21 @@ struct Model {
     fences: [i64; 2],
     tokens: Vec<(String, usize, i64)>,
     deeds: [i64; 2],
+}
+
+impl Holder {
+    fn follow_clock(&mut self, now: i64) {
+        let reach = now + self.ttl + 1;
+        if self.expires > reach {
+            self.uncut.get_or_insert(self.expires);
+            self.expires = now + self.ttl;
+        } else if self.expires <= now
+            && let Some(uncut) = self.uncut.take_if(|uncut| *uncut <= reach)
+        {
+            self.expires = uncut;
+        }
+        self.lapsed |= self.expires <= now;
+    }
 }
 
 impl Model {
@@ -81,10 +98,9 @@ impl Model {
             Step::Jump(minutes) => {
                 world.advance(minutes * MINUTE);
                 self.now += minutes;
-                self.holders
-                    .iter_mut()
-                    .flatten()
-                    .for_each(|holder| holder.lapsed |= holder.expires <= self.now);
+                for holder in self.holders.iter_mut().flatten() {
+                    holder.follow_clock(self.now);
+                }
             }
         }
     }
@@ -102,8 +118,15 @@ impl Model {
         let fence = granted["fence"].as_i64().unwrap();
         assert!(fence > self.fences[peer], "fences only rise");
         self.fences[peer] = fence;
-        self.holders[peer] =
-            Some(Holder { fence, ttl, expires: self.now + ttl, pid, lapsed: false, dead: false });
+        self.holders[peer] = Some(Holder {
+            fence,
+            ttl,
+            expires: self.now + ttl,
+            uncut: None,
+            pid,
+            lapsed: false,
+            dead: false,
+        });
         self.tokens.push((granted["token"].as_str().unwrap().into(), peer, fence));
     }
 
@@ -120,6 +143,7 @@ impl Model {
         assert_eq!(outcome, Ok(()));
         if holder.lapsed || usage == "renew" {
             (holder.lapsed, holder.expires) = (false, self.now + holder.ttl);
+            holder.uncut = None;
         }
         match usage {
             "record" => self.deeds[*peer] += 1,

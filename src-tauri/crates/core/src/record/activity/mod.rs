@@ -80,7 +80,7 @@ fn ttl_of(activity: Activity) -> Span {
 /// Whether observing this would add an event. The same state adds none, until half of its TTL has passed.
 pub fn is_news(reader: &Reader, wake: WakeId, activity: Activity, seen: &Seen) -> Result<bool> {
     let Some(last) = view::latest(reader, wake)? else { return Ok(true) };
-    let is_recent = reader.recording_time(reader.now()) < last.at + last.ttl().duration() / 2;
+    let is_recent = reader.now() < last.at + last.ttl().duration() / 2 && !reader.is_ahead(last.at);
     let is_same_branch = last.body.is_some_and(|last| last.branch == seen.branch);
     Ok(last.refs.activity != activity || !is_recent || !is_same_branch)
 }
@@ -89,9 +89,11 @@ pub fn observe(writer: &Writer, lease: &Lease, activity: Activity, seen: Seen) -
     if !is_news(writer, lease.wake, activity, &seen)? {
         return Ok(());
     }
-    let now = writer.recording_time(writer.now());
+    let now = writer.now();
     let since = match view::latest(writer, lease.wake)? {
-        Some(last) if last.refs.activity == activity && now < last.expires_at() => last.refs.since,
+        Some(last) if last.refs.activity == activity && presence::holds(writer, &last) => {
+            last.refs.since
+        }
         _ => now,
     };
     writer.append(draft(lease, activity, since, seen).at(now))?;

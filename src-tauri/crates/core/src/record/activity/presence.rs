@@ -33,11 +33,11 @@ pub fn presence(reader: &Reader, wake: &Wake) -> Result<Presence> {
         activity_claim: None,
     };
     let Some(observed) = view::latest(reader, wake.id)? else { return Ok(presence) };
-    if reader.now() < observed.expires_at() {
+    if holds(reader, &observed) {
         presence.activity = observed.refs.activity;
         presence.activity_since = observed.refs.since;
     } else {
-        presence.activity_since = observed.expires_at();
+        presence.activity_since = observed.expires_at().min(reader.now());
     }
     presence.activity_claim = Some(claim(reader, &observed)?);
     if let Some(seen) = observed.body {
@@ -50,7 +50,12 @@ pub fn presence(reader: &Reader, wake: &Wake) -> Result<Presence> {
 pub fn is_waiting(reader: &Reader, peer: &PeerId) -> Result<bool> {
     let Some(wake) = leases::latest_wake_id(reader, peer)? else { return Ok(false) };
     let Some(last) = view::latest(reader, wake)? else { return Ok(false) };
-    Ok(last.refs.activity == Activity::Waiting && reader.now() < last.expires_at())
+    Ok(last.refs.activity == Activity::Waiting && holds(reader, &last))
+}
+
+/// Whether the reader's moment is within the observation's TTL.
+pub(super) fn holds(reader: &Reader, observed: &Entry<ActivityObserved>) -> bool {
+    reader.now() < observed.expires_at() && !reader.is_ahead(observed.at)
 }
 
 fn claim(reader: &Reader, observed: &Entry<ActivityObserved>) -> Result<Claim> {
@@ -79,11 +84,11 @@ fn claim(reader: &Reader, observed: &Entry<ActivityObserved>) -> Result<Claim> {
         privacy_tier: Tier::Shared,
         not_authority: NotAuthority,
     };
-    if claim.expires_at <= reader.now() {
+    if !holds(reader, observed) {
         claim.state = ClaimState::Stale;
         claim.state_seq = view::lapse_of(reader, observed)?.unwrap_or(observed.seq);
         claim.reason = Some(SILENCE.into());
-        claim.stale_since = Some(claim.expires_at);
+        claim.stale_since = Some(claim.expires_at.min(reader.now()));
     }
     Ok(claim)
 }

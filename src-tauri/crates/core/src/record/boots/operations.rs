@@ -61,7 +61,7 @@ impl Operation for ListBoots {
 fn newest(reader: &Reader, peer: &PeerId, limit: usize) -> Result<Vec<Seq>> {
     let newest =
         "SELECT seq FROM view.boots WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2
-                  ORDER BY at DESC, seq DESC LIMIT ?3";
+                  ORDER BY seq DESC LIMIT ?3";
     reader.values(newest, (peers::group(reader, peer)?, reader.moment, limit as i64))
 }
 

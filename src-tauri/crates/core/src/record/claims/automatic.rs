@@ -42,10 +42,13 @@ from_row!(StandingRow { claim, aspect, observation, lapsed });
 
 pub fn standing(reader: &Reader, peer: &PeerId) -> Result<Vec<Standing>> {
     let open = "SELECT claim, aspect, observation,
-                    observation < (SELECT max(seq) FROM view.claim_states WHERE claim = c.claim) AS lapsed
+                    observation < (SELECT max(seq) FROM view.claim_states WHERE claim = c.claim)
+                        OR (due_at - ttl > ?2) IS TRUE AS lapsed
                 FROM view.claims c WHERE peer = ?1 AND aspect NOT NULL AND closed_at IS NULL";
     let mut standing = Vec::new();
-    for StandingRow { claim, aspect, observation, lapsed } in reader.rows(open, [peer])? {
+    for StandingRow { claim, aspect, observation, lapsed } in
+        reader.rows(open, (peer, reader.latest_reading()))?
+    {
         let Some(statement) = reader.entry::<ClaimMade>(claim.seq())?.body else { continue };
         let Some(source) = statement.source else { continue };
         let Observation { reading, text } = observation_in(&reader.event(observation)?)?;

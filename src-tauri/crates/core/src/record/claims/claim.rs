@@ -1,6 +1,6 @@
 //! A claim as it is rendered.
 
-use super::events::{Observation, TTL_ENDED};
+use super::events::{AGE_UNKNOWN, Observation, TTL_ENDED};
 use super::findings::{Finding, finding};
 use super::{Aspect, ClaimClass, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState, Source};
 use crate::contract::Who;
@@ -146,6 +146,8 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
         Verdict::stale(stored.at, Some(lapsed.text(|why| &why.text)))
     } else if expires_at <= reader.now() {
         Verdict::stale(expires_at, Some(TTL_ENDED.into()))
+    } else if reader.is_ahead(observed.at) {
+        Verdict::stale(reader.now(), Some(AGE_UNKNOWN.into()))
     } else {
         match finding(reader, stored.observation, is_watched) {
             Some(Finding::Changed(why)) => {
@@ -179,7 +181,8 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
         observed_at: observed.at,
         freshness_ttl: ttl,
         expires_at,
-        stale_since: verdict.stale_since,
+        // A clock that was ahead may have ended it early.
+        stale_since: verdict.stale_since.map(|since| since.min(reader.now())),
         owner_or_next_action: made.text(|statement| &statement.next),
         privacy_tier: made.tier,
         not_authority: NotAuthority,

@@ -163,6 +163,9 @@ impl Kind for ClaimLapsed {
 
 pub(super) const TTL_ENDED: &str = "its TTL ended";
 
+pub(super) const AGE_UNKNOWN: &str =
+    "the clock has gone back since it was observed, so its age is unknown";
+
 /// Appends a claim's lapse: because of `change` in its source, or else because its TTL ended.
 pub fn lapse(
     writer: &Writer,

@@ -66,6 +66,13 @@ impl Concept for Claims {
         for (claim, at) in writer.rows(due, [writer.now()])? {
             events::lapse(writer, claim, Some(at), None)?;
         }
+        // These already show as stale. Unless that is stored, they turn fresh when their date comes.
+        if writer.clock_stayed_back()? {
+            let ahead = "SELECT claim FROM view.claims WHERE due_at NOT NULL AND due_at - ttl > ?1";
+            for claim in writer.values(ahead, [writer.latest_reading()])? {
+                events::lapse(writer, claim, None, Some(events::AGE_UNKNOWN))?;
+            }
+        }
         Ok(())
     }
 }

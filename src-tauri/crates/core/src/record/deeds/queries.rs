@@ -47,12 +47,24 @@ pub fn records(reader: &Reader, peer: &PeerId, query: RecordQuery) -> Result<Vec
 
 /// The events of the card's latest records of one kind.
 pub fn recent(reader: &Reader, peer: &PeerId, kind: RecordKind, limit: usize) -> Result<Vec<Seq>> {
+    let group = peers::group(reader, peer)?;
     let latest = format!(
         "SELECT seq FROM view.records WHERE peer IN (SELECT value FROM json_each(?1))
-         AND {} AND counted AND at <= ?2 ORDER BY at DESC, seq DESC LIMIT ?3",
+         AND {} AND counted AND at > ?2 AND at <= ?3 ORDER BY at DESC, seq DESC LIMIT ?4",
         is_of_kind(kind)
     );
-    reader.values(&latest, (peers::group(reader, peer)?, reader.moment, limit as i64))
+    let between = |after: i64, through: Time| -> Result<Vec<Seq>> {
+        reader.values(&latest, (&group, after, through, limit as i64))
+    };
+    let horizon = reader.horizon();
+    let mut seqs = between(i64::MIN, horizon)?;
+    // A date that has yet to come says nothing, so these go by when they were recorded.
+    for ahead in between(horizon.millis(), reader.moment)? {
+        let place = seqs.iter().position(|seq| *seq < ahead).unwrap_or(seqs.len());
+        seqs.insert(place, ahead);
+    }
+    seqs.truncate(limit);
+    Ok(seqs)
 }
 
 /// The card's latest deeds that served any direction, after `since` and up to `through`. Newest first.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::RecordKind;
 use super::tally::{Direction, Row, week_of};
+use crate::kernel::is_misdated;
 use crate::kernel::prelude::*;
 use crate::team::peers;
 
@@ -20,7 +21,7 @@ struct Sums {
 /// When a peer was first and last at work in a repository.
 struct Presence {
     first: Time,
-    last: Time,
+    last: Option<Time>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -48,13 +49,17 @@ fn pending(fold: &Fold) -> Rc<RefCell<Sums>> {
 }
 
 /// The record shows that its peer was at work, whether it counts or not.
-pub fn note_presence(fold: &Fold, row: &Row) {
+pub fn note_presence(fold: &Fold, row: &Row, recorded_at: Time) {
     let pending = pending(fold);
     let mut sums = pending.borrow_mut();
     let place = (row.peer.clone(), row.repository.clone());
-    let presence = sums.presence.entry(place).or_insert(Presence { first: row.at, last: row.at });
-    presence.first = presence.first.min(row.at);
-    presence.last = presence.last.max(row.at);
+    let presence = sums.presence.entry(place).or_insert(Presence { first: Time::MAX, last: None });
+    if is_misdated(row.at, recorded_at) {
+        presence.first = presence.first.min(recorded_at);
+    } else {
+        presence.first = presence.first.min(row.at);
+        presence.last = presence.last.max(Some(row.at));
+    }
 }
 
 /// Adds a record to the sums, or with a `sign` of -1 takes it out.
@@ -76,7 +81,9 @@ pub fn write(fold: &Fold) -> Result<()> {
     let sums = pending(fold).take();
     for ((peer, repository), presence) in sums.presence {
         peers::was_present(fold, &peer, presence.first)?;
-        peers::was_active(fold, &peer, presence.last)?;
+        if let Some(last) = presence.last {
+            peers::was_active(fold, &peer, last)?;
+        }
         if let Some(repository) = repository {
             peers::worked_in(fold, &peer, &repository, presence.first)?;
         }

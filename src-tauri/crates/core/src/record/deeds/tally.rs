@@ -142,8 +142,9 @@ pub fn sparkline(reader: &Reader, peer: &PeerId) -> Result<Vec<i64>> {
     let latest =
         "SELECT week, count FROM view.weeks WHERE peer IN (SELECT value FROM json_each(?1))
                   AND kind = 'deed' AND week < ?2 ORDER BY week DESC LIMIT ?3";
+    let before = open_week.min(reader.horizon().millis());
     let mut weeks: Vec<(i64, i64)> =
-        reader.rows(latest, (&group, open_week, SPARKLINE_WEEKS * group.len() as i64))?;
+        reader.rows(latest, (&group, before, SPARKLINE_WEEKS * group.len() as i64))?;
     weeks.push((open_week, in_open_week(reader, &group, RecordKind::Deed)?));
     let active_weeks = weeks.iter().filter(|(_, count)| *count > 0).map(|(week, _)| *week);
     let Some(last_active) = active_weeks.max() else { return Ok(Vec::new()) };

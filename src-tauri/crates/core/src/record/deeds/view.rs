@@ -62,23 +62,25 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
 }
 
 fn add_commit(fold: &Fold, deed: Entry<DeedCommitted>) -> Result<()> {
-    let Entry { seq, subject: peer, at, refs, body, .. } = deed;
+    let Entry { seq, subject: peer, at, recorded_at, refs, body, .. } = deed;
     let paths = body.map(|committed| committed.paths).unwrap_or_default();
     let directions = Mapper::of(fold)?.directions(&paths);
     let repository = Some(refs.repository);
     let row = Row { seq, peer, kind: RecordKind::Deed, at, repository, directions };
     let counted = !counted_in_group(fold, &row, &refs.commit)?;
+    sums::note_presence(fold, &row, recorded_at);
     insert(fold, &row, Some(&refs.commit), refs.wake, counted)
 }
 
 fn add_record(fold: &Fold, record: Entry<RecordAdded>) -> Result<()> {
-    let Entry { seq, subject: peer, at, tier, refs, body, .. } = record;
+    let Entry { seq, subject: peer, at, recorded_at, tier, refs, body, .. } = record;
     // A direction is text too, so a private record shows none.
     let directions = match body {
         Some(recorded) if tier == Tier::Shared => recorded.directions,
         _ => Vec::new(),
     };
     let row = Row { seq, peer, kind: refs.kind, at, repository: refs.repository, directions };
+    sums::note_presence(fold, &row, recorded_at);
     insert(fold, &row, None, refs.wake, true)?;
     if let Some(key) = refs.key {
         retry_keys::add(fold, &key, seq)?;
@@ -114,7 +116,6 @@ fn insert(
         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0, ?9)";
     let values = (seq, peer, kind, at, repository, Json(directions), commit_key, wake, counted);
     fold.execute(insert, values)?;
-    sums::note_presence(fold, row);
     if counted {
         sums::add(fold, row, 1);
     }

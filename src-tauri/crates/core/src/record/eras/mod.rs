@@ -29,9 +29,13 @@ impl Kind for EngineObserved {
 
 /// The operator's word on an era, which outranks sightings.
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct EraDeclared {
     pub since: Time,
     pub until: Option<Time>,
+    /// What the clock showed when it was declared. In older events, `recorded_at` stands for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub declared_at: Option<Time>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

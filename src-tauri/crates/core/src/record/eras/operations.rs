@@ -101,8 +101,8 @@ impl Operation for AddEra {
         let declaration = self.declaration()?;
         call.write(|writer| {
             let peer = peers::resolve_member(writer, &self.peer)?;
-            writer
-                .append(Draft::new(&peer, EraDeclared { since, until }, declaration).at(since))?;
+            let declared = EraDeclared { since, until, declared_at: Some(writer.now()) };
+            writer.append(Draft::new(&peer, declared, declaration).at(since))?;
             Ok(EraList { eras: list(writer, &peer)? })
         })
     }

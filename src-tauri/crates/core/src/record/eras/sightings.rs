@@ -1,6 +1,7 @@
 //! Evidence of a peer's engine, and its sum for each UTC day.
 
 use super::{EngineObserved, EraDeclared};
+use crate::kernel::is_misdated;
 use crate::kernel::prelude::*;
 use crate::record::deeds::{DeedCommitted, RecordAdded};
 use crate::record::engines;
@@ -75,7 +76,9 @@ fn sighted(event: &Event) -> Result<Option<String>> {
 }
 
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
-    if let Some(engine) = sighted(event)? {
+    if !is_misdated(event.at, event.recorded_at)
+        && let Some(engine) = sighted(event)?
+    {
         let sighting =
             Sighting { at: event.at, seq: event.seq, key: engines::key(&engine), engine };
         let insert =
@@ -128,21 +131,21 @@ pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
 /// Reads each sighting as a run of one.
 const SELECT_SIGHTINGS: &str = "SELECT key, engine, 1 AS count, at AS first_at, seq AS first_seq, at AS last_at FROM view.sightings";
 
-/// One run for each day and engine up to the reader's moment, in order of their start.
+/// One run for each day and engine up to the reader's horizon, in order of their start.
 pub fn daily(reader: &Reader, peer: &PeerId) -> Result<Vec<EngineRun>> {
     let group = peers::group(reader, peer)?;
-    let open_day = day_of(reader.moment);
+    let open_day = day_of(reader.horizon());
     let whole_days = "SELECT key, engine, count, first_at, first_seq, last_at FROM view.spells
                       WHERE peer IN (SELECT value FROM json_each(?1)) AND day < ?2";
     let mut runs: Vec<EngineRun> = reader.rows(whole_days, (&group, open_day))?;
 
-    // The moment cuts its own day short, so that day is summed here.
+    // The horizon cuts its own day short, so that day is summed here.
     let open_day_start = runs.len();
     let rest = format!(
         "{SELECT_SIGHTINGS} WHERE peer IN (SELECT value FROM json_each(?1)) AND at BETWEEN ?2 AND ?3
          ORDER BY at, seq"
     );
-    for sighting in reader.rows::<EngineRun>(&rest, (&group, open_day, reader.moment))? {
+    for sighting in reader.rows::<EngineRun>(&rest, (&group, open_day, reader.horizon()))? {
         match runs[open_day_start..].iter_mut().find(|run| run.key == sighting.key) {
             Some(run) => run.extend(&sighting),
             None => runs.push(sighting),
@@ -157,7 +160,7 @@ pub fn latest(reader: &Reader, peer: &PeerId) -> Result<Option<EngineRun>> {
         "{SELECT_SIGHTINGS} WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2
          ORDER BY at DESC, seq DESC LIMIT 1"
     );
-    reader.row(&latest, (peers::group(reader, peer)?, reader.moment))
+    reader.row(&latest, (peers::group(reader, peer)?, reader.horizon()))
 }
 
 /// The first sighting after `after` of an engine other than `engine`.
@@ -169,5 +172,6 @@ pub fn first_other(
 ) -> Result<Option<Time>> {
     let first = "SELECT at FROM view.sightings WHERE peer IN (SELECT value FROM json_each(?1))
                  AND at >= ?2 AND at <= ?3 AND key != ?4 ORDER BY at LIMIT 1";
-    reader.value(first, (peers::group(reader, peer)?, after, reader.moment, engines::key(engine)))
+    reader
+        .value(first, (peers::group(reader, peer)?, after, reader.horizon(), engines::key(engine)))
 }

@@ -119,10 +119,10 @@ fn declared(reader: &Reader, peer: &PeerId) -> Result<Vec<Era>> {
     let starts: Vec<Time> = entries.iter().map(|entry| entry.refs.since).collect();
     let mut eras = Vec::new();
     for entry in entries {
-        let EraDeclared { since, mut until } = entry.refs;
+        let EraDeclared { since, mut until, declared_at } = entry.refs;
         let declaration = entry.body.unwrap_or_default();
         if until.is_none() {
-            let after = entry.recorded_at.max(since);
+            let after = declared_at.unwrap_or(entry.recorded_at).max(since);
             let other_sighted = sightings::first_other(reader, peer, &declaration.engine, after)?;
             let later_starts = starts.iter().copied().filter(|start| *start > since);
             until = later_starts.chain(other_sighted).min();

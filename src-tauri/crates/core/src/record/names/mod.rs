@@ -49,7 +49,17 @@ impl Concept for Names {
             insert_act(fold, event, NameAct::Sketched, Some(event.seq))?;
         } else if let Some(assent) = event.decode::<NameAssented>()? {
             if let Some(naming) = &assent.body {
-                peers::bear_name(fold, &assent.subject, event.seq, event.at, &naming.name)?;
+                // It follows the earlier assents, whatever the clock has done since.
+                let latest =
+                    "SELECT max(at) FROM view.name_acts WHERE peer = ?1 AND act = 'assented'";
+                let earlier = fold.value(latest, [&assent.subject])?.unwrap_or(event.at);
+                peers::bear_name(
+                    fold,
+                    &assent.subject,
+                    event.seq,
+                    event.at.max(earlier),
+                    &naming.name,
+                )?;
             }
             insert_act(fold, event, NameAct::Assented, Some(assent.refs.round))?;
         } else if let Some(declined) = event.decode::<NameDeclined>()? {

@@ -89,6 +89,7 @@ impl Operation for Doctor {
         let trees: Vec<&Path> = trees.iter().map(|(path, _)| path.as_path()).collect();
         let (mut findings, mut hooks) =
             (vec![home(call), config(call), pack(call), git(&site.root)], Vec::new());
+        findings.extend(call.read(|reader| Ok(clock(reader)))?);
         let general = findings.len();
         for harness in Harness::ALL {
             let arrivals = call.read(|reader| {
@@ -123,6 +124,16 @@ fn home(call: &Call) -> Finding {
         Ok(()) => Verdict::Ok.on("Home", format!("{} can be written", call.app.home().display())),
         Err(error) => Finding::of_error("Home", error),
     }
+}
+
+fn clock(reader: &Reader) -> Option<Finding> {
+    let recording = reader.recording_ahead()?;
+    let text = format!(
+        "it shows {}, but once showed {recording}, and `recordedAt` stays there until it is reached",
+        reader.now()
+    );
+    let fix = "Set the clock if it is wrong. If it is right, nothing needs doing: dates and TTLs follow it.";
+    Some(Verdict::Warning.on("Clock", text).fix(fix))
 }
 
 fn config(call: &Call) -> Finding {

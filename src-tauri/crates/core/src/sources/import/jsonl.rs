@@ -30,7 +30,7 @@ pub struct JsonlImported {
     pub repeated: u64,
     /// New lines that were left out because their peer was erased.
     pub erased: u64,
-    /// New deeds that are dated over a day ahead. Each counts as its peer's latest until then.
+    /// New deeds that are dated over a day ahead. They set neither their peer's engine nor its last activity.
     pub future: u64,
 }
 

@@ -9,11 +9,8 @@ pub use jsonl::{ImportJsonl, JsonlImported};
 
 use crate::kernel::prelude::*;
 
-/// Enough for a local time that was written as UTC.
-const CLOCK_SKEW: Span = Span::days(1);
-
 fn is_future(writer: &Writer, at: Time) -> bool {
-    at > writer.now() + CLOCK_SKEW
+    at > writer.horizon()
 }
 
 pub struct Imports;

@@ -128,7 +128,9 @@ fn follow_binding(writer: &Writer, peer: &PeerId, binding: &ModelBinding) -> Res
             harness: Some(binding.provider_id.clone()),
             ..Declaration::default()
         };
-        writer.append(Draft::new(peer, EraDeclared { since: writer.now(), until: None }, era))?;
+        let now = writer.now();
+        let declared = EraDeclared { since: now, until: None, declared_at: Some(now) };
+        writer.append(Draft::new(peer, declared, era))?;
     }
     Ok(())
 }

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::lease::{Lapse, running};
+use super::expiry::running_by_clock;
+use super::lease::Lapse;
 use super::{
     BoundPack, EndCause, LapseCause, Lease, LeaseLapsed, LeaseResumed, PeerState, Place, ProcessId,
     WakeBegan, WakeEnded, store,
@@ -140,7 +141,7 @@ pub fn end_wake(writer: &Writer, wake: WakeId, cause: EndCause) -> Result<()> {
 }
 
 pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
-    for lease in running(writer)? {
+    for lease in running_by_clock(writer)? {
         let Some(Lapse { at, cause }) = lease.overdue(writer) else {
             if lease.expires_at <= writer.now() && lease.is_kept_alive(writer) {
                 renew(writer, lease)?;
@@ -159,9 +160,9 @@ pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
                 writer.execute("DELETE FROM leases WHERE peer = ?1", [&lease.peer])?
             }
         };
-        // After the clock went back, the lapse must still follow the grant.
-        let granted_at =
-            writer.value("SELECT max(at) FROM view.wakes WHERE peer = ?1", [&lease.peer])?;
+        // After the clock went back a little, the lapse must still follow the grant.
+        let latest = "SELECT max(at) FROM view.wakes WHERE peer = ?1 AND at <= ?2";
+        let granted_at = writer.value(latest, (&lease.peer, writer.latest_reading()))?;
         let lapsed = LeaseLapsed { wake: lease.wake, fence: lease.fence, cause };
         let at = match granted_at {
             Some(granted_at) => at.max(granted_at),

@@ -2,6 +2,7 @@
 
 mod admission;
 mod events;
+mod expiry;
 mod lease;
 mod manager;
 mod process;
@@ -44,7 +45,8 @@ const MIGRATIONS: Migrations = Migrations {
         CREATE TABLE IF NOT EXISTS tokens (digest BLOB PRIMARY KEY, peer TEXT NOT NULL, fence INTEGER NOT NULL)
             WITHOUT ROWID;
     ",
-    "ALTER TABLE leases ADD COLUMN lasting INTEGER NOT NULL DEFAULT 0"],
+    "ALTER TABLE leases ADD COLUMN lasting INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE leases ADD COLUMN uncut_expiry INTEGER"],
 };
 
 pub struct Leases;
@@ -78,6 +80,7 @@ impl Concept for Leases {
         for lease in lease::running(reader)? {
             match lease.overdue(reader) {
                 Some(lapse) => due.push(lapse.at),
+                None if expiry::outlasts_ttl(reader, &lease) => due.push(Time::MIN),
                 None => due.push(lease.expires_at),
             }
         }

@@ -10,6 +10,7 @@ pub const TABLES: &str = "
         peer TEXT, at INTEGER, seq INTEGER, wake INTEGER NOT NULL, fence INTEGER NOT NULL, state TEXT NOT NULL,
         PRIMARY KEY (peer, at, seq)
     ) WITHOUT ROWID;
+    CREATE INDEX view.wakes_in_order ON view.wakes (peer, seq);
     CREATE INDEX view.wakes_by_wake ON view.wakes (wake);
     CREATE TABLE view.fences (peer TEXT PRIMARY KEY, fence INTEGER NOT NULL) WITHOUT ROWID;
 ";

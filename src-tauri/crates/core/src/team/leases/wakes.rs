@@ -116,6 +116,12 @@ fn unwritten_lapse(reader: &Reader, lease: &Lease) -> Option<Lapse> {
 
 /// This very peer's last change of state, up to the reader's moment.
 fn last_change(reader: &Reader, peer: &PeerId) -> Result<Option<Change>> {
+    if reader.is_present() {
+        // By seq, since a wrong clock may have dated any of them.
+        let last =
+            "SELECT wake, state, at, seq FROM view.wakes WHERE peer = ?1 ORDER BY seq DESC LIMIT 1";
+        return reader.row(last, [peer]);
+    }
     let last = "SELECT wake, state, at, seq FROM view.wakes WHERE peer = ?1 AND at <= ?2
                   ORDER BY at DESC, seq DESC LIMIT 1";
     reader.row(last, (peer, reader.moment))
@@ -163,7 +169,7 @@ pub fn states(reader: &Reader) -> Result<BTreeMap<PeerId, PeerState>> {
 /// A card's latest wakes up to the reader's moment, newest first.
 pub fn newest_wakes(reader: &Reader, peer: &PeerId, limit: usize) -> Result<Vec<WakeId>> {
     let newest = "SELECT wake FROM view.wakes WHERE peer IN (SELECT value FROM json_each(?1))
-                  AND at <= ?2 AND seq = wake ORDER BY at DESC, seq DESC LIMIT ?3";
+                  AND at <= ?2 AND seq = wake ORDER BY seq DESC LIMIT ?3";
     reader.values(newest, (peers::group(reader, peer)?, reader.moment, limit as i64))
 }
 

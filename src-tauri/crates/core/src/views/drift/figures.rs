@@ -138,7 +138,7 @@ pub fn figures(
         Some(stall) if (from..=through).contains(&stall.at) => Some(stall.at),
         _ => None,
     };
-    let (first_deed, last_deed) = deeds::extent(reader, peer, from, through)?;
+    let (first_deed, last_deed) = deeds::extent(reader, peer, from, through.min(reader.horizon()))?;
     let start = since.or(first_deed).or(lapsed_at);
     let end = until.or(last_deed.max(lapsed_at));
     let span = match (start, end) {

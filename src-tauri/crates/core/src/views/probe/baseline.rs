@@ -39,12 +39,7 @@ const PERIOD_END: &str = "
 
 /// The end of the peer's baseline period, if it is in one at the reader's moment.
 pub fn baseline_until(reader: &Reader, peer: &PeerId) -> Result<Option<Time>> {
-    reader.value(PERIOD_END, (peers::group(reader, peer)?, clock(reader)))
-}
-
-/// Events are dated by a clock that never goes back, and periods are measured on the same one.
-fn clock(reader: &Reader) -> Time {
-    if reader.is_present() { reader.recording_time(reader.now()) } else { reader.moment }
+    reader.value(PERIOD_END, (peers::group(reader, peer)?, reader.now()))
 }
 
 /// The topics that the peer's self-view leaves out for now.
@@ -87,7 +82,7 @@ pub(super) fn offer(writer: &Writer, peer: &PeerId) -> Result<()> {
         && super::run::evaluate(writer, peer)?.reading == super::Reading::TooLittleBaseline
     {
         writer.append(
-            Draft::new(peer, BaselineSet { until: clock(writer) + span }, Empty {})
+            Draft::new(peer, BaselineSet { until: writer.now() + span }, Empty {})
                 .by(Id::wakeline()),
         )?;
     }
@@ -126,7 +121,7 @@ impl Operation for SetBaseline {
             // A linked peer's own period would otherwise outlast this one.
             let running = "SELECT ?3 UNION SELECT peer FROM view.baselines
                            WHERE peer IN (SELECT value FROM json_each(?1)) AND until > ?2";
-            let now = clock(writer);
+            let now = writer.now();
             let holders: Vec<PeerId> =
                 writer.values(running, (peers::group(writer, &peer)?, now, &peer))?;
             for holder in holders {

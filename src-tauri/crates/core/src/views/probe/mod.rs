@@ -58,10 +58,10 @@ impl Concept for Probes {
             if let Some(member) = peers::member(fold, &event.subject())? {
                 let age = at.since(member.born_at).as_millis() as i64;
                 let due = at.millis() + PERIOD - age % PERIOD;
-                fold.execute(
-                    "INSERT OR IGNORE INTO view.probes_due (peer, due) VALUES (?1, ?2)",
-                    (peer, due),
-                )?;
+                // One that is more than a period away was set under a clock that was ahead.
+                let schedule = "INSERT INTO view.probes_due (peer, due) VALUES (?1, ?2)
+                                ON CONFLICT DO UPDATE SET due = ?2 WHERE due > ?2 + ?3";
+                fold.execute(schedule, (peer, due, PERIOD))?;
             }
         } else if let Some(Entry { refs, .. }) = event.decode::<BaselineSet>()? {
             fold.execute(

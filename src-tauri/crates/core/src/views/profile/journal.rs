@@ -10,7 +10,7 @@ use crate::team::settings::present_operator;
 pub(super) fn record(writer: &Writer, on: ResolvedOn) -> Result<Entry<ProfileResolved>> {
     let operator = writer.operator()?;
     let catalogue = Catalogue::current();
-    let now = writer.recording_time(writer.now());
+    let now = writer.now();
     let profile = Profile::derive(writer, catalogue, &operator, writer.last_seq(), now)?;
     let resolved = ProfileResolved { catalogue: catalogue.version, on };
     writer.entry(writer.append(Draft::new(&operator, resolved, profile).at(now))?)

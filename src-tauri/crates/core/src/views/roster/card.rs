@@ -83,8 +83,9 @@ pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
     })
 }
 
-/// When this very peer last did something, up to the reader's moment.
+/// When this very peer last did something, up to the reader's horizon.
 pub(super) fn last_active(reader: &Reader, member: &Member) -> Result<Option<Time>> {
+    let reader = &reader.at(reader.horizon());
     if member.last_at <= Some(reader.moment) {
         return Ok(member.last_at);
     }

@@ -206,7 +206,7 @@ const STILL_SHOWING: &str = "
 
 fn last_attested(reader: &Reader, group: &peers::Group) -> Result<Option<LastAttested>> {
     let last = "SELECT seq FROM view.attestations WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2
-                ORDER BY at DESC, seq DESC LIMIT 1";
+                ORDER BY seq DESC LIMIT 1";
     let Some(seq) = reader.value(last, (group, reader.moment))? else { return Ok(None) };
     let Entry { at, refs, .. } = reader.entry::<SelfAttested>(seq)?;
     Ok(Some(LastAttested { seq, at, compared: refs.compared }))

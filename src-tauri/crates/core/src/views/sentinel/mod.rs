@@ -52,18 +52,20 @@ impl Concept for Sentinel {
             let clear =
                 "UPDATE view.divergences SET cleared_at = min(cleared_at, ?2) WHERE seq = ?1";
             for cleared in refs.cleared {
-                fold.execute(clear, (cleared, event.recorded_at))?;
+                fold.execute(clear, (cleared, at))?;
             }
         } else if let Some(diverged) = event.decode::<Diverged>()? {
             add_divergence(fold, diverged)?;
         } else if let Some(Entry { refs, .. }) = event.decode::<RecordRetired>()? {
             let clear =
                 "UPDATE view.divergences SET cleared_at = min(cleared_at, ?2) WHERE lost = ?1";
-            fold.execute(clear, (refs.record, event.recorded_at))?;
+            fold.execute(clear, (refs.record, event.at))?;
         } else if event.is::<NameAssented>() || event.is::<NameObserved>() {
             let clear = "UPDATE view.divergences SET cleared_at = min(cleared_at, ?2)
                          WHERE peer = ?1 AND aspect = 'name' AND class = 'LOSS'";
-            fold.execute(clear, (&event.subject, event.recorded_at))?;
+            // An observed name is dated by its commit, which may be long before the loss.
+            let at = if event.is::<NameAssented>() { event.at } else { event.recorded_at };
+            fold.execute(clear, (&event.subject, at))?;
         } else if let Some(Entry { at, refs, .. }) = event.decode::<ReviewResolved>()? {
             fold.execute(
                 "UPDATE view.divergences SET resolved_at = ?2, grown_at = iif(?3, ?2, grown_at)
