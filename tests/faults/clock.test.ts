@@ -95,6 +95,7 @@ test("after hooks a year ahead, the card follows the agent again", async ({ home
   const options = { cwd: home.root, args: ["--peer", "heron"] };
   const early = await Agent.start(home, { ...options, ...AHEAD });
   await early.boot({ model: "gpt-5" });
+  await early.prompt();
   expect((await card(home)).activity).toBe("unknown");
   await early.end();
 
@@ -105,6 +106,18 @@ test("after hooks a year ahead, the card follows the agent again", async ({ home
   expect(now).toMatchObject({ state: "awake", activity: "working", engine: "gpt-6" });
   expect([daysAhead(now.activitySince), daysAhead(now.lastActiveAt)]).toEqual([0, 0]);
   expect((await card(home, offBy("+31m"))).activity).toBe("unknown");
+});
+
+test("a waiting agent still waits after a read a year ahead", async ({ home }) => {
+  const agent = await Agent.start(home, { cwd: home.root, args: ["--peer", "heron"] });
+  await agent.boot();
+  const { activitySince } = await card(home);
+  await home.ok(["roster"], AHEAD);
+  const after = await card(home);
+  expect(after).toMatchObject({ state: "awake", activity: "waiting", activitySince });
+  expect([daysAhead(after.activityClaim.observedAt), daysAhead(after.wake.expiresAt)]).toEqual([
+    0, 1,
+  ]);
 });
 
 test("a boot a year ahead does not put off the probe", async ({ home }) => {

@@ -27,13 +27,19 @@ impl Concept for Activities {
     }
 
     fn next_due(&self, reader: &Reader) -> Result<Option<Time>> {
+        if !waits_dated_ahead(reader)?.is_empty() {
+            return Ok(Some(Time::MIN));
+        }
         view::next_due(reader)
     }
 
     fn lapse(&self, writer: &Writer) -> Result<()> {
+        for observation in waits_dated_ahead(writer)? {
+            confirm_waiting(writer, observation)?;
+        }
         for overdue in view::overdue(writer, writer.now())? {
             let peer = writer.event(overdue.wake.seq())?.subject();
-            if confirm_waiting(writer, &peer, overdue.seq)? {
+            if confirm_waiting(writer, overdue.seq)? {
                 continue;
             }
             let lapsed = ActivityLapsed { wake: overdue.wake, observation: overdue.seq };
@@ -112,14 +118,30 @@ pub fn was_working(reader: &Reader, wake: WakeId) -> Result<bool> {
     Ok(last.is_some_and(|last| last.refs.activity == Activity::Working))
 }
 
-/// An agent that still runs, and has sent no hook since it began to wait, waits still.
-fn confirm_waiting(writer: &Writer, peer: &PeerId, observation: Seq) -> Result<bool> {
-    let last = writer.entry::<ActivityObserved>(observation)?;
-    let Some(lease) = Lease::of(writer, peer)? else { return Ok(false) };
+/// An agent that still runs, and has sent no hook since it began to wait, waits still. This is its lease.
+fn still_waiting(reader: &Reader, last: &Entry<ActivityObserved>) -> Result<Option<Lease>> {
+    let Some(lease) = Lease::of(reader, &last.subject)? else { return Ok(None) };
     let is_waiting = last.refs.activity == Activity::Waiting && last.refs.wake == lease.wake;
-    if !is_waiting || !lease.is_kept_alive(writer) {
-        return Ok(false);
+    if is_waiting && lease.is_kept_alive(reader) { Ok(Some(lease)) } else { Ok(None) }
+}
+
+/// Waits that go on, and were last observed under a later clock. No hook would put their date right.
+fn waits_dated_ahead(reader: &Reader) -> Result<Vec<Seq>> {
+    let mut waits = Vec::new();
+    if reader.recording_ahead().is_none() {
+        return Ok(waits);
     }
+    for observation in view::running_after(reader, reader.latest_reading())? {
+        if still_waiting(reader, &reader.entry(observation)?)?.is_some() {
+            waits.push(observation);
+        }
+    }
+    Ok(waits)
+}
+
+fn confirm_waiting(writer: &Writer, observation: Seq) -> Result<bool> {
+    let last = writer.entry::<ActivityObserved>(observation)?;
+    let Some(lease) = still_waiting(writer, &last)? else { return Ok(false) };
     let seen = Seen::by_sign(Sign::Processes, last.body.and_then(|seen| seen.branch));
     writer.append(draft(&lease, Activity::Waiting, last.refs.since, seen).by(Id::wakeline()))?;
     Ok(true)

@@ -35,7 +35,7 @@ pub fn presence(reader: &Reader, wake: &Wake) -> Result<Presence> {
     let Some(observed) = view::latest(reader, wake.id)? else { return Ok(presence) };
     if holds(reader, &observed) {
         presence.activity = observed.refs.activity;
-        presence.activity_since = observed.refs.since;
+        presence.activity_since = observed.refs.since.min(reader.now());
     } else {
         presence.activity_since = observed.expires_at().min(reader.now());
     }

@@ -55,6 +55,11 @@ pub fn overdue(db: &Db, now: Time) -> Result<Vec<Overdue>> {
     db.rows(due, [now])
 }
 
+/// The activities that have yet to lapse, and are dated after `time`.
+pub fn running_after(db: &Db, time: Time) -> Result<Vec<Seq>> {
+    db.values("SELECT seq FROM view.activities WHERE due_at NOT NULL AND at > ?1", [time])
+}
+
 pub fn latest(reader: &Reader, wake: WakeId) -> Result<Option<Entry<ActivityObserved>>> {
     let latest =
         "SELECT seq FROM view.activities WHERE wake = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";

@@ -6,6 +6,8 @@ use wakeline_host::Host;
 use crate::kernel::prelude::*;
 
 const REMEMBERED: Span = Span::days(180);
+/// So many are kept whatever their age, or one wrong clock reading would forget them all.
+const ALWAYS_KEPT: i64 = 1000;
 
 /// What a run is known by on this machine.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +39,9 @@ pub(super) fn remember(
     is_nested: bool,
 ) -> Result<()> {
     let now = writer.now();
-    writer.execute("DELETE FROM conversations WHERE at < ?1", [now - REMEMBERED.duration()])?;
+    let forget_old = "DELETE FROM conversations WHERE at < ?1
+                      AND key NOT IN (SELECT key FROM conversations ORDER BY at DESC LIMIT ?2)";
+    writer.execute(forget_old, (now - REMEMBERED.duration(), ALWAYS_KEPT))?;
     writer.execute(
         "INSERT OR REPLACE INTO conversations (key, peer, nested, at) VALUES (?1, ?2, ?3, ?4)",
         (conversation.key(writer), peer, is_nested, now),

@@ -120,7 +120,10 @@ impl Hook {
 
     fn save(&self, writer: &Writer, mut run: Run) -> Result<()> {
         let is_routine = matches!(self.moment, Moment::Progressed | Moment::MaybeCompacting);
-        let was_just_heard = run.state.heard_at.is_some_and(|at| self.fired_at < at + HEARTBEAT);
+        let was_just_heard = run
+            .state
+            .heard_at
+            .is_some_and(|at| self.fired_at < at + HEARTBEAT && !writer.is_ahead(at));
         if is_routine && was_just_heard && Run::by_id(writer, run.id)?.as_ref() == Some(&run) {
             return Ok(());
         }

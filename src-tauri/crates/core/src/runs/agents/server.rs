@@ -252,6 +252,10 @@ impl Server {
     /// The client has closed the connection.
     pub fn leave(&self) -> Result<()> {
         self.app.call(&Caller::Guest, |call| {
+            // On a home that takes no write, it never had a run.
+            if call.read(|reader| self.runs(reader))?.is_empty() {
+                return Ok(());
+            }
             for lease in call.read(|reader| self.leases(reader))? {
                 observe_wake(call, lease.wake)?;
             }
