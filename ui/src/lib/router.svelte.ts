@@ -39,5 +39,10 @@ export function match(pattern: string, path: string): Record<string, string> | n
   const found = new RegExp(`^${pattern.replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`).exec(path);
   if (!found) return null;
   const values = Object.entries(found.groups ?? {});
-  return Object.fromEntries(values.map(([name, value]) => [name, decodeURIComponent(value)]));
+  try {
+    return Object.fromEntries(values.map(([name, value]) => [name, decodeURIComponent(value)]));
+  } catch {
+    // A stray `%` names no page.
+    return null;
+  }
 }

@@ -30,6 +30,10 @@ test.each(["heron", "a/b", "why?", "#1", "100%", "two words", "鷺"])(
   },
 );
 
+test.each(["100%", "%zz", "%E0%A4"])("the malformed part %s matches nothing", (part) => {
+  expect(match("/peers/:peer", `/peers/${part}`)).toBeNull();
+});
+
 test("an empty hash is the first screen", async () => {
   const { router } = await openAt("");
   expect(router.path).toBe("/");
