@@ -1,7 +1,9 @@
-import { importDeeds } from "../support/deeds.ts";
+import { importDeeds, manyDeeds } from "../support/deeds.ts";
 import { expect, Keys, test } from "../support/index.ts";
 
 const ROWS = "table[aria-label=Events] tbody tr";
+
+const STATUS = "[data-node='frame.trail-status']";
 
 const deed = (peer: string, day: number, engine: string) => ({
   peer,
@@ -35,6 +37,25 @@ test("the scrubber shows a freshly imported history as it was", async ({ home })
 
   await window.click("Back to live");
   await expect.poll(() => window.texts(".eras button")).toEqual(["gpt-5.1", "gemini-3-pro"]);
+});
+
+test("the tick shows only while every event is verified", async ({ home }) => {
+  await importDeeds(home, HISTORY);
+  const window = await home.openWindow();
+  await window.waitFor(`${STATUS} .good`);
+  await window.script(`
+    const status = document.querySelector("${STATUS}");
+    window.ticked = [];
+    const note = () => status.querySelector(".good") && window.ticked.push(status.textContent);
+    new MutationObserver(note).observe(status, { subtree: true, childList: true, characterData: true });
+  `);
+
+  await importDeeds(home, manyDeeds("tern", 2000));
+  const events = (await home.ok(["status"])).events.toLocaleString("en-US");
+  await window.waitForText(`Verified to #${events}`, `${STATUS} .good`);
+  const ticked: string[] = await window.script("return window.ticked");
+  expect(ticked).not.toEqual([]);
+  for (const shown of ticked) expect(shown).toMatch(/Verified to #([\d,]+)\s+\1 events/);
 });
 
 test("the Trail screen pages, filters, and names the first bad event", async ({ home }) => {
