@@ -202,7 +202,7 @@ test("a backup goes through a pipe, and mends a trail that lost its events", asy
 });
 
 test("an export replaces only an empty file or an earlier bundle", async ({ home }) => {
-  const { file } = await backUp(home);
+  const { file } = await backUp(home, "team.bak");
   for (const command of [["export"], ["profile", "export"]]) {
     expect((await home.refused([...command, file])).code).toBe("conflict");
   }

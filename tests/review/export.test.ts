@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { expect, Home, test } from "../support/index.ts";
 import { verifyBundle } from "./independent-verifier.ts";
 import { newPeer, sketch } from "./team.ts";
@@ -85,6 +85,34 @@ test("a damaged trail is not exported, and no export replaces the trail", async 
   expect((await home.refused(["export", earlier, "--force"])).code).toBe("chain_broken");
   expect(readFileSync(earlier, "utf8")).toBe("an earlier export");
   expect(readdirSync(home.folder("out"))).toEqual(["team.wakeline"]);
+});
+
+test("a name that promises another format is refused, and nothing is written", async ({ home }) => {
+  await team(home);
+  const out = home.folder("out");
+  for (const [command, name] of [
+    ["export", "x.csv"],
+    ["export", "x.PDF"],
+    ["export", "x.json"],
+    ["export", "x.wakeline.gz"],
+    ["export --format html", "x.md"],
+    ["export --format html", "x.wakeline"],
+    ["export --format bundle", "x.html"],
+    ["profile export", "x.csv"],
+    ["backup", "x.zip"],
+  ]) {
+    const error = await home.refused([...command.split(" "), join(out, name), "--force"]);
+    expect(error.code).toBe("invalid");
+    expect(error.message).toContain(`not a ${extname(name).toLowerCase()} file`);
+    expect(error.hint).toContain("End its name in");
+  }
+  expect(readdirSync(out)).toEqual([]);
+
+  for (const name of ["x.wakeline", "x.jsonl", "x", "x.2026-02-03"]) {
+    const { bytes, witness } = await exported(home, name);
+    expect(verifyBundle(bytes)).toBe(witness);
+  }
+  expect(String((await exported(home, "x.HTM")).bytes)).toMatch(/^<!doctype html>/i);
 });
 
 test("the report tells the rename history, with people's text as text", async ({ home }) => {

@@ -76,3 +76,25 @@ test("Settings backs up and restores, and an erased secret and operator stay era
   await expect.poll(() => window.texts(".card h3")).toEqual(["heron"]);
   expect(traces(home, ["anzibar", "wilhelmina"])).toEqual([]);
 });
+
+test("a restored check waits in Settings until it is allowed", async ({ home }) => {
+  const [other, file] = [["--home", join(home.root, "other")], join(home.root, "team.sqlite")];
+  await home.ok(["peer", "add", "heron", ...other]);
+  await home.ok(["config", "set", "checks.tests.command", "npm test", ...other]);
+  await home.ok(["backup", file, ...other]);
+  await home.ok(["peer", "add", "tern"]);
+  const approved = async () => (await home.ok(["config", "show"])).values.checks.tests.approved;
+
+  const window = await home.openWindow();
+  await window.click("Settings");
+  await window.click("Restore…");
+  await window.answerFileDialog("Choose a backup", file);
+  await window.click("Restore", "dialog");
+  await window.waitForText("Restored config.toml", "[aria-label=Backup]");
+  await window.waitForText("npm test", "[aria-label='Checks that wait']");
+  expect(await approved()).toBe(false);
+
+  await window.click("Allow", "[aria-label='Checks that wait']");
+  await expect.poll(approved).toBe(true);
+  await expect.poll(() => window.texts("[aria-label='Checks that wait']")).toEqual([]);
+});

@@ -17,7 +17,7 @@ use wakeline_core::views::{
 };
 
 use crate::command::{Command, custom, operation};
-use crate::{attended, erasing, hook, mcp, proof, render, streams, tooling};
+use crate::{attended, erasing, hook, mcp, proof, render, restoring, streams, tooling};
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
@@ -191,7 +191,7 @@ fn home() -> Vec<Command> {
         operation::<settings::ListOperators>(render::erasure::operators),
         erasing::command(|request: &mut erasure::EraseOperator| &mut request.consent),
         streams::writing(|request: &mut Backup| &mut request.file, render::backup::saved),
-        erasing::restore(),
+        restoring::command(),
         operation::<erasure::ListErasures>(render::erasure::list),
         erasing::resume(),
         operation::<Rebuild>(render::history::rebuilt),

@@ -1,18 +1,13 @@
-//! The commands that remove or replace: they ask first, and fail unless they are complete.
-
-use std::sync::Arc;
+//! The commands that erase: they ask first, and fail unless they are complete.
 
 use serde::Serialize;
 use serde_json::json;
-use wakeline_core::custody::backup::{self, Restore};
 use wakeline_core::custody::erasure::{Consent, ErasureReport, ResumeErasures};
-use wakeline_core::{Code, Error, Operation, Result};
-use wakeline_host::{Host, System};
+use wakeline_core::{Code, Operation, Result};
 
 use crate::command::{Command, custom};
-use crate::context::{Context, progress_bar};
 use crate::output::{self, Reply};
-use crate::{render, streams};
+use crate::render;
 
 /// An erasure, which shows a preview and asks. `consent` finds the request's `--yes` and `--preview`.
 pub fn command<O>(consent: fn(&mut O) -> &mut Consent) -> Command
@@ -55,43 +50,4 @@ pub fn resume() -> Command {
         expect_complete(receipt.data.obstacle.as_deref(), &receipt.data)?;
         context.show(&receipt, render::erasure::list)
     })
-}
-
-pub fn restore() -> Command {
-    custom(Restore::NAME, Restore::EXAMPLE, |mut request: Restore, context| {
-        let piped = streams::spooled(&request.file)?;
-        if let Some(copy) = &piped {
-            request.file = copy.path().into();
-        }
-        let receipt = match context.run(request.clone()) {
-            Ok(receipt) => receipt,
-            Err(error) => {
-                clear_the_way(context, &request, error)?;
-                context.run(request)?
-            }
-        };
-        context.show(&receipt, render::backup::restored)
-    })
-}
-
-/// No operation can run on a damaged trail, so it is set aside first. Any other `error` stands.
-fn clear_the_way(context: &Context, request: &Restore, error: Error) -> Result<()> {
-    let may_be_damaged = matches!(error.code, Code::Unavailable | Code::ChainBroken);
-    if !may_be_damaged || context.token.is_some() {
-        return Err(error);
-    }
-    let host: Arc<dyn Host> = Arc::new(System);
-    let moved = backup::set_aside_damaged(
-        &wakeline_core::PRODUCT,
-        &context.home()?,
-        &host,
-        &request.file,
-        &progress_bar(),
-    )?;
-    let Some(folder) = moved else { return Err(error) };
-    output::diagnostic(&format!(
-        "The damaged trail was moved to {}. Restart any Wakeline that is still running.",
-        folder.display()
-    ));
-    Ok(())
 }

@@ -15,6 +15,7 @@ mod page;
 mod parser;
 mod proof;
 mod render;
+mod restoring;
 mod streams;
 mod times;
 mod tooling;

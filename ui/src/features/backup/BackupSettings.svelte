@@ -3,6 +3,8 @@
   import { chooseFile, chooseSavePath } from "$lib/desktop";
   import { count } from "$lib/format";
   import { act, task } from "$lib/task.svelte";
+  import RestoredFiles from "./RestoredFiles.svelte";
+  import WaitingChecks from "./WaitingChecks.svelte";
 
   const saving = task("backup");
   const restoring = task("restore");
@@ -24,12 +26,12 @@
   }
 </script>
 
-<Panel title="Backup" note="a verified copy of the trail, taken while others write">
+<Panel title="Backup" note="the trail, the config and the packs, in one verified file">
   {#snippet actions()}
     <button disabled={saving.busy} onclick={save}>Back up…</button>
     <button onclick={async () => (chosen = await chooseFile("Choose a backup"))}>Restore…</button>
   {/snippet}
-  <p class="muted">It holds private text too. <code>config.toml</code> and packs are not in it.</p>
+  <p class="muted">It holds private text too, but not the keys of model endpoints.</p>
   <TaskStatus task={saving} label="Backing up" />
   {#if saving.data}
     {const { events, file } = $derived(saving.data)}
@@ -42,7 +44,9 @@
       {count(wakesEnded, "wake")}. The replaced trail is kept in <code><Text value={kept} /></code>.
       {#if obstacle}An erasure is not complete: <Text value={obstacle} />.{/if}
     </p>
+    <RestoredFiles files={restoring.data.files} />
   {/if}
+  <WaitingChecks />
 </Panel>
 
 {#if chosen}
@@ -59,6 +63,10 @@
     <p>
       It is verified first, and then takes the place of the trail. Every wake ends, and what was
       erased stays erased. The present trail is kept in the home, and can be restored in turn.
+    </p>
+    <p>
+      Its settings and packs come back too, and any that they replace are kept. Its checks run only
+      once you allow them.
     </p>
   </FormDialog>
 {/if}

@@ -7,6 +7,14 @@ use tempfile::NamedTempFile;
 
 use super::{Call, Code, Error, Result};
 
+/// Extensions by which people and programs expect a certain format. Any other says nothing.
+const FORMATS: &[&str] = &[
+    "7z", "arrow", "avro", "bz2", "csv", "db", "doc", "docx", "epub", "gif", "gz", "htm", "html",
+    "ics", "ini", "jpeg", "jpg", "json", "jsonl", "markdown", "md", "ndjson", "ods", "odt",
+    "parquet", "pdf", "png", "pptx", "rar", "rtf", "sql", "sqlite", "sqlite3", "svg", "tar", "tgz",
+    "toml", "tsv", "wakeline", "xhtml", "xls", "xlsx", "xml", "xz", "yaml", "yml", "zip", "zst",
+];
+
 pub(crate) struct Destination {
     /// As it was named, made absolute.
     pub file: PathBuf,
@@ -41,6 +49,22 @@ impl Destination {
             return refuse(error.hint("Choose another name, or pass --force to replace it."));
         }
         Ok(Destination { file, target })
+    }
+
+    /// In lower case, and empty if it has none.
+    pub fn extension(&self) -> String {
+        self.file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// Refuses a name that promises another format than `what`, which has the extensions `own`.
+    pub fn expect_format(&self, what: &str, own: &[&str]) -> Result<()> {
+        let extension = self.extension();
+        if own.contains(&extension.as_str()) || !FORMATS.contains(&extension.as_str()) {
+            return Ok(());
+        }
+        let error = Code::Invalid.because(format!("this would be {what}, not a .{extension} file"));
+        let hint = format!("End its name in .{}.", own.join(" or ."));
+        Err(error.within(self.file.display()).hint(hint))
     }
 
     /// Where a draft belongs, so that it can be renamed into place.

@@ -1,13 +1,18 @@
-//! Copies of the trail, and going back to one.
+//! Copies of the home, and going back to one.
 
+mod config;
+mod files;
 mod rescue;
 mod restore;
 mod save;
 mod staging;
+mod unpacking;
 
+pub use config::WaitingCheck;
 pub use rescue::set_aside_damaged;
 pub use restore::{Restore, Restored};
 pub use save::{Backup, Saved};
+pub use unpacking::RestoredFiles;
 
 use crate::kernel::Head;
 use crate::kernel::prelude::*;

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use super::TrailRestored;
 use super::staging::Staging;
+use super::unpacking::{self, RestoredFiles};
 use crate::custody::erasure::{self, Lock, READERS};
 use crate::custody::sample::SAMPLE_HOME;
 use crate::kernel::Head;
 use crate::kernel::prelude::*;
 use crate::team::leases;
 
-/// Go back to a backup. It is verified first, and the trail that it replaces is kept
+/// Go back to a backup. It is verified first, and what it replaces is kept
 #[derive(Args, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Restore {
@@ -34,6 +35,8 @@ pub struct Restored {
     pub fence: i64,
     /// What keeps an erasure from being complete in the home's other files.
     pub obstacle: Option<String>,
+    /// What became of the config and the packs. Null if the backup holds the trail alone.
+    pub files: Option<RestoredFiles>,
 }
 
 impl Operation for Restore {
@@ -45,12 +48,17 @@ impl Operation for Restore {
 
     fn run(self, call: &Call) -> Result<Restored> {
         let _lock = Lock::take(call.app.home())?;
-        let staging = Staging::of(&self.file, call.app.home())?;
+        let mut staging = Staging::of(&self.file, call.app.home())?;
         let backup = staging.verify(call.app.product(), call.app.host(), call.progress)?;
-        let restored = call.in_home(&staging.home, |staged| {
+        let saved_files = staging.files.take();
+        let mut saved_config = Ok(None);
+        let mut restored = call.in_home(&staging.home, |staged| {
             // The chain does not cover the backup's views, so they are drawn again.
             staged.rebuild_views()?;
             let erasures_applied = apply_erasures(call, staged)?;
+            if let Some(files) = &saved_files {
+                saved_config = unpacking::saved_config(files, staged, call);
+            }
             let mut live_home = call.app.open_another(call.app.home())?;
             let staged_home = call.app.open_another(&staging.home)?;
             live_home.trail.replace_with(&staged_home.trail, || {
@@ -65,11 +73,19 @@ impl Operation for Restore {
                     wakes_ended,
                     fence,
                     obstacle: None,
+                    files: None,
                 })
             })
         })?;
         drop(staging);
         call.follow_restore();
+        if let Some(files) = &saved_files {
+            let kept = restored.kept.parent().unwrap_or(call.app.home());
+            let unpacked = unpacking::unpack(call, files, saved_config, kept).map_err(|error| {
+                error.hint("Only the trail was restored. Mend that, and run `restore` again.")
+            })?;
+            restored.files = Some(unpacked);
+        }
         // The backup may bring erasures of its own, which the kept copy lacks.
         let obstacle = match erasure::finish(call, READERS)? {
             None => erasure::cover_copies(call, READERS)?,

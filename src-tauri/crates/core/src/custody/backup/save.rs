@@ -1,12 +1,14 @@
-//! `backup`: a copy of the trail that is verified before it takes its name.
+//! `backup`: a copy of the trail, the config and the packs, which is verified before it takes its name.
 
 use std::path::PathBuf;
 
+use super::config;
+use super::files::{self, CONFIG};
 use crate::custody::proof::{Verified, Verify};
 use crate::kernel::prelude::*;
 use crate::kernel::{Destination, TRAIL_FILE};
 
-/// Save a consistent copy of the trail, while others go on writing
+/// Save the trail, the config and the packs in one file, while others go on writing
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Backup {
@@ -19,6 +21,7 @@ pub struct Backup {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Saved {
     pub file: PathBuf,
     pub bytes: u64,
@@ -26,6 +29,10 @@ pub struct Saved {
     pub events: Seq,
     /// Its head, as `verify --against` takes it.
     pub witness: String,
+    /// The home's other files that it holds, as paths within the home.
+    pub files: Vec<String>,
+    /// The endpoints whose keys were left out of its config.
+    pub keys_left_out: Vec<String>,
 }
 
 impl Operation for Backup {
@@ -36,6 +43,13 @@ impl Operation for Backup {
 
     fn run(self, call: &Call) -> Result<Saved> {
         let destination = Destination::of(call, &self.file, self.force)?;
+        destination.expect_format("a SQLite database", &["sqlite", "sqlite3", "db"])?;
+        let config = call.config()?;
+        let mut home_files = files::read_from(call.app.home())?;
+        if let Some(content) = home_files.get_mut(CONFIG) {
+            *content = config::without_endpoint_keys(&config)?.into_bytes();
+        }
+
         let folder = destination.folder();
         let scratch = tempfile::Builder::new()
             .prefix(".wakeline-backup-")
@@ -44,11 +58,19 @@ impl Operation for Backup {
         let copy = scratch.path().join(TRAIL_FILE);
         let private = wakeline_host::create_private_file(&copy).map_err(Error::file(&copy))?;
         wakeline_trail::copy(&call.app.home().join(TRAIL_FILE), &copy)?;
+        files::put_in(&copy, &home_files)?;
         let verified = call.in_home(scratch.path(), |copy| Verify::default().run(copy))?;
         private.sync_all().map_err(Error::file(&destination.file))?;
         let bytes = private.metadata().map_err(Error::file(&destination.file))?.len();
         destination.take(&copy)?;
         let Verified { events, witness, .. } = verified;
-        Ok(Saved { file: destination.file, bytes, events, witness })
+        Ok(Saved {
+            file: destination.file,
+            bytes,
+            events,
+            witness,
+            files: home_files.into_keys().collect(),
+            keys_left_out: config::endpoints_with_keys(&config),
+        })
     }
 }

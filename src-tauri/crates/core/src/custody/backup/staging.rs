@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use wakeline_host::Host;
 
+use super::files::{self, Files};
 use crate::custody::erasure::{REPLACED, STAGING};
 use crate::custody::proof::Verify;
 use crate::kernel::prelude::*;
@@ -14,12 +15,14 @@ use crate::kernel::{Head, PATIENCE, Product, Progress, TRAIL_FILE};
 pub struct Staging<'a> {
     backup: &'a Path,
     pub home: PathBuf,
+    /// Its config and packs. A backup of version 0.1.0 holds the trail alone.
+    pub files: Option<Files>,
 }
 
 impl<'a> Staging<'a> {
     pub fn of(backup: &'a Path, home: &Path) -> Result<Staging<'a>> {
         let is_file = backup.metadata().map_err(Error::file(backup))?.is_file();
-        let staging = Staging { backup, home: home.join(STAGING) };
+        let mut staging = Staging { backup, home: home.join(STAGING), files: None };
         let no_backup = || {
             staging.unusable(
                 Code::Invalid.because("this is not a Wakeline backup, or not a whole one"),
@@ -31,11 +34,25 @@ impl<'a> Staging<'a> {
         staging.clear();
         std::fs::create_dir(&staging.home).map_err(Error::file(&staging.home))?;
         match wakeline_trail::copy(backup, &staging.home.join(TRAIL_FILE)) {
-            Ok(()) => Ok(staging),
-            Err(wakeline_trail::Error::Foreign) => Err(no_backup()),
-            Err(cause) if cause.is_damage() => Err(no_backup()),
-            Err(cause) => Err(staging.unusable(cause.into())),
+            Ok(()) => {}
+            Err(wakeline_trail::Error::Foreign) => return Err(no_backup()),
+            Err(cause) if cause.is_damage() => return Err(no_backup()),
+            Err(cause) => return Err(staging.unusable(cause.into())),
         }
+        staging.files = staging.take_files().map_err(|error| staging.unusable(error))?;
+        Ok(staging)
+    }
+
+    fn take_files(&self) -> Result<Option<Files>> {
+        let held = files::take_from(&self.home.join(TRAIL_FILE))?;
+        // A trail that a restore kept has its files beside it.
+        if held.is_none()
+            && let Some(folder) = self.backup.parent()
+            && folder.parent().is_some_and(|parent| parent.ends_with(REPLACED))
+        {
+            return Ok(Some(files::read_from(folder)?));
+        }
+        Ok(held)
     }
 
     /// The backup's own head, once its chain has been checked.

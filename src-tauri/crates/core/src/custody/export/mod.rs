@@ -21,6 +21,9 @@ use crate::kernel::prelude::*;
 use crate::record::names::{self, Page};
 use crate::team::peers;
 
+const BUNDLE_EXTENSIONS: &[&str] = &["wakeline", "jsonl", "ndjson"];
+const PAGE_EXTENSIONS: &[&str] = &["html", "htm"];
+
 pub struct Exports;
 
 impl Concept for Exports {
@@ -78,26 +81,37 @@ impl Operation for Export {
 
     fn run(self, call: &Call) -> Result<Exported> {
         let destination = Destination::of(call, &self.file, self.force || is_bundle(&self.file))?;
+        let format = self.format_for(&destination)?;
         destination.write(|draft| {
             call.read_unfiltered(|reader, trail| {
-                self.write(reader, trail, draft, &destination.file)
+                self.write(reader, trail, format, draft, &destination.file)
             })
         })
     }
 }
 
 impl Export {
+    fn format_for(&self, destination: &Destination) -> Result<ExportFormat> {
+        let is_page = PAGE_EXTENSIONS.contains(&destination.extension().as_str());
+        let by_name = if is_page { ExportFormat::Html } else { ExportFormat::Bundle };
+        let format = self.format.unwrap_or(by_name);
+        match format {
+            ExportFormat::Bundle => {
+                destination.expect_format("a bundle in JSON Lines", BUNDLE_EXTENSIONS)?
+            }
+            ExportFormat::Html => destination.expect_format("an HTML page", PAGE_EXTENSIONS)?,
+        }
+        Ok(format)
+    }
+
     fn write(
         &self,
         reader: &Reader,
         trail: &Unfiltered,
+        format: ExportFormat,
         mut out: impl Write,
         file: &Path,
     ) -> Result<Exported> {
-        let is_page =
-            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
-        let format =
-            self.format.unwrap_or(if is_page { ExportFormat::Html } else { ExportFormat::Bundle });
         let peer = match &self.peer {
             Some(typed) => Some(peers::who(reader, &peers::resolve(reader, typed)?)?),
             None => None,

@@ -25,6 +25,8 @@ pub struct Check {
     pub automatic: bool,
     /// The one repository, by id or name, in which it runs by itself.
     pub repository: Option<String>,
+    /// False for one that came from a backup, until the operator says yes.
+    pub approved: Option<bool>,
 }
 
 impl Setting for Checks {
@@ -43,6 +45,13 @@ impl Check {
     pub fn named(call: &Call, name: &str) -> Result<Check> {
         let Checks(mut checks) = call.setting()?;
         if let Some(check) = checks.remove(name) {
+            if check.approved == Some(false) {
+                let error = Code::Denied.because("the check waits for the operator's yes");
+                return Err(error.hint(
+                    "It came from a backup. The operator allows it in Settings, or with \
+                     `wakeline config set checks.NAME.approved true`.",
+                ));
+            }
             return Ok(check);
         }
         let known: Vec<&str> = checks.keys().map(String::as_str).collect();

@@ -11,7 +11,8 @@ use crate::kernel::prelude::*;
 use crate::kernel::{Config, Product};
 
 /// Held from reading the file to saving it, so that two edits do not lose each other.
-pub(super) const EDIT_LOCK: &str = "config";
+pub const EDIT_LOCK: &str = "config";
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -173,15 +174,25 @@ fn without_faults(product: &Product, config: Config) -> Config {
     Config { values, ..config }
 }
 
+/// A config's text with one dotted key set, or removed by null.
+pub fn with_key(text: &str, key: &str, value: Value) -> Result<String> {
+    SetConfig { key: key.into(), value }.applied_to(text)
+}
+
 pub(super) fn remove(config: &Config, key: &str) -> Result<()> {
-    let text = SetConfig { key: key.into(), value: Value::Null }.applied_to(&config.text)?;
+    let text = with_key(&config.text, key, Value::Null)?;
     save(&Config::parse(config.path.clone(), text)?)
 }
 
-fn save(config: &Config) -> Result<()> {
+/// Replaces the file. The caller holds [`EDIT_LOCK`].
+pub fn save(config: &Config) -> Result<()> {
     // A config that is a link stays one.
     let path = real_path(&config.path).unwrap_or_else(|_| config.path.clone());
-    replace_file(&path, config.text.as_bytes(), FileMode::Private)
+    // Some editors need the mark to take the file for UTF-8.
+    let is_marked =
+        std::fs::read(&path).is_ok_and(|old| old.starts_with(BYTE_ORDER_MARK.as_bytes()));
+    let mark = if is_marked { BYTE_ORDER_MARK } else { "" };
+    replace_file(&path, format!("{mark}{}", config.text).as_bytes(), FileMode::Private)
         .map_err(Error::file(&config.path))
 }
 

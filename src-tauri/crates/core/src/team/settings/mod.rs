@@ -3,7 +3,7 @@
 mod edit;
 mod operator;
 
-pub use edit::{ConfigData, SetConfig, ShowConfig};
+pub use edit::{ConfigData, EDIT_LOCK, SetConfig, ShowConfig, save, with_key};
 pub use operator::{
     ListOperators, OperatorAdded, OperatorList, OperatorName, forget_operator, name_of_operator,
     operator_id, operator_name, operators, present_operator, resolve_operator,

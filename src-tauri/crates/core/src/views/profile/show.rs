@@ -115,6 +115,7 @@ impl Operation for ExportProfile {
 
     fn run(self, call: &Call) -> Result<ProfileExported> {
         let destination = Destination::of(call, &self.file, self.force)?;
+        destination.expect_format("JSON", &["json"])?;
         let view = call.read(|reader| ProfileView::read(reader, Catalogue::current()))?;
         let json = serde_json::to_string_pretty(&view).expect("a profile is plain data");
         destination
