@@ -68,3 +68,9 @@ export async function threeAuthors(home: Home) {
   };
   return { repository, zephyr, osgood, words };
 }
+
+/** A backup that version 0.1.0 wrote, after erasures that it called complete. Its folder says what it holds. */
+export const ERASED_BY_0_1_0 = join(
+  import.meta.dirname,
+  "../fixtures/erased-by-0.1.0/trail.sqlite",
+);

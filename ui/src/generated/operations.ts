@@ -1677,7 +1677,7 @@ export interface Operations {
   };
   backup: {
     /**
-     * Save a consistent copy of the trail, while others go on writing
+     * Save the trail, the config and the packs in one file, while others go on writing
      */
     request: {
       /**
@@ -1693,7 +1693,7 @@ export interface Operations {
   };
   restore: {
     /**
-     * Go back to a backup. It is verified first, and the trail that it replaces is kept
+     * Go back to a backup. It is verified first, and what it replaces is kept
      */
     request: {
       /**
@@ -3367,7 +3367,7 @@ export interface ErasureReport {
    */
   erasure: number | null;
   /**
-   * Whether the text is in no file of the home any more.
+   * Whether the text is in no file of the home any more, apart from `mentions` and `outOfReach`.
    */
   complete: boolean;
   /**
@@ -3376,7 +3376,7 @@ export interface ErasureReport {
   obstacle: string | null;
   subjects: ErasureSubject[];
   /**
-   * The events that were named, with the other deeds of the same commits.
+   * The events that were named, with those that hold the same text, such as a co-author's deed.
    */
   events: EventView[];
   /**
@@ -3406,7 +3406,7 @@ export interface ErasureSubject {
   awake: boolean;
 }
 /**
- * What stays although it names the subject. Private text is not searched.
+ * What stays although it names the subject, or has the words of a named event. Private text is not searched.
  */
 export interface Mentions {
   /**
@@ -3421,6 +3421,10 @@ export interface Mentions {
    * Whether `config.toml` does.
    */
   config: boolean;
+  /**
+   * The repositories that have such a name. It is the project's, though the peer of a main work tree takes it.
+   */
+  repositories: string[];
 }
 export interface ErasureList {
   /**
@@ -3464,6 +3468,14 @@ export interface Saved {
    * Its head, as `verify --against` takes it.
    */
   witness: string;
+  /**
+   * The home's other files that it holds, as paths within the home.
+   */
+  files: string[];
+  /**
+   * The endpoints whose keys were left out of its config.
+   */
+  keysLeftOut: string[];
 }
 export interface Restored {
   /**
@@ -3488,6 +3500,43 @@ export interface Restored {
    * What keeps an erasure from being complete in the home's other files.
    */
   obstacle: string | null;
+  /**
+   * What became of the config and the packs. Null if the backup holds the trail alone.
+   */
+  files: RestoredFiles | null;
+}
+/**
+ * What a restore did to the home's files besides its trail.
+ */
+export interface RestoredFiles {
+  /**
+   * Those that it wrote, as paths within the home.
+   */
+  written: string[];
+  /**
+   * Where the home's own forms of them are kept.
+   */
+  kept: string[];
+  /**
+   * Why the backup's config was not restored.
+   */
+  configFault: string | null;
+  waitingChecks: WaitingCheck[];
+  /**
+   * A backup holds no key, so these need theirs again.
+   */
+  endpointsWithoutKeys: string[];
+}
+/**
+ * A check that runs only once the operator has said yes.
+ */
+export interface WaitingCheck {
+  name: string;
+  command: string;
+  /**
+   * The key that `config set` takes, with the value `true`, to allow it.
+   */
+  key: string;
 }
 export interface Sample {
   home: string;

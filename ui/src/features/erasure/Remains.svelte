@@ -1,22 +1,29 @@
 <!-- @component What an erasure leaves, and what it cannot reach. -->
 <script lang="ts">
-  import { Seq } from "$kit";
+  import { Seq, Text } from "$kit";
   import { count } from "$lib/format";
   import { erasing, type Report } from "./erasing.svelte";
 
   let { report, erased = false }: { report: Report; erased?: boolean } = $props();
 
-  const { events, seqs, config } = $derived(report.mentions);
+  const { events, seqs, config, repositories } = $derived(report.mentions);
 </script>
 
 {#if events > 0}
   <div class="row wrap">
-    <p>Named in {count(events, "event")} of others, which this leaves alone:</p>
+    {#if report.subjects.length > 0}
+      <p>Named in {count(events, "event")} of others, which this leaves alone:</p>
+    {:else}
+      <p>The same words are in {count(events, "event")} besides, which this leaves alone:</p>
+    {/if}
     {#each seqs as seq (seq)}<Seq {seq} />{/each}
     {#if erased}<button onclick={() => erasing.events(seqs)}>Erase those too…</button>{/if}
   </div>
 {/if}
-{#if config}<p><code>config.toml</code> names them too. Edit it by hand.</p>{/if}
+{#each repositories as name (name)}
+  <p>The repository <Text value={name} quoted /> keeps its name, which is the project's.</p>
+{/each}
+{#if config}<p><code>config.toml</code> holds it too. Edit it by hand.</p>{/if}
 <div class="muted small">
   <h3>Out of reach</h3>
   <ul>

@@ -16,14 +16,20 @@ pub fn report(report: &ErasureReport, page: &mut Page) {
     }
     let mentions = &report.mentions;
     if mentions.events > 0 {
-        page.heading(format!(
-            "Named in {} of others, which this leaves alone",
-            counted(mentions.events, "event")
-        ));
+        let events = counted(mentions.events, "event");
+        page.heading(if report.subjects.is_empty() {
+            format!("The same words are in {events} besides, which this leaves alone")
+        } else {
+            format!("Named in {events} of others, which this leaves alone")
+        });
         page.line(format!("wakeline event erase {} --preview", joined(&mentions.seqs, " ")));
     }
+    for repository in &mentions.repositories {
+        let kept = format!("The repository {repository} keeps its name, which is the project's.");
+        page.line(styled(kept, WARNING));
+    }
     if mentions.config {
-        page.line(styled("config.toml names them too. Edit it by hand.", WARNING));
+        page.line(styled("config.toml holds it too. Edit it by hand.", WARNING));
     }
     page.heading("Out of reach");
     for place in &report.out_of_reach {

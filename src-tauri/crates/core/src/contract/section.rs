@@ -80,21 +80,21 @@ pub struct Item {
     pub seq: Seq,
     /// Another peer whose name it holds. A boot that showed it is erased with that peer.
     pub names: Option<PeerId>,
-    /// Another event whose text it repeats. A boot that showed it is erased with that event.
-    pub quotes: Option<Seq>,
+    /// Other events whose text it repeats. A boot that showed it is erased with any of them.
+    pub quotes: Vec<Seq>,
 }
 
 impl Item {
     pub fn new(text: impl Into<String>, seq: Seq) -> Item {
-        Item { text: text.into(), seq, names: None, quotes: None }
+        Item { text: text.into(), seq, names: None, quotes: Vec::new() }
     }
 
     pub fn naming(self, peer: impl Into<Option<PeerId>>) -> Item {
         Item { names: peer.into(), ..self }
     }
 
-    pub fn quoting(self, event: Option<Seq>) -> Item {
-        Item { quotes: event, ..self }
+    pub fn quoting(self, events: impl IntoIterator<Item = Seq>) -> Item {
+        Item { quotes: Vec::from_iter(events), ..self }
     }
 }
 

@@ -128,8 +128,23 @@ impl<'a> Call<'a> {
             (Access::Peer | Access::Member, Identity::Guest) => {
                 Err(denied("a run that holds its peer's lease").hint("This run can only read."))
             }
-            (_, Identity::Operator) if O::FOLLOWS_CONFIG => self.follow_config(),
+            (_, Identity::Operator) if O::FOLLOWS_CONFIG => {
+                self.catch_up();
+                self.follow_config()
+            }
             _ => Ok(()),
+        }
+    }
+
+    /// The operator asked for something else, which a failure here must not stop.
+    fn catch_up(&self) {
+        if self.app.shared().is_some() {
+            return;
+        }
+        for concept in self.app.product.concepts {
+            if let Err(error) = concept.catch_up(self) {
+                tracing::warn!("the home could not be brought up to date: {error}");
+            }
         }
     }
 

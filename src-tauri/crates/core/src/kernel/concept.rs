@@ -91,6 +91,12 @@ pub trait Concept: Sync {
         Ok(())
     }
 
+    /// Does work that an upgrade has made due. It runs before each of the operator's calls, so it
+    /// must be cheap when there is none. A long-running process leaves it to [`Concept::tend`].
+    fn catch_up(&self, call: &Call) -> Result<()> {
+        Ok(())
+    }
+
     /// Looks at its sources for one card, or for the team, before an operation that asked for that.
     fn refresh(&self, call: &Call, peer: Option<&PeerId>) -> Result<()> {
         Ok(())

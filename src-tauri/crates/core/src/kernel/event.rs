@@ -38,6 +38,7 @@ pub trait Kind: Serialize + DeserializeOwned {
     /// The body is its actor's own prose, so it goes with the actor as well as with the subject.
     const ACTORS_WORDS: bool = false;
     /// The body repeats text of the events in the refs' `cites`, so it goes with any of them.
+    /// Where it can, a kind cites an event and repeats nothing.
     const QUOTES: bool = false;
     /// The body's fields that hold a path, a branch or a handle. These must be found again, so only
     /// an unmistakable credential is masked in them.

@@ -2,6 +2,7 @@
 
 use wakeline_trail::ERASURE_KIND;
 
+use super::mending::RULES;
 use crate::kernel::Head;
 use crate::kernel::prelude::*;
 
@@ -38,10 +39,17 @@ impl ErasureOrdered {
 }
 
 /// Accounts for the bodies that its transaction blanked. `verify` accepts no other missing body.
+/// After a completion, it makes the erasure unfinished again.
 #[derive(Serialize, Deserialize)]
 pub struct BodiesErased {
     pub erasure: Seq,
     pub seqs: Vec<Seq>,
+}
+
+impl BodiesErased {
+    pub(super) fn draft(erasure: Seq, seqs: Vec<Seq>) -> Draft {
+        Draft::new(&Id::wakeline(), BodiesErased { erasure, seqs }, Empty {}).by(Id::wakeline())
+    }
 }
 
 impl Kind for BodiesErased {
@@ -50,6 +58,9 @@ impl Kind for BodiesErased {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        if entry.refs.seqs.is_empty() {
+            return Told::new("reopened an erasure", format!("Ordered in #{}", entry.refs.erasure));
+        }
         Told::new("erased text", format!("From {}", text::counted(entry.refs.seqs.len(), "event")))
     }
 }
@@ -58,6 +69,16 @@ impl Kind for BodiesErased {
 #[derive(Serialize, Deserialize)]
 pub struct ErasureCompleted {
     pub erasure: Seq,
+    /// The version of the rules that found what repeats the erased text.
+    #[serde(default)]
+    pub rules: u32,
+}
+
+impl ErasureCompleted {
+    pub(super) fn draft(erasure: Seq) -> Draft {
+        let completed = ErasureCompleted { erasure, rules: RULES };
+        Draft::new(&Id::wakeline(), completed, Empty {}).by(Id::wakeline())
+    }
 }
 
 impl Kind for ErasureCompleted {

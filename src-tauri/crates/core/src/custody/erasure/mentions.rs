@@ -1,4 +1,5 @@
-//! Where others name a subject. Their text is theirs, so an erasure points it out and leaves it.
+//! Where others name a subject, or the same words were written again. That text is theirs, so an
+//! erasure points it out and leaves it.
 
 use std::collections::BTreeSet;
 
@@ -6,12 +7,17 @@ use regex::{Regex, RegexBuilder};
 use serde_json::{Value, json};
 
 use crate::kernel::prelude::*;
-use crate::team::{peers, settings};
+use crate::team::{peers, repositories, settings};
 
 const LISTED: usize = 100;
 const EVENTS_PER_STEP: Seq = 4096;
+/// The fields of a body that say what its event is about.
+const TELLING_FIELDS: [&str; 7] =
+    ["text", "message", "question", "reason", "name", "handle", "branch"];
+/// How many bytes of a text are looked for.
+const SOUGHT_BYTES: usize = 240;
 
-/// What stays although it names the subject. Private text is not searched.
+/// What stays although it names the subject, or has the words of a named event. Private text is not searched.
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Mentions {
     /// How many events of others do.
@@ -20,6 +26,29 @@ pub struct Mentions {
     pub seqs: Vec<Seq>,
     /// Whether `config.toml` does.
     pub config: bool,
+    /// The repositories that have such a name. It is the project's, though the peer of a main work tree takes it.
+    pub repositories: Vec<String>,
+}
+
+/// The words by which an event's text would be recognised elsewhere: the start of each first line.
+pub fn texts(event: &Event) -> Vec<String> {
+    let Some(json) = &event.body else { return Vec::new() };
+    let body: Value = serde_json::from_str(json).unwrap_or_default();
+    let mut texts = Vec::new();
+    for field in TELLING_FIELDS {
+        let Some(mut line) = body[field].as_str().and_then(|text| text.lines().next()) else {
+            continue;
+        };
+        if line.len() > SOUGHT_BYTES {
+            // Only whole words are matched.
+            let start = &line[..line.floor_char_boundary(SOUGHT_BYTES)];
+            line = start.rsplit_once(' ').map_or(start, |(words, _)| words);
+        }
+        if !line.trim().is_empty() {
+            texts.push(line.to_owned());
+        }
+    }
+    texts
 }
 
 /// Every name, handle and address that a subject has had.
@@ -99,7 +128,24 @@ pub fn find(reader: &Reader, labels: &BTreeSet<String>, going: &[Seq]) -> Result
     }
     let events = seqs.len();
     seqs.truncate(LISTED);
-    Ok(Mentions { events, seqs, config: finder.in_config(&reader.config()?.text) })
+    Ok(Mentions {
+        events,
+        seqs,
+        config: finder.in_config(&reader.config()?.text),
+        repositories: namesake_repositories(reader, labels, going)?,
+    })
+}
+
+fn namesake_repositories(db: &Db, labels: &BTreeSet<String>, going: &[Seq]) -> Result<Vec<String>> {
+    let labels: BTreeSet<String> = labels.iter().map(|label| label.to_lowercase()).collect();
+    let mut names = BTreeSet::new();
+    for (seq, body) in db.shared_bodies(Filter::of::<repositories::RepositoryAdded>())? {
+        let Ok(Text { text: name }) = serde_json::from_str(&body) else { continue };
+        if going.binary_search(&seq).is_err() && labels.contains(&name.to_lowercase()) {
+            names.insert(name);
+        }
+    }
+    Ok(Vec::from_iter(names))
 }
 
 #[cfg(test)]

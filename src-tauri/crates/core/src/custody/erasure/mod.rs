@@ -4,12 +4,16 @@
 
 mod copies;
 mod events;
+mod mending;
 mod mentions;
 mod operations;
 mod order;
 mod purge;
+mod quotes;
+mod repeats;
 mod report;
 mod scope;
+mod stops;
 mod target;
 
 pub use copies::{REPLACED, STAGING, copies_within, cover_copies};
@@ -43,6 +47,10 @@ impl Concept for Erasures {
              seq INTEGER PRIMARY KEY, id TEXT NOT NULL, bodies INTEGER NOT NULL, completed INTEGER);"
     }
 
+    fn migrations(&self) -> Option<Migrations> {
+        Some(mending::MIGRATIONS)
+    }
+
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         if let Some(Entry { seq, refs, .. }) = event.decode::<ErasureOrdered>()? {
             fold.execute(
@@ -53,7 +61,8 @@ impl Concept for Erasures {
                 tombstones::add(fold, &key, seq)?;
             }
         } else if let Some(Entry { refs, .. }) = event.decode::<BodiesErased>()? {
-            let more = "UPDATE view.erasures SET bodies = bodies + ?2 WHERE seq = ?1";
+            let more =
+                "UPDATE view.erasures SET bodies = bodies + ?2, completed = NULL WHERE seq = ?1";
             fold.execute(more, (refs.erasure, refs.seqs.len() as i64))?;
         } else if let Some(Entry { seq, refs, .. }) = event.decode::<ErasureCompleted>()? {
             fold.execute(
@@ -64,8 +73,22 @@ impl Concept for Erasures {
         Ok(())
     }
 
+    fn catch_up(&self, call: &Call) -> Result<()> {
+        if call.read(mending::outdated)?.is_empty() {
+            return Ok(());
+        }
+        let Some(_lock) = Lock::try_take(call.app.home())? else { return Ok(()) };
+        if let Some(obstacle) = finish(call, READERS)? {
+            tracing::warn!(
+                "an earlier erasure is not complete: {obstacle}. \
+                 Clear the way, then run `wakeline erasure resume`"
+            );
+        }
+        Ok(())
+    }
+
     fn tend(&self, call: &Call) -> Result<Option<Time>> {
-        if call.read(purge::unfinished)?.is_empty() {
+        if call.read(purge::unfinished)?.is_empty() && call.read(mending::outdated)?.is_empty() {
             return Ok(None);
         }
         // Whoever holds the lock is at it already.

@@ -56,16 +56,20 @@ impl Consent {
         })?;
         let obstacle = finish(call, READERS)?;
         let copies = copies_within(call.app.home())?;
-        call.read(|reader| ErasureReport::outcome(reader, seq, obstacle, preview.mentions, copies))
+        call.read_unfiltered(|reader, trail| {
+            ErasureReport::outcome(reader, trail, seq, obstacle, preview.mentions, copies)
+        })
     }
 }
 
 fn preview(call: &Call, target: &Target) -> Result<ErasureReport> {
     let copies = copies_within(call.app.home())?;
     match call.read(|reader| target.resolve(reader))? {
-        Resolved::New(order) => call.read(|reader| ErasureReport::preview(reader, &order, copies)),
-        Resolved::Ordered(seq) => call
-            .read(|reader| ErasureReport::outcome(reader, seq, None, Mentions::default(), copies)),
+        Resolved::New(order) => call
+            .read_unfiltered(|reader, trail| ErasureReport::preview(reader, trail, &order, copies)),
+        Resolved::Ordered(seq) => call.read_unfiltered(|reader, trail| {
+            ErasureReport::outcome(reader, trail, seq, None, Mentions::default(), copies)
+        }),
         Resolved::Unknown(error) => Err(target.point_to_copy(call, error)?),
     }
 }

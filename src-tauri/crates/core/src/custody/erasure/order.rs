@@ -6,7 +6,7 @@ use std::path::Path;
 use super::ErasureOrdered;
 use crate::kernel::Head;
 use crate::kernel::prelude::*;
-use crate::record::deeds::{self, DeedCommitted};
+use crate::record::deeds::{self, DeedCommitted, DeedSuperseded};
 use crate::runs::agents::WorktreeAssigned;
 use crate::sources::persona;
 use crate::team::leases::{self, EndCause, Lease};
@@ -73,6 +73,24 @@ fn own_repositories(db: &Db, peer: &PeerId) -> Result<Vec<Seq>> {
     db.seqs(Filter::all().about(&namesakes))
 }
 
+/// Adds the later forms of these commits that kept their message, as an amend of the files does.
+fn add_amended(reader: &Reader, seqs: &mut BTreeSet<Seq>) -> Result<()> {
+    let message_of = |deed: Seq| -> Result<Option<String>> {
+        let body = reader.event(deed)?.decode::<DeedCommitted>()?.and_then(|deed| deed.body);
+        Ok(body.map(|committed| committed.message))
+    };
+    for superseded in reader.refs::<DeedSuperseded>(Filter::of::<DeedSuperseded>())? {
+        let DeedSuperseded { deed, by, .. } = superseded.refs;
+        if seqs.contains(&deed)
+            && let Some(message) = message_of(deed)?
+            && message_of(by)? == Some(message)
+        {
+            seqs.insert(by);
+        }
+    }
+    Ok(())
+}
+
 impl ErasureOrdered {
     /// An order for these subjects and events of the reader's trail.
     pub(super) fn new(reader: &Reader, subjects: Vec<Id>, seqs: &[Seq]) -> Result<ErasureOrdered> {
@@ -88,6 +106,7 @@ impl ErasureOrdered {
             }
         }
         let mut seqs: BTreeSet<Seq> = seqs.iter().copied().collect();
+        add_amended(reader, &mut seqs)?;
         for seq in seqs.clone() {
             // Each peer that a commit credits has its own copy of the message.
             if let Some(deed) = reader.event(seq)?.decode::<DeedCommitted>()? {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use wakeline_host::FileLock;
 
-use super::{BodiesErased, ErasureCompleted, ErasureOrdered, cover_copies, scope};
+use super::{BodiesErased, ErasureCompleted, ErasureOrdered, cover_copies, mending, scope};
 use crate::kernel::SLICE;
 use crate::kernel::prelude::*;
 use crate::team::settings;
@@ -40,6 +40,7 @@ pub(super) fn unfinished(reader: &Reader) -> Result<Vec<Entry<ErasureOrdered>>> 
 
 /// Finishes every unfinished erasure, or says what stands in the way. It waits `patience` for readers.
 pub fn finish(call: &Call, patience: Duration) -> Result<Option<String>> {
+    mending::review(call)?;
     loop {
         let orders = call.read(unfinished)?;
         if orders.is_empty() {
@@ -82,7 +83,9 @@ pub fn purge(call: &Call, patience: Duration) -> Result<bool> {
 }
 
 fn blank(call: &Call, order: &Entry<ErasureOrdered>) -> Result<()> {
-    let all = call.read(|reader| scope::remaining(reader, &order.refs))?;
+    let mut all = call.read_unfiltered(|_, trail| scope::remaining(trail, order))?;
+    // A copy goes before the source by which it is found.
+    all.reverse();
     let mut done = 0;
     while done < all.len() {
         done += call.write(|writer| blank_for_a_slice(writer, order.seq, &all[done..]))?;
@@ -104,18 +107,15 @@ fn blank_for_a_slice(writer: &Writer, erasure: Seq, remaining: &[Seq]) -> Result
         }
     }
     let count = seqs.len();
-    let erased = BodiesErased { erasure, seqs };
-    writer.append(Draft::new(&Id::wakeline(), erased, Empty {}).by(Id::wakeline()))?;
+    seqs.sort_unstable();
+    writer.append(BodiesErased::draft(erasure, seqs))?;
     Ok(count)
 }
 
 /// A write that was under way may have quoted the subject since. The erasure then takes another round.
 fn complete(writer: &Writer, order: &Entry<ErasureOrdered>) -> Result<()> {
-    if scope::remaining(writer, &order.refs)?.is_empty() {
-        writer.append(
-            Draft::new(&Id::wakeline(), ErasureCompleted { erasure: order.seq }, Empty {})
-                .by(Id::wakeline()),
-        )?;
+    if scope::remaining(writer.unfiltered(), order)?.is_empty() {
+        writer.append(ErasureCompleted::draft(order.seq))?;
     }
     Ok(())
 }

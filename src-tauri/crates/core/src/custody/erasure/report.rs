@@ -9,11 +9,15 @@ use crate::kernel::prelude::*;
 use crate::team::{leases, peers};
 use crate::views::history::EventView;
 
-const OUT_OF_REACH: [&str; 4] = [
+/// Of so many named events, the text is looked for in others.
+const EVENTS_SEARCHED: usize = 200;
+
+const OUT_OF_REACH: [&str; 5] = [
     "Backups, which are purged only when one is restored into this home",
     "Exports",
     "Git: the commits, their authors and any persona's repository",
     "What other peers wrote in their own words",
+    "What you wrote in config.toml and packs/, and their copies in replaced/",
 ];
 
 #[derive(Serialize, JsonSchema)]
@@ -32,12 +36,12 @@ pub struct ErasureSubject {
 pub struct ErasureReport {
     /// The event that ordered it. A preview has none.
     pub erasure: Option<Seq>,
-    /// Whether the text is in no file of the home any more.
+    /// Whether the text is in no file of the home any more, apart from `mentions` and `outOfReach`.
     pub complete: bool,
     /// What keeps an ordered erasure from being complete.
     pub obstacle: Option<String>,
     pub subjects: Vec<ErasureSubject>,
-    /// The events that were named, with the other deeds of the same commits.
+    /// The events that were named, with those that hold the same text, such as a co-author's deed.
     pub events: Vec<EventView>,
     /// How many events lose their text, self-views that quoted it included.
     pub bodies: usize,
@@ -62,10 +66,11 @@ impl ErasureSubject {
 impl ErasureReport {
     pub(super) fn preview(
         reader: &Reader,
+        trail: &Unfiltered,
         order: &ErasureOrdered,
         copies: Vec<PathBuf>,
     ) -> Result<ErasureReport> {
-        let going = scope::remaining(reader, order)?;
+        let going = scope::planned(trail, order)?;
         let mut subjects = Vec::new();
         let mut labels = BTreeSet::new();
         for id in &order.subjects {
@@ -74,8 +79,12 @@ impl ErasureReport {
             subjects.push(subject);
         }
         let mut events = Vec::new();
-        for seq in order.events_in(reader)? {
-            events.push(EventView::of(reader, reader.event(seq)?)?);
+        for seq in scope::named(trail, order)? {
+            let event = reader.event(seq)?;
+            if order.subjects.is_empty() && events.len() < EVENTS_SEARCHED {
+                labels.extend(mentions::texts(&event));
+            }
+            events.push(EventView::of(reader, event)?);
         }
         Ok(ErasureReport {
             erasure: None,
@@ -93,6 +102,7 @@ impl ErasureReport {
     /// The report on the order `seq` as it stands now.
     pub(super) fn outcome(
         reader: &Reader,
+        trail: &Unfiltered,
         seq: Seq,
         obstacle: Option<String>,
         mentions: Mentions,
@@ -101,7 +111,7 @@ impl ErasureReport {
         let Erasure { bodies, completed_at, .. } = Erasure::of(reader, seq)?;
         let complete = completed_at.is_some();
         let order = reader.entry::<ErasureOrdered>(seq)?.refs;
-        let report = ErasureReport::preview(reader, &order, copies)?;
+        let report = ErasureReport::preview(reader, trail, &order, copies)?;
         Ok(ErasureReport {
             erasure: Some(seq),
             complete,

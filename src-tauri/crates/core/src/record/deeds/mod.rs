@@ -10,6 +10,7 @@ mod queries;
 mod record;
 mod retry_keys;
 mod sections;
+mod shared_text;
 mod sums;
 mod tally;
 mod view;
@@ -31,6 +32,7 @@ pub use queries::{
 };
 pub use record::{Record, Written, expect_same};
 pub use retry_keys::first_with_key;
+pub use shared_text::{co_authors_copies, directions_apart_from, owners};
 pub use tally::{Direction, Row, WEEK, WHOLE, count, measure, sparkline, week_of, window_of};
 
 use crate::contract::{Contributor, Marker, Section, quote};

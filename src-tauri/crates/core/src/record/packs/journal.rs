@@ -11,12 +11,12 @@ const HISTORY_LIMIT: i64 = 50;
 /// The first use of a version. Its text is kept, so a wake is scored by the pack that it began
 /// with, whatever has become of the file by its end.
 #[derive(Serialize, Deserialize)]
-pub(super) struct PackKept {
+pub struct PackKept {
     pub digest: String,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct PackText {
+pub struct PackText {
     pub id: String,
     text: String,
 }

@@ -60,6 +60,13 @@ pub fn result_of(reader: &Reader, wake: &Wake) -> Result<Option<WakeResult>> {
     }))
 }
 
+/// The events that hold a score by this version of a pack.
+pub fn scores_by(db: &Db, digest: &str) -> Result<Vec<Seq>> {
+    let mut scores = db.refs::<WakeScored>(Filter::of::<WakeScored>())?;
+    scores.retain(|scored| scored.refs.digest == digest);
+    Ok(scores.iter().map(|scored| scored.seq).collect())
+}
+
 /// The latest wake that had work to measure.
 pub(super) fn latest_measured(reader: &Reader) -> Result<Option<WakeId>> {
     for wake in reader.values("SELECT wake FROM view.wake_scores ORDER BY wake DESC", [])? {

@@ -34,6 +34,7 @@ pub use server::Server;
 pub use tree_peers::{WorktreeAssigned, peer_of};
 
 use crate::kernel::prelude::*;
+use crate::record::eras::EngineObserved;
 use crate::team::peers::PeerErased;
 
 /// A `tree` is the HMAC of a work tree's path. Homes from before the count of steps have the first tables already.
@@ -81,6 +82,15 @@ impl Concept for Agents {
 
     fn migrations(&self) -> Option<Migrations> {
         Some(MIGRATIONS)
+    }
+
+    /// A run remembers the model that it last reported.
+    fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
+        if event.is::<EngineObserved>() {
+            let forget = "UPDATE runs SET state = json_remove(state, '$.model') WHERE peer = ?1";
+            fold.execute(forget, [&event.subject])?;
+        }
+        Ok(())
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {

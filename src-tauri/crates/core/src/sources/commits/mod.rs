@@ -13,6 +13,7 @@ pub use self::marks::Marks;
 use self::message::Message;
 use self::signers::Signers;
 pub use self::signers::sign_as;
+use crate::kernel::ERASED;
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, Committed, DeedCommitted, PatchFingerprint};
 use crate::record::{engines, eras};
@@ -138,15 +139,24 @@ impl Credit {
         mut credited: Vec<PeerId>,
     ) -> Result<u64> {
         let signers = writer.scratch::<Signers>();
+        let mut is_author_erased = false;
         for (index, signature) in self.signatures.iter().enumerate().skip(credited.len()) {
-            let Some(peer) = signers.peer_of(writer, signature, self.at)? else { continue };
+            let Some(peer) = signers.peer_of(writer, signature, self.at)? else {
+                is_author_erased |= index == 0;
+                continue;
+            };
             if credited.contains(&peer) {
                 continue;
             }
             let engine = if index == 0 { self.engine(writer, &peer)? } else { None };
             let deed =
                 DeedCommitted { commit: key.into(), repository: repository.clone(), wake: None };
-            let body = Committed { engine, ..self.body.clone() };
+            let mut body = Committed { engine, ..self.body.clone() };
+            // The message is its author's words, and must not come back in a co-author's deed.
+            if is_author_erased {
+                body.message = ERASED.into();
+                body.paths.clear();
+            }
             writer.append(Draft::new(&peer, deed, body).at(self.at))?;
             credited.push(peer);
         }

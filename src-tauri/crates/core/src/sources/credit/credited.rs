@@ -126,6 +126,11 @@ pub fn is_carrier(db: &Db, commit_key: &str) -> Result<bool> {
     db.exists("SELECT 1 FROM view.carriers WHERE commit_key = ?1", [commit_key])
 }
 
+/// The first deed whose work a commit holds, or once held.
+pub fn first_deed_in(db: &Db, commit_key: &str) -> Result<Option<Seq>> {
+    db.value("SELECT min(deed) FROM view.carriers WHERE commit_key = ?1", [commit_key])
+}
+
 /// Whether the peer's work in a commit is on a base branch, in this commit or in a rewritten one.
 pub fn has_landed(db: &Db, peer: &PeerId, commit: &str) -> Result<bool> {
     let landed = "SELECT min(landed NOT NULL) FROM view.carriers JOIN view.works USING (deed) WHERE commit_key = ?1 AND peer = ?2";

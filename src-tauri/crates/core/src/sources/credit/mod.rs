@@ -15,7 +15,9 @@ pub use events::{
     Basis, Carrier, CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, Suggested,
 };
 
-pub use credited::{Landed, accounts_for, has_landed, is_carrier, landing, rewritten_as};
+pub use credited::{
+    Landed, accounts_for, first_deed_in, has_landed, is_carrier, landing, rewritten_as,
+};
 pub use suggestions::{ListCredit, Suggestion, SuggestionList};
 use wakeline_git::Repository;
 

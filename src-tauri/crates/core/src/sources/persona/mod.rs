@@ -1,6 +1,7 @@
 //! A peer whose brain and checkpoints live in a Git repository. Its receipts keep four things apart:
 //! a persona exists; a verified wake began; inference started; a checkpoint was committed.
 
+mod alike;
 mod checkpoint;
 mod conclusion;
 mod cycle;
@@ -19,6 +20,7 @@ mod show;
 mod tests;
 mod wake;
 
+pub use alike::events_alike;
 pub use checkpoint::Checkpoint;
 pub use cycle::{CycleView, RuntimeState, Standing, is_persona};
 pub use endpoints::{ApproveEndpoint, EndpointApproval};

@@ -10,7 +10,7 @@ mod wording;
 
 use follow::Occasion;
 use reconcile::{Depth, reconcile, run_checks};
-pub use stop::TreeLeft;
+pub use stop::{SHORT_ID, TreeLeft};
 
 use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;

@@ -4,11 +4,14 @@ use super::branch_state::BranchState;
 use crate::contract::{Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, Aspect};
-use crate::sources::worktrees;
+use crate::record::deeds::{self, DeedCommitted};
+use crate::sources::{credit, worktrees};
 use crate::team::{leases, peers};
 
 /// How many dirty paths, and how many unmerged commits, are kept by name.
 const NAMED: usize = 8;
+/// How many digits of a commit's id are shown.
+pub const SHORT_ID: usize = 7;
 
 /// A work tree, as it was first read after a wake in it ended or lapsed.
 #[derive(Serialize, Deserialize)]
@@ -23,8 +26,22 @@ pub struct Left {
     pub branch: Option<String>,
     /// The first few.
     pub dirty: Vec<String>,
-    /// The newest few, each as a short id and a subject.
+    /// The ids of the newest few, whose subjects are in their deeds. Version 0.1.0 stored each as
+    /// a short id and a subject.
     pub unmerged: Vec<String>,
+}
+
+impl Left {
+    /// The short ids of the commits whose subjects are stored here.
+    pub fn commits_with_subjects(&self) -> Vec<String> {
+        let mut ids = Vec::new();
+        for commit in &self.unmerged {
+            if let Some((id, _subject)) = commit.split_once(' ') {
+                ids.push(id.to_owned());
+            }
+        }
+        ids
+    }
 }
 
 impl TreeLeft {
@@ -33,10 +50,7 @@ impl TreeLeft {
         wake: WakeId,
         BranchState { status, unmerged, .. }: &BranchState,
     ) -> Draft {
-        let commits = unmerged
-            .iter()
-            .rev()
-            .map(|commit| format!("{:.7} {}", commit.id, text::headline(&commit.message)));
+        let commits = unmerged.iter().rev().map(|commit| commit.id.clone());
         let left = Left {
             branch: status.branch.clone(),
             dirty: status.dirty.iter().take(NAMED).cloned().collect(),
@@ -88,30 +102,56 @@ pub fn self_view_sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>
         .branch
         .as_deref()
         .map_or("a detached HEAD".into(), |branch| format!("branch {}", quote(branch)));
-    let mut lines = vec![format!("{}: on {branch}, with {}", at.date(), refs.counts())];
-    for (aspect, count, named, what) in [
-        (Aspect::Uncommitted, refs.dirty, &left.dirty, "Uncommitted"),
-        (Aspect::Merge, refs.unmerged, &left.unmerged, "Unmerged"),
-    ] {
-        match count {
-            0 => {}
-            _ if claims::is_open(reader, peer, aspect)? => {
-                let named: Vec<String> =
-                    named.iter().map(|name| quote(&text::clip(name, 80))).collect();
-                lines.push(format!(
-                    "{what} then: {}{}",
-                    named.join(", "),
-                    if count > named.len() { ", and more" } else { "" }
-                ));
-            }
-            _ => lines.push(format!(
-                "None of that work is {} in its work tree any more",
-                what.to_lowercase()
-            )),
+    let mut items =
+        vec![Item::new(format!("{}: on {branch}, with {}", at.date(), refs.counts()), seq)];
+    if refs.dirty > 0 {
+        let line = if claims::is_open(reader, peer, Aspect::Uncommitted)? {
+            format!("Uncommitted then: {}", listed(&left.dirty, refs.dirty))
+        } else {
+            "None of that work is uncommitted in its work tree any more".to_owned()
+        };
+        items.push(Item::new(line, seq));
+    }
+    if refs.unmerged > 0 {
+        let item = if claims::is_open(reader, peer, Aspect::Merge)? {
+            unmerged_item(reader, seq, &left, refs.unmerged)?
+        } else {
+            Item::new("None of that work is unmerged in its work tree any more", seq)
+        };
+        items.push(item);
+    }
+    Ok(vec![Section::whole(Topic::Stop, items)])
+}
+
+/// Each subject is read from the commit's deed. A commit that has none is shown by its id alone.
+fn unmerged_item(reader: &Reader, stop: Seq, left: &Left, count: usize) -> Result<Item> {
+    let mut commits = Vec::new();
+    let mut quoted = Vec::new();
+    for commit in &left.unmerged {
+        if commit.contains(' ') {
+            commits.push(commit.clone());
+        } else if let Some(Entry { seq, body: Some(deed), .. }) = deed_of(reader, commit)? {
+            commits.push(format!("{commit:.SHORT_ID$} {}", text::headline(&deed.message)));
+            quoted.push(seq);
+        } else {
+            commits.push(format!("{commit:.SHORT_ID$}"));
         }
     }
-    Ok(vec![Section::whole(
-        Topic::Stop,
-        lines.into_iter().map(|line| Item::new(line, seq)).collect(),
-    )])
+    Ok(Item::new(format!("Unmerged then: {}", listed(&commits, count)), stop).quoting(quoted))
+}
+
+fn deed_of(reader: &Reader, commit: &str) -> Result<Option<Entry<DeedCommitted>>> {
+    let key = deeds::commit_key(reader, commit);
+    let deed = match deeds::of_commit(reader, &key)?.first() {
+        Some(&deed) => Some(deed),
+        None => credit::first_deed_in(reader, &key)?,
+    };
+    reader.optional_entry(deed)
+}
+
+/// The few that are named, of `count` in all.
+fn listed(named: &[String], count: usize) -> String {
+    let quoted: Vec<String> = named.iter().map(|name| quote(&text::clip(name, 80))).collect();
+    let more = if count > named.len() { ", and more" } else { "" };
+    format!("{}{more}", quoted.join(", "))
 }

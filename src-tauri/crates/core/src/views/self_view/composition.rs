@@ -105,6 +105,6 @@ pub fn compose(reader: &Reader, peer: &PeerId, budget: u32) -> Result<SelfView> 
         },
         delivery: None,
         named: selection.items().filter_map(|(_, item)| item.names.clone()).collect(),
-        quoted: selection.items().filter_map(|(_, item)| item.quotes).collect(),
+        quoted: selection.items().flat_map(|(_, item)| item.quotes.clone()).collect(),
     })
 }

@@ -9,6 +9,7 @@ mod support;
 
 pub use attest::{Attest, Attestation};
 pub use beliefs::{Citation, Stated};
+pub use compare::comparable;
 pub use events::{Aspect, Diverged, DivergenceClass, SelfAttested};
 pub use findings::{Divergences, Finding, ShowDivergences};
 
