@@ -122,7 +122,8 @@ async function hooks(home: Home, main: Repository, { label, unstored }: Markers)
   const agent = await Agent.start(home, { cwd: tree.path });
   const common = {
     session_id: unstored("a hook's session"),
-    transcript_path: `/${unstored("a hook's transcript")}.jsonl`,
+    // Claude Code names the folder of its logs after the work tree.
+    transcript_path: home.file(`logs/${tree.path.replaceAll("/", "-")}/run.jsonl`, ""),
   };
   await agent.boot({ ...common, model: label("a hook's model") });
   tree.branch(label("a branch that a hook saw"));

@@ -84,11 +84,10 @@ impl Concept for Agents {
         Some(MIGRATIONS)
     }
 
-    /// A run remembers the model that it last reported.
+    /// A run remembers its model, and the path of its log, which some agents name after the work tree.
     fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
-        if event.is::<EngineObserved>() {
-            let forget = "UPDATE runs SET state = json_remove(state, '$.model') WHERE peer = ?1";
-            fold.execute(forget, [&event.subject])?;
+        if event.is::<EngineObserved>() || event.is::<WorktreeAssigned>() {
+            fold.execute(run::SCRUB, [&event.subject])?;
         }
         Ok(())
     }

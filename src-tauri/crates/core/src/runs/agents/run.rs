@@ -14,6 +14,10 @@ use crate::team::leases::{self, Lease, ProcessId};
 /// How long a run that has ended is kept while its process lives, so that its late hooks wake nobody.
 const STRAGGLERS: Span = Span::days(1);
 
+/// Takes the text out of the runs of the peer `?1`. Their next hooks bring what they still need.
+pub(super) const SCRUB: &str =
+    "UPDATE runs SET state = json_remove(state, '$.model', '$.log') WHERE peer = ?1";
+
 #[derive(Clone, PartialEq)]
 pub(super) struct Run {
     pub id: i64,
@@ -176,7 +180,6 @@ pub(super) fn brief_again(writer: &Writer, wake: WakeId) -> Result<()> {
 
 /// An erased peer's runs stay, so that they are not taken for the operator, but keep no text.
 pub(super) fn forget(writer: &Writer, peer: &PeerId) -> Result<()> {
-    let scrub = "UPDATE runs SET state = json_remove(state, '$.model', '$.log') WHERE peer = ?1";
-    writer.execute(scrub, [peer])?;
+    writer.execute(SCRUB, [peer])?;
     Ok(())
 }
