@@ -55,7 +55,7 @@ test("a check runs when a turn ends, and its hook does not wait for it", async (
   home.file("gate", "");
   await expect
     .poll(async () => (await card(home)).claims)
-    .toMatchObject([{ text: "The check tests passes", state: "fresh" }]);
+    .toMatchObject([{ text: "Tests pass", state: "fresh" }]);
 });
 
 test("where Git is too slow for a start, the next hook says where the last wake stopped", async ({

@@ -172,9 +172,27 @@ test("a source is read as people type it, or refused with its forms", async ({ h
   }
 });
 
+test("a relative source means the wake's work tree, from a shell anywhere else", async ({
+  home,
+}) => {
+  const { main, heron } = await setUp(home);
+  const head = heron.tree.commit({ files: { "src/report.txt": "ours" } }).slice(0, 7);
+  main.commit({ files: { "src/report.txt": "theirs" } });
+  const add = (source: string, cwd: string) => {
+    const args = ["claim", "add", "x", "--ttl", "1h", "--next", "y", "--source", source];
+    return home.ok(args, { token: heron.token, cwd });
+  };
+  for (const cwd of [main.path, home.root, join(heron.tree.path, "src")]) {
+    expect((await add("git:.#HEAD", cwd)).reading).toBe(`HEAD at ${head}`);
+  }
+  const report = `file:${heron.tree.path}/src/report.txt`;
+  expect((await add("file:src/report.txt", main.path)).sourceAuthority).toBe(report);
+  expect((await add("file:report.txt", join(heron.tree.path, "src"))).sourceAuthority).toBe(report);
+});
+
 describe("a check", () => {
   const configure = (home: Home, command: string, more = "") =>
-    home.file("home/config.toml", `[checks.tests]\ncommand = '${command}'\n${more}`);
+    home.file("home/config.toml", `[checks.tests]\ncommand = '${command}'\npeers = true\n${more}`);
 
   async function childHasEnded(heron: Lane) {
     const stat = `/proc/${readFileSync(join(heron.tree.path, "pid"), "utf8").trim()}/stat`;

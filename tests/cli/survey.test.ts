@@ -74,6 +74,28 @@ describe("a merged branch closes its claims, with no further turn", () => {
   });
 });
 
+test("a merge closes no claim about another repository or another base", async ({ home }) => {
+  const { main, heron } = await setUp(home);
+  const other = main.clone("other");
+  other.git("branch", "parser");
+  main.git("branch", "release");
+  heron.tree.commit();
+  const sources = {
+    here: "merge:src#main..parser",
+    "other repository": `merge:${other.path}#main..parser`,
+    "other base": `merge:${main.path}#release..parser`,
+  };
+  for (const [text, source] of Object.entries(sources)) {
+    await heron.as("claim", "add", text, "--ttl", "1h", "--next", "Merge", "--source", source);
+  }
+  await heron.survey();
+  main.git("merge", "--no-ff", "parser");
+  expect((await home.ok(["claim", "list"])).claims).toMatchObject([
+    { text: "other base", state: "fresh" },
+    { text: "other repository", state: "fresh" },
+  ]);
+});
+
 test("a Git that is too slow leaves a claim unverified for that read, and does not lapse it", async ({
   home,
 }) => {
@@ -204,12 +226,23 @@ describe("an overlap", () => {
     expect((await home.ok(["attention"])).items).toEqual([]);
   });
 
+  test("is not stated with work that was merged after its tree was last read", async ({ home }) => {
+    const { main, heron } = await setUp(home);
+    heron.tree.commit({ files: { "shared.txt": lines({ 1: "heron" }) } });
+    await heron.survey();
+    const tern = await Lane.open(home, "tern", main.worktree("queue"));
+    main.git("merge", "parser");
+    tern.tree.write({ "shared.txt": lines({ 18: "tern" }) });
+    expect(Object.keys(await tern.survey()).sort()).toEqual(["branch", "uncommitted"]);
+  });
+
   test("is not shared commits, an undone change or another repository", async ({ home }) => {
     const { main, heron } = await setUp(home);
     heron.tree.commit({ files: { "shared.txt": lines({ 1: "heron" }) } });
-    await Lane.open(home, "stacked", heron.tree.worktree("stacked"));
+    await (await Lane.open(home, "stacked", heron.tree.worktree("stacked"))).survey();
     const undone = await Lane.open(home, "undone", main.worktree("undone"));
     undone.tree.git("revert", "--no-edit", undone.tree.commit({ files: { "shared.txt": "x" } }));
+    await undone.survey();
     const other = home.repository("other");
     other.commit();
     other.write({ "shared.txt": "x" });

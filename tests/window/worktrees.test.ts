@@ -40,7 +40,9 @@ test("ten work trees with hooks alone fill the cards, overlaps and self-views", 
 
   for (const name of NAMES) {
     const merge =
-      name === "auth" ? /Refuted .* conflicts with main/ : `${name} merges cleanly into main Fresh`;
+      name === "auth"
+        ? "auth conflicts with main Conflict"
+        : `${name} merges cleanly into main Fresh`;
     await window.waitForText(merge, card(name));
     await window.waitForText(`shop › ${name}`, card(name));
     await window.waitForText(name === "parser" ? "2 deeds" : "1 deed", card(name));

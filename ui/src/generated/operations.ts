@@ -1905,6 +1905,10 @@ export interface Claim {
    */
   reading: string | null;
   /**
+   * The last lines of its check's output, masked, if the check failed when it last ran.
+   */
+  output: string | null;
+  /**
    * Why it is stale or unverified.
    */
   reason: string | null;

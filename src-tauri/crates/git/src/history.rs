@@ -1,10 +1,18 @@
-use std::collections::HashSet;
+//! Commits with their messages and paths, read as a stream.
+
+use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
-use crate::program::{input, read_back};
+use crate::program::{input, read_back, scratch_file};
 use crate::{Error, Repository, Result};
+
+const FORMAT: &str = "--format=%x00%H%x00%at%x00%ct%x00%aN%x00%aE%x00%an%x00%B";
+/// Unlike `git log`, it answers before it has read every id, and follows no user's config.
+const WITH_PATHS: &str = "diff-tree --always -r --root --name-only --no-renames";
+/// It reads no tree.
+const WITHOUT_PATHS: &str = "log --no-walk=unsorted";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
@@ -24,7 +32,7 @@ pub struct Commit {
     /// The author's name before `.mailmap`, which may bear a tool's mark.
     pub written_name: String,
     pub message: String,
-    /// Empty at the edge of a shallow clone, where Git cannot tell what changed.
+    /// Empty where Git cannot tell what changed: at the edge of a shallow clone, or for lack of a tree.
     pub paths: Vec<String>,
 }
 
@@ -38,43 +46,72 @@ impl Repository {
 
     /// Streams the commits with these full ids, each once and in the given order.
     pub fn commits(&self, ids: &[String]) -> Result<Commits> {
-        let mut distinct = HashSet::new();
-        let lines = ids.iter().filter(|id| distinct.insert(*id)).flat_map(|id| [id, "\n"]);
-        let wanted = input(lines.collect::<String>().as_bytes())?;
-        // Unlike `git log`, it answers before it has read every id, and follows no user's config.
-        let options = "diff-tree --stdin --always -r --root -z --name-only --no-renames --no-notes \
-                       --encoding=UTF-8 --format=%x00%H%x00%at%x00%ct%x00%aN%x00%aE%x00%an%x00%B";
-        let stderr = crate::program::scratch_file()?;
-        let mut command = self.git.command(options.split_whitespace());
+        let mut seen = HashSet::new();
+        let distinct: Vec<&str> =
+            ids.iter().map(String::as_str).filter(|id| seen.insert(*id)).collect();
+        let treeless = self.commits_lacking_trees(&distinct)?;
+        let (without, with): (Vec<&str>, Vec<&str>) =
+            distinct.iter().partition(|id| treeless.contains(**id));
+        let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
+        Ok(Commits {
+            have_paths: distinct.iter().map(|id| !treeless.contains(*id)).collect(),
+            with_paths: Stream::start(self.git.command(WITH_PATHS.split(' ')), &with)?,
+            without_paths: Stream::start(self.git.command(WITHOUT_PATHS.split(' ')), &without)?,
+            shallow_edge: shallow.lines().map(str::to_owned).collect(),
+        })
+    }
+}
+
+pub struct Commits {
+    /// For each commit that is still to come, which of the two streams has it.
+    have_paths: VecDeque<bool>,
+    with_paths: Option<Stream>,
+    without_paths: Option<Stream>,
+    shallow_edge: HashSet<String>,
+}
+
+impl Iterator for Commits {
+    type Item = Result<Commit>;
+
+    fn next(&mut self) -> Option<Result<Commit>> {
+        let has_paths = self.have_paths.pop_front()?;
+        let stream = if has_paths { &mut self.with_paths } else { &mut self.without_paths };
+        let mut read = stream.as_mut()?.read_commit();
+        match &mut read {
+            Ok(commit) if self.shallow_edge.contains(&commit.id) => commit.paths.clear(),
+            Ok(_) => {}
+            Err(_) => self.have_paths.clear(),
+        }
+        Some(read)
+    }
+}
+
+/// The output of one run of Git: fields end in NUL, and an empty field starts each commit.
+struct Stream {
+    child: Child,
+    stdout: BufReader<ChildStdout>,
+    stderr: File,
+}
+
+impl Stream {
+    /// None if there is no commit to read.
+    fn start(mut command: Command, ids: &[&str]) -> Result<Option<Stream>> {
+        if ids.is_empty() {
+            return Ok(None);
+        }
+        let wanted = input(format!("{}\n", ids.join("\n")).as_bytes())?;
+        let stderr = scratch_file()?;
+        command.args(["--stdin", "-z", "--no-notes", "--encoding=UTF-8", FORMAT]);
         // Or else git writes to the pipe once for each commit.
         command.env("GIT_FLUSH", "0");
         let mut child =
             command.stdin(wanted).stdout(Stdio::piped()).stderr(stderr.try_clone()?).spawn()?;
         let stdout = BufReader::new(child.stdout.take().expect("standard output is piped"));
-        let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
-        let mut commits = Commits {
-            child,
-            stdout,
-            stderr,
-            awaited: distinct.len(),
-            shallow_edge: shallow.lines().map(str::to_owned).collect(),
-        };
-        commits.field()?;
-        Ok(commits)
+        let mut stream = Stream { child, stdout, stderr };
+        stream.field()?;
+        Ok(Some(stream))
     }
-}
 
-/// The output of `git diff-tree`: fields end in NUL, and an empty field starts each commit.
-pub struct Commits {
-    child: Child,
-    stdout: BufReader<ChildStdout>,
-    stderr: File,
-    /// How many are still to come. Git passes over an id that it cannot find, and says nothing.
-    awaited: usize,
-    shallow_edge: HashSet<String>,
-}
-
-impl Commits {
     /// The next field, or `None` once git has ended well. So a commit that was cut short is never returned.
     fn field(&mut self) -> Result<Option<String>> {
         let mut bytes = Vec::new();
@@ -85,47 +122,35 @@ impl Commits {
         if self.child.wait()?.success() {
             Ok(None)
         } else {
-            Err(Error::Failed(read_back(&self.stderr)?.trim().to_owned()))
+            Err(Error::failed(&read_back(&self.stderr)?))
         }
     }
 
-    fn read_commit(&mut self) -> Result<Option<Commit>> {
+    fn read_commit(&mut self) -> Result<Commit> {
+        // Git passes over an id that it cannot find, and says nothing.
         let Some(id) = self.field()? else {
-            return match std::mem::take(&mut self.awaited) {
-                0 => Ok(None),
-                _ => Err(Error::Failed("a commit is missing from the repository".into())),
-            };
+            return Err(Error::Failed("a commit is missing from the repository".into()));
         };
-        self.awaited = self.awaited.saturating_sub(1);
         let mut next = || self.field().map(Option::unwrap_or_default);
         // Git prints nothing for a date that it cannot parse.
         let authored_at = next()?.parse().unwrap_or_default();
         let committed_at = next()?.parse().unwrap_or_default();
         let author = Signature { name: next()?, email: next()? };
-        let (written_name, message) = (next()?, next()?);
+        let written_name = next()?;
+        let message = next()?;
         let mut paths = Vec::new();
-        while let Some(path) = self.field()?.filter(|path| !path.is_empty()) {
-            paths.push(if paths.is_empty() {
-                path.strip_prefix('\n').unwrap_or(&path).to_owned()
-            } else {
-                path
-            });
+        while let Some(mut path) = self.field()?.filter(|path| !path.is_empty()) {
+            // A line break parts the message from the first path.
+            if paths.is_empty() && path.starts_with('\n') {
+                path.remove(0);
+            }
+            paths.push(path);
         }
-        if self.shallow_edge.contains(&id) {
-            paths.clear();
-        }
-        Ok(Some(Commit { id, authored_at, committed_at, author, written_name, message, paths }))
+        Ok(Commit { id, authored_at, committed_at, author, written_name, message, paths })
     }
 }
 
-impl Iterator for Commits {
-    type Item = Result<Commit>;
-    fn next(&mut self) -> Option<Result<Commit>> {
-        self.read_commit().transpose()
-    }
-}
-
-impl Drop for Commits {
+impl Drop for Stream {
     fn drop(&mut self) {
         let _already_ended = self.child.kill();
         let _status = self.child.wait();

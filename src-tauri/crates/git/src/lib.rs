@@ -1,9 +1,17 @@
 //! Reads Git repositories, and commits to them, by running the `git` program.
+//!
+//! A read runs no program that the repository configures, and fetches nothing. It needs Git 2.34.
 
+mod branches;
 mod compose;
+mod contents;
+mod drivers;
+mod folders;
 mod history;
 mod landing;
 mod mailmap;
+mod merge;
+mod partial;
 mod patches;
 mod program;
 mod reflog;
@@ -12,15 +20,19 @@ mod status;
 mod tree;
 mod worktrees;
 
+pub use branches::{Branches, Tip};
 pub use compose::Draft;
+pub use contents::{Contents, Difference};
+pub use folders::{as_text, on_disk};
 pub use history::{Commit, Commits, Signature};
 pub use landing::{Landing, Pending, Settled};
 pub use mailmap::Mailmap;
+pub use merge::Merge;
 pub use patches::{Edit, Patches};
 pub use program::{Git, Output};
 pub use reflog::{Move, Step, steps};
-pub use repository::{Merge, Repository};
-pub use status::{Branches, Status, Tip};
+pub use repository::Repository;
+pub use status::Status;
 pub use tree::{EntryKind, Tree, TreeEntry};
 pub use worktrees::Worktree;
 
@@ -31,7 +43,12 @@ pub enum Error {
     #[error("the git program could not be run: {0}")]
     Io(#[from] std::io::Error),
     #[error("{path} is not a readable Git repository: {cause}")]
-    NotARepository { path: String, cause: String },
+    NotARepository {
+        path: String,
+        cause: String,
+        /// Whether there is a repository, but Git will not open it, as when another user owns it.
+        is_refused: bool,
+    },
     #[error("{0:?} names no commit")]
     UnknownRevision(String),
     #[error("git failed: {0}")]
@@ -44,4 +61,18 @@ pub enum Error {
     Locked(String),
     #[error("{path}: {cause}")]
     File { path: String, cause: std::io::Error },
+}
+
+impl Error {
+    /// A failure, from what Git printed about it.
+    fn failed(stderr: &str) -> Error {
+        Error::Failed(cause_in(stderr))
+    }
+}
+
+/// Git's message on one line, without the warnings that came before it.
+fn cause_in(stderr: &str) -> String {
+    let lines = stderr.lines().filter(|line| !line.starts_with("warning: "));
+    let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
+    words.join(" ").trim_start_matches("fatal: ").to_owned()
 }

@@ -1,7 +1,7 @@
 //! What commits add and remove, line by line.
 
 use crate::program::input;
-use crate::{Git, Result};
+use crate::{Error, Git, Repository, Result};
 
 /// A line that a commit adds or removes. The id of its contents stands for a binary or very large file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +16,24 @@ pub struct Edit<'a> {
 pub struct Patches(String);
 
 impl Git {
-    /// The patches of resolved non-merge commits.
+    /// The patches of resolved non-merge commits. A commit whose files a partial clone lacks has none.
     pub fn patches(&self, commits: &[String]) -> Result<Patches> {
+        match self.whole_patches(commits) {
+            Err(Error::Failed(_)) if Repository::find(self.clone())?.is_partial() => {}
+            read => return read,
+        }
+        // Git stops at the first object that it lacks, so each commit is asked for alone.
+        let mut readable = Vec::new();
+        for commit in commits.chunks(1) {
+            match self.whole_patches(commit) {
+                Err(Error::Failed(_)) => {}
+                read => readable.push(read?.0),
+            }
+        }
+        Ok(Patches(readable.join("\n")))
+    }
+
+    fn whole_patches(&self, commits: &[String]) -> Result<Patches> {
         let lines: String = commits.iter().flat_map(|commit| [commit.as_str(), "\n"]).collect();
         let wanted = input(lines.as_bytes())?;
         let options = "-c core.bigFileThreshold=1m -c core.quotePath=true \

@@ -10,10 +10,12 @@ use std::time::Instant;
 
 use wakeline_host::wait_unless;
 
+use crate::folders::on_disk;
 use crate::{Error, Result};
 
 /// Inside a Git hook these are set, and would point every command at the hook's repository.
-const INHERITED_LOCATIONS: [&str; 6] = [
+const INHERITED_LOCATIONS: [&str; 7] = [
+    "GIT_CONFIG",
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -22,9 +24,30 @@ const INHERITED_LOCATIONS: [&str; 6] = [
     "GIT_PREFIX",
 ];
 
+/// These outrank a repository's own settings. Those that it names freely are in `drivers`.
+const SETTINGS: [&str; 3] = [
+    // Empty, because before 2.36 `false` would name a program.
+    "core.fsmonitor=",
+    "log.showSignature=false",
+    // That setting guards against a bare repository's programs, and none is run.
+    "safe.bareRepository=all",
+];
+
+const ENVIRONMENT: [(&str, &str); 5] = [
+    // So the index is never written, which would run a hook.
+    ("GIT_OPTIONAL_LOCKS", "0"),
+    ("GIT_TERMINAL_PROMPT", "0"),
+    ("GIT_NO_LAZY_FETCH", "1"),
+    // An older Git does start a lazy fetch, which then has no transport.
+    ("GIT_ALLOW_PROTOCOL", "none"),
+    // Some failures are told apart by their words.
+    ("LC_ALL", "C"),
+];
+
 /// The `git` program, run in one folder.
 #[derive(Clone, Debug)]
 pub struct Git {
+    /// As it is stored and shown. See [`Git::folder`].
     pub dir: PathBuf,
     /// A command still running then is killed.
     pub deadline: Option<Instant>,
@@ -41,7 +64,7 @@ impl Output {
     pub fn text(self) -> Result<String> {
         match self.code {
             Some(0) => Ok(self.stdout.strip_suffix('\n').unwrap_or(&self.stdout).to_owned()),
-            _ => Err(Error::Failed(self.stderr.trim().to_owned())),
+            _ => Err(Error::failed(&self.stderr)),
         }
     }
 }
@@ -55,21 +78,25 @@ impl Git {
         Git { deadline: Some(deadline), ..self }
     }
 
+    /// The same deadline in another folder.
+    pub fn moved_to(&self, dir: impl Into<PathBuf>) -> Git {
+        Git { dir: dir.into(), deadline: self.deadline }
+    }
+
+    /// Its folder as the file system spells it, which differs from `dir` if the name is not UTF-8.
+    pub fn folder(&self) -> PathBuf {
+        on_disk(&self.dir)
+    }
+
     /// A command that takes no optional lock, asks no question and reaches no network.
     pub fn command(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
         wakeline_host::expect_no_transaction("Git");
         let mut command = wakeline_host::command("git");
-        command
-            .arg("-C")
-            .arg(&self.dir)
-            .args(["-c", "core.fsmonitor=false"])
-            .args(args)
-            .stdin(Stdio::null());
-        command.envs([
-            ("GIT_OPTIONAL_LOCKS", "0"),
-            ("GIT_TERMINAL_PROMPT", "0"),
-            ("GIT_NO_LAZY_FETCH", "1"),
-        ]);
+        command.arg("-C").arg(self.folder()).arg("--no-pager");
+        for setting in SETTINGS {
+            command.args(["-c", setting]);
+        }
+        command.args(args).envs(ENVIRONMENT).stdin(Stdio::null());
         for variable in INHERITED_LOCATIONS {
             command.env_remove(variable);
         }
@@ -85,17 +112,31 @@ impl Git {
 
     /// Runs a command to its end, whatever its exit status.
     pub fn output(&self, command: &mut Command) -> Result<Output> {
-        // Pipes and not files, so that Git can be read while the temporary folder takes no write.
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let output = match self.deadline {
-            Some(deadline) => output_until(&mut child, deadline)?,
-            None => child.wait_with_output()?,
-        };
+        let output = self.finish(command)?;
         Ok(Output {
             code: output.status.code(),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         })
+    }
+
+    /// Runs a command that must succeed, and returns the exact bytes of each record that ends in NUL.
+    pub(crate) fn records(&self, command: &mut Command) -> Result<Vec<Vec<u8>>> {
+        let output = self.finish(command)?;
+        if !output.status.success() {
+            return Err(Error::failed(&String::from_utf8_lossy(&output.stderr)));
+        }
+        let records = output.stdout.split(|&byte| byte == 0).filter(|record| !record.is_empty());
+        Ok(records.map(<[u8]>::to_vec).collect())
+    }
+
+    fn finish(&self, command: &mut Command) -> Result<std::process::Output> {
+        // Pipes and not files, so that Git can be read while the temporary folder takes no write.
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        match self.deadline {
+            Some(deadline) => output_until(&mut child, deadline),
+            None => Ok(child.wait_with_output()?),
+        }
     }
 
     /// Runs a command that must succeed, and returns its output.

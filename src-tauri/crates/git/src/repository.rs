@@ -1,7 +1,12 @@
+//! Finds the repository that a folder belongs to, and the commits that names stand for.
+
 use std::path::{Path, PathBuf};
 
 use crate::program::native_path;
-use crate::{Error, Git, Result};
+use crate::{Error, Git, Result, cause_in, on_disk};
+
+/// How Git says that a folder is in no repository, or is not there.
+const NO_REPOSITORY: [&str; 2] = ["not a git repository (or any", "cannot change to"];
 
 #[derive(Clone, Debug)]
 pub struct Repository {
@@ -11,13 +16,6 @@ pub struct Repository {
     pub git_dir: PathBuf,
     /// The Git folder that all work trees of the repository share.
     pub common_dir: PathBuf,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Merge {
-    Clean,
-    /// With the paths that conflict.
-    Conflicts(Vec<String>),
 }
 
 impl Repository {
@@ -34,24 +32,39 @@ impl Repository {
         let output = git.output(&mut git.command(query))?;
         let mut paths = output.stdout.lines().map(native_path);
         let (Some(git_dir), Some(common_dir)) = (paths.next(), paths.next()) else {
-            let cause = output.stderr.trim().trim_start_matches("fatal: ").to_owned();
-            return Err(Error::NotARepository { path: git.dir.display().to_string(), cause });
+            let cause = cause_in(&output.stderr);
+            let is_absent = NO_REPOSITORY.iter().any(|words| cause.starts_with(words));
+            let path = git.dir.display().to_string();
+            return Err(Error::NotARepository { path, cause, is_refused: !is_absent });
         };
         let dir = paths.next().unwrap_or_else(|| git_dir.clone());
-        Ok(Repository { git: Git { dir, ..git }, git_dir, common_dir })
+        Ok(Repository {
+            git: Git { dir, ..git },
+            git_dir: on_disk(&git_dir),
+            common_dir: on_disk(&common_dir),
+        })
     }
 
     /// The work tree whose root is the folder of `git`, found without running a program.
     pub fn at_root(git: Git) -> Option<Repository> {
         wakeline_host::expect_no_transaction("a work tree's files");
-        let entry = git.dir.join(".git");
-        let git_dir = match std::fs::read_to_string(&entry) {
-            Ok(link) => git.dir.join(link.strip_prefix("gitdir: ")?.trim_end()),
-            Err(_) => entry,
+        let root = git.folder();
+        let git_dir = match line_in(&root.join(".git")) {
+            Some(link) => on_disk(&root.join(link.strip_prefix("gitdir: ")?)),
+            None => root.join(".git"),
         };
-        let common = std::fs::read_to_string(git_dir.join("commondir")).unwrap_or_default();
-        let common_dir = wakeline_host::real_path(&git_dir.join(common.trim_end())).ok()?;
-        git_dir.join("HEAD").exists().then_some(Repository { git, git_dir, common_dir })
+        let common = line_in(&git_dir.join("commondir")).unwrap_or_default();
+        let common_dir = wakeline_host::real_path(&on_disk(&git_dir.join(common))).ok()?;
+        if !git_dir.join("HEAD").exists() {
+            return None;
+        }
+        Some(Repository { git, git_dir, common_dir })
+    }
+
+    /// The work tree that holds the folder of `git`, found without running a program.
+    pub fn enclosing(git: &Git) -> Option<Repository> {
+        let folder = wakeline_host::real_path(&git.folder()).ok()?;
+        folder.ancestors().find_map(|root| Repository::at_root(git.moved_to(root)))
     }
 
     pub fn root(&self) -> &Path {
@@ -68,13 +81,20 @@ impl Repository {
 
     /// What people call the repository: its main folder's name.
     pub fn name(&self) -> String {
-        self.main_folder()
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .trim_end_matches(".git")
-            .to_owned()
+        let mut folder = self.main_folder();
+        // Like `.git`, it is named after the folder that holds it.
+        if folder.ends_with(".bare") {
+            folder = folder.parent().unwrap_or(folder);
+        }
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        name.trim_end_matches(".git").to_owned()
     }
+}
+
+/// The text of a file of one line.
+pub(crate) fn line_in(file: &Path) -> Option<String> {
+    let bytes = std::fs::read(file).ok()?;
+    Some(String::from_utf8_lossy(&bytes).trim_end().to_owned())
 }
 
 impl Git {
@@ -107,19 +127,5 @@ impl Git {
     pub fn first_commit(&self, tip: &str) -> Result<Option<String>> {
         let roots = self.run(["rev-list", "--max-parents=0", tip, "--"])?;
         Ok(roots.lines().next_back().map(str::to_owned))
-    }
-
-    /// Merges two resolved commits without touching a work tree, index or ref. Needs Git 2.38.
-    pub fn trial_merge(&self, base: &str, branch: &str) -> Result<Merge> {
-        let merge =
-            ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, branch];
-        let output = self.output(&mut self.command(merge))?;
-        // Status 1 with no tree on standard output is a failure, not a conflict.
-        if output.code == Some(1) && !output.stdout.is_empty() {
-            return Ok(Merge::Conflicts(
-                output.stdout.split_terminator('\0').skip(1).map(str::to_owned).collect(),
-            ));
-        }
-        output.text().map(|_| Merge::Clean)
     }
 }

@@ -1,7 +1,10 @@
+//! The work trees of a repository.
+
 use std::path::PathBuf;
 
 use crate::program::native_path;
-use crate::{Git, Repository, Result};
+use crate::repository::line_in;
+use crate::{Git, Repository, Result, on_disk};
 
 #[derive(Debug)]
 pub struct Worktree {
@@ -26,8 +29,8 @@ impl Repository {
         let mut ids = vec![String::new()];
         let Ok(linked) = std::fs::read_dir(self.common_dir.join("worktrees")) else { return ids };
         for entry in linked.flatten() {
-            let link = std::fs::read_to_string(entry.path().join("gitdir")).unwrap_or_default();
-            if !link.is_empty() && entry.path().join(link.trim_end()).exists() {
+            let link = line_in(&entry.path().join("gitdir")).unwrap_or_default();
+            if !link.is_empty() && on_disk(&entry.path().join(link)).exists() {
                 ids.push(entry.file_name().to_string_lossy().into_owned());
             }
         }
@@ -45,17 +48,22 @@ impl Repository {
 
     /// The main work tree first. A folder that was deleted is listed until Git prunes it.
     pub fn worktrees(&self) -> Result<Vec<Worktree>> {
-        let listing = self.git.run(["worktree", "list", "--porcelain", "-z"])?;
-        let parse = |record: &str| {
-            let value = |key: &str| record.split('\0').find_map(|line| line.strip_prefix(key));
-            Some(Worktree {
-                path: native_path(value("worktree ")?),
-                branch: value("branch refs/heads/").map(str::to_owned),
-                bare: value("bare").is_some(),
-            })
-        };
-        Ok(listing.split("\0\0").filter_map(parse).collect())
+        // Without `-z`, which came with Git 2.36.
+        let listing = self.git.run(["worktree", "list", "--porcelain"])?;
+        Ok(listing.split("\n\n").filter_map(parse).collect())
     }
+}
+
+/// A path may hold a line break, so it ends only where the next field begins.
+fn parse(record: &str) -> Option<Worktree> {
+    let record = record.strip_prefix("worktree ")?;
+    let (path, fields) = record.split_at(record.rfind("\nHEAD ").or(record.rfind("\nbare"))?);
+    let branch = fields.lines().find_map(|line| line.strip_prefix("branch refs/heads/"));
+    Some(Worktree {
+        path: native_path(path),
+        branch: branch.map(str::to_owned),
+        bare: fields.starts_with("\nbare"),
+    })
 }
 
 impl Git {

@@ -1,4 +1,5 @@
-use std::fs::{DirBuilder, File};
+use std::ffi::OsString;
+use std::fs::{DirBuilder, File, Metadata};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -113,4 +114,20 @@ pub fn folder_stamp(path: &Path) -> Option<String> {
     #[cfg(not(unix))]
     let number = 0;
     Some(format!("{number}:{}", made.as_nanos()))
+}
+
+/// A path or an argument, from the bytes that a program printed. On Windows those are UTF-8.
+pub fn os_string(bytes: &[u8]) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// Whether a file's mode lets it be run. Windows has no such mode.
+pub fn is_executable(metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
+    #[cfg(not(unix))]
+    return metadata.is_dir();
 }

@@ -19,7 +19,7 @@ mod witness;
 pub use environment::{path_variable, variable};
 pub use files::{
     FileMode, create_private_dir, create_private_file, default_home, expand_home, folder_stamp,
-    open_input, real_path, replace_file, synced_in_steps,
+    is_executable, open_input, os_string, real_path, replace_file, synced_in_steps,
 };
 pub use inspection::{age_of, command_line, folder_of, process_ids, variable_of};
 pub use lineage::{ancestors, starter};
@@ -29,7 +29,7 @@ pub use namespaces::{is_contained, is_out_of_sight, may_be_sandboxed_by};
 pub use process::Process;
 pub use programs::{cli_program, command, find_program, spawn_detached};
 pub use set_back::SetBack;
-pub use shell::{HAS_POSIX_SHELL, ShellOutcome, run_shell};
+pub use shell::{HAS_POSIX_SHELL, ShellOutcome, ShellRun, run_shell};
 pub use signals::stop_signal;
 pub use transactions::{InTransaction, expect_no_transaction};
 pub use waiting::wait_unless;

@@ -15,7 +15,7 @@ mod settings;
 mod tokens;
 
 /// What stands in for a secret.
-const MASK: &str = "[masked]";
+pub const MASK: &str = "[masked]";
 
 /// Adds the byte ranges of the secrets in a text to a list.
 type Finder = fn(&str, &mut Vec<Range<usize>>);

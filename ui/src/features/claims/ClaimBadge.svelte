@@ -3,11 +3,21 @@
   import { Text, Time } from "$kit";
   import { harmless } from "$lib/format";
   import { isOwnWord, isRedacted, shortSource, type Claim } from "./claim";
+  import CheckOutput from "./CheckOutput.svelte";
   import ClaimDialog from "./ClaimDialog.svelte";
   import Freshness from "./Freshness.svelte";
 
-  /** A brief badge keeps what was read for its tooltip, unless that refutes the claim. */
-  let { claim, brief = false }: { claim: Claim; brief?: boolean } = $props();
+  interface Props {
+    claim: Claim;
+    /** Keeps what was read for its tooltip, unless that refutes the claim. */
+    brief?: boolean;
+    /** Shows the end of a failing check's output. The dialog always has all of it. */
+    withOutput?: boolean;
+  }
+
+  let { claim, brief = false, withOutput = false }: Props = $props();
+
+  const OUTPUT_LINES = 8;
 
   let open = $state(false);
   const finding = $derived(isRedacted(claim) ? null : (claim.reason ?? claim.reading));
@@ -19,7 +29,7 @@
   <Time at={claim.observedAt} /> · TTL {claim.freshnessTtl} · {claim.privacyTier}
 {/snippet}
 
-<div class="badge" data-claim={claim.id} data-state={claim.state}>
+<div class={["badge", { refuted: claim.refuted }]} data-claim={claim.id} data-state={claim.state}>
   <div class="row">
     <button class="plain" title="Show this claim in full" onclick={() => (open = true)}>
       <span class="clamp"><Text value={isRedacted(claim) ? "Private claim" : claim.text} /></span>
@@ -42,6 +52,9 @@
     {/if}
     <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>
   </div>
+  {#if withOutput && claim.refuted && claim.output}
+    <CheckOutput output={claim.output} lines={OUTPUT_LINES} />
+  {/if}
 </div>
 {#if open}<ClaimDialog {claim} onclose={() => (open = false)} />{/if}
 
@@ -62,7 +75,7 @@
     white-space: normal;
   }
 
-  [data-state="stale"] .clamp,
+  [data-state="stale"]:not(.refuted) .clamp,
   [data-state="closed"] .clamp {
     color: var(--muted);
   }

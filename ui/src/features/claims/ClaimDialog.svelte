@@ -3,7 +3,8 @@
   import { exactTime, sentence } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { task } from "$lib/task.svelte";
-  import { isOwnWord, type Claim } from "./claim";
+  import CheckOutput from "./CheckOutput.svelte";
+  import { isCheck, isOwnWord, type Claim } from "./claim";
   import Freshness from "./Freshness.svelte";
 
   let { claim, onclose }: { claim: Claim; onclose: () => void } = $props();
@@ -15,7 +16,7 @@
     Class: sentence(claim.class),
     Source: isOwnWord(claim) ? "None: it is only the peer's word" : claim.sourceAuthority,
     "Wakeline saw": claim.reading,
-    "Not fresh because": claim.reason,
+    "Not fresh because": claim.reason === claim.reading ? null : claim.reason,
     Observed: exactTime(claim.observedAt),
     TTL: `${claim.freshnessTtl}, until ${exactTime(claim.expiresAt)}`,
     "Next action": claim.ownerOrNextAction,
@@ -30,17 +31,18 @@
     <dd class="row"><Freshness {claim} /> <Seq seq={claim.stateSeq} /></dd>
     <Facts {facts} />
   </dl>
+  {#if claim.output}<CheckOutput output={claim.output} />{/if}
   <p class="muted small">A claim is no authority. Check its source before you act on it.</p>
-  <TaskStatus task={reading} label="Reading" />
+  <TaskStatus task={reading} label={isCheck(claim) ? "Running" : "Reading"} />
   <TaskStatus task={closing} />
   {#if moment.live && claim.state !== "closed"}
     <footer class="row end">
       <button onclick={async () => (await closing.run({ id: claim.id })) && onclose()}>
-        Close the claim
+        Dismiss
       </button>
       {#if !isOwnWord(claim)}
         <button class="primary" onclick={() => reading.run({ id: claim.id })}>
-          Read source again
+          {isCheck(claim) ? "Run the check again" : "Check again"}
         </button>
       {/if}
     </footer>

@@ -24,7 +24,7 @@
       {#snippet children({ claims, omitted })}
         <ul class="rows">
           {#each claims as claim (claim.id)}
-            <li><ClaimBadge {claim} /></li>
+            <li><ClaimBadge {claim} withOutput /></li>
           {:else}
             <li class="muted">It has no open claim.</li>
           {/each}

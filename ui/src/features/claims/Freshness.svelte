@@ -3,7 +3,7 @@
   import { age, duration } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { refresh } from "$lib/query.svelte";
-  import { wasNotReached, type Claim } from "./claim";
+  import { failure, wasNotReached, type Claim } from "./claim";
 
   let { claim }: { claim: Claim } = $props();
 
@@ -21,11 +21,14 @@
 {#if claim.state === "fresh"}
   <!-- An overlap that holds is no good news. -->
   {const look = $derived(claim.aspect === "overlap" ? WARNING : { tone: "good" as const })}
-  <Pill {...look} title="How long it stays fresh, unless its source changes">
-    Fresh {duration(moment.until(claim.expiresAt))}
+  <Pill
+    {...look}
+    title="For {duration(moment.until(claim.expiresAt))} more, unless its source changes"
+  >
+    Fresh
   </Pill>
 {:else if claim.refuted}
-  <Pill tone="bad" icon="cross" title="Its source spoke against it">Refuted</Pill>
+  <Pill tone="bad" icon="cross" title="Its source spoke against it">{failure(claim)}</Pill>
 {:else if claim.state === "stale"}
   <Pill tone="warn" icon="clock" title="How long it has been stale">
     Stale {age(moment.now - Date.parse(claim.staleSince ?? claim.expiresAt))}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { shortSource, type Claim } from "./claim";
+import { failure, shortSource, type Claim } from "./claim";
 
 const claim = (fields: Partial<Claim>) => ({ text: "Tests pass", ...fields }) as Claim;
 
@@ -22,4 +22,12 @@ test("an overlap is read from Git, whichever peer it names", () => {
 test("a private claim names no source", () => {
   const hidden = claim({ text: "private-study:redacted", sourceAuthority: "file:/plans.txt" });
   expect(shortSource(hidden)).toBe("source withheld");
+});
+
+test("a source that speaks against a claim is told by what went wrong", () => {
+  expect(failure(claim({ sourceAuthority: "check:tests" }))).toBe("Failing");
+  expect(failure(claim({ sourceAuthority: "merge:shop#main..fix", aspect: "merge" }))).toBe(
+    "Conflict",
+  );
+  expect(failure(claim({ sourceAuthority: "lease:p_0123" }))).toBe("Not true");
 });

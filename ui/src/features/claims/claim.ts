@@ -8,6 +8,14 @@ export const wasNotReached = (claim: Claim) => claim.reason === "its source was 
 
 export const isOwnWord = (claim: Claim) => claim.sourceAuthority === "peer-word";
 
+export const isCheck = (claim: Claim) => claim.sourceAuthority.startsWith("check:");
+
+/** The state of a claim whose source spoke against it. */
+export function failure(claim: Claim) {
+  if (claim.aspect === "merge") return "Conflict";
+  return isCheck(claim) ? "Failing" : "Not true";
+}
+
 /** The source in a few words. A path keeps only its last part. */
 export function shortSource(claim: Claim) {
   if (isRedacted(claim)) return "source withheld";

@@ -7,7 +7,15 @@
     dir?: string;
     timeout?: string;
     automatic?: boolean;
+    peers?: boolean;
     repository?: string;
+  }
+
+  function summary({ command, automatic, peers }: Check) {
+    const starts = [];
+    if (automatic) starts.push("at each turn's end");
+    if (peers) starts.push("peers may start it");
+    return starts.length > 0 ? `${command} (${starts.join("; ")})` : command;
   }
 </script>
 
@@ -16,14 +24,15 @@
   title="Checks"
   note="commands that a claim may name as its source"
   noun="check"
-  empty="None. A peer can name a check of yours, and can never supply a command."
+  empty="None. A peer can start a check only if you allow it, and can never supply a command."
   blank={{ command: "" } as Check}
-  summary={({ command, automatic }) => (automatic ? `${command} (at each turn's end)` : command)}
+  {summary}
   cleaned={(check) => ({
     ...check,
     dir: check.dir || undefined,
     timeout: check.timeout || undefined,
     automatic: check.automatic || undefined,
+    peers: check.peers || undefined,
     repository: (check.automatic && check.repository) || undefined,
   })}
 >
@@ -46,5 +55,11 @@
         <input bind:value={check.repository} />
       </Field>
     {/if}
+    <label class="row">
+      <input type="checkbox" bind:checked={check.peers} /> Let peers start it
+    </label>
+    <p class="muted small">
+      Either way it runs the peer's code with your rights, outside the agent's sandbox.
+    </p>
   {/snippet}
 </ConfigTable>

@@ -9,7 +9,7 @@
   note="what work is merged into, by a repository's name"
   noun="base branch"
   nameLabel="Repository's name"
-  empty="None set. Wakeline takes origin's default branch, or else main, master, trunk or develop."
+  empty="None set. Wakeline takes origin's default branch, or else main, master, trunk, develop or dev."
   blank=""
   summary={(branch) => branch}
   cleaned={(branch) => branch.trim()}

@@ -12,6 +12,7 @@ mod report;
 mod rivals;
 mod seed;
 mod stopwatch;
+mod surveys;
 
 use std::path::PathBuf;
 
@@ -28,6 +29,7 @@ enum Part {
     Mcp,
     Processes,
     Erasure,
+    Surveys,
 }
 
 #[derive(Parser)]
@@ -69,6 +71,7 @@ fn main() {
             Part::Mcp => rivals::over_mcp(&dir),
             Part::Processes => rivals::as_processes(&dir),
             Part::Erasure => bulk::erasure(&dir, events),
+            Part::Surveys => surveys::at_three_sizes(&dir),
         }
     }
 }

@@ -5,7 +5,7 @@ use wakeline_core::record::claims::ClaimState;
 use wakeline_core::views::roster::{Card, RosterData};
 
 use super::{claims, leases, packs};
-use crate::page::{Cell, GOOD, Page, WARNING, dash, or_blank, or_dash, row, styled};
+use crate::page::{BAD, Cell, GOOD, Page, WARNING, dash, or_blank, or_dash, row, styled};
 
 fn state(card: &Card) -> Cell {
     let Some(presence) = &card.presence else { return leases::state(card.state) };
@@ -16,7 +16,10 @@ fn state(card: &Card) -> Cell {
 fn claim_counts(card: &Card) -> Cell {
     let all = card.claims.len() + card.claims_omitted;
     let stale = card.claims.iter().filter(|claim| claim.state == ClaimState::Stale).count();
-    if stale > 0 {
+    let failing = card.claims.iter().filter(|claim| claim.refuted).count();
+    if failing > 0 {
+        styled(format!("{all}, {failing} failing"), BAD)
+    } else if stale > 0 {
         styled(format!("{all}, {stale} stale"), WARNING)
     } else if all > 0 {
         all.into()

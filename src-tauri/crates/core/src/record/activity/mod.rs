@@ -75,6 +75,14 @@ impl Contributor for Activities {
     }
 }
 
+/// Whether the peer's agent is working, or began or ended a turn after the event `since`.
+pub fn worked_since(reader: &Reader, peer: &PeerId, since: Seq) -> Result<bool> {
+    let Some(wake) = leases::latest_wake(reader, peer)? else { return Ok(false) };
+    let Some(last) = view::latest(reader, wake.id)? else { return Ok(false) };
+    let is_working = wake.state == PeerState::Awake && last.refs.activity == Activity::Working;
+    Ok(is_working || last.seq > since)
+}
+
 /// Hooks fire at each tool call, so a working agent is seldom silent for this long.
 const WORKING_TTL: Span = Span::minutes(30);
 const WAITING_TTL: Span = Span::days(1);

@@ -75,6 +75,7 @@ fn claim(reader: &Reader, observed: &Entry<ActivityObserved>) -> Result<Claim> {
         state_seq: observed.seq,
         source_authority: observed.text(|seen| seen.source()),
         reading: Some(observed.text(|seen| seen.reading())),
+        output: None,
         reason: None,
         observed_at: observed.at,
         freshness_ttl: observed.ttl(),

@@ -2,6 +2,7 @@
 
 use super::claim::observation_in;
 use super::events::Observation;
+use super::queries::own_sources;
 use super::source::judge;
 use super::{
     Aspect, ClaimClass, ClaimClosed, ClaimMade, ClaimObserved, Reading, Source, Statement,
@@ -19,6 +20,7 @@ pub struct Derived {
     pub text: String,
     pub next: &'static str,
     pub source: Source,
+    pub reading: Reading,
 }
 
 /// An automatic claim that is not closed.
@@ -27,6 +29,8 @@ pub struct Standing {
     pub aspect: Aspect,
     pub source: Source,
     pub text: String,
+    /// The next action that it was made with.
+    first_next: String,
     pub reading: Option<Reading>,
     /// Whether it has gone stale since it was last read.
     pub lapsed: bool,
@@ -51,22 +55,24 @@ pub fn standing(reader: &Reader, peer: &PeerId) -> Result<Vec<Standing>> {
     {
         let Some(statement) = reader.entry::<ClaimMade>(claim.seq())?.body else { continue };
         let Some(source) = statement.source else { continue };
-        let Observation { reading, text } = observation_in(&reader.event(observation)?)?;
+        let Observation { reading, text, .. } = observation_in(&reader.event(observation)?)?;
         let text = text.unwrap_or(statement.text);
-        standing.push(Standing { claim, aspect, source, text, reading, lapsed });
+        standing.push(Standing {
+            claim,
+            aspect,
+            source,
+            text,
+            first_next: statement.next,
+            reading,
+            lapsed,
+        });
     }
     Ok(standing)
 }
 
 /// Makes the claim or brings it up to date. If it already says the same, this adds no event.
-pub fn state(
-    writer: &Writer,
-    peer: &PeerId,
-    wake: WakeId,
-    derived: Derived,
-    reading: Reading,
-) -> Result<()> {
-    let Derived { aspect, text, next, source } = derived;
+pub fn state(writer: &Writer, peer: &PeerId, wake: WakeId, derived: Derived) -> Result<()> {
+    let Derived { aspect, text, next, source, reading } = derived;
     // A work tree is read outside any transaction, and a check can take minutes.
     if peers::is_erased(writer, peer)? {
         return Ok(());
@@ -90,11 +96,11 @@ pub fn state(
         {
             return Ok(());
         }
-        Some(Standing { claim, .. }) => Draft::new(
-            peer,
-            ClaimObserved { claim, state, watched, wake: Some(wake) },
-            Observation { reading, text: Some(text) },
-        ),
+        Some(Standing { claim, first_next, .. }) => {
+            let next = if next == first_next { None } else { Some(next.to_owned()) };
+            let observed = ClaimObserved { claim, state, watched, wake: Some(wake) };
+            Draft::new(peer, observed, Observation { reading, text: Some(text), next })
+        }
         None => {
             let ttl_ms = AUTOMATIC_TTL.as_millis().unsigned_abs();
             let made =
@@ -124,14 +130,25 @@ pub fn close_automatic(
     Ok(())
 }
 
-/// Closes the claims that the peer itself made about merging a branch, once that is merged.
-pub fn close_merged(writer: &Writer, peer: &PeerId, merged: &str) -> Result<()> {
-    let own = "SELECT claim FROM view.claims WHERE peer = ?1 AND shown_until > ?2
-               AND closed_at IS NULL AND aspect IS NULL";
-    for claim in writer.values::<ClaimId>(own, (peer, writer.now()))? {
-        let made = writer.unfiltered().entry::<ClaimMade>(claim.seq())?;
-        let source = made.body.and_then(|statement| statement.source);
-        if matches!(source, Some(Source::Merge { branch, .. }) if branch == merged) {
+/// The peers that this very peer has an open claim of an overlap with.
+pub fn peers_overlapping(reader: &Reader, peer: &PeerId) -> Result<Vec<PeerId>> {
+    let mut others = Vec::new();
+    for claim in standing(reader, peer)? {
+        if let Source::Overlap { with } = claim.source {
+            others.push(with);
+        }
+    }
+    Ok(others)
+}
+
+/// Closes the open claims that the peer itself made on a source that `is_settled` picks.
+pub fn close_own(
+    writer: &Writer,
+    peer: &PeerId,
+    is_settled: impl Fn(&Source) -> bool,
+) -> Result<()> {
+    for (claim, source) in own_sources(writer.unfiltered(), peer, writer.now())? {
+        if is_settled(&source) {
             close(writer, peer, claim)?;
         }
     }

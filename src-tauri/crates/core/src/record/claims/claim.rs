@@ -2,6 +2,7 @@
 
 use super::events::{AGE_UNKNOWN, Observation, TTL_ENDED};
 use super::findings::{Finding, finding};
+use super::results;
 use super::{Aspect, ClaimClass, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState, Source};
 use crate::contract::Who;
 use crate::kernel::prelude::*;
@@ -31,6 +32,8 @@ pub struct Claim {
     pub source_authority: String,
     /// What Wakeline saw at the source. Null for a claim on the peer's word.
     pub reading: Option<String>,
+    /// The last lines of its check's output, masked, if the check failed when it last ran.
+    pub output: Option<String>,
     /// Why it is stale or unverified.
     pub reason: Option<String>,
     pub observed_at: Time,
@@ -55,16 +58,25 @@ pub(super) fn observation_in(event: &Event) -> Result<Observation> {
         return Ok(observed.body.unwrap_or_default());
     }
     let statement = event.entry::<ClaimMade>()?.body;
-    Ok(Observation { reading: statement.and_then(|statement| statement.reading), text: None })
+    let reading = statement.and_then(|statement| statement.reading);
+    Ok(Observation { reading, ..Observation::default() })
 }
 
 /// An overlap stores only its paths, so that the other peer's name can change or be erased.
 pub(super) fn wording(
     reader: &Reader,
     made: &Entry<ClaimMade>,
-    restated: Option<String>,
+    observation: &Observation,
 ) -> Result<String> {
-    let text = restated.unwrap_or_else(|| made.text(|statement| &statement.text));
+    // Version 0.1.0 stored what it hoped for, such as "passes", whatever the result.
+    if made.refs.aspect.is_some()
+        && observation.reading.as_ref().is_some_and(|reading| reading.contradicts)
+        && let Some(source) = made.body.as_ref().and_then(|statement| statement.source.as_ref())
+        && let Some(failure) = results::failure(source)
+    {
+        return Ok(failure);
+    }
+    let text = observation.text.clone().unwrap_or_else(|| made.text(|statement| &statement.text));
     match overlaps_with(made) {
         Some(other) => Ok(format!("Overlaps with {} in {text}", peers::who(reader, other)?.name)),
         None => Ok(text),
@@ -124,7 +136,9 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
     let stored = stored_state(reader, id)?;
     let made = reader.entry::<ClaimMade>(seq)?;
     let observed = reader.event(stored.observation)?;
-    let Observation { reading, text } = observation_in(&observed)?;
+    let observation = observation_in(&observed)?;
+    let text = wording(reader, &made, &observation)?;
+    let Observation { reading, next, .. } = observation;
     let is_watched = reading.as_ref().is_some_and(|reading| reading.fingerprint.is_some());
     // What a source said is withheld along with the claim's own text.
     let placeholder = match (&made.body, made.tier) {
@@ -132,8 +146,14 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
         (None, Tier::Private) => Some(REDACTED.to_owned()),
         (None, Tier::Shared) => Some(ERASED.to_owned()),
     };
+    let output = match &reading {
+        Some(reading) if placeholder.is_none() => reading.output.clone(),
+        _ => None,
+    };
     let reading = placeholder.clone().or(reading.map(|reading| reading.saw));
-    let refuted = stored.state == ClaimState::Stale && stored.seq == stored.observation;
+    let finding = finding(reader, stored.observation, is_watched);
+    let was_refuted = stored.state == ClaimState::Stale && stored.seq == stored.observation;
+    let refuted = was_refuted && !matches!(finding, Some(Finding::Changed(_)));
     let ttl = Span::millis(made.refs.ttl_ms);
     let expires_at = observed.at + ttl;
 
@@ -141,22 +161,22 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
         Verdict::plain(ClaimState::Closed)
     } else if refuted {
         Verdict::stale(stored.at, reading.clone())
-    } else if stored.state == ClaimState::Stale {
+    } else if stored.state == ClaimState::Stale && !was_refuted {
         let lapsed = reader.entry::<ClaimLapsed>(stored.seq)?;
         Verdict::stale(stored.at, Some(lapsed.text(|why| &why.text)))
-    } else if expires_at <= reader.now() {
+    } else if expires_at <= reader.now() && !was_refuted {
         Verdict::stale(expires_at, Some(TTL_ENDED.into()))
     } else if reader.is_ahead(observed.at) {
         Verdict::stale(reader.now(), Some(AGE_UNKNOWN.into()))
     } else {
-        match finding(reader, stored.observation, is_watched) {
+        match finding {
             Some(Finding::Changed(why)) => {
                 Verdict::stale(reader.now(), Some(placeholder.unwrap_or(why)))
             }
             Some(Finding::NotRead) => Verdict::unverified("its source was not read in time"),
             Some(Finding::NotYetRead) => Verdict::unverified("its source is being read"),
             None if stored.state == ClaimState::Unverified => {
-                Verdict::unverified(why_unverified(made.refs.class, reading.as_deref()))
+                Verdict::unverified(why_unverified(made.refs.class, reading.as_deref(), is_watched))
             }
             None => Verdict::plain(ClaimState::Fresh),
         }
@@ -169,7 +189,7 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
         id: format!("c{seq}"),
         seq,
         peer: peers::who(reader, &made.subject)?,
-        text: wording(reader, &made, text)?,
+        text,
         class: made.refs.class,
         aspect: made.refs.aspect,
         state: verdict.state,
@@ -177,24 +197,25 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
         state_seq: stored.seq,
         source_authority,
         reading,
+        output,
         reason: verdict.reason,
         observed_at: observed.at,
         freshness_ttl: ttl,
         expires_at,
         // A clock that was ahead may have ended it early.
         stale_since: verdict.stale_since.map(|since| since.min(reader.now())),
-        owner_or_next_action: made.text(|statement| &statement.next),
+        owner_or_next_action: made.text(|statement| next.unwrap_or_else(|| statement.next.clone())),
         privacy_tier: made.tier,
         not_authority: NotAuthority,
     })
 }
 
-fn why_unverified(class: ClaimClass, reading: Option<&str>) -> String {
+fn why_unverified(class: ClaimClass, reading: Option<&str>, was_read: bool) -> String {
     match (class, reading) {
         (_, None) => {
             format!("a {class} claim needs a source read, and this is only the peer's word")
         }
-        (ClaimClass::MergeEligibility, Some(_)) => {
+        (ClaimClass::MergeEligibility, Some(_)) if was_read => {
             "merge eligibility takes a trial merge or a check that ran".into()
         }
         (_, Some(saw)) => saw.into(),

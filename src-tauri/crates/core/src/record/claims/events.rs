@@ -57,6 +57,28 @@ pub struct Reading {
     pub fingerprint: Option<String>,
     /// Whether the source speaks against the claim: a conflict, a failed check, a lease that nobody holds.
     pub contradicts: bool,
+    /// The last lines that a failing check printed. No other event repeats them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+}
+
+impl Reading {
+    pub fn plain(saw: String, fingerprint: String) -> Reading {
+        Reading { fingerprint: Some(fingerprint), ..Reading::unknown(saw) }
+    }
+
+    pub fn against(saw: String, fingerprint: String) -> Reading {
+        Reading { contradicts: true, ..Reading::plain(saw, fingerprint) }
+    }
+
+    /// The source gave no answer, for this reason.
+    pub fn unknown(why: String) -> Reading {
+        Reading { saw: why, fingerprint: None, contradicts: false, output: None }
+    }
+
+    pub fn unreadable(cause: impl std::fmt::Display) -> Reading {
+        Reading::unknown(format!("could not be read: {cause}"))
+    }
 }
 
 /// This event's seq is the claim's id.
@@ -104,13 +126,13 @@ fn about(verb: &'static str, claim: ClaimId, seq: Seq, reader: &Reader) -> Resul
     let observed = reader.value(observation_at, (claim, seq))?.unwrap_or(claim.seq());
     let made = reader.entry::<ClaimMade>(claim.seq())?;
     let observation = observation_in(&reader.event(observed)?)?;
-    if let Some(reading) = observation.reading
+    if let Some(reading) = &observation.reading
         && reading.contradicts
         && made.refs.aspect.is_some()
     {
-        return Told::new(verb, reading.saw);
+        return Told::new(verb, &reading.saw);
     }
-    Told::new(verb, wording(reader, &made, observation.text)?)
+    Told::new(verb, wording(reader, &made, &observation)?)
 }
 
 /// The source was read again, or the peer repeated its word. The TTL starts anew.
@@ -130,6 +152,9 @@ pub struct Observation {
     /// What an automatic claim says from now on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// Its next action from now on, where that is not the one that it was made with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
 }
 
 impl Kind for ClaimObserved {

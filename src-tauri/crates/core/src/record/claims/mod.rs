@@ -8,10 +8,14 @@ mod lists;
 mod notices;
 mod operations;
 mod queries;
+mod results;
 mod source;
 mod view;
 
-pub use automatic::{AUTOMATIC_TTL, Derived, close_automatic, close_merged, standing, state};
+pub use automatic::{
+    AUTOMATIC_TTL, Derived, Standing, close_automatic, close_own, peers_overlapping, standing,
+    state,
+};
 pub use claim::{Claim, claim};
 pub use events::{
     Aspect, ClaimClass, ClaimClosed, ClaimLapsed, ClaimMade, ClaimObserved, ClaimState,
@@ -22,10 +26,10 @@ pub use lists::{most_pressing, open};
 pub use notices::is_open;
 pub use operations::{ClaimList, CloseClaim, ListClaims, own_claim};
 pub use queries::{
-    Watched, automatic_readings_in, is_running, last_claimed_at, overlap_readings, own_readings_in,
-    peers_with_tree_claims, watched,
+    Watched, automatic_readings_in, folders_of_own_merges, is_running, last_claimed_at,
+    overlap_readings, own_readings_in, peers_with_tree_claims, watched,
 };
-pub use source::{Source, judge};
+pub use source::{CheckedState, Source, judge};
 
 use crate::contract::{AttentionItem, Contributor, Section};
 use crate::kernel::prelude::*;

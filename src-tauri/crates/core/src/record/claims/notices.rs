@@ -43,7 +43,9 @@ fn notice(reader: &Reader, claim: &Claim) -> Result<Option<Notice>> {
             return Ok(None);
         }
         let seq = first_refutation(reader, claim)?;
-        let text = format!("has work to mend: {reason}");
+        let trouble =
+            if claim.aspect == Some(Aspect::Check) { "a failing check" } else { "a conflict" };
+        let text = format!("has {trouble}: {reason}");
         return Ok(Some(Notice { kind: AttentionKind::Refuted, seq, text }));
     }
     let Some(stale_since) = claim.stale_since else { return Ok(None) };
@@ -117,7 +119,10 @@ fn state_in_words(claim: &Claim) -> String {
     if claim.refuted
         && let Some(reading) = &claim.reading
     {
-        return format!("Not so, as its source said {}", quote(reading));
+        // An automatic claim says the result itself, where a peer's own says what was hoped.
+        let verdict =
+            if claim.aspect.is_some() { "Wakeline saw" } else { "Not so, as its source said" };
+        return format!("{verdict} {}", quote(reading));
     }
     // In whole seconds.
     let until = Time::from_millis(claim.expires_at.millis() / 1000 * 1000);

@@ -1,11 +1,14 @@
 //! Typed reads of claims, for the concepts that read their sources or measure them.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use super::claim::observation_in;
-use super::{ClaimMade, Source};
+use super::{ClaimMade, Reading, Source};
 use crate::kernel::prelude::*;
 use crate::team::peers::Group;
 
-/// A running claim whose source was read, so that a change of it can be noticed.
+/// A claim whose source was read, and whose reading a change of that source would end.
 pub struct Watched {
     pub claim: ClaimId,
     /// The event of its latest reading.
@@ -15,15 +18,17 @@ pub struct Watched {
 }
 
 /// Private sources too: Wakeline reads them itself, and what it finds stays private.
-pub fn watched(trail: &Unfiltered, owners: &Group) -> Result<Vec<Watched>> {
-    let running = "SELECT claim, observation FROM view.claims
-                   WHERE due_at NOT NULL AND watched AND +peer IN (SELECT value FROM json_each(?1))";
+pub fn watched(trail: &Unfiltered, owners: &Group, now: Time) -> Result<Vec<Watched>> {
+    let shown = "SELECT claim, observation FROM view.claims
+                 WHERE peer IN (SELECT value FROM json_each(?1)) AND shown_until > ?2 AND watched";
     let mut watched = Vec::new();
-    for (claim, observation) in trail.rows::<(ClaimId, Seq)>(running, [owners])? {
+    for (claim, observation) in trail.rows::<(ClaimId, Seq)>(shown, (owners, now))? {
         let statement = trail.entry::<ClaimMade>(claim.seq())?.body;
         let reading = observation_in(&trail.event(observation)?)?.reading;
         if let Some(source) = statement.and_then(|statement| statement.source)
-            && let Some(fingerprint) = reading.and_then(|reading| reading.fingerprint)
+            && let Some(Reading { fingerprint: Some(fingerprint), contradicts, .. }) = reading
+            // A failure ends with a change, as a pass does. A conflict stands until it is tried again.
+            && (!contradicts || matches!(source, Source::Check { .. }))
         {
             watched.push(Watched { claim, observation, source, fingerprint });
         }
@@ -31,10 +36,43 @@ pub fn watched(trail: &Unfiltered, owners: &Group) -> Result<Vec<Watched>> {
     Ok(watched)
 }
 
+/// The open claims that this very peer made itself, with their sources, private ones too.
+pub(super) fn own_sources(
+    trail: &Unfiltered,
+    peer: &PeerId,
+    now: Time,
+) -> Result<Vec<(ClaimId, Source)>> {
+    let own = "SELECT claim FROM view.claims WHERE peer = ?1 AND shown_until > ?2
+               AND closed_at IS NULL AND aspect IS NULL";
+    let mut sources = Vec::new();
+    for claim in trail.values::<ClaimId>(own, (peer, now))? {
+        let statement = trail.entry::<ClaimMade>(claim.seq())?.body;
+        if let Some(source) = statement.and_then(|statement| statement.source) {
+            sources.push((claim, source));
+        }
+    }
+    Ok(sources)
+}
+
+/// The folders that the peer's own open claims name for a trial merge.
+pub fn folders_of_own_merges(
+    trail: &Unfiltered,
+    peer: &PeerId,
+    now: Time,
+) -> Result<BTreeSet<PathBuf>> {
+    let mut folders = BTreeSet::new();
+    for (_, source) in own_sources(trail, peer, now)? {
+        if let Source::Merge { repository, .. } = source {
+            folders.insert(repository);
+        }
+    }
+    Ok(folders)
+}
+
 /// Whether the claim still rests on this observation, and has neither lapsed nor been closed.
 pub fn is_running(db: &Db, claim: ClaimId, observation: Seq) -> Result<bool> {
     db.exists(
-        "SELECT 1 FROM view.claims WHERE claim = ?1 AND observation = ?2 AND due_at NOT NULL",
+        "SELECT 1 FROM view.claims WHERE claim = ?1 AND observation = ?2 AND watched",
         (claim, observation),
     )
 }

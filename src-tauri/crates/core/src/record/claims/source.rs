@@ -7,7 +7,7 @@ use super::{ClaimClass, ClaimState, Reading};
 use crate::kernel::prelude::*;
 
 /// The last three are only for the claims that Wakeline makes itself.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Source {
     Git { repository: PathBuf, revision: String },
@@ -44,7 +44,7 @@ impl fmt::Display for Source {
 impl Source {
     /// Why a claim lapses when this source has gone from one fingerprint to another.
     pub fn describe_change(&self, before: &str, after: &str) -> String {
-        // A fingerprint of two parts is `base..branch`, or for a check `commit..edits`.
+        // A fingerprint of two parts is `base..branch`.
         let first_differs = before.split("..").next() != after.split("..").next();
         match self {
             Source::Git { revision, .. } => {
@@ -57,14 +57,49 @@ impl Source {
                 format!("{} moved", if first_differs { base } else { branch })
             }
             Source::File { .. } => "the file changed".into(),
-            Source::Check { name, .. } if first_differs => {
-                format!("{name} ran on {before:.7}, and HEAD has moved")
+            Source::Check { name, .. } => {
+                CheckedState::parse(before).describe_change(&CheckedState::parse(after), name)
             }
-            Source::Check { name, .. } => format!("files were edited since {name} ran"),
             Source::Lease { .. } => {
                 format!("the wake with fence {before} no longer holds the lease")
             }
             Source::Status { .. } | Source::Overlap { .. } => "the work tree changed".into(),
+        }
+    }
+}
+
+/// The parts of a check's fingerprint.
+pub struct CheckedState<'a> {
+    /// Empty where there is no commit.
+    pub head: &'a str,
+    /// A digest of the files that the commit does not fix.
+    pub files: &'a str,
+    /// A digest of the command and its folder.
+    pub command: &'a str,
+}
+
+impl fmt::Display for CheckedState<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}..{}..{}", self.head, self.files, self.command)
+    }
+}
+
+impl<'a> CheckedState<'a> {
+    fn parse(fingerprint: &'a str) -> CheckedState<'a> {
+        let mut parts = fingerprint.split("..");
+        let mut next = || parts.next().unwrap_or_default();
+        CheckedState { head: next(), files: next(), command: next() }
+    }
+
+    fn describe_change(&self, after: &CheckedState, name: &str) -> String {
+        if self.head != after.head && !self.head.is_empty() {
+            format!("{name} ran on {:.7}, and HEAD has moved", self.head)
+        } else if self.command.is_empty() {
+            format!("{name} ran under an earlier Wakeline, which did not watch untracked files")
+        } else if self.command != after.command {
+            format!("the command or folder of {name} has changed since it ran")
+        } else {
+            format!("files were edited since {name} ran")
         }
     }
 }
@@ -96,7 +131,8 @@ mod tests {
     }
 
     fn reading(fingerprint: Option<&str>, contradicts: bool) -> Reading {
-        Reading { saw: String::new(), fingerprint: fingerprint.map(str::to_owned), contradicts }
+        let fingerprint = fingerprint.map(str::to_owned);
+        Reading { saw: String::new(), fingerprint, contradicts, output: None }
     }
 
     #[test]
@@ -135,6 +171,11 @@ mod tests {
             check.describe_change("123456789..a", "987654321..a"),
             "tests ran on 1234567, and HEAD has moved"
         );
-        assert_eq!(check.describe_change("1..a", "1..b"), "files were edited since tests ran");
+        assert_eq!(
+            check.describe_change("1..a..x", "1..b..x"),
+            "files were edited since tests ran"
+        );
+        assert!(check.describe_change("1..a..x", "1..a..y").starts_with("the command"));
+        assert!(check.describe_change("1", "1....x").contains("an earlier Wakeline"));
     }
 }

@@ -80,6 +80,13 @@ impl Operation for Connect {
 
     fn run(self, call: &Call) -> Result<Connected> {
         let site = WorkTree::named(call, self.dir.as_deref())?;
+        if !self.undo {
+            super::git_health::expect_not_refused(&site)?;
+        }
+        if self.shared || self.note {
+            // Files would go into a new folder, of the name as it is shown.
+            super::utf8(&wakeline_git::on_disk(&site.root))?;
+        }
         let mut outcome = self.attempt(call, &site);
         for _ in 1..ATTEMPTS {
             if outcome.as_ref().is_err_and(|error| error.code == Code::Conflict) {

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use wakeline_git::Git;
 use wakeline_harness::Harness;
 
 use super::{health, trees_of};
@@ -10,9 +9,6 @@ use crate::kernel::prelude::*;
 use crate::record::packs::PackChoice;
 use crate::runs::agents;
 use crate::sources::worktrees::WorkTree;
-
-/// `git merge-tree --write-tree`, which trial merges need, came with this version.
-const OLDEST_GIT: [u32; 2] = [2, 38];
 
 /// Check the home and a project's connections, and show when each hook last arrived
 #[derive(Args, Deserialize, JsonSchema)]
@@ -87,8 +83,8 @@ impl Operation for Doctor {
         let site = WorkTree::named(call, self.dir.as_deref())?;
         let trees = trees_of(&site)?;
         let trees: Vec<&Path> = trees.iter().map(|(path, _)| path.as_path()).collect();
-        let (mut findings, mut hooks) =
-            (vec![home(call), config(call), pack(call), git(&site.root)], Vec::new());
+        let (mut findings, mut hooks) = (vec![home(call), config(call), pack(call)], Vec::new());
+        findings.extend(super::git_health::findings(call, &site.root));
         findings.extend(call.read(|reader| Ok(clock(reader)))?);
         let general = findings.len();
         for harness in Harness::ALL {
@@ -152,20 +148,4 @@ fn pack(call: &Call) -> Finding {
         Ok(entry) => Verdict::Ok.on("Pack", format!("new wakes use {}", entry.pack.id)),
         Err(error) => Finding::of_error("Pack", error),
     }
-}
-
-fn git(dir: &Path) -> Finding {
-    let version = match Git::at(dir).run(["version"]) {
-        Ok(answer) => answer.trim_start_matches("git ").to_owned(),
-        Err(error) => return Finding::of_error("Git", error.into()).fix("Install Git."),
-    };
-    let numbers: Vec<u32> =
-        version.split([' ', '.']).filter_map(|part| part.parse().ok()).collect();
-    if numbers.as_slice() >= OLDEST_GIT.as_slice() {
-        return Verdict::Ok.on("Git", version);
-    }
-    let [major, minor] = OLDEST_GIT;
-    Verdict::Warning
-        .on("Git", format!("{version} cannot make a trial merge"))
-        .fix(format!("Install {major}.{minor} or later."))
 }

@@ -8,6 +8,7 @@ mod connect;
 mod doctor;
 mod echoes;
 mod gate;
+mod git_health;
 mod health;
 mod project;
 mod registry;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wakeline_git::{Git, Repository};
+use wakeline_git::{Git, Repository, as_text};
 use wakeline_harness::{Files, Harness, Installed, Launch, Plan};
 use wakeline_host::FileLock;
 
@@ -128,7 +128,7 @@ impl<'a> Setup<'a> {
                 None => self.new_id(&marker)?,
             };
             self.plan.write(&marker.git_dir, &marker.path, Some(format!("{id}\n")))?;
-            new.folder = repository.main_folder().to_owned();
+            new.folder = as_text(repository.main_folder());
             new.id = Some(id);
         }
         let is_same = |known: &&mut Connection| match new.id {
@@ -152,7 +152,7 @@ impl<'a> Setup<'a> {
         let Some(repository) = repository_at(root) else { return Ok(()) };
         if reach == Reach::Repository {
             // Work trees that were removed took their markers with them.
-            let folder = repository.main_folder();
+            let folder = as_text(repository.main_folder());
             connections.retain(|known| {
                 known.harness != harness || known.reach != Reach::OneTree || known.folder != folder
             });
@@ -217,7 +217,7 @@ impl<'a> Setup<'a> {
         }
         let mut changes = Vec::new();
         for edit in self.plan.edits() {
-            let path = edit.path().to_owned();
+            let path = as_text(edit.path());
             changes.push(FileChange { path, change: edit.change(), diff: edit.diff() });
         }
         Ok(Connected {

@@ -7,7 +7,7 @@ use crate::record::claims::{
     Aspect, Claim, ClaimClass, ClaimList, ClaimMade, ClaimObserved, ClaimState, Observation,
     Reading, Source, Statement, claim, judge, own_claim,
 };
-use crate::sources::readings::{Sources, parse_source};
+use crate::sources::readings::{Check, Sources, parse_source};
 use crate::sources::survey::{self, Checking};
 use crate::team::leases;
 
@@ -30,11 +30,11 @@ struct Verdict {
     reading: Option<Reading>,
 }
 
-fn read(call: &Call, class: ClaimClass, source: Option<&Source>) -> Verdict {
+fn read(call: &Call, owner: &PeerId, class: ClaimClass, source: Option<&Source>) -> Verdict {
     let Some(source) = source else {
         return Verdict { state: judge(class, None), watched: false, reading: None };
     };
-    let reading = Sources::within(call, READ_LIMIT).read(source);
+    let reading = Sources::within(call, READ_LIMIT).read(source, owner);
     Verdict {
         state: judge(class, Some((source, &reading))),
         watched: reading.fingerprint.is_some(),
@@ -84,8 +84,9 @@ impl Operation for AddClaim {
             Some(typed) => Some(parse_source(call, typed, wake.place.worktree.as_deref())?),
             None => None,
         };
-        let Verdict { state, watched, reading } = read(call, class, source.as_ref());
-        call.write(|writer| {
+        let Verdict { state, watched, reading } = read(call, peer, class, source.as_ref());
+        let is_check = matches!(source, Some(Source::Check { .. }));
+        let seq = call.write(|writer| {
             let made = ClaimMade {
                 class,
                 ttl_ms: self.ttl.as_millis().unsigned_abs(),
@@ -95,10 +96,18 @@ impl Operation for AddClaim {
                 aspect: None,
             };
             let draft = Draft::new(peer, made, Statement { text, next, source, reading });
-            let seq = writer.append(draft.tier(Tier::private_if(self.private)))?;
-            claim(writer, ClaimId::of_event(seq))
-        })
+            writer.append(draft.tier(Tier::private_if(self.private)))
+        })?;
+        answer(call, peer, seq, is_check)
     }
+}
+
+/// The claim as it stands. A check takes a while, so its files may have changed since it began.
+fn answer(call: &Call, owner: &PeerId, made: Seq, is_check: bool) -> Result<Claim> {
+    if is_check {
+        survey::look_at_sources(call, owner)?;
+    }
+    call.read(|reader| claim(reader, ClaimId::of_event(made)))
 }
 
 fn refreshable(writer: &Writer, id: &str) -> Result<Entry<ClaimMade>> {
@@ -139,32 +148,39 @@ impl Operation for RefreshClaim {
     fn run(self, call: &Call) -> Result<ClaimList> {
         let made = call.write(|writer| refreshable(writer, &self.id))?;
         let source = made.body.as_ref().and_then(|statement| statement.source.clone());
-        if let Some(source) = &source
-            && made.refs.aspect.is_some()
+        let is_check = matches!(source, Some(Source::Check { .. }));
+        if let Some(Source::Check { name, .. }) = &source
+            && call.peer().is_some()
         {
-            let checking = if made.refs.aspect == Some(Aspect::Check) {
-                Checking::Again(source)
-            } else {
-                Checking::None
-            };
-            survey::survey_peer(call, &made.subject, checking)?;
-            return call.read(|reader| {
-                Ok(ClaimList {
-                    claims: vec![claim(reader, ClaimId::of_event(made.seq))?],
-                    omitted: 0,
-                })
-            });
+            Check::startable(call, name)?;
         }
-        let Verdict { state, watched, reading } = read(call, made.refs.class, source.as_ref());
+        match (&source, made.refs.aspect) {
+            (Some(source), Some(Aspect::Check)) => {
+                survey::survey_peer(call, &made.subject, Checking::Again(source))?;
+            }
+            (Some(_), Some(_)) => survey::survey_peer(call, &made.subject, Checking::None)?,
+            _ => self.read_again(call, &made, source.as_ref())?,
+        }
+        Ok(ClaimList { claims: vec![answer(call, &made.subject, made.seq, is_check)?], omitted: 0 })
+    }
+}
+
+impl RefreshClaim {
+    fn read_again(
+        &self,
+        call: &Call,
+        made: &Entry<ClaimMade>,
+        source: Option<&Source>,
+    ) -> Result<()> {
+        let Verdict { state, watched, reading } =
+            read(call, &made.subject, made.refs.class, source);
         call.write(|writer| {
             refreshable(writer, &self.id)?;
             let observed =
                 ClaimObserved { claim: ClaimId::of_event(made.seq), state, watched, wake: None };
-            writer.append(
-                Draft::new(&made.subject, observed, Observation { reading, text: None })
-                    .tier(made.tier),
-            )?;
-            Ok(ClaimList { claims: vec![claim(writer, ClaimId::of_event(made.seq))?], omitted: 0 })
+            let observation = Observation { reading, ..Observation::default() };
+            writer.append(Draft::new(&made.subject, observed, observation).tier(made.tier))?;
+            Ok(())
         })
     }
 }

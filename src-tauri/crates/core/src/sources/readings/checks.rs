@@ -3,9 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use wakeline_host::{ShellOutcome, run_shell};
-
-use super::sources::Seen;
 use crate::kernel::prelude::*;
 use crate::record::claims::Source;
 
@@ -23,6 +20,9 @@ pub struct Check {
     /// Whether it also runs by itself, when a turn ends in a work tree that has changed.
     #[serde(default)]
     pub automatic: bool,
+    /// Whether a peer may start it. It runs the peer's code outside the agent's sandbox.
+    #[serde(default)]
+    pub peers: bool,
     /// The one repository, by id or name, in which it runs by itself.
     pub repository: Option<String>,
     /// False for one that came from a backup, until the operator says yes.
@@ -63,24 +63,31 @@ impl Check {
         Err(Code::NotFound.because("the operator's config has no check of that name").hint(hint))
     }
 
-    pub fn source(&self, call: &Call, name: &str, worktree: &Path) -> Source {
-        let dir = match &self.dir {
-            Some(dir) => call.app.home().join(wakeline_host::expand_home(dir)),
-            None => worktree.to_owned(),
-        };
-        Source::Check { name: name.into(), dir }
+    /// Like [`Check::named`], but it refuses a peer that the operator has not let start the check.
+    pub fn startable(call: &Call, name: &str) -> Result<Check> {
+        let check = Check::named(call, name)?;
+        if call.peer().is_some() && !check.peers {
+            let error = Code::Denied.because(format!(
+                "a peer may not start the check {name}, because it would run the peer's code \
+                 outside the agent's sandbox"
+            ));
+            return Err(error.hint(format!(
+                "The operator can allow it in Settings, or with `peers = true` under \
+                 [checks.{name}] in config.toml."
+            )));
+        }
+        Ok(check)
     }
 
-    /// Runs it, and tells how it ended.
-    pub(super) fn run(&self, call: &Call, dir: &Path) -> Result<Seen> {
-        let limit = self.timeout.unwrap_or(TIMEOUT);
-        let outcome =
-            run_shell(&self.command, dir, limit.duration(), || call.progress.is_withdrawn());
-        Ok(match outcome.map_err(Error::file(dir))? {
-            ShellOutcome::Exited(status) if status.success() => Seen::plain("passed".into()),
-            ShellOutcome::Exited(status) => Seen::against(format!("failed ({status})")),
-            ShellOutcome::TimedOut => Seen::against(format!("was stopped at its limit of {limit}")),
-            ShellOutcome::Cancelled => return Err(Code::Cancelled.because("cancelled")),
-        })
+    pub fn source(&self, home: &Path, name: &str, worktree: &Path) -> Source {
+        let dir = match &self.dir {
+            Some(dir) => home.join(wakeline_host::expand_home(dir)),
+            None => worktree.to_owned(),
+        };
+        Source::Check { name: name.into(), dir: wakeline_git::as_text(&dir) }
+    }
+
+    pub(super) fn time_limit(&self) -> Span {
+        self.timeout.unwrap_or(TIMEOUT)
     }
 }

@@ -1,11 +1,19 @@
 //! Reads what claims rest on: Git, files, leases and the operator's checks.
 
+mod check_run;
 mod checks;
+mod git_cache;
+mod inputs;
+mod last_lines;
+mod seen;
 mod sources;
 mod typed;
+mod written;
 
 pub use checks::{Check, Checks};
-pub use sources::{Sources, name_paths, paths_digest};
+pub use git_cache::GitCache;
+pub use seen::{name_paths, of_branch, of_merge, of_overlap, of_status, paths_digest};
+pub use sources::Sources;
 pub use typed::parse_source;
 
 use crate::kernel::prelude::*;
@@ -15,5 +23,9 @@ pub struct Readings;
 impl Concept for Readings {
     fn settings(&self) -> Vec<SettingInfo> {
         vec![SettingInfo::of::<Checks>()]
+    }
+
+    fn migrations(&self) -> Option<Migrations> {
+        Some(written::MIGRATIONS)
     }
 }

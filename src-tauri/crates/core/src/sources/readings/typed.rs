@@ -1,29 +1,29 @@
 //! From a source as someone typed it to one that can be read from any folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use wakeline_git::{Git, Repository, as_text, on_disk};
 
 use super::Check;
 use crate::kernel::prelude::*;
 use crate::record::claims::Source;
 use crate::team::peers;
 
-/// Paths are made absolute now, since the claim will be read from other folders. A check runs in `worktree`
-/// unless the config names its folder.
+/// Paths are made absolute now, since the claim will be read from other folders. `worktree` is the
+/// wake's, where a check runs unless the config names its folder.
 pub fn parse_source(call: &Call, typed: &str, worktree: Option<&Path>) -> Result<Source> {
     let forms = "git:REPO#REF, merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER";
     let malformed = || Code::Invalid.because(format!("a source has the form {forms}"));
-    // A shell leaves `~` alone after the colon.
-    let absolute = |path: &str| {
-        std::path::absolute(wakeline_host::expand_home(path.as_ref())).map_err(|_| malformed())
-    };
+    let absolute = |path: &str| locate(path, worktree).ok_or_else(malformed);
+    let is_folder = |path: &str| locate(path, worktree).is_some_and(|path| on_disk(&path).is_dir());
     let typed = text::prose("the source", typed)?;
     Ok(match typed.split_once(':').ok_or_else(malformed)? {
         ("git", rest) => {
-            let (repository, revision) = in_repository(rest).ok_or_else(malformed)?;
+            let (repository, revision) = in_repository(rest, is_folder).ok_or_else(malformed)?;
             Source::Git { repository: absolute(repository)?, revision: revision.into() }
         }
         ("merge", rest) => {
-            let (repository, range) = in_repository(rest).ok_or_else(malformed)?;
+            let (repository, range) = in_repository(rest, is_folder).ok_or_else(malformed)?;
             let ends = range.split_once("...").or_else(|| range.split_once(".."));
             let (base, branch) = ends.filter(both_given).ok_or_else(malformed)?;
             Source::Merge {
@@ -38,7 +38,7 @@ pub fn parse_source(call: &Call, typed: &str, worktree: Option<&Path>) -> Result
                 Some(root) => root.to_owned(),
                 None => absolute(".")?,
             };
-            Check::named(call, name)?.source(call, name, &worktree)
+            Check::startable(call, name)?.source(call.app.home(), name, &worktree)
         }
         ("lease", peer) => {
             Source::Lease { peer: call.read(|reader| peers::resolve(reader, peer))? }
@@ -47,19 +47,41 @@ pub fn parse_source(call: &Call, typed: &str, worktree: Option<&Path>) -> Result
     })
 }
 
+/// A relative path starts at the caller's folder if that is in the wake's work tree. From anywhere else it
+/// starts at that tree, unless it leads to something only from the caller's folder.
+fn locate(typed: &str, worktree: Option<&Path>) -> Option<PathBuf> {
+    // A shell leaves `~` alone after the colon.
+    let path = wakeline_host::expand_home(typed.as_ref());
+    if let Some(root) = worktree
+        && !typed.is_empty()
+        && !is_called_from(root)
+        && (on_disk(&root.join(&path)).exists() || !path.exists())
+    {
+        return std::path::absolute(root.join(path)).ok();
+    }
+    Some(as_text(&std::path::absolute(path).ok()?))
+}
+
+fn is_called_from(root: &Path) -> bool {
+    match Repository::enclosing(&Git::at(".")) {
+        Some(here) => as_text(here.root()) == root,
+        None => std::env::current_dir().is_ok_and(|here| as_text(&here).starts_with(root)),
+    }
+}
+
 fn both_given((left, right): &(&str, &str)) -> bool {
     !left.is_empty() && !right.is_empty()
 }
 
 /// Splits `REPO#REF`. Either may itself hold a `#`, so the longest start that is a folder is the repository.
-fn in_repository(typed: &str) -> Option<(&str, &str)> {
+fn in_repository(typed: &str, is_folder: impl Fn(&str) -> bool) -> Option<(&str, &str)> {
     let mut longest = None;
     for (at, _) in typed.rmatch_indices('#') {
         let split = (&typed[..at], &typed[at + 1..]);
         if !both_given(&split) {
             continue;
         }
-        if wakeline_host::expand_home(split.0.as_ref()).is_dir() {
+        if is_folder(split.0) {
             return Some(split);
         }
         longest = longest.or(Some(split));
@@ -73,6 +95,7 @@ mod tests {
 
     #[test]
     fn the_repository_is_the_longest_start_that_is_a_folder() {
+        let in_repository = |typed| in_repository(typed, |path| path == ".");
         assert_eq!(in_repository(".#fix#12"), Some((".", "fix#12")));
         assert_eq!(in_repository("no-such#folder#main"), Some(("no-such#folder", "main")));
         assert_eq!(in_repository(".#"), None);

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::reconcile::{Depth, reconcile, tree_digest};
+use super::apply::Depth;
+use super::reconcile::{digest, glance, reconcile};
 use crate::kernel::prelude::*;
-use crate::record::claims::{self, AUTOMATIC_TTL, Aspect, Source};
+use crate::record::claims::{self, AUTOMATIC_TTL, Aspect};
 use crate::sources::readings::Sources;
 use crate::sources::worktrees::{self, Pace, TreeSession};
 use crate::team::leases::PeerState;
@@ -30,10 +31,8 @@ pub fn followed(
         let Some(latest) = worktrees::latest_of_peer(reader, peer)? else { continue };
         followed.push(latest);
         if with_overlapping {
-            for claim in claims::standing(reader, peer)? {
-                if let Source::Overlap { with } = claim.source {
-                    followed.extend(worktrees::latest_of_peer(reader, &with)?);
-                }
+            for other in claims::peers_overlapping(reader, peer)? {
+                followed.extend(worktrees::latest_of_peer(reader, &other)?);
             }
         }
     }
@@ -50,7 +49,7 @@ pub fn follow(
     sources: &mut Sources,
     occasion: Occasion,
 ) -> Vec<PeerId> {
-    let pace = Pace::in_read(sources.deadline());
+    let pace = Pace::in_read(sources.git.deadline);
     let mut due = BTreeMap::<&RepositoryId, Vec<(WakeId, Depth)>>::new();
     let mut failed = Vec::new();
     for session in sessions {
@@ -68,9 +67,9 @@ pub fn follow(
             .and_then(|_turn| reconcile(call, repository, &wakes, pace));
         failed.extend(outcome.err().map(|error| (repository, error)));
     }
-    failed.iter().for_each(|(repository, error)| {
-        tracing::debug!("the work trees of {repository} are left for later: {error}")
-    });
+    for (repository, error) in &failed {
+        tracing::debug!("the work trees of {repository} are left for later: {error}");
+    }
     let unread = sessions
         .iter()
         .filter(|session| failed.iter().any(|(repository, _)| **repository == session.repository));
@@ -84,7 +83,7 @@ fn depth_due(
     sources: &mut Sources,
     occasion: Occasion,
 ) -> Result<Option<Depth>> {
-    let seen = tree_digest(call, session, sources, Pace::in_read(sources.deadline()))?;
+    let seen = digest(call, glance(call, session, &mut sources.git)?.as_ref())?;
     let just_stopped = all.iter().any(|other| other.peer == session.peer && other.stop_due);
     if just_stopped || (occasion == Occasion::Timer && wants_a_new_trial(call, session, sources)?) {
         return Ok(Some(Depth::Restate));

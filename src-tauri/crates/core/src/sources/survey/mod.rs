@@ -1,22 +1,37 @@
 //! Wakeline reads a wake's work tree itself, so that a peer need not report on it.
+//!
+//! `observe` asks Git, and gives a `TreeReport`. `apply` turns that into events, with no I/O but SQLite.
+//! `reconcile` does one and then the other, for a survey or for a read that finds a tree changed.
 
+mod apply;
 mod branch_state;
+mod checking;
 mod follow;
+mod footprints;
+mod observe;
 mod overlaps;
+mod queue;
 mod reconcile;
 mod refresh;
+mod report;
 mod stop;
 mod wording;
 
+use apply::Depth;
+pub use checking::Checking;
 use follow::Occasion;
-use reconcile::{Depth, reconcile, run_checks};
+use footprints::Footprint;
+use queue::Request;
+use reconcile::reconcile;
+pub use refresh::look_at_sources;
+pub use report::TreeReport;
 pub use stop::{SHORT_ID, TreeLeft};
 
 use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;
-use crate::record::claims::{self, ClaimList, Source};
+use crate::record::claims::{self, ClaimList};
 use crate::sources::worktrees::{self, Pace, TreeSession, unread_before};
-use crate::team::peers;
+use crate::team::peers::{self, PeerErased};
 
 /// How often a long-running process reads the sources of fresh claims.
 const SOURCE_POLL: Span = Span::millis(5000);
@@ -46,6 +61,17 @@ impl Concept for Surveys {
         Ok(())
     }
 
+    fn migrations(&self) -> Option<Migrations> {
+        Some(footprints::MIGRATIONS)
+    }
+
+    fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
+        if event.is::<PeerErased>() {
+            Footprint::forget(writer, &event.subject())?;
+        }
+        Ok(())
+    }
+
     fn refresh(&self, call: &Call, peer: Option<&PeerId>) -> Result<()> {
         refresh::look(call, peer, Occasion::Read)?;
         Ok(())
@@ -66,30 +92,50 @@ impl Contributor for Surveys {
     }
 }
 
-/// Which of the operator's automatic checks a survey runs.
-#[derive(Clone, Copy)]
-pub enum Checking<'a> {
-    None,
-    /// Those whose last result is not about the tree as it is now.
-    Outdated,
-    /// Those, and this one in any case.
-    Again(&'a Source),
+/// Credits the wake's commits, and makes its claims. It needs no lease, so the wake may be over by now.
+///
+/// If the same survey is waiting already, it leaves the work to that one, and returns at once.
+pub fn survey(call: &Call, wake: WakeId, checking: Checking) -> Result<()> {
+    // A run that has just begun is owed word of where its last wake stopped.
+    let is_awaited = !call.read(|reader| unread_before(reader, wake))?.is_empty();
+    survey_in_turn(call, wake, checking, is_awaited)
 }
 
-/// Credits the wake's commits, and makes its claims. It needs no lease, so the wake may be over by now.
-pub fn survey(call: &Call, wake: WakeId, checking: Checking) -> Result<()> {
+/// `is_awaited` is whether the caller needs the survey to be over when this returns.
+fn survey_in_turn(call: &Call, wake: WakeId, checking: Checking, is_awaited: bool) -> Result<()> {
     let Some(session) = call.read(|reader| TreeSession::of(reader, wake))? else { return Ok(()) };
-    let turn = Pace::patient().take_turn(call, &session.repository.to_id())?;
-    let earlier = call.read(|reader| unread_before(reader, wake))?;
-    let wakes: Vec<_> =
-        earlier.into_iter().chain([wake]).map(|wake| (wake, Depth::Restate)).collect();
-    let checks = reconcile(call, &session.repository, &wakes, Pace::patient())?;
-    drop(turn);
-    match checking {
-        Checking::Outdated if !checks.is_empty() => run_checks(call, &session, checks, None),
-        Checking::Again(source) => run_checks(call, &session, checks, Some(source)),
-        _ => Ok(()),
+    // Requests are the same only if they go on to run the same checks.
+    let name = match (checking, call.peer()) {
+        (Checking::None, _) => format!("{wake}"),
+        (_, Some(_)) => format!("{wake}-peers-checks"),
+        (_, None) => format!("{wake}-all-checks"),
+    };
+    let request = Request::make(call, &format!("survey-{name}"))?;
+    if request.is_repeated() && !is_awaited {
+        return Ok(());
     }
+    request.serve(call, &session.repository.to_id(), || {
+        let mut wakes = call.read(|reader| unread_before(reader, wake))?;
+        wakes.push(wake);
+        let wakes: Vec<_> = wakes.into_iter().map(|wake| (wake, Depth::Restate)).collect();
+        reconcile(call, &session.repository, &wakes, Pace::patient())
+    })?;
+
+    if checking == Checking::None
+        || call.read(|reader| checking::called_for(reader, &session))?.is_empty()
+    {
+        return Ok(());
+    }
+    // Checks take turns by peer, so that a long one holds up no survey.
+    if let Checking::Again(_) = checking {
+        let _turn = Pace::patient().take_turn(call, &session.peer.to_id())?;
+        return checking::run_checks(call, &session, checking);
+    }
+    let request = Request::make(call, &format!("run-{name}"))?;
+    if request.is_repeated() && !is_awaited {
+        return Ok(());
+    }
+    request.serve(call, &session.peer.to_id(), || checking::run_checks(call, &session, checking))
 }
 
 /// Surveys the work tree that a card's peer was last awake in.
@@ -98,7 +144,7 @@ pub fn survey_peer(call: &Call, peer: &PeerId, checking: Checking) -> Result<()>
         let error = Code::NotFound.because("this peer has not been awake in a Git work tree");
         error.hint("Connect an agent, or wake it with --worktree DIR.")
     })?;
-    survey(call, wake, checking)
+    survey_in_turn(call, wake, checking, true)
 }
 
 /// Read a peer's work tree now, as the end of a turn does: credit its commits and make its claims
@@ -135,7 +181,7 @@ impl Operation for Survey {
             }
         })?;
         survey_peer(call, &peer, Checking::Outdated)?;
-        call.refresh(&Refresh::card(peer.clone(), None))?;
+        look_at_sources(call, &peer)?;
         let (claims, omitted) = call.read(|reader| claims::most_pressing(reader, &peer, 100))?;
         Ok(ClaimList { claims, omitted })
     }

@@ -1,89 +1,146 @@
-//! Two work trees whose unmerged changes touch one file.
+//! Two work trees whose unmerged changes touch one file. It reads nothing but the trail.
 
-use super::branch_state::BranchState;
+use std::collections::{BTreeSet, HashMap};
+
+use super::footprints::{self, Footprint};
+use super::report::TreeReport;
 use crate::kernel::prelude::*;
-use crate::record::claims::{self, Aspect, Derived, Reading, Source};
-use crate::sources::readings::{self, Sources};
-use crate::sources::worktrees::{self, Pace, TreeSession};
+use crate::record::claims::{self, Aspect, Derived, Source, Standing};
+use crate::sources::readings;
+use crate::sources::worktrees::TreeSession;
 use crate::team::peers;
 
-/// A work tree that nobody has woken in for this long is in nobody's way.
-const ABANDONED_AFTER: Span = Span::days(14);
+/// The work trees of one repository that are in use, each as it was last read.
+pub struct Neighbours<'s>(Vec<Neighbour<'s>>);
 
-/// Reads the state of every branch of the repository, and gives both peers of each overlap a claim of it.
-pub fn restate(
-    call: &Call,
-    repository: &RepositoryId,
-    sources: &mut Sources,
-    pace: Pace,
-) -> Result<()> {
-    let abandoned = call.app.now() - ABANDONED_AFTER.duration();
-    let (sessions, in_use) = call.read(|reader| {
-        let sessions = worktrees::latest_of_each_peer(reader, repository)?;
-        let mut in_use = Vec::new();
-        for session in sessions.iter().filter(|session| !session.ended_before(abandoned)) {
-            if !session.was_taken_over(reader)? {
-                in_use.push(session.clone());
-            }
-        }
-        Ok((sessions, in_use))
-    })?;
-    let mut opened = Vec::new();
-    for session in in_use {
-        if let Some(tree) = session.open(pace) {
-            opened.push((session, tree));
-        }
-    }
-    let mut branch_states: Vec<(&TreeSession, BranchState)> = Vec::new();
-    if opened.len() > 1 {
-        sources.read_ahead(opened.iter().map(|(session, _)| session.root.as_path()));
-        for (session, tree) in &opened {
-            branch_states.extend(
-                pace.tolerate(BranchState::read(call, session, tree, sources))?
-                    .map(|branch_state| (session, branch_state)),
-            );
-        }
-    }
-    let pairs =
-        branch_states.iter().flat_map(|one| branch_states.iter().map(move |other| (one, other)));
-    let overlaps: Vec<_> = pairs
-        .filter(|((one, _), (other, _))| one.tree != other.tree)
-        .map(|((session, branch_state), (other, theirs))| {
-            (*session, &other.peer, branch_state.overlap(theirs))
-        })
-        .filter(|(.., paths)| !paths.is_empty())
-        .collect();
+struct Neighbour<'s> {
+    session: &'s TreeSession,
+    /// Linked peers share a card, and are not in each other's way.
+    card: PeerId,
+    footprint: Option<Footprint>,
+}
 
-    pace.write(call, |writer| {
-        let mut stated = Vec::new();
-        for (session, with, paths) in &overlaps {
-            if peers::root(writer, &session.peer)? == peers::root(writer, with)? {
+pub struct Overlap<'s> {
+    pub with: &'s TreeSession,
+    paths: BTreeSet<String>,
+    /// Whether the peer's claim says just this already.
+    is_stated: bool,
+    /// Whether the other tree was last read against another commit of the base branch.
+    has_base_moved: bool,
+}
+
+impl Overlap<'_> {
+    /// Whether the other tree is worth a look before this is stated.
+    pub fn is_in_doubt(&self) -> bool {
+        !self.is_stated || self.has_base_moved
+    }
+}
+
+impl<'s> Neighbours<'s> {
+    pub fn of(reader: &Reader, in_use: &'s [TreeSession]) -> Result<Neighbours<'s>> {
+        let mut neighbours = Vec::new();
+        for session in in_use {
+            let card = peers::root(reader, &session.peer)?;
+            neighbours.push(Neighbour {
+                session,
+                card,
+                footprint: Footprint::last(reader, session)?,
+            });
+        }
+        Ok(Neighbours(neighbours))
+    }
+
+    fn find(&self, peer: &PeerId) -> Option<&Neighbour<'s>> {
+        self.0.iter().find(|neighbour| neighbour.session.peer == *peer)
+    }
+
+    /// The overlaps of a peer whose tree was just read. Its report has the names of the paths.
+    pub fn overlaps(
+        &self,
+        reader: &Reader,
+        peer: &PeerId,
+        report: Option<&TreeReport>,
+    ) -> Result<Vec<Overlap<'s>>> {
+        let mut overlaps = Vec::new();
+        let Some(report) = report else { return Ok(overlaps) };
+        let Some(Neighbour { card, footprint: Some(own), .. }) = self.find(peer) else {
+            return Ok(overlaps);
+        };
+        let names = paths_by_key(reader, report);
+        let standing = claims::standing(reader, peer)?;
+        for other in &self.0 {
+            let Some(theirs) = &other.footprint else { continue };
+            if other.card == *card || theirs.tree == own.tree {
                 continue;
             }
-            let source = Source::Overlap { with: (*with).clone() };
-            stated.push((&session.peer, source.clone()));
-            let saw = format!(
-                "unmerged changes in both work trees touch {}",
-                text::counted(paths.len(), "file")
-            );
-            let reading = Reading {
-                saw,
-                fingerprint: Some(readings::paths_digest(paths)),
-                contradicts: false,
-            };
-            let (text, next) = (readings::name_paths(paths), "Agree on who merges first");
-            claims::state(
-                writer,
-                &session.peer,
-                session.wake,
-                Derived { aspect: Aspect::Overlap, text, next, source },
-                reading,
-            )?;
+            let mut paths = BTreeSet::new();
+            for key in own.overlap(theirs) {
+                paths.extend(names.get(key).map(|path| path.to_string()));
+            }
+            if !paths.is_empty() {
+                overlaps.push(Overlap {
+                    with: other.session,
+                    is_stated: is_stated(&standing, &other.session.peer, &paths),
+                    has_base_moved: theirs.base != own.base,
+                    paths,
+                });
+            }
         }
-        sessions.iter().try_for_each(|TreeSession { peer, .. }| {
-            claims::close_automatic(writer, peer, |claim| {
-                claim.aspect == Aspect::Overlap && !stated.contains(&(peer, claim.source.clone()))
-            })
-        })
-    })
+        Ok(overlaps)
+    }
+
+    /// Gives both peers of each of the session's overlaps a claim of it, and closes those that are over.
+    pub fn restate(
+        &self,
+        writer: &Writer,
+        session: &TreeSession,
+        report: Option<&TreeReport>,
+    ) -> Result<()> {
+        let peer = &session.peer;
+        let overlaps = self.overlaps(writer, peer, report)?;
+        for Overlap { with, paths, is_stated, .. } in &overlaps {
+            if !is_stated {
+                claims::state(writer, peer, session.wake, claim_of(&with.peer, paths))?;
+                claims::state(writer, &with.peer, with.wake, claim_of(peer, paths))?;
+            }
+        }
+        for other in claims::peers_overlapping(writer, peer)? {
+            let goes_on = overlaps.iter().any(|overlap| overlap.with.peer == other);
+            let is_unread = self.find(&other).is_some_and(|other| other.footprint.is_none());
+            if !goes_on && !(is_unread && report.is_some()) {
+                close(writer, peer, &other)?;
+                close(writer, &other, peer)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn paths_by_key<'r>(db: &Db, report: &'r TreeReport) -> HashMap<String, &'r str> {
+    let mut paths: BTreeSet<&String> = report.glance.dirty.iter().flatten().collect();
+    if let Ok(Some(comparison)) = &report.comparison {
+        paths.extend(comparison.ahead.iter().flat_map(|commit| &commit.paths));
+    }
+    paths.into_iter().map(|path| (footprints::key(db, path), path.as_str())).collect()
+}
+
+fn is_stated(standing: &[Standing], with: &PeerId, paths: &BTreeSet<String>) -> bool {
+    let source = Source::Overlap { with: with.clone() };
+    let reading = Some(readings::of_overlap(paths));
+    standing.iter().any(|claim| claim.source == source && !claim.lapsed && claim.reading == reading)
+}
+
+fn claim_of(with: &PeerId, paths: &BTreeSet<String>) -> Derived {
+    Derived {
+        aspect: Aspect::Overlap,
+        text: readings::name_paths(paths),
+        next: "Agree on who merges first",
+        source: Source::Overlap { with: with.clone() },
+        reading: readings::of_overlap(paths),
+    }
+}
+
+fn close(writer: &Writer, peer: &PeerId, with: &PeerId) -> Result<()> {
+    let source = Source::Overlap { with: with.clone() };
+    claims::close_automatic(writer, peer, |claim| claim.source == source)
 }

@@ -1,85 +1,123 @@
-//! Brings the trail level with one repository's work trees.
+//! Brings the trail level with some work trees of one repository: observes each, and then applies its report.
+
+use std::collections::BTreeMap;
 
 use wakeline_git::{Git, Repository};
 
-use super::branch_state::BranchState;
-use super::stop::TreeLeft;
-use super::{overlaps, wording};
+use super::apply::{Depth, apply};
+use super::observe;
+use super::overlaps::Neighbours;
+use super::report::{Glance, TreeQuery, TreeReport};
 use crate::kernel::prelude::*;
-use crate::record::claims::{self, Aspect, Derived, Source};
+use crate::record::claims::{self, Source};
 use crate::sources::credit;
-use crate::sources::readings::{self, Sources};
-use crate::sources::worktrees::{self, Pace, TreeSession, bases};
+use crate::sources::readings::GitCache;
+use crate::sources::worktrees::{self, Pace, TreeSession};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
-    /// Only closes the claims that the tree no longer calls for.
-    Settle,
-    /// Also makes or renews the rest, short of checks.
-    Restate,
+/// A work tree that nobody has woken in for this long is in nobody's way.
+const ABANDONED_AFTER: Span = Span::days(14);
+/// How many other work trees are read again before an overlap with them is stated.
+const CONFIRMED: usize = 4;
+
+/// A session's work tree, after a glance.
+pub struct Glanced {
+    repository: Repository,
+    query: TreeQuery,
+    glance: Glance,
 }
 
-/// Stands for all that a branch's state depends on, and is cheap to read. Empty for a tree that is gone or another's.
-pub fn tree_digest(
-    call: &Call,
-    session: &TreeSession,
-    sources: &mut Sources,
-    pace: Pace,
-) -> Result<String> {
-    let Some(tree) = own_tree(call, session, pace)? else { return Ok(String::new()) };
-    let status = sources.status(&session.root)?;
-    let bases = bases(call, &session.repository, sources.branches(tree.main_folder())?)?;
-    let seen = [status.head, status.branch]
-        .into_iter()
-        .flatten()
-        .chain(bases.into_iter().map(|base| base.commit));
-    let seen: Vec<String> = seen.chain([readings::paths_digest(&status.dirty)]).collect();
-    call.read(|reader| Ok(reader.keyed("lane", &[&seen.join(" ")])))
+/// A session whose report has been applied.
+struct Applied {
+    session: TreeSession,
+    report: Option<TreeReport>,
+    /// The digest of its glance, if credit was traced after that.
+    followed: Option<String>,
 }
 
-fn own_tree(call: &Call, session: &TreeSession, pace: Pace) -> Result<Option<Repository>> {
-    let taken_over = call.read(|reader| session.was_taken_over(reader))?;
-    Ok(session.open(pace).filter(|_| !taken_over))
+/// None for a tree that is gone, or that another peer has taken over.
+pub fn glance(call: &Call, session: &TreeSession, git: &mut GitCache) -> Result<Option<Glanced>> {
+    let Some(repository) = session.open(Pace::in_read(git.deadline)) else { return Ok(None) };
+    let Some(query) = call.read(|reader| query_of(reader, session))? else { return Ok(None) };
+    let glance = observe::glance(&repository, &query, git)?;
+    Ok(Some(Glanced { repository, query, glance }))
 }
 
-/// `wakes` are of sessions in `repository`, and the caller holds its turn. Returns the checks that they call for.
+fn query_of(reader: &Reader, session: &TreeSession) -> Result<Option<TreeQuery>> {
+    if session.was_taken_over(reader)? {
+        return Ok(None);
+    }
+    let base = worktrees::configured_base(reader, &session.repository)?;
+    Ok(Some(TreeQuery { root: session.root.clone(), base, folders: Default::default() }))
+}
+
+/// Stands for all that a report depends on. Empty where there is no tree.
+pub fn digest(call: &Call, glanced: Option<&Glanced>) -> Result<String> {
+    let Some(Glanced { glance, .. }) = glanced else { return Ok(String::new()) };
+    let seen = serde_json::to_string(glance).expect("a glance is plain data");
+    call.read(|reader| Ok(reader.keyed("glance", &[&seen])))
+}
+
+/// `wakes` are of sessions in `repository`, and the caller holds its turn.
+/// If a tree cannot be read, the others still are, and its error is returned.
 pub fn reconcile(
     call: &Call,
     repository: &RepositoryId,
     wakes: &[(WakeId, Depth)],
     pace: Pace,
-) -> Result<Vec<Derived>> {
+) -> Result<()> {
     let mut sessions = Vec::new();
-    for (wake, depth) in wakes {
-        sessions.extend(
-            call.read(|reader| TreeSession::of(reader, *wake))?.map(|session| (session, *depth)),
-        );
+    for &(wake, depth) in wakes {
+        if let Some(session) = call.read(|reader| TreeSession::of(reader, wake))? {
+            sessions.push((session, depth));
+        }
     }
-    // Read before credit is traced, so that a commit made meanwhile shows as a change next time.
-    let sources = &mut Sources::until(call, pace.deadline);
-    sources.read_ahead(sessions.iter().map(|(session, _)| session.root.as_path()));
-    let mut digests = Vec::new();
-    for (session, _) in &sessions {
-        digests.push(tree_digest(call, session, sources, pace)?);
-    }
+    // Before credit is traced, so that a commit made meanwhile shows as a change next time.
+    let mut git = GitCache::until(pace.deadline);
+    git.read_ahead(sessions.iter().map(|(session, _)| session.root.as_path()));
+    let mut glances = Vec::new();
     let mut left_behind = Vec::new();
     for (session, _) in &sessions {
+        glances.push(glance(call, session, &mut git));
         left_behind.extend(outliving(call, session, pace)?);
     }
-    credit::trace(call, repository, &left_behind, pace)?;
+    let is_traced = pace.tolerate(credit::trace(call, repository, &left_behind, pace))?.is_some();
 
-    let mut checks = Vec::new();
-    for (session, depth) in &sessions {
-        checks.extend(reconcile_tree(call, session, *depth, sources, pace)?);
-    }
-    overlaps::restate(call, repository, sources, pace)?;
-    pace.write(call, |writer| {
-        for ((session, _), digest) in sessions.iter().zip(&digests) {
-            worktrees::set_followed(writer, session.wake, digest)?;
+    let mut applied = Vec::new();
+    let mut outcome = Ok(());
+    for ((session, depth), glanced) in sessions.into_iter().zip(glances) {
+        let read = glanced.and_then(|glanced| {
+            let followed = if is_traced { Some(digest(call, glanced.as_ref())?) } else { None };
+            let report = report_and_apply(call, &session, glanced, depth, &git, pace)?;
+            Ok(Applied { session, report, followed })
+        });
+        match read {
+            Ok(read) => applied.push(read),
+            Err(error) => outcome = outcome.and(Err(error)),
         }
-        Ok(())
-    })?;
-    Ok(checks)
+    }
+    if !applied.is_empty() {
+        restate_overlaps(call, repository, applied, &mut git, pace)?;
+    }
+    outcome
+}
+
+fn report_and_apply(
+    call: &Call,
+    session: &TreeSession,
+    glanced: Option<Glanced>,
+    depth: Depth,
+    git: &GitCache,
+    pace: Pace,
+) -> Result<Option<TreeReport>> {
+    let mut report = None;
+    if let Some(Glanced { repository, mut query, glance }) = glanced {
+        query.folders = call.read_unfiltered(|reader, trail| {
+            claims::folders_of_own_merges(trail, &session.peer, reader.now())
+        })?;
+        report = Some(observe::report(&repository, &query, glance, git)?);
+    }
+    pace.write(call, |writer| apply(writer, session, report.as_ref(), depth))?;
+    Ok(report)
 }
 
 /// What is left of the repository after a work tree was removed, to see its work land.
@@ -87,92 +125,75 @@ fn outliving(call: &Call, session: &TreeSession, pace: Pace) -> Result<Option<Re
     if session.open(pace).is_some() {
         return Ok(None);
     }
-    let standing = call.read(|reader| claims::standing(reader, &session.peer))?;
-    Ok(standing.into_iter().find_map(|claim| match claim.source {
-        Source::Merge { repository, .. } => {
-            Repository::find(Git::at(repository).until(pace.deadline)).ok()
+    for claim in call.read(|reader| claims::standing(reader, &session.peer))? {
+        if let Source::Merge { repository, .. } = claim.source
+            && let Ok(found) = Repository::find(Git::at(repository).until(pace.deadline))
+        {
+            return Ok(Some(found));
         }
-        _ => None,
-    }))
+    }
+    Ok(None)
 }
 
-fn reconcile_tree(
+/// The last step, which also notes that the trees have been followed.
+fn restate_overlaps(
     call: &Call,
-    session: &TreeSession,
-    depth: Depth,
-    sources: &mut Sources,
+    repository: &RepositoryId,
+    mut applied: Vec<Applied>,
+    git: &mut GitCache,
     pace: Pace,
-) -> Result<Vec<Derived>> {
-    let branch_state = match own_tree(call, session, pace)? {
-        Some(tree) => Some(BranchState::read(call, session, &tree, sources)?),
-        None => None,
-    };
-    // A peer's claims are about its latest session. Of an earlier one, only its stop is still of interest.
-    let is_latest = !call.read(|reader| session.is_former(reader))?;
-    let called_for = match &branch_state {
-        Some(branch_state) if is_latest => wording::claims_of(call, session, branch_state)?,
-        _ => Vec::new(),
-    };
-    let kept: Vec<Source> = called_for.iter().map(|claim| claim.source.clone()).collect();
-    let (checks, cheap): (Vec<_>, Vec<_>) =
-        called_for.into_iter().partition(|claim| claim.aspect == Aspect::Check);
-    // The wake may have stopped since the depth was chosen, and a stop is read only once.
-    let restated = cheap.into_iter().filter(|_| depth == Depth::Restate || session.stop_due);
-    let readings: Vec<_> = restated.map(|claim| (sources.read(&claim.source), claim)).collect();
-    if sources.out_of_time() {
-        return Err(Code::Unavailable.because("the work tree was not read in time"));
+) -> Result<()> {
+    let mut in_use = call.read(|reader| sessions_in_use(reader, repository))?;
+    in_use.retain(|session| session.open(pace).is_some());
+    for session in call.read(|reader| in_doubt(reader, &in_use, &applied))? {
+        let read = glance(call, &session, git).and_then(|glanced| {
+            report_and_apply(call, &session, glanced, Depth::Settle, git, pace)
+        });
+        match read {
+            Ok(report) => applied.push(Applied { session, report, followed: None }),
+            Err(error) => tracing::debug!("an overlap rests on an earlier report: {error}"),
+        }
     }
     pace.write(call, |writer| {
-        // The peer may have been erased meanwhile.
-        if TreeSession::of(writer, session.wake)?.is_none() {
-            return Ok(());
-        }
-        if is_latest {
-            claims::close_automatic(writer, &session.peer, |claim| {
-                claim.aspect != Aspect::Overlap && !kept.contains(&claim.source)
-            })?;
-        }
-        if let Some(branch) = branch_state
-            .as_ref()
-            .filter(|branch_state| branch_state.merged)
-            .and_then(|branch_state| branch_state.status.branch.as_ref())
-        {
-            claims::close_merged(writer, &session.peer, branch)?;
-        }
-        for (reading, claim) in readings {
-            claims::state(writer, &session.peer, session.wake, claim, reading)?;
-        }
-        let stopped = session.stop_due && worktrees::take_unread_stop(writer, session.wake)?;
-        if stopped && let Some(branch_state) = &branch_state {
-            writer.append(TreeLeft::draft(&session.peer, session.wake, branch_state))?;
+        let neighbours = Neighbours::of(writer, &in_use)?;
+        for Applied { session, report, followed } in &applied {
+            if !session.is_former(writer)? {
+                neighbours.restate(writer, session, report.as_ref())?;
+            }
+            if let Some(digest) = followed {
+                worktrees::set_followed(writer, session.wake, digest)?;
+            }
         }
         Ok(())
-    })?;
-    Ok(checks)
+    })
 }
 
-/// Runs each check whose last result is not about the tree as it is now.
-pub fn run_checks(
-    call: &Call,
-    session: &TreeSession,
-    checks: Vec<Derived>,
-    again: Option<&Source>,
-) -> Result<()> {
-    let _turn = Pace::patient().take_turn(call, &session.peer.to_id())?;
-    for check in checks {
-        let mut sources = Sources::until(call, Pace::patient().deadline);
-        let now = sources.fingerprint(&check.source).ok();
-        let standing = call.read(|reader| claims::standing(reader, &session.peer))?;
-        let holds = standing.iter().filter(|claim| claim.source == check.source && !claim.lapsed);
-        let holds = holds
-            .filter_map(|claim| claim.reading.as_ref())
-            .any(|reading| reading.fingerprint == now);
-        if !holds || again == Some(&check.source) {
-            let reading = sources.read(&check.source);
-            call.write(|writer| {
-                claims::state(writer, &session.peer, session.wake, check, reading)
-            })?;
+fn sessions_in_use(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
+    let abandoned = reader.now() - ABANDONED_AFTER.duration();
+    let mut in_use = Vec::new();
+    for session in worktrees::latest_of_each_peer(reader, repository)? {
+        if !session.ended_before(abandoned) && !session.was_taken_over(reader)? {
+            in_use.push(session);
         }
     }
-    Ok(())
+    Ok(in_use)
+}
+
+/// A few of the other trees that seem to overlap, but may have moved on since they were read.
+fn in_doubt(
+    reader: &Reader,
+    in_use: &[TreeSession],
+    applied: &[Applied],
+) -> Result<Vec<TreeSession>> {
+    let neighbours = Neighbours::of(reader, in_use)?;
+    let mut doubtful = BTreeMap::new();
+    for Applied { session, report, .. } in applied {
+        for overlap in neighbours.overlaps(reader, &session.peer, report.as_ref())? {
+            let was_just_read = applied.iter().any(|read| read.session.peer == overlap.with.peer);
+            if overlap.is_in_doubt() && !was_just_read {
+                doubtful.insert(overlap.with.wake, overlap.with);
+            }
+        }
+    }
+    Ok(doubtful.into_values().take(CONFIRMED).cloned().collect())
 }

@@ -7,7 +7,8 @@ use super::follow::{Occasion, follow, followed};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, Finding, Findings, Watched};
 use crate::sources::readings::Sources;
-use crate::team::peers;
+use crate::sources::worktrees::TreeSession;
+use crate::team::peers::{self, Group};
 
 const DEADLINE: Duration = Duration::from_secs(2);
 /// Nobody waits for the timer of a long-running process, so it may take longer.
@@ -15,13 +16,33 @@ const TIMER_DEADLINE: Duration = Duration::from_secs(10);
 
 /// Lapses the claims whose source has changed. Returns whether there was any source to look at.
 pub(super) fn look(call: &Call, peer: Option<&PeerId>, occasion: Occasion) -> Result<bool> {
-    let (watched, sessions) = call.read_unfiltered(|reader, trail| {
-        let owners = peers::group_or_team(reader, peer)?;
-        Ok((claims::watched(trail, &owners)?, followed(reader, &owners, peer.is_some())?))
-    })?;
+    let owners = call.read(|reader| peers::group_or_team(reader, peer))?;
+    let sessions = call.read(|reader| followed(reader, &owners, peer.is_some()))?;
+    look_with(call, &owners, &sessions, occasion)
+}
+
+/// Like a read's look at one card, but at no work tree. It is for the answer of an operation that
+/// has just read one, or has run a check.
+pub fn look_at_sources(call: &Call, peer: &PeerId) -> Result<()> {
+    // A process that keeps the home current looks by itself, after each write.
+    if call.app.shared().is_none() {
+        let owners = call.read(|reader| peers::group_or_team(reader, Some(peer)))?;
+        look_with(call, &owners, &[], Occasion::Read)?;
+    }
+    Ok(())
+}
+
+fn look_with(
+    call: &Call,
+    owners: &Group,
+    sessions: &[TreeSession],
+    occasion: Occasion,
+) -> Result<bool> {
+    let watched =
+        call.read_unfiltered(|reader, trail| claims::watched(trail, owners, reader.now()))?;
     let limit = if occasion == Occasion::Timer { TIMER_DEADLINE } else { DEADLINE };
     let mut sources = Sources::within(call, limit.min(call.patience()));
-    sources.read_ahead(sessions.iter().map(|session| session.root.as_path()));
+    sources.git.read_ahead(sessions.iter().map(|session| session.root.as_path()));
 
     let mut findings = Findings::default();
     for claim in &watched {
@@ -30,7 +51,7 @@ pub(super) fn look(call: &Call, peer: Option<&PeerId>, occasion: Occasion) -> Re
         }
     }
     // Before any lapse, so that a claim which is settled closes without lapsing.
-    for unread in follow(call, &sessions, &mut sources, occasion) {
+    for unread in follow(call, sessions, &mut sources, occasion) {
         for observation in call.read(|reader| claims::overlap_readings(reader, &unread))? {
             findings.0.insert(observation, Finding::NotRead);
         }
@@ -46,7 +67,7 @@ fn compare(claim: &Watched, sources: &mut Sources) -> Option<Finding> {
     match sources.fingerprint(&claim.source) {
         Ok(now) if now == claim.fingerprint => None,
         Ok(now) => Some(Finding::Changed(claim.source.describe_change(&claim.fingerprint, &now))),
-        Err(_) if sources.out_of_time() => Some(Finding::NotRead),
+        Err(_) if sources.git.out_of_time() => Some(Finding::NotRead),
         Err(error) => Some(Finding::Changed(format!("its source can no longer be read: {error}"))),
     }
 }

@@ -19,6 +19,9 @@ pub struct TreeLeft {
     pub wake: WakeId,
     pub dirty: usize,
     pub unmerged: usize,
+    /// Which of the two counts Git could not tell. Those are 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unknown: Vec<Aspect>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,28 +51,36 @@ impl TreeLeft {
     pub(super) fn draft(
         peer: &PeerId,
         wake: WakeId,
-        BranchState { status, unmerged, .. }: &BranchState,
+        BranchState { report, unmerged, .. }: &BranchState,
     ) -> Draft {
         let commits = unmerged.iter().rev().map(|commit| commit.id.clone());
+        let dirty: Vec<&String> = report.glance.dirty.iter().flatten().collect();
         let left = Left {
-            branch: status.branch.clone(),
-            dirty: status.dirty.iter().take(NAMED).cloned().collect(),
+            branch: report.glance.branch.clone(),
+            dirty: dirty.iter().take(NAMED).map(|path| path.to_string()).collect(),
             unmerged: commits.take(NAMED).collect(),
         };
-        Draft::new(
-            peer,
-            TreeLeft { wake, dirty: status.dirty.len(), unmerged: unmerged.len() },
-            left,
-        )
-        .by(Id::wakeline())
+        let mut unknown = Vec::new();
+        if report.glance.dirty.is_err() {
+            unknown.push(Aspect::Uncommitted);
+        }
+        if report.comparison.is_err() {
+            unknown.push(Aspect::Merge);
+        }
+        let refs = TreeLeft { wake, dirty: dirty.len(), unmerged: unmerged.len(), unknown };
+        Draft::new(peer, refs, left).by(Id::wakeline())
     }
 
     fn counts(&self) -> String {
-        format!(
-            "{} and {}",
-            text::counted(self.dirty, "uncommitted file"),
-            text::counted(self.unmerged, "unmerged commit")
-        )
+        let counted = |aspect: Aspect, count: usize, noun: &str| {
+            if self.unknown.contains(&aspect) {
+                format!("an unknown number of {noun}s")
+            } else {
+                text::counted(count, noun)
+            }
+        };
+        let dirty = counted(Aspect::Uncommitted, self.dirty, "uncommitted file");
+        format!("{dirty} and {}", counted(Aspect::Merge, self.unmerged, "unmerged commit"))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wakeline_git::{Branches, Tip};
+use wakeline_git::{Branches, Repository, Tip};
 
 use crate::kernel::prelude::*;
 use crate::team::repositories;
@@ -15,10 +15,42 @@ impl Setting for BaseBranches {
     const KEY: &str = "base_branches";
 }
 
+/// The base branch that the operator named for a repository.
+pub fn configured_base(reader: &Reader, repository: &RepositoryId) -> Result<Option<String>> {
+    let BaseBranches(mut configured) = reader.setting()?;
+    if let Some(branch) = configured.remove(repository.as_str()) {
+        return Ok(Some(branch));
+    }
+    Ok(repositories::name(reader, repository)?.and_then(|name| configured.remove(&name)))
+}
+
 /// A repository's base branch: the local one, then that of `origin`, as far as they exist.
 pub fn bases(call: &Call, repository: &RepositoryId, branches: &Branches) -> Result<Vec<Tip>> {
-    let BaseBranches(configured) = call.setting()?;
-    let name = call.read(|reader| repositories::name(reader, repository))?;
-    let configured = configured.get(repository.as_str()).or_else(|| configured.get(&name?));
-    Ok(branches.bases(configured.map(String::as_str)))
+    let configured = call.read(|reader| configured_base(reader, repository))?;
+    Ok(branches.bases(configured.as_deref()))
+}
+
+/// Like [`bases`], but with the reason where there is none.
+pub fn find_bases(branches: &Branches, configured: Option<&str>) -> Result<Vec<Tip>, String> {
+    let bases = branches.bases(configured);
+    if !bases.is_empty() {
+        return Ok(bases);
+    }
+    Err(match configured {
+        Some(name) => format!("the base branch {name}, which the config names, does not exist"),
+        None => "no base branch was found".to_owned(),
+    })
+}
+
+/// Why a repository that has branches has no base branch. The home need not know it yet.
+pub fn why_no_base(call: &Call, repository: &Repository) -> Result<Option<String>> {
+    let branches = repository.git.branches()?;
+    if branches.is_empty() {
+        return Ok(None);
+    }
+    let configured = call.read(|reader| match repositories::known(reader, repository)? {
+        Some(id) => configured_base(reader, &id),
+        None => Ok(reader.setting::<BaseBranches>()?.0.remove(&repository.name())),
+    })?;
+    Ok(find_bases(&branches, configured.as_deref()).err())
 }

@@ -7,7 +7,7 @@ mod positions;
 mod sessions;
 mod tree;
 
-pub use bases::bases;
+pub use bases::{bases, configured_base, find_bases, why_no_base};
 pub use identity::{TreeIdentity, is_tree_at, present_git_ids};
 pub use pace::Pace;
 pub use positions::{observe_tree, observe_wake, position};

@@ -1,0 +1,117 @@
+//! A trial merge, which touches no work tree, index or ref of the repository.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::drivers::{Drivers, left_to_a_driver};
+use crate::program::in_scratch;
+use crate::{Error, Git, Repository, Result};
+
+/// Git's exit status for an option that it does not know.
+const USAGE: i32 = 129;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Merge {
+    Clean,
+    /// It is clean, and leaves the base as it is, as after a squash merge.
+    AddsNothing,
+    /// With the paths that conflict.
+    Conflicts(Vec<String>),
+    /// Nothing else conflicts, but only a merge driver could merge these paths, and none is run.
+    NeedsDriver(Vec<String>),
+}
+
+/// How Git's own merge ended.
+enum Outcome {
+    Merged { tree: String },
+    Stopped { conflicts: BTreeSet<String>, stderr: String },
+}
+
+impl Git {
+    /// Merges two resolved commits.
+    pub fn trial_merge(&self, base: &str, branch: &str) -> Result<Merge> {
+        let drivers = Drivers::of(self)?;
+        let outcome = match self.merge_tree(&drivers, base, branch)? {
+            Some(outcome) => outcome,
+            None => Repository::find(self.clone())?.merge_in_scratch(&drivers, base, branch)?,
+        };
+        match outcome {
+            Outcome::Merged { tree } => {
+                let before = self.run(["rev-parse", &format!("{base}^{{tree}}")])?;
+                Ok(if tree == before { Merge::AddsNothing } else { Merge::Clean })
+            }
+            Outcome::Stopped { conflicts, stderr } => {
+                let for_drivers = left_to_a_driver(&stderr);
+                let (undecided, certain): (Vec<String>, Vec<String>) =
+                    conflicts.into_iter().partition(|path| for_drivers.contains(&path.as_str()));
+                if certain.is_empty() && !undecided.is_empty() {
+                    return Ok(Merge::NeedsDriver(undecided));
+                }
+                Ok(Merge::Conflicts(certain))
+            }
+        }
+    }
+
+    /// None before Git 2.38, which brought this form of the command.
+    fn merge_tree(&self, drivers: &Drivers, base: &str, branch: &str) -> Result<Option<Outcome>> {
+        let merge = "merge-tree --write-tree --name-only --no-messages -z".split(' ');
+        let output = self.output(drivers.command(self, merge).args([base, branch]))?;
+        let mut fields = output.stdout.split_terminator('\0').map(str::to_owned);
+        match (output.code, fields.next()) {
+            (Some(USAGE), _) => Ok(None),
+            (Some(0), Some(tree)) => Ok(Some(Outcome::Merged { tree })),
+            (Some(1), Some(_)) => {
+                Ok(Some(Outcome::Stopped { conflicts: fields.collect(), stderr: output.stderr }))
+            }
+            _ => Err(Error::failed(&output.stderr)),
+        }
+    }
+}
+
+impl Repository {
+    /// The same merge by `git merge`, in a new repository that borrows this one's objects.
+    fn merge_in_scratch(&self, drivers: &Drivers, base: &str, branch: &str) -> Result<Outcome> {
+        let folder = tempfile::tempdir().map_err(in_scratch)?;
+        let git = self.git.moved_to(folder.path());
+        let run = |args: &[&str]| {
+            let settings = "-c core.sparseCheckout=true -c user.name=trial -c user.email=trial";
+            let mut command = drivers.command(&git, settings.split(' '));
+            command.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")]);
+            git.output(command.args(args))
+        };
+        let format = if base.len() == 40 { "sha1" } else { "sha256" };
+        run(&["init", "--template=", "--object-format", format])?.text()?;
+        self.lend_objects_to(&folder.path().join(".git")).map_err(in_scratch)?;
+        run(&["checkout", "--detach", base])?.text()?;
+
+        let merge = run(&["merge", "--no-commit", "--no-ff", branch])?;
+        if merge.code == Some(0) {
+            return Ok(Outcome::Merged { tree: run(&["write-tree"])?.text()? });
+        }
+        // `MODE OBJECT STAGE<tab>PATH`, once for each side.
+        let unmerged = run(&["ls-files", "--unmerged", "-z"])?.text()?;
+        let paths = unmerged.split('\0').filter_map(|entry| entry.split_once('\t'));
+        let conflicts: BTreeSet<String> = paths.map(|(_, path)| path.to_owned()).collect();
+        if conflicts.is_empty() {
+            return Err(Error::failed(&merge.stderr));
+        }
+        Ok(Outcome::Stopped { conflicts, stderr: merge.stderr })
+    }
+
+    fn lend_objects_to(&self, git_dir: &Path) -> std::io::Result<()> {
+        let objects = self.common_dir.join("objects");
+        fs::write(git_dir.join("objects/info/alternates"), objects.as_os_str().as_encoded_bytes())?;
+        fs::create_dir(git_dir.join("info"))?;
+        // Nothing is checked out but the files that say how others merge.
+        fs::write(git_dir.join("info/sparse-checkout"), ".gitattributes\n")?;
+        for name in ["shallow", "info/attributes"] {
+            if self.common_dir.join(name).exists() {
+                fs::copy(self.common_dir.join(name), git_dir.join(name))?;
+            }
+        }
+        Ok(())
+    }
+}
