@@ -17,11 +17,12 @@
     refuted: { tone: "bad", icon: "cross" },
     stale: { tone: "warn", icon: "clock" },
   };
+  const label = $derived(item.kind === "refuted" ? "Failing" : sentence(item.kind));
 </script>
 
 <li class="row" data-kind={item.kind}>
   <span class="kind">
-    <Pill {...LOOKS[item.kind] ?? { tone: "info" }}>{sentence(item.kind)}</Pill>
+    <Pill {...LOOKS[item.kind] ?? { tone: "info" }}>{label}</Pill>
   </span>
   <p class="grow clamp">
     <PeerLink peer={item.peer} />

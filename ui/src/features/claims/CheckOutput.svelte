@@ -10,7 +10,9 @@
 
 <figure data-check-output>
   <figcaption class="muted small">The last lines of its output</figcaption>
-  <pre dir="ltr">{harmless(shown)}</pre>
+  <!-- It scrolls, so the keyboard must be able to reach it. -->
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div role="group" aria-label="Output" tabindex="0"><pre dir="ltr">{harmless(shown)}</pre></div>
 </figure>
 
 <style>
@@ -18,7 +20,17 @@
     margin: 6px 0 0;
   }
 
+  /* Reversed, so that it opens at the end, where the failure is. */
+  div {
+    display: flex;
+    flex-direction: column-reverse;
+    max-height: 240px;
+    margin-top: 4px;
+    overflow-y: auto;
+  }
+
   pre {
-    margin: 4px 0 0;
+    flex: none;
+    margin: 0;
   }
 </style>
