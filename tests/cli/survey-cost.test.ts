@@ -80,7 +80,7 @@ test("surveys that wait merge into one, which sees the latest state", async ({ h
   slow.release();
   await until("both to end", () => followUps(home) === 0);
 
-  // The second reads the tree, and then looks at no other.
+  // The first had asked already, so this is the one reading for all eight turns.
   expect(statuses(git.take())).toBe(1);
   const { claims } = await home.ok(["claim", "list"]);
   expect(claims).toMatchObject([{ state: "fresh", text: "8 uncommitted files" }]);

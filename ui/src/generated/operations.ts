@@ -2411,7 +2411,7 @@ export interface JsonlImported {
    */
   erased: number;
   /**
-   * New deeds that are dated over a day ahead. Each counts as its peer's latest until then.
+   * New deeds that are dated over a day ahead. They set neither their peer's engine nor its last activity.
    */
   future: number;
 }
