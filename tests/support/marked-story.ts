@@ -121,7 +121,6 @@ async function hooks(home: Home, main: Repository, { label, unstored }: Markers)
   const tree = main.worktree(label("a hook's folder"));
   const agent = await Agent.start(home, { cwd: tree.path });
   const common = {
-    session_id: unstored("a hook's session"),
     // Claude Code names the folder of its logs after the work tree.
     transcript_path: home.file(`logs/${tree.path.replaceAll("/", "-")}/run.jsonl`, ""),
   };
