@@ -59,13 +59,19 @@ async function records(home: Home, peer: Lane, { words, unstored }: Markers) {
   await home.ok(["review", "resolve", items[0].id, "--reason", words("review.resolve reason")]);
 }
 
-async function claims(peer: Lane, { words }: Markers) {
+async function claims(home: Home, peer: Lane, { words }: Markers) {
   const tag = words("claim.add source");
   peer.tree.git("tag", tag);
   const terms = ["--ttl", "1h", "--next", words("claim.add next")];
   const source = ["--source", `git:${peer.tree.path}#${tag}`];
   const { id } = await peer.as("claim", "add", words("claim.add text"), ...terms, ...source);
   await peer.as("claim", "refresh", id);
+  const output = home.file("output.txt", words("a failing check's output"));
+  const check = { command: `cat '${output}'; false`, peers: true };
+  await home.ok(["config", "set", "checks.tests", JSON.stringify(check)]);
+  const checked = ["--ttl", "1h", "--next", "Mend it", "--source", "check:tests"];
+  await peer.as("claim", "add", "The tests pass", ...checked);
+  await boot(peer);
   peer.tree.commit();
   peer.tree.git("tag", "--force", tag);
   await boot(peer);
@@ -173,7 +179,7 @@ export async function tellMarkedStory(home: Home, markers: Markers) {
   const colleague = await Lane.open(home, "colleague", main.worktree("colleague"));
 
   await records(home, peer, markers);
-  await claims(peer, markers);
+  await claims(home, peer, markers);
   await work(home, peer, colleague, markers);
   await identity(home, peer, colleague, markers);
   await hooks(home, main, markers);
