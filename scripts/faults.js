@@ -4,6 +4,7 @@ import { packageScript, run } from "./lib/run.js";
 import { ensureSystem, toTest } from "./lib/system.js";
 
 process.env.WAKELINE_TEST_KILLS ??= "1000";
+process.env.WAKELINE_TEST_HISTORIES ??= "60";
 process.env.PROPTEST_CASES ??= "300";
 
 ensureSystem(toTest);

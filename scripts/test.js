@@ -1,6 +1,7 @@
 // `npm test`: sets the machine up, builds, and runs the UI's, the Rust and the black-box tests.
 // `npm test -- ARGS` runs only the black-box tests, and hands ARGS to vitest.
 import { buildAll } from "./lib/build.js";
+import { installJj } from "./lib/jj.js";
 import { installOldGit } from "./lib/old-git.js";
 import { packageScript, run } from "./lib/run.js";
 import { ensureSystem, toTest } from "./lib/system.js";
@@ -11,6 +12,7 @@ process.env.PROPTEST_RNG_SEED ??= "2026";
 
 ensureSystem(toTest);
 installOldGit();
+installJj();
 buildAll();
 if (args.length === 0) {
   packageScript("vitest/vitest.mjs", ["run", "--root", "ui"]);

@@ -24,6 +24,7 @@ test("a peer that lived through hooks leaves nothing, and no run brings it back"
   expect((await heron.as("self")).text).toContain("zephyrine");
   const words = "ephyrine argoyle sidianware vuzelas jabberwock lophonic arwhals".split(" ");
   expect(absent(home, words)).toEqual([]);
+  await agent.prompt();
   // Nothing has read the work tree since this commit, which Git gives to a human.
   tree.commit({ message: "Feed the quetzalcoatl", files: { "b.txt": "b" } });
   words.push("etzalcoatl");

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { importDeeds } from "../support/deeds.ts";
 import { Keys, sharedHome, type Window } from "../support/index.ts";
+import { Lane, project } from "../support/lanes.ts";
 
 const SECRET = "doubts about the zeppelin design";
 const BOOT_TEXT = "[aria-label='Self-view'] .boot";
@@ -110,4 +111,15 @@ test("a human peer wakes, records, claims and sleeps in the window", async () =>
   await expect
     .poll(() => home.ok(["peer", "show", "ada"]))
     .toMatchObject({ state: "dormant", deeds: 1 });
+});
+
+test("work that no branch holds any more says that it was dropped", async () => {
+  const tern = await Lane.open(home, "tern", project(home));
+  tern.tree.commit({ message: "Bound the queue", files: { "queue.txt": "bounded" } });
+  tern.tree.commit({ message: "Try a ring buffer", files: { "ring.txt": "round" } });
+  await tern.survey();
+  tern.tree.git("reset", "--hard", "HEAD~");
+  await tern.survey();
+  await window.go("/peers/tern");
+  await window.waitForText(/Try a ring buffer.*Dropped.*Bound the queue.*Landed/s);
 });

@@ -73,7 +73,10 @@ fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result
         return Ok(None);
     };
     let hook = Hook::of(payload, options.arrival(context)?, System.now().into());
-    let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
+    let home = context.home()?;
+    let app = Wakeline::open_within(&home, Arc::new(System), PATIENCE);
+    hook.save_commits(payload, &home, app.as_ref().ok());
+    let app = app?;
     witness::provide(app.home(), &hook.arrival.process);
     let heard = hook.hear(&app)?;
     if let Some(work) = &heard.follow_up

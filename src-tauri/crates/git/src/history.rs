@@ -14,7 +14,7 @@ const WITH_PATHS: &str = "diff-tree --always -r --root --name-only --no-renames"
 /// It reads no tree.
 const WITHOUT_PATHS: &str = "log --no-walk=unsorted";
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Signature {
     pub name: String,
     pub email: String,

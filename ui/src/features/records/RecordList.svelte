@@ -44,6 +44,8 @@
           </div>
           {#if deed.retiredBy}
             <Pill>{deed.kind === "habit" ? "Retired" : "Closed"}</Pill>
+          {:else if deed.dropped}
+            <Pill title="No branch has this commit any more">Dropped</Pill>
           {:else if deed.landed}
             <Pill tone="good" icon="check" title="It is on {harmless(deed.landed.branch)}">
               Landed

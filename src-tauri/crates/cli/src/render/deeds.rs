@@ -23,6 +23,8 @@ pub fn list(list: &DeedList, page: &mut Page) {
 fn text_with_outcome(deed: &Deed) -> String {
     if deed.retired_by.is_some() {
         format!("{} (retired)", deed.text)
+    } else if deed.dropped.is_some() {
+        format!("{} (dropped: no branch has it)", deed.text)
     } else if let Some(landed) = &deed.landed {
         format!("{} (landed on {})", deed.text, landed.branch)
     } else {

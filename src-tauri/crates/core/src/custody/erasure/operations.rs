@@ -6,6 +6,7 @@ use super::mentions::Mentions;
 use super::target::{Resolved, Subject, Target};
 use super::{ErasureList, ErasureReport, Lock, READERS, copies_within, finish};
 use crate::kernel::prelude::*;
+use crate::sources::credit;
 use crate::sources::survey::{self, Checking};
 
 const LISTED: u32 = 20;
@@ -44,6 +45,7 @@ impl Consent {
                 tracing::debug!("the work tree of {} was not read: {error}", subject.id);
             }
         }
+        credit::forget_saved(call)?;
         let _lock = Lock::take(call.app.home())?;
         let seq = call.write(|writer| {
             // An operator who has never acted is added first, and may be the subject.

@@ -29,6 +29,21 @@ pub fn all_of_commit(db: &Db, commit_key: &str) -> Result<Vec<Seq>> {
     db.values("SELECT seq FROM view.records WHERE commit_key = ?1", [commit_key])
 }
 
+pub struct CommitDeed {
+    pub seq: Seq,
+    pub commit_key: String,
+    pub was_ever_dropped: bool,
+}
+from_row!(CommitDeed { seq, commit_key, was_ever_dropped });
+
+/// The standing deeds of all of a repository's commits, newest first.
+pub fn commit_deeds(db: &Db, repository: &RepositoryId) -> Result<Vec<CommitDeed>> {
+    let standing = "SELECT seq, commit_key, seq IN (SELECT deed FROM view.drops) AS was_ever_dropped
+                    FROM view.records WHERE repository = ?1 AND commit_key NOT NULL AND NOT superseded
+                    ORDER BY seq DESC";
+    db.rows(standing, [repository])
+}
+
 /// The id of a repository, which is added if it is new. `history` holds its commits, oldest first, or
 /// at least the first. A shallow clone and a full one differ in their first commit, but share recent ones.
 pub fn register_repository(

@@ -89,6 +89,9 @@ pub struct DeedCommitted {
     /// The wake that it was made in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wake: Option<WakeId>,
+    /// A run of the peer made it without a wake, as one does that can only read.
+    #[serde(rename = "inRun", default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_run: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 mod colleagues;
 mod commits;
 mod directions;
+mod drops;
 mod events;
 mod fingerprint;
 mod open_records;
@@ -16,8 +17,11 @@ mod tally;
 mod view;
 
 pub use colleagues::{CoAuthor, Neighbour, co_authors, neighbours};
-pub use commits::{all_of_commit, is_credited, of_commit, register_repository, repository_of};
+pub use commits::{
+    all_of_commit, commit_deeds, is_credited, of_commit, register_repository, repository_of,
+};
 pub use directions::{DirectionsMapped, UNATTRIBUTED};
+pub use drops::{DeedsDropped, DeedsRestored, Dropped, dropped};
 pub use events::{
     Committed, DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, Recorded, commit_key,
     text_of,
@@ -46,7 +50,15 @@ impl Concept for Deeds {
     }
 
     fn kinds(&self) -> Vec<KindInfo> {
-        kinds![DeedCommitted, DeedSuperseded, RecordAdded, RecordRetired, DirectionsMapped]
+        kinds![
+            DeedCommitted,
+            DeedSuperseded,
+            DeedsDropped,
+            DeedsRestored,
+            RecordAdded,
+            RecordRetired,
+            DirectionsMapped
+        ]
     }
 
     fn settings(&self) -> Vec<SettingInfo> {
@@ -62,7 +74,8 @@ impl Concept for Deeds {
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        view::fold(fold, event)
+        view::fold(fold, event)?;
+        drops::fold(fold, event)
     }
 
     fn fold_batch(&self, fold: &Fold, events: &[Event]) -> Result<()> {

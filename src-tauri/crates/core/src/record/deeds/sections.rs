@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{RecordKind, open_records, recent, tally, text_of};
+use super::{RecordKind, dropped, open_records, recent, tally, text_of};
 use crate::contract::{Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
 use crate::team::{leases, repositories};
@@ -60,7 +60,9 @@ fn section(
             if kind == RecordKind::Deed { text.lines().next().unwrap_or_default() } else { &text };
         let place =
             elsewhere.get(&seq).map(|name| format!(" in {}", quote(name))).unwrap_or_default();
-        Ok(Item::new(format!("{} {}{place}", event.at.date(), quote(text)), seq))
+        let fate =
+            if dropped(reader, seq)?.is_some() { " (dropped: no branch has it)" } else { "" };
+        Ok(Item::new(format!("{} {}{place}{fate}", event.at.date(), quote(text)), seq))
     };
     Section::lazy(topic, total, seqs.into_iter().map(item))
 }

@@ -35,6 +35,9 @@ pub const TABLES: &str = "
         peer TEXT, week INTEGER, repository TEXT, direction TEXT, v INTEGER NOT NULL, s INTEGER NOT NULL,
         PRIMARY KEY (peer, week, repository, direction)
     ) WITHOUT ROWID;
+    CREATE TABLE view.drops (
+        deed INTEGER, seq INTEGER, at INTEGER NOT NULL, is_dropped INTEGER NOT NULL, PRIMARY KEY (deed, seq)
+    ) WITHOUT ROWID;
     CREATE TABLE view.mapping (seq INTEGER);
 ";
 

@@ -11,6 +11,7 @@ use super::recognition::Opening;
 use super::run::Run;
 use crate::kernel::prelude::*;
 use crate::record::{activity, engines, eras};
+use crate::sources::credit;
 use crate::sources::worktrees::WorkTree;
 use crate::team::leases::{self, EndCause, Lease};
 
@@ -30,6 +31,8 @@ impl Hook {
             return Ok(Outcome::default());
         }
         self.follow_conversation(writer, &mut run)?;
+        let wake = hold.as_ref().ok().map(|lease| lease.wake);
+        credit::assign_run(writer, &self.run_key(), &run.peer, wake)?;
         let phase = run.state.phase.after(self.moment, &self.details, self.commands.as_deref());
         if let Some(phase) = &phase {
             run.state.phase = phase.clone();
@@ -112,7 +115,8 @@ impl Hook {
     fn survey_of(&self, lease: &Lease, tree: &WorkTree) -> Option<FollowUp> {
         let with_checks = self.moment == Moment::TurnEnded;
         let is_due = with_checks || matches!(self.moment, Moment::Started | Moment::Ended);
-        if !is_due || tree.repository.is_none() {
+        // A run in a folder of repositories may have committed in any of them.
+        if !is_due || (tree.repository.is_none() && self.moment == Moment::Started) {
             return None;
         }
         Some(FollowUp::Survey { wake: lease.wake, with_checks })

@@ -9,6 +9,7 @@ mod adopt;
 mod arrival;
 mod briefing;
 mod callers;
+mod commits;
 mod conversations;
 mod effects;
 mod follow_up;

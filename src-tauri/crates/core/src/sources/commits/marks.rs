@@ -39,7 +39,7 @@ impl Setting for MarkTable {
 }
 
 /// What a mark says of the engine. A model outranks a tool.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Evidence {
     Tool(String),
     Model(String),

@@ -13,8 +13,8 @@ pub use self::marks::Marks;
 use self::message::Message;
 use self::signers::Signers;
 pub use self::signers::sign_as;
-use crate::kernel::ERASED;
 use crate::kernel::prelude::*;
+use crate::kernel::{ERASED, mask_secrets};
 use crate::record::deeds::{self, Committed, DeedCommitted, PatchFingerprint};
 use crate::record::{engines, eras};
 
@@ -30,6 +30,7 @@ impl Concept for Commits {
 }
 
 /// A commit, ready to be written.
+#[derive(Serialize, Deserialize)]
 pub struct Credit {
     pub at: Time,
     /// In seconds since 1970.
@@ -109,25 +110,76 @@ impl Credit {
         self.write_signers(writer, repository, key, Vec::new())
     }
 
-    /// Appends the deed of the peer that made it in a wake, in place of the author's.
+    /// Appends the deed of the peer that made it in a run, in place of the author's.
     pub fn write_for(
         &self,
         writer: &Writer,
         repository: &RepositoryId,
         peer: &PeerId,
-        wake: WakeId,
+        wake: Option<WakeId>,
         print: PatchFingerprint,
     ) -> Result<Seq> {
         let imported = deeds::repository_of(writer, &self.body.commit)?.is_some();
         let key = deeds::commit_key(writer, &self.body.commit);
-        let refs =
-            DeedCommitted { commit: key.clone(), repository: repository.clone(), wake: Some(wake) };
+        let refs = DeedCommitted {
+            commit: key.clone(),
+            repository: repository.clone(),
+            wake,
+            in_run: wake.is_none(),
+        };
         let body = Committed { print: Some(print), ..self.body.clone() };
         let deed = writer.append(Draft::new(peer, refs, body).at(self.at).by(Id::wakeline()))?;
         if !imported {
             self.write_signers(writer, repository, &key, vec![peer.clone()])?;
         }
         Ok(deed)
+    }
+
+    /// The standing deed that an import gave its author.
+    pub fn authors_deed(&self, writer: &Writer) -> Result<Option<Seq>> {
+        let deeds = deeds::of_commit(writer, &deeds::commit_key(writer, &self.body.commit))?;
+        if deeds.is_empty() {
+            return Ok(None);
+        }
+        let author = self.author(writer)?;
+        for deed in deeds {
+            if Some(writer.event(deed)?.subject()) == author {
+                return Ok(Some(deed));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives it back to its author, unless they were erased. Returns their deed.
+    pub fn write_for_author(
+        &self,
+        writer: &Writer,
+        repository: &RepositoryId,
+    ) -> Result<Option<Seq>> {
+        if let Some(deed) = self.authors_deed(writer)? {
+            return Ok(Some(deed));
+        }
+        let Some(author) = self.author(writer)? else { return Ok(None) };
+        let commit = deeds::commit_key(writer, &self.body.commit);
+        let refs =
+            DeedCommitted { commit, repository: repository.clone(), wake: None, in_run: false };
+        let body = Committed { engine: self.engine(writer, &author)?, ..self.body.clone() };
+        Ok(Some(writer.append(Draft::new(&author, refs, body).at(self.at).by(Id::wakeline()))?))
+    }
+
+    /// For a copy that is kept outside the trail, which masks what it stores by itself.
+    pub fn mask(&mut self) {
+        self.body.message = mask_secrets(&self.body.message);
+        for path in &mut self.body.paths {
+            *path = mask_secrets(path);
+        }
+        for signature in &mut self.signatures {
+            signature.name = mask_secrets(&signature.name);
+        }
+    }
+
+    fn author(&self, writer: &Writer) -> Result<Option<PeerId>> {
+        writer.scratch::<Signers>().peer_of(writer, &self.signatures[0], self.at)
     }
 
     /// Those in `credited` have their deeds already, and stand for as many of the first signatures.
@@ -149,8 +201,12 @@ impl Credit {
                 continue;
             }
             let engine = if index == 0 { self.engine(writer, &peer)? } else { None };
-            let deed =
-                DeedCommitted { commit: key.into(), repository: repository.clone(), wake: None };
+            let deed = DeedCommitted {
+                commit: key.into(),
+                repository: repository.clone(),
+                wake: None,
+                in_run: false,
+            };
             let mut body = Committed { engine, ..self.body.clone() };
             // The message is its author's words, and must not come back in a co-author's deed.
             if is_author_erased {

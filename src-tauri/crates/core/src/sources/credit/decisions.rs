@@ -1,12 +1,15 @@
 //! The operator accepts or declines a suggestion.
 
-use std::collections::HashMap;
+use wakeline_git::{Git, Repository};
 
-use super::ledger::Ledger;
+use super::acts::{self, Read};
+use super::runs::Maker;
 use super::suggestions::{describe, one_open, unlanded};
-use super::{Basis, CreditDecided, CreditSuggested, Suggestion, entries, evidence};
+use super::{Basis, CreditDecided, CreditSuggested, Doubt, Suggestion, entries, traced};
 use crate::kernel::prelude::*;
+use crate::sources::commits::Marks;
 use crate::sources::worktrees::{Pace, TreeSession};
+use crate::team::repositories;
 
 #[derive(Serialize, JsonSchema)]
 pub struct CreditDecision {
@@ -45,51 +48,52 @@ impl Operation for AcceptCredit {
 
     fn run(self, call: &Call) -> Result<CreditDecision> {
         let entry = call.read(|reader| one_open(reader, self.seq))?;
-        let commit = entry.text(|suggested| &suggested.carrier.commit);
-        let new_work = match entry.refs.wake {
-            Some(wake) => Some((read_in_tree(call, wake, commit)?, wake)),
-            None => None,
-        };
+        let mut new_work = None;
+        if entry.refs.doubt != Doubt::Resembles {
+            new_work = Some(read_suggested(call, &entry)?);
+        }
         call.write(|writer| {
             let (Entry { subject: peer, refs, body, .. }, decision) =
                 decide(writer, self.seq, true)?;
             let Some(suggested) = body else { return Ok(decision) };
-            let deeds = match &new_work {
-                Some((commit, wake)) => vec![
-                    Ledger::open(writer, &refs.repository, &HashMap::new())?
-                        .credit(commit, &peer, *wake)?,
-                ],
-                None => {
-                    let deeds = unlanded(writer, &refs)?;
-                    entries::carry(
-                        writer,
-                        &peer,
-                        deeds.clone(),
-                        suggested.carrier,
-                        Basis::Accepted,
-                    )?;
-                    deeds
-                }
+            let deeds = if let Some(commit) = &new_work {
+                let maker = Maker { peer: peer.clone(), wake: refs.wake };
+                vec![entries::credit(writer, &refs.repository, commit, &maker)?]
+            } else {
+                let deeds = unlanded(writer, &refs)?;
+                entries::carry(writer, &peer, deeds.clone(), suggested.carrier, Basis::Accepted)?;
+                entries::set_dropped(writer, &deeds, false)?;
+                deeds
             };
             if let Some(base) = &suggested.base {
                 entries::land(writer, &peer, deeds, base)?;
             }
+            // It may have landed, or been dropped, since it was suggested.
+            traced::forget_refs(writer, &refs.repository)?;
             Ok(decision)
         })
     }
 }
 
-fn read_in_tree(call: &Call, wake: WakeId, commit: String) -> Result<evidence::Read> {
-    let gone = || {
-        Code::Unavailable
-            .because("the work tree where the commit was made is gone")
-            .hint("Decline the suggestion.")
-    };
-    let tree = call
-        .read(|reader| TreeSession::of(reader, wake))?
-        .and_then(|session| session.open(Pace::patient()))
-        .ok_or_else(gone)?;
-    evidence::read(call, &tree, &[commit])?.pop().ok_or_else(gone)
+/// From the work tree where it was made, or from any other folder of the repository.
+fn read_suggested(call: &Call, entry: &Entry<CreditSuggested>) -> Result<Read> {
+    let mut folders =
+        call.read(|reader| repositories::folders_of(reader, &entry.refs.repository))?;
+    if let Some(wake) = entry.refs.wake
+        && let Some(session) = call.read(|reader| TreeSession::of(reader, wake))?
+    {
+        folders.insert(0, session.root);
+    }
+    let commit = [entry.text(|suggested| &suggested.carrier.commit)];
+    for folder in folders {
+        if let Some(tree) = Repository::at_root(Git::at(folder).until(Pace::patient().deadline))
+            && let Some(read) = acts::read(&tree, &commit, Marks::new(call.setting()?)?)?.pop()
+        {
+            return Ok(read);
+        }
+    }
+    let gone = Code::Unavailable.because("no folder of the repository has this commit any more");
+    Err(gone.hint("Decline the suggestion."))
 }
 
 /// Leave a suggested commit to its author

@@ -1,5 +1,7 @@
 //! The events that move credited work to another commit, land it, or leave it to the operator.
 
+//! The events that move deeds between commits, and that ask the operator about a commit.
+
 use crate::kernel::prelude::*;
 use crate::record::deeds::PatchFingerprint;
 
@@ -82,7 +84,7 @@ pub struct CreditSuggested {
 pub enum Doubt {
     /// It resembles the peer's work, and is not the same change.
     Resembles,
-    /// Several peers were awake in the work tree where it was made.
+    /// Several peers were at work in the tree where it was made, and no tool call tells them apart.
     SharedTree,
     /// It amends a commit that was not the peer's.
     AmendsAnother,

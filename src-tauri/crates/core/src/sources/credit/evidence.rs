@@ -1,257 +1,283 @@
-//! Reads from Git, outside any transaction, all that it takes to decide on credit.
+//! Gathers, outside any transaction, all that it takes to decide on credit.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::path::PathBuf;
 
-use wakeline_git::{Repository, Step, steps};
+use wakeline_git::{Git, Move, Repository, StepKind, steps};
 
-use super::credited::{accounts_for, credited_commits};
-use super::matching::Candidate;
+use super::acts::{self, Act, MOVES, Read};
+use super::branches::Clones;
+use super::fits::{Fit, Testimony};
+use super::lookout::Watch;
+use super::runs::{self, Maker, RunKey};
+use super::saved::{self, Saved};
+use super::{credited, traced};
 use crate::kernel::prelude::*;
-use crate::record::deeds;
-use crate::record::deeds::PatchFingerprint;
-use crate::sources::commits::{self, Credit};
-use crate::sources::worktrees::{self, Pace, TreeSession};
-
-/// How many moves of a reflog, and how many commits of a rebase, are read.
-const MOVES: usize = 1000;
-/// How many of a branch's newest commits are compared with peers' work.
-const COMPARED: usize = 300;
-/// How many of a base branch's newest commits are searched for commits that landed as they are.
-const SEARCHED: usize = 5000;
-
-/// A commit as it was read.
-pub struct Read {
-    pub credit: Credit,
-    pub fingerprint: PatchFingerprint,
-}
-
-impl Read {
-    pub fn id(&self) -> &str {
-        &self.credit.body.commit
-    }
-
-    pub fn candidate(&self) -> Candidate<'_> {
-        Candidate { body: &self.credit.body, fingerprint: &self.fingerprint }
-    }
-}
-
-/// What happened in a work tree. `awake` holds the peers that were awake in it, with their wakes.
-pub enum Act {
-    Made { commit: String, awake: Vec<(PeerId, WakeId)> },
-    Amended { old: String, commit: String, awake: Vec<(PeerId, WakeId)> },
-    Rebased { old: Vec<String>, new: Vec<String>, squashed: bool },
-}
+use crate::sources::commits::Marks;
+use crate::sources::worktrees::{self, Pace, TreeSession, Visit};
+use crate::team::repositories;
 
 #[derive(Default)]
 pub struct Evidence {
-    /// In order of their times, since one tree may squash what another made. Within one second,
-    /// what reached a base branch comes last.
-    pub acts: Vec<((i64, bool), Act)>,
+    /// In the order in which they are entered.
+    pub acts: Vec<Act>,
+    pub testimonies: Vec<Testimony>,
     /// Commits from elsewhere that touch files of a peer's work, oldest first.
     pub arrivals: Vec<String>,
     pub commits: HashMap<String, Read>,
     /// The name of the base branch that holds each commit.
     pub on_base: HashMap<String, String>,
+    /// Whether a branch leads to each commit that holds a peer's work, where Git could tell.
+    pub reach: HashMap<String, bool>,
+    /// The roots of the work trees in which these makers' hooks saw them commit.
+    pub visits: Vec<(Maker, PathBuf)>,
     /// Rows for `traced`.
-    pub traced: Vec<(String, Option<String>)>,
-    any_landed: bool,
+    pub traced: HashMap<String, Option<String>>,
+    /// The sightings that are done with once this is entered.
+    pub files: Vec<PathBuf>,
+    /// By the root of their work tree, until they are put in order.
+    acts_by_tree: BTreeMap<PathBuf, Vec<Act>>,
 }
 
+/// A work tree whose reflog has changed since the last trace.
+struct Unread {
+    key: String,
+    tree: Repository,
+    stamp_key: String,
+    stamp: String,
+    position: Option<String>,
+}
+
+/// The moves of a reflog during which a wake was at work there, as far as no sighting covers them.
+struct Presence {
+    seen_by: String,
+    maker: Maker,
+    moves: Range<usize>,
+}
+
+/// The order matters. Branches come before reflogs, so that no commit is seen to arrive before it is
+/// seen to be made. Sightings come last, because a hook saves one before it moves its cursor.
 pub fn gather(call: &Call, id: &RepositoryId, also: &[Repository], pace: Pace) -> Result<Evidence> {
     let mut evidence = Evidence::default();
-    let sessions = call.read(|reader| worktrees::latest_in_each_tree(reader, id))?;
-    if sessions.is_empty() {
+    let roots = call.read(|reader| roots_by_key(reader, id))?;
+    let saved = saved::of_repository(call, id)?;
+    if roots.is_empty() && saved.is_empty() && !call.read(|db| credited::any_in(db, id))? {
         return Ok(evidence);
     }
-    let (mut clones, mut unread) = (also.to_vec(), Vec::new());
-    for session in &sessions {
-        let Some(repository) = session.open(pace) else { continue };
-        if clones.iter().all(|clone| clone.common_dir != repository.common_dir) {
-            clones.push(repository.clone());
+
+    let mut clones = Clones::new(also);
+    let mut unread = Vec::new();
+    for (key, root) in roots {
+        let Some(tree) = Repository::at_root(Git::at(root).until(pace.deadline)) else { continue };
+        let changed = Unread::of(call, key, &tree)?;
+        clones.add(tree, changed.is_some());
+        unread.extend(changed);
+    }
+    for Saved { sighting, .. } in saved {
+        clones.add(sighting.main_tree(), true);
+    }
+    for folder in call.read(|reader| repositories::folders_of(reader, id))? {
+        if let Some(tree) = Repository::at_root(Git::at(folder)) {
+            clones.add(tree, false);
         }
-        let last_move = repository.last_move();
-        let (position, last) = call.read(|reader| {
-            let last = last_move.map(|moved| worktrees::position(reader, &moved));
-            Ok((read_up_to(reader, session)?, last))
-        })?;
-        if position.is_none() || position != last {
-            unread.push((session, repository, position));
-        }
     }
-    // Branches before reflogs, so that no commit is seen to arrive before it is seen to be made.
-    let mut recent = Vec::new();
-    for (index, clone) in clones.iter().enumerate() {
-        recent.push(
-            pace.tolerate(evidence.read_branches(call, id, clone, index < also.len()))?
-                .unwrap_or_default(),
-        );
+
+    clones.read_branches(call, id, &mut evidence, pace)?;
+    for unread in unread {
+        pace.tolerate(evidence.read_reflog(call, unread))?;
     }
-    for (session, repository, position) in unread {
-        pace.tolerate(evidence.read_reflog(call, session, &repository, position))?;
+    let mut is_complete = true;
+    for saved in saved::of_repository(call, id)? {
+        is_complete &= saved.maker.is_some();
+        pace.tolerate(evidence.add_sighting(call, saved))?;
     }
-    evidence.acts.sort_by_key(|(at, _)| *at);
-    for (clone, recent) in clones.iter().zip(recent) {
-        evidence.read_arrivals(call, id, clone, recent)?;
-    }
+    evidence.put_acts_in_order();
+    clones.read_outcomes(call, id, &mut evidence, is_complete, pace)?;
     Ok(evidence)
 }
 
-fn read_up_to(reader: &Reader, session: &TreeSession) -> Result<Option<String>> {
-    reader.value("SELECT mark FROM traced WHERE key = ?1", [&session.tree])
-}
-
-/// The commits, with their fingerprints.
-pub fn read(call: &Call, repository: &Repository, ids: &[String]) -> Result<Vec<Read>> {
-    with_fingerprints(repository, commits::read_commits(call, repository, ids)?)
-}
-
-fn with_fingerprints(repository: &Repository, credits: Vec<Credit>) -> Result<Vec<Read>> {
-    if credits.is_empty() {
-        return Ok(Vec::new());
+/// The work trees of a repository that peers have woken in, or are visiting.
+fn roots_by_key(reader: &Reader, id: &RepositoryId) -> Result<BTreeMap<String, PathBuf>> {
+    let mut roots = BTreeMap::new();
+    for session in worktrees::latest_in_each_tree(reader, id)? {
+        roots.insert(session.tree, session.root);
     }
-    let patches = repository
-        .git
-        .patches(&credits.iter().map(|credit| credit.body.commit.clone()).collect::<Vec<_>>())?;
-    let mut fingerprints = PatchFingerprint::of_each(&patches);
-    let read = |credit: Credit| {
-        let mut fingerprint = fingerprints.remove(credit.body.commit.as_str()).unwrap_or_default();
-        (fingerprint.authored_at, fingerprint.committed_at) =
-            (credit.at.millis() / 1000, credit.committed_at);
-        Read { credit, fingerprint }
-    };
-    Ok(credits.into_iter().map(read).collect())
+    for visit in Visit::open_in(reader, id)? {
+        if let Some(root) = visit.root(reader)? {
+            roots.insert(visit.tree, root);
+        }
+    }
+    Ok(roots)
+}
+
+impl Unread {
+    fn of(call: &Call, key: String, tree: &Repository) -> Result<Option<Unread>> {
+        let stamp = tree.reflog_stamp();
+        call.read(|reader| {
+            let stamp_key = reader.keyed("reflog stamp", &[&key]);
+            let stamp = reader.keyed("reflog stamp", &[&stamp]);
+            let position = traced::mark(reader, &key)?;
+            if position.is_some() && traced::mark(reader, &stamp_key)?.as_ref() == Some(&stamp) {
+                return Ok(None);
+            }
+            Ok(Some(Unread { key, tree: tree.clone(), stamp_key, stamp, position }))
+        })
+    }
 }
 
 impl Evidence {
     pub fn is_empty(&self) -> bool {
-        self.traced.is_empty() && !self.any_landed
+        self.traced.is_empty() && self.files.is_empty()
     }
 
-    fn keep(&mut self, commits: Vec<Read>) {
-        self.commits.extend(commits.into_iter().map(|commit| (commit.id().to_owned(), commit)));
+    pub fn keep(&mut self, commits: Vec<Read>) {
+        for commit in commits {
+            self.commits.entry(commit.id().to_owned()).or_insert(commit);
+        }
     }
 
-    /// Notes what the base branches hold, and returns the commits that are recent enough to compare.
-    fn read_branches(
-        &mut self,
-        call: &Call,
-        id: &RepositoryId,
-        clone: &Repository,
-        with_head: bool,
-    ) -> Result<Vec<String>> {
-        let mut recent = Vec::new();
-        for base in worktrees::bases(call, id, &clone.git.branches()?)? {
-            let commits = clone.git.commits_beyond(&[], &[&base.commit], SEARCHED)?;
-            recent.extend_from_slice(&commits[commits.len().saturating_sub(COMPARED)..]);
-            for commit in commits {
-                self.on_base.entry(commit).or_insert_with(|| base.name.clone());
+    fn read_reflog(&mut self, call: &Call, unread: Unread) -> Result<()> {
+        let Unread { key, tree, stamp_key, stamp, position } = unread;
+        let moves = tree.moves(MOVES)?;
+        let positions: Vec<String> = call.read(|reader| {
+            Ok(moves.iter().map(|moved| worktrees::position(reader, moved)).collect())
+        })?;
+        let sessions = call.read(|reader| worktrees::all_in_tree(reader, &key))?;
+        let mut first = moves.len();
+        let mut presences = Vec::new();
+        for session in &sessions {
+            let span = session.span(&moves, &positions);
+            first = first.min(span.start);
+            presences.extend(presence(call, session, span, &tree, &moves)?);
+        }
+        if let Some(read) = positions.iter().position(|known| Some(known) == position.as_ref()) {
+            first = read + 1;
+        }
+
+        let mut acts = Vec::new();
+        for step in steps(&moves).into_iter().filter(|step| step.last >= first) {
+            let present: Vec<&Presence> =
+                presences.iter().filter(|presence| presence.moves.contains(&step.last)).collect();
+            let is_all_new =
+                matches!(&step.kind, StepKind::Made { reset_from, .. } if reset_from.is_empty());
+            if is_all_new && present.is_empty() {
+                continue;
+            }
+            for act in acts::of_step(&tree.git, &moves, &step)? {
+                for Presence { seen_by, maker, .. } in &present {
+                    self.testify(&act, seen_by, maker, Fit::Present);
+                }
+                acts.push(act);
             }
         }
-        if with_head && let Some(head) = clone.git.head()? {
-            recent.extend(clone.git.commits_beyond(&[], &[&head], COMPARED)?);
-        }
-        Ok(recent)
+        self.add_acts(call, &tree, tree.root().to_owned(), acts)?;
+        self.traced.insert(key, Some(positions.last().cloned().unwrap_or_default()));
+        self.traced.insert(stamp_key, Some(stamp));
+        Ok(())
     }
 
-    fn read_reflog(
+    /// A sighting waits until its run is known as a peer.
+    fn add_sighting(&mut self, call: &Call, saved: Saved) -> Result<()> {
+        let Saved { file, mut sighting, maker: Some(maker) } = saved else { return Ok(()) };
+        self.keep(std::mem::take(&mut sighting.commits));
+        let mut acts = Vec::new();
+        for seen in &sighting.acts {
+            self.testify(&seen.act, sighting.run.as_str(), &maker, seen.fit);
+            acts.push(seen.act.clone());
+        }
+        let has_committed = sighting
+            .acts
+            .iter()
+            .any(|seen| seen.fit != Fit::Waiting && seen.act.change.handmade().is_some());
+        if has_committed && Repository::at_root(Git::at(&sighting.root)).is_some() {
+            self.visits.push((maker, sighting.root.clone().into()));
+        }
+        self.add_acts(call, &sighting.main_tree(), sighting.root.into(), acts)?;
+        self.files.push(file);
+        Ok(())
+    }
+
+    fn testify(&mut self, act: &Act, seen_by: &str, maker: &Maker, fit: Fit) {
+        if let Some(commit) = act.change.handmade() {
+            let (commit, seen_by) = (commit.clone(), seen_by.to_owned());
+            self.testimonies.push(Testimony { commit, seen_by, maker: maker.clone(), fit });
+        }
+    }
+
+    fn add_acts(
         &mut self,
         call: &Call,
-        session: &TreeSession,
         repository: &Repository,
-        position: Option<String>,
+        root: PathBuf,
+        acts: Vec<Act>,
     ) -> Result<()> {
-        let moves = repository.moves(MOVES)?;
-        let (positions, spans) = call.read(|reader| {
-            let positions: Vec<String> =
-                moves.iter().map(|moved| worktrees::position(reader, moved)).collect();
-            let spans = session
-                .all_in_its_tree(reader)?
-                .into_iter()
-                .map(|session| (session.span(&moves, &positions), session));
-            let spans: Vec<_> = spans.collect();
-            Ok((positions, spans))
-        })?;
-        let first = match positions.iter().position(|known| Some(known) == position.as_ref()) {
-            Some(read) => read + 1,
-            None => spans.iter().map(|(span, _)| span.start).min().unwrap_or(moves.len()),
-        };
-        let (mut wanted, mut at) = (Vec::new(), (i64::MIN, false));
-        for (index, step) in steps(&moves).into_iter().filter(|(index, _)| *index >= first) {
-            let present = spans.iter().filter(|(span, _)| span.contains(&index));
-            let mut awake: Vec<(PeerId, WakeId)> =
-                present.map(|(_, session)| (session.peer.clone(), session.wake)).collect();
-            awake.dedup_by(|a, b| a.0 == b.0);
-            let act = match step {
-                Step::Made(_) if awake.is_empty() => continue,
-                Step::Made(commit) => Act::Made { commit: commit.into(), awake },
-                Step::Amended { old, new } => {
-                    Act::Amended { old: old.into(), commit: new.into(), awake }
-                }
-                Step::Rebased { before, onto, after, squashed } => Act::Rebased {
-                    old: repository.git.commits_beyond(&[after], &[before], MOVES)?,
-                    new: repository.git.commits_beyond(&[onto, before], &[after], MOVES)?,
-                    squashed,
-                },
-            };
-            match &act {
-                Act::Made { commit, .. } | Act::Amended { commit, .. } => {
-                    wanted.push(commit.clone())
-                }
-                Act::Rebased { new, .. } => wanted.extend_from_slice(new),
+        let mut wanted = Vec::new();
+        for commit in acts.iter().flat_map(|act| act.change.new_commits()) {
+            if !self.commits.contains_key(commit) {
+                wanted.push(commit.clone());
             }
-            // Within one tree the reflog's order holds, whatever the clock did.
-            at = at.max((moves[index].at, self.on_base.contains_key(&moves[index].commit)));
-            self.acts.push((at, act));
         }
-        self.keep(read(call, repository, &wanted)?);
-        if positions.last() != position.as_ref() {
-            self.traced.push((session.tree.clone(), positions.last().cloned()));
+        if !wanted.is_empty() && repository.common_dir.exists() {
+            self.keep(acts::read(repository, &wanted, Marks::new(call.setting()?)?)?);
+        }
+        let known = self.acts_by_tree.entry(root).or_default();
+        for act in acts {
+            if !known.contains(&act) {
+                known.push(act);
+            }
         }
         Ok(())
     }
 
-    fn read_arrivals(
-        &mut self,
-        call: &Call,
-        id: &RepositoryId,
-        clone: &Repository,
-        recent: Vec<String>,
-    ) -> Result<()> {
-        let (credited_commits, unseen) = call.read(|reader| {
-            let mut unseen = Vec::new();
-            for commit in recent {
-                let key = deeds::commit_key(reader, &commit);
-                let seen = self.traced.iter().any(|(traced, _)| *traced == key)
-                    || reader.exists("SELECT 1 FROM traced WHERE key = ?1", [&key])?;
-                if !seen && !accounts_for(reader, &commit)? {
-                    self.traced.push((key, None));
-                    unseen.push(commit);
-                }
+    /// By time, since one tree may squash what another made. Within one second, what reached a base
+    /// branch comes last. Within one tree, the reflog's order holds.
+    fn put_acts_in_order(&mut self) {
+        let trees = std::mem::take(&mut self.acts_by_tree);
+        let is_on_base = |act: &Act| {
+            act.change.new_commits().iter().any(|commit| self.on_base.contains_key(commit))
+        };
+        let mut ordered = Vec::new();
+        for mut acts in trees.into_values() {
+            acts.sort_by_key(|act| (act.at, act.number));
+            let is_all_on_base = acts.iter().all(is_on_base);
+            let mut moment = (i64::MIN, false);
+            for act in acts {
+                moment = moment.max((act.at, is_on_base(&act)));
+                ordered.push(((moment, is_all_on_base), act));
             }
-            Ok((credited_commits(reader, id)?, unseen))
-        })?;
-        self.any_landed |= credited_commits
-            .iter()
-            .any(|credited| !credited.landed && self.on_base.contains_key(&credited.commit));
-        let own = self.commits.values().map(|read| (&read.credit.body, &read.fingerprint));
-        let own: Vec<_> = credited_commits
-            .iter()
-            .map(|credited| (&credited.body, &credited.fingerprint))
-            .chain(own)
-            .collect();
-        if own.is_empty() {
-            return Ok(());
         }
-        let mut credits = commits::read_commits(call, clone, &unseen)?;
-        credits.retain(|credit| {
-            let touches =
-                |paths: &[String]| paths.iter().any(|path| credit.body.paths.contains(path));
-            own.iter().any(|(body, fingerprint)| {
-                fingerprint.authored_at <= credit.committed_at && touches(&body.paths)
-            })
-        });
-        self.arrivals.extend(credits.iter().map(|credit| credit.body.commit.clone()));
-        self.keep(with_fingerprints(clone, credits)?);
-        Ok(())
+        ordered.sort_by_key(|(rank, _)| *rank);
+        self.acts = ordered.into_iter().map(|(_, act)| act).collect();
     }
+}
+
+/// A wake without hooks is at work for as long as it lasts. With hooks, they speak for all that they
+/// have seen, and what has happened since depends on whether the run is in a turn.
+fn presence(
+    call: &Call,
+    session: &TreeSession,
+    span: Range<usize>,
+    tree: &Repository,
+    moves: &[Move],
+) -> Result<Option<Presence>> {
+    let maker = Maker { peer: session.peer.clone(), wake: Some(session.wake) };
+    let runs = call.read(|reader| runs::of_wake(reader, session.wake))?;
+    if runs.is_empty() {
+        return Ok(Some(Presence { seen_by: session.wake.seq().to_string(), maker, moves: span }));
+    }
+    let mut watches: Vec<(RunKey, Watch)> = Vec::new();
+    for run in runs {
+        if let Some(watch) = Watch::load(call.app.home(), &run) {
+            watches.push((run, watch));
+        }
+    }
+    let Some((run, watch)) = watches.into_iter().max_by_key(|(_, watch)| watch.looked_at) else {
+        return Ok(None);
+    };
+    if !watch.is_at_work(tree, call.app.now()) {
+        return Ok(None);
+    }
+    let unseen = span.start.max(watch.first_unseen(tree, moves))..span.end;
+    Ok(Some(Presence { seen_by: run.as_str().to_owned(), maker, moves: unseen }))
 }

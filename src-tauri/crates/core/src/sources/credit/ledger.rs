@@ -2,316 +2,236 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::acts::{Change, Read};
 use super::credited::{CreditedCommit, accounts_for, credited_commits};
-use super::entries::{carry, land, supersede};
-use super::evidence::{Act, Evidence, Read};
-use super::{Basis, Carrier, CreditSuggested, Doubt, RULES, Suggested};
+use super::evidence::Evidence;
+use super::fits::{self, Verdict};
+use super::runs::Maker;
+use super::suggestions::{Suggester, was_accepted};
+use super::{Basis, Doubt, entries, matching, traced};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, DeedCommitted};
+use crate::sources::worktrees::{TreeVisited, Visit};
 use crate::team::peers;
 
-pub struct Ledger<'a> {
+pub fn enter(writer: &Writer, repository: &RepositoryId, evidence: &Evidence) -> Result<()> {
+    for testimony in &evidence.testimonies {
+        fits::keep(writer, testimony)?;
+    }
+    let credited = credited_commits(writer, repository)?;
+    let mut ledger = Ledger { writer, repository, evidence, credited };
+    for act in &evidence.acts {
+        ledger.enter(&act.change)?;
+    }
+    ledger.land()?;
+    for id in &evidence.arrivals {
+        if let Some(commit) = ledger.unaccounted(id)? {
+            ledger.arrived(commit)?;
+        }
+    }
+    ledger.land()?;
+    entries::follow_reach(writer, &ledger.credited, &evidence.reach)?;
+    for (Maker { peer, wake }, root) in &evidence.visits {
+        if let Some(wake) = *wake
+            && !peers::is_erased(writer, peer)?
+        {
+            Visit::begin(writer, peer, TreeVisited { wake, repository: repository.clone() }, root)?;
+        }
+    }
+    for (key, mark) in &evidence.traced {
+        traced::set(writer, key, mark.as_deref())?;
+    }
+    Ok(())
+}
+
+struct Ledger<'a> {
     writer: &'a Writer<'a>,
     repository: &'a RepositoryId,
-    on_base: &'a HashMap<String, String>,
-    credited_commits: Vec<CreditedCommit>,
+    evidence: &'a Evidence,
+    credited: Vec<CreditedCommit>,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn open(
-        writer: &'a Writer<'a>,
-        repository: &'a RepositoryId,
-        on_base: &'a HashMap<String, String>,
-    ) -> Result<Ledger<'a>> {
-        Ok(Ledger {
-            writer,
-            repository,
-            on_base,
-            credited_commits: credited_commits(writer, repository)?,
-        })
-    }
-
-    pub fn enter(mut self, evidence: &Evidence) -> Result<()> {
-        let writer = self.writer;
-        // Git was read before one of these peers was erased. The next trace reads it again.
-        for (_, act) in &evidence.acts {
-            let (Act::Made { awake, .. } | Act::Amended { awake, .. }) = act else { continue };
-            for (peer, _) in awake {
-                if peers::is_erased(writer, peer)? {
-                    return Ok(());
-                }
+    fn enter(&mut self, change: &Change) -> Result<()> {
+        let mut new = Vec::new();
+        for id in change.new_commits() {
+            new.extend(self.unaccounted(id)?);
+        }
+        match (change, new.first()) {
+            (Change::Made { commit, .. }, None) => self.reconsider(commit),
+            (_, None) => Ok(()),
+            (Change::Made { undone, follows_reset, .. }, Some(commit)) => {
+                let undone = self.select(|credited| undone.contains(&credited.commit));
+                let redone = commit.candidate().redoes(&undone, *follows_reset);
+                if redone.is_empty() { self.made(commit) } else { self.rewrite(&redone, commit) }
             }
-        }
-        let unaccounted = |id: &String| {
-            Ok::<_, Error>(if accounts_for(writer, id)? { None } else { evidence.commits.get(id) })
-        };
-        for (_, act) in &evidence.acts {
-            match act {
-                Act::Made { commit, awake } => {
-                    if let Some(commit) = unaccounted(commit)? {
-                        self.made(commit, awake)?;
-                    }
+            // Work stays its maker's, whoever amends it.
+            (Change::Amended { old, .. }, Some(commit)) => {
+                let before = self.held_in(std::slice::from_ref(old));
+                if before.is_empty() {
+                    let verdict = self.verdict(commit)?;
+                    return self.suggester(commit).to_each(verdict.makers(), Doubt::AmendsAnother);
                 }
-                Act::Amended { old, commit, awake } => {
-                    if let Some(commit) = unaccounted(commit)? {
-                        self.amended(old, commit, awake)?;
-                    }
-                }
-                Act::Rebased { old, new, squashed } => {
-                    let mut commits = Vec::new();
-                    for id in new {
-                        commits.extend(unaccounted(id)?);
-                    }
-                    self.rebased(old, &commits, *squashed)?;
-                }
+                self.rewrite(&before, commit)
             }
+            (Change::Evolved { old, .. }, Some(commit)) => self.rewrite(&self.held_in(old), commit),
+            (Change::Rebased { old, squashed, .. }, _) => self.rebased(old, &new, *squashed),
         }
-        self.land()?;
-        for id in &evidence.arrivals {
-            if let Some(commit) = unaccounted(id)? {
-                self.arrived(commit)?;
-            }
-        }
-        self.land()?;
-        for (key, position) in &evidence.traced {
-            writer.execute(
-                "INSERT OR REPLACE INTO traced (key, mark) VALUES (?1, ?2)",
-                (key, position),
-            )?;
-        }
-        Ok(())
     }
 
     /// A commit by hand is new work, unless it squashes the peer's own or merges anyone's into a base branch.
-    fn made(&mut self, commit: &Read, awake: &[(PeerId, WakeId)]) -> Result<()> {
-        let merges = self.on_base.contains_key(commit.id());
-        let eligible = |credited: &&CreditedCommit| {
-            !credited.landed
-                && !self.on_base.contains_key(&credited.commit)
-                && (merges || awake.iter().any(|(peer, _)| *peer == credited.peer))
-        };
-        let earlier: Vec<&CreditedCommit> = self.credited_commits.iter().filter(eligible).collect();
-        let redoes_a_revert = earlier
-            .iter()
-            .any(|credited| credited.fingerprint.sum == commit.fingerprint.sum.wrapping_neg());
-        let squashed = owned(commit.candidate().made_of(&earlier));
+    fn made(&mut self, commit: &Read) -> Result<()> {
+        let verdict = self.verdict(commit)?;
+        if verdict == Verdict::Nobody {
+            return Ok(());
+        }
+        let merges = self.on_base().contains_key(commit.id());
+        let earlier = self.select(|credited| {
+            let is_own = verdict.makers().iter().any(|maker| maker.peer == credited.peer);
+            let has_landed = credited.landed || self.on_base().contains_key(&credited.commit);
+            !has_landed && (merges || is_own)
+        });
+        let opposite = commit.fingerprint.sum.wrapping_neg();
+        let redoes_a_revert = earlier.iter().any(|credited| credited.fingerprint.sum == opposite);
+        let squashed = commit.candidate().made_of(&earlier);
         if !squashed.is_empty() && !redoes_a_revert {
             return self.carry(&squashed, commit, Basis::SameChange);
         }
         if merges {
-            self.suggest_resembling(commit, &earlier)?;
+            self.suggester(commit).resembling(&earlier)?;
         }
-        match awake {
-            [(peer, wake)] => {
-                self.credit(commit, peer, *wake)?;
+        match verdict {
+            Verdict::One(maker) => {
+                let deed = entries::credit(self.writer, self.repository, commit, &maker)?;
+                self.credited.extend(CreditedCommit::of_deed(self.writer, deed)?);
                 Ok(())
             }
-            _ => self.suggest_to_each(commit, awake, Doubt::SharedTree),
+            _ => self.suggester(commit).to_each(verdict.makers(), Doubt::SharedTree),
         }
     }
 
-    /// Work stays its maker's, whoever amends it.
-    fn amended(&mut self, old: &str, commit: &Read, awake: &[(PeerId, WakeId)]) -> Result<()> {
-        let before =
-            owned(self.credited_commits.iter().filter(|credited| credited.commit == old).collect());
-        if before.is_empty() {
-            self.suggest_to_each(commit, awake, Doubt::AmendsAnother)
-        } else {
-            self.rewrite(&before, commit)
+    /// A commit was credited on weaker evidence than has come since. Once its work has been rewritten,
+    /// or the operator has decided, it stays where it is.
+    fn reconsider(&mut self, id: &str) -> Result<()> {
+        let as_made = self.select(|credited| credited.held_by == [id] && credited.deeds.len() == 1);
+        let ([credited], Some(commit)) = (&as_made[..], self.evidence.commits.get(id)) else {
+            return Ok(());
+        };
+        let testimonies = fits::about(self.writer, id)?;
+        let rests_on_fits = testimonies.iter().any(|seen| seen.maker.peer == credited.peer);
+        if !rests_on_fits || was_accepted(self.writer, id)? {
+            return Ok(());
         }
+        let verdict = fits::verdict(&testimonies);
+        let by = match &verdict {
+            Verdict::One(maker) if maker.peer == credited.peer => None,
+            Verdict::One(maker) => {
+                Some(entries::credit(self.writer, self.repository, commit, maker)?)
+            }
+            _ => commit.credit.write_for_author(self.writer, self.repository)?,
+        };
+        let Some(by) = by.filter(|by| *by != credited.deeds[0]) else { return Ok(()) };
+        entries::supersede(self.writer, credited.deeds[0], by)?;
+        if let Verdict::Several(makers) = &verdict {
+            self.suggester(commit).to_each(makers, Doubt::SharedTree)?;
+        }
+        self.reload()
     }
 
     fn rebased(&mut self, old: &[String], new: &[&Read], squashed: bool) -> Result<()> {
-        let mut left = owned(
-            self.credited_commits
-                .iter()
-                .filter(|credited| old.contains(&credited.commit))
-                .collect(),
-        );
-        let mut pairs: Vec<(&Read, Vec<CreditedCommit>)> = Vec::new();
-        let mut changed = Vec::new();
-        for commit in new {
-            let same = owned(commit.candidate().made_of(&left.iter().collect::<Vec<_>>()));
-            left.retain(|credited| same.iter().all(|taken| taken.carrier != credited.carrier));
-            if same.is_empty() { changed.push((*commit, same)) } else { pairs.push((commit, same)) }
-        }
-        // What is left met a conflict or an edit. Such a commit keeps its author date, and a squash keeps its files.
-        for credited in left {
-            let rank = |commit: &Read| {
-                let (candidate, same_date) = (
-                    commit.candidate(),
-                    commit.fingerprint.authored_at == credited.fingerprint.authored_at,
-                );
-                (
-                    candidate.is_copy_of(&credited),
-                    (same_date || squashed) && candidate.shares_a_path(&credited),
-                )
-            };
-            let likely =
-                changed.iter_mut().rev().filter(|(commit, _)| rank(commit) != (false, false));
-            if let Some((_, credited_commits)) = likely.max_by_key(|(commit, credited_commits)| {
-                (rank(commit), credited_commits.is_empty())
-            }) {
-                credited_commits.push(credited);
-            }
-        }
-        for (commit, parts) in pairs.into_iter().chain(changed) {
+        let candidates: Vec<_> = new.iter().map(|commit| commit.candidate()).collect();
+        let parts = matching::pair_up(self.held_in(old), &candidates, |index, credited| {
+            candidates[index].likeness_in_rebase(credited, squashed)
+        });
+        for (commit, parts) in new.iter().zip(parts) {
             self.rewrite(&parts, commit)?;
         }
         Ok(())
     }
 
-    /// A commit that no wake is known to have made.
+    /// A commit that no run is known to have made.
     fn arrived(&mut self, commit: &Read) -> Result<()> {
-        let credited_commits: Vec<&CreditedCommit> = self.credited_commits.iter().collect();
-        match owned(commit.candidate().made_of(&credited_commits)) {
-            same if same.is_empty() => self.suggest_resembling(commit, &credited_commits),
-            same => self.carry(&same, commit, Basis::SameChange),
+        let same = commit.candidate().made_of(&self.credited);
+        if same.is_empty() {
+            return self.suggester(commit).resembling(&self.credited);
         }
+        self.carry(&same, commit, Basis::SameChange)
     }
 
     /// A deed whose message or files changed is replaced, so that it reads as the commit does.
-    fn rewrite(&mut self, credited_commits: &[CreditedCommit], commit: &Read) -> Result<()> {
+    fn rewrite(&mut self, before: &[CreditedCommit], commit: &Read) -> Result<()> {
         let now = &commit.credit.body;
-        match credited_commits {
-            [credited]
-                if credited.deeds.len() == 1
-                    && (&credited.body.message, &credited.body.paths)
-                        != (&now.message, &now.paths) =>
-            {
-                let old = self.writer.entry::<DeedCommitted>(credited.deeds[0])?;
-                let by = self.credit(
-                    commit,
-                    &credited.peer,
-                    old.refs.wake.expect("only a deed of a wake is credited work"),
-                )?;
-                self.credited_commits.retain(|kept| kept.carrier != credited.carrier);
-                for deed in deeds::of_commit(self.writer, &old.refs.commit)? {
-                    supersede(self.writer, deed, by)?;
-                }
-                Ok(())
+        if let [credited] = before
+            && let [deed] = credited.deeds[..]
+            && (credited.body.message != now.message || credited.body.paths != now.paths)
+        {
+            let old = self.writer.entry::<DeedCommitted>(deed)?.refs;
+            let maker = Maker { peer: credited.peer.clone(), wake: old.wake };
+            let by = entries::credit(self.writer, self.repository, commit, &maker)?;
+            for deed in deeds::of_commit(self.writer, &old.commit)? {
+                entries::supersede(self.writer, deed, by)?;
             }
-            _ => self.carry(credited_commits, commit, Basis::Reflog),
+            return self.reload();
         }
-    }
-
-    /// Gives the peer the author's deed, and takes it from the author if an import came first.
-    pub fn credit(&mut self, commit: &Read, peer: &PeerId, wake: WakeId) -> Result<Seq> {
-        let author = deeds::of_commit(self.writer, &deeds::commit_key(self.writer, commit.id()))?
-            .into_iter()
-            .next();
-        let fingerprint = commit.fingerprint.sampled();
-        let deed = commit.credit.write_for(
-            self.writer,
-            self.repository,
-            peer,
-            wake,
-            fingerprint.clone(),
-        )?;
-        if let Some(author) = author {
-            supersede(self.writer, author, deed)?;
-        }
-        let (peer, body) = (peer.clone(), self.writer.entry::<DeedCommitted>(deed)?.body);
-        let credited = |body| CreditedCommit {
-            peer,
-            deeds: vec![deed],
-            carrier: deed,
-            commit: commit.id().into(),
-            fingerprint,
-            body,
-            landed: false,
-        };
-        self.credited_commits.extend(body.map(credited));
-        Ok(deed)
+        self.carry(before, commit, Basis::Reflog)
     }
 
     fn carry(&mut self, carried: &[CreditedCommit], commit: &Read, basis: Basis) -> Result<()> {
-        let carrier = Carrier { commit: commit.id().into(), print: commit.fingerprint.sampled() };
-        for (peer, deeds) in by_peer(carried) {
-            carry(self.writer, peer, deeds, carrier.clone(), basis)?;
+        if carried.is_empty() {
+            return Ok(());
         }
-        if !carried.is_empty() {
-            self.credited_commits = credited_commits(self.writer, self.repository)?;
+        for (peer, deeds) in entries::by_peer(carried) {
+            entries::carry(self.writer, peer, deeds, commit.carrier(), basis)?;
         }
-        Ok(())
+        self.reload()
     }
 
     fn land(&mut self) -> Result<()> {
         let mut landed = BTreeMap::<(&PeerId, &String), Vec<Seq>>::new();
-        for credited in self.credited_commits.iter_mut().filter(|credited| !credited.landed) {
-            if let Some(base) = self.on_base.get(&credited.commit) {
+        for credited in self.credited.iter_mut().filter(|credited| !credited.landed) {
+            if let Some(base) = self.evidence.on_base.get(&credited.commit) {
                 credited.landed = true;
                 landed.entry((&credited.peer, base)).or_default().extend(&credited.deeds);
             }
         }
         for ((peer, base), deeds) in landed {
-            land(self.writer, peer, deeds, base)?;
+            entries::land(self.writer, peer, deeds, base)?;
         }
         Ok(())
     }
 
-    fn suggest_resembling(
-        &self,
-        commit: &Read,
-        credited_commits: &[&CreditedCommit],
-    ) -> Result<()> {
-        let resembling = owned(commit.candidate().resembles(credited_commits));
-        for (peer, deeds) in by_peer(&resembling) {
-            self.suggest(commit, peer, Doubt::Resembles, deeds, None)?;
-        }
-        Ok(())
+    /// The commit, unless it holds a peer's work already.
+    fn unaccounted(&self, id: &str) -> Result<Option<&'a Read>> {
+        Ok(if accounts_for(self.writer, id)? { None } else { self.evidence.commits.get(id) })
     }
 
-    fn suggest_to_each(
-        &self,
-        commit: &Read,
-        awake: &[(PeerId, WakeId)],
-        doubt: Doubt,
-    ) -> Result<()> {
-        for (peer, wake) in awake {
-            self.suggest(commit, peer, doubt, Vec::new(), Some(*wake))?;
-        }
-        Ok(())
+    /// The work that lives in these commits. Until it lands, it also lives in those that it was copied from.
+    fn held_in(&self, commits: &[String]) -> Vec<CreditedCommit> {
+        self.select(|credited| {
+            let was_there = credited.held_by.iter().any(|commit| commits.contains(commit));
+            commits.contains(&credited.commit) || (was_there && !credited.landed)
+        })
     }
 
-    fn suggest(
-        &self,
-        commit: &Read,
-        peer: &PeerId,
-        doubt: Doubt,
-        deeds: Vec<Seq>,
-        wake: Option<WakeId>,
-    ) -> Result<()> {
-        let key = deeds::commit_key(self.writer, commit.id());
-        if self.writer.exists(
-            "SELECT 1 FROM view.credit_suggestions WHERE commit_key = ?1 AND peer = ?2",
-            (&key, peer),
-        )? {
-            return Ok(());
-        }
-        let refs = CreditSuggested {
-            commit: key,
-            repository: self.repository.clone(),
-            doubt,
-            deeds,
-            wake,
-            rules: RULES,
-        };
-        let carrier = Carrier { commit: commit.id().into(), print: commit.fingerprint.sampled() };
-        let body = Suggested { carrier, base: self.on_base.get(commit.id()).cloned() };
-        self.writer.append(Draft::new(peer, refs, body).by(Id::wakeline()))?;
+    fn select(&self, is_wanted: impl Fn(&CreditedCommit) -> bool) -> Vec<CreditedCommit> {
+        self.credited.iter().filter(|credited| is_wanted(credited)).cloned().collect()
+    }
+
+    fn verdict(&self, commit: &Read) -> Result<Verdict> {
+        Ok(fits::verdict(&fits::about(self.writer, commit.id())?))
+    }
+
+    fn suggester<'s>(&'s self, commit: &'s Read) -> Suggester<'s> {
+        let base = self.on_base().get(commit.id());
+        Suggester { writer: self.writer, repository: self.repository, commit, base }
+    }
+
+    fn on_base(&self) -> &'a HashMap<String, String> {
+        &self.evidence.on_base
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        self.credited = credited_commits(self.writer, self.repository)?;
         Ok(())
     }
-}
-
-fn owned(credited_commits: Vec<&CreditedCommit>) -> Vec<CreditedCommit> {
-    credited_commits.into_iter().cloned().collect()
-}
-
-fn by_peer(credited_commits: &[CreditedCommit]) -> BTreeMap<&PeerId, Vec<Seq>> {
-    let mut deeds = BTreeMap::<&PeerId, Vec<Seq>>::new();
-    credited_commits
-        .iter()
-        .for_each(|credited| deeds.entry(&credited.peer).or_default().extend(&credited.deeds));
-    deeds
 }

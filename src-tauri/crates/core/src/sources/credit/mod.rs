@@ -1,23 +1,39 @@
-//! Commits that a peer makes while awake are its deeds, and stay so when they are rewritten.
+//! The commits that a peer makes are its deeds, and count once however they are rewritten.
+//!
+//! A run's hooks keep a `lookout` for its commits, and save what they saw in files. A trace gathers that and the
+//! reflogs as `evidence`, and the `ledger` turns it into events. The rules are in `fits` (whose a
+//! commit is) and `matching` (which commits hold the same work).
 
+mod acts;
+mod branches;
+mod credited;
 mod decisions;
 mod entries;
 mod events;
 mod evidence;
+mod fits;
+mod imported;
 mod ledger;
+mod lookout;
 mod matching;
-
-mod credited;
+mod runs;
+mod saved;
 mod suggestions;
+mod traced;
 
-pub use decisions::{AcceptCredit, CreditDecision, DeclineCredit};
-pub use events::{
-    Basis, Carrier, CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, Suggested,
-};
+use std::time::{Duration, Instant};
 
 pub use credited::{
     Landed, accounts_for, first_deed_in, has_landed, is_carrier, landing, rewritten_as,
 };
+pub use decisions::{AcceptCredit, CreditDecision, DeclineCredit};
+pub use events::{
+    Basis, Carrier, CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, Suggested,
+};
+pub use imported::follow_rewrites;
+pub use lookout::Lookout;
+pub use runs::{RunKey, assign_run};
+pub use saved::{enter_saved, forget_saved};
 pub use suggestions::{ListCredit, Suggestion, SuggestionList};
 use wakeline_git::Repository;
 
@@ -27,7 +43,13 @@ use crate::sources::worktrees::{self, Pace};
 use crate::team::leases::LeaseResumed;
 
 /// The version of the rules that match commits with deeds.
-const RULES: u32 = 1;
+const RULES: u32 = 2;
+
+/// How long a read waits for saved evidence to be entered. The next read does the rest.
+const READ_DEADLINE: Duration = Duration::from_secs(2);
+
+const MIGRATIONS: Migrations =
+    Migrations { name: "credit", steps: &[traced::TABLE, runs::TABLE, fits::TABLE] };
 
 pub struct Credits;
 
@@ -45,7 +67,7 @@ impl Concept for Credits {
     }
 
     fn migrations(&self) -> Option<Migrations> {
-        Some(credited::MIGRATIONS)
+        Some(MIGRATIONS)
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
@@ -54,13 +76,22 @@ impl Concept for Credits {
 
     /// Commits that were passed over during a lapse were the wake's after all, so its reflog is read again.
     fn react(&self, writer: &Writer, event: &Event) -> Result<()> {
-        if let Some(resumed) = event.decode::<LeaseResumed>()? {
-            writer.execute(
-                "DELETE FROM traced WHERE key = ?1",
-                [worktrees::tree_of(writer, resumed.refs.wake)?],
-            )?;
+        if let Some(resumed) = event.decode::<LeaseResumed>()?
+            && let Some(tree) = worktrees::tree_of(writer, resumed.refs.wake)?
+        {
+            traced::forget(writer, &tree)?;
         }
         Ok(())
+    }
+
+    fn refresh(&self, call: &Call, _: Option<&PeerId>) -> Result<()> {
+        enter_saved(call, Pace::in_read(Instant::now() + READ_DEADLINE.min(call.patience())));
+        Ok(())
+    }
+
+    fn tend(&self, call: &Call) -> Result<Option<Time>> {
+        enter_saved(call, Pace::patient());
+        Ok(None)
     }
 }
 
@@ -70,9 +101,9 @@ impl Contributor for Credits {
     }
 }
 
-/// Brings credit up to date with Git: the reflogs of the repository's work trees, and the new commits
-/// on its base branches and at the `HEAD` of each of `also`. Whoever comes first finds the same.
-/// Returns whether anything was new.
+/// Brings credit up to date with what hooks have saved and with Git: the reflogs of the repository's
+/// work trees, and the new commits on its base branches and at the `HEAD` of each of `also`.
+/// Whoever comes first finds the same. Returns whether anything was new. If not, Git was not run.
 pub fn trace(
     call: &Call,
     repository: &RepositoryId,
@@ -83,8 +114,9 @@ pub fn trace(
     if evidence.is_empty() {
         return Ok(false);
     }
-    pace.write(call, |writer| {
-        ledger::Ledger::open(writer, repository, &evidence.on_base)?.enter(&evidence)
-    })?;
+    pace.write(call, |writer| ledger::enter(writer, repository, &evidence))?;
+    for file in &evidence.files {
+        lookout::remove(file)?;
+    }
     Ok(true)
 }

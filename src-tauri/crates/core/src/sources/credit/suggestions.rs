@@ -1,11 +1,15 @@
 //! Uncertain matches, which wait for the operator.
 
-use super::{CreditSuggested, Doubt, accounts_for, landing};
+use super::acts::Read;
+use super::credited::CreditedCommit;
+use super::runs::Maker;
+use super::{
+    CreditDecided, CreditSuggested, Doubt, RULES, Suggested, accounts_for, entries, landing,
+};
 use crate::contract::{ReviewItem, ReviewKind, Who};
 use crate::kernel::prelude::*;
-use crate::team::{peers, repositories};
-
 use crate::record::deeds;
+use crate::team::{peers, repositories};
 
 /// A commit that may be a peer's work.
 #[derive(Serialize, JsonSchema)]
@@ -38,6 +42,58 @@ pub struct SuggestionList {
     /// Newest first.
     pub suggestions: Vec<Suggestion>,
     pub total: usize,
+}
+
+/// Suggests one commit, at most once to each peer.
+pub(super) struct Suggester<'a> {
+    pub writer: &'a Writer<'a>,
+    pub repository: &'a RepositoryId,
+    pub commit: &'a Read,
+    /// The base branch that holds the commit, if one does.
+    pub base: Option<&'a String>,
+}
+
+impl Suggester<'_> {
+    pub fn resembling(&self, credited_commits: &[CreditedCommit]) -> Result<()> {
+        let resembling = self.commit.candidate().resembles(credited_commits);
+        for (peer, deeds) in entries::by_peer(&resembling) {
+            self.suggest(&Maker { peer: peer.clone(), wake: None }, Doubt::Resembles, deeds)?;
+        }
+        Ok(())
+    }
+
+    pub fn to_each(&self, makers: &[Maker], doubt: Doubt) -> Result<()> {
+        for maker in makers {
+            self.suggest(maker, doubt, Vec::new())?;
+        }
+        Ok(())
+    }
+
+    fn suggest(&self, maker: &Maker, doubt: Doubt, deeds: Vec<Seq>) -> Result<()> {
+        let commit = deeds::commit_key(self.writer, self.commit.id());
+        let suggested = "SELECT 1 FROM view.credit_suggestions WHERE commit_key = ?1 AND peer = ?2";
+        if self.writer.exists(suggested, (&commit, &maker.peer))? {
+            return Ok(());
+        }
+        let repository = self.repository.clone();
+        let refs =
+            CreditSuggested { commit, repository, doubt, deeds, wake: maker.wake, rules: RULES };
+        let body = Suggested { carrier: self.commit.carrier(), base: self.base.cloned() };
+        self.writer.append(Draft::new(&maker.peer, refs, body).by(Id::wakeline()))?;
+        Ok(())
+    }
+}
+
+/// Whether the operator has given a commit to a peer.
+pub(super) fn was_accepted(reader: &Reader, commit: &str) -> Result<bool> {
+    let decided =
+        "SELECT decided FROM view.credit_suggestions WHERE commit_key = ?1 AND decided NOT NULL";
+    for seq in reader.values(decided, [deeds::commit_key(reader, commit)])? {
+        if reader.entry::<CreditDecided>(seq)?.refs.accepted {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The deeds of a suggestion that still wait to land.
@@ -87,6 +143,10 @@ pub(super) fn describe(reader: &Reader, entry: &Entry<CreditSuggested>) -> Resul
         let text = text::headline(&deeds::text_of(&event)?);
         Ok(CitedDeed { seq, text, peer: peers::who(reader, &event.subject())? })
     };
+    let mut counted_as = None;
+    if let Some(&deed) = deeds::of_commit(reader, &entry.refs.commit)?.first() {
+        counted_as = Some(cite(deed)?);
+    }
     Ok(Suggestion {
         seq: entry.seq,
         at: entry.at,
@@ -98,17 +158,13 @@ pub(super) fn describe(reader: &Reader, entry: &Entry<CreditSuggested>) -> Resul
             Doubt::Resembles => {
                 "It resembles this peer's unmerged work, but is not the same change"
             }
-            Doubt::SharedTree => "It was made while several peers were awake in one work tree",
+            Doubt::SharedTree => "It was made while several peers were at work in one work tree",
             Doubt::AmendsAnother => {
                 "It was made in this peer's wake, by amending a commit that was not the peer's"
             }
         },
         deeds: unlanded(reader, &entry.refs)?.into_iter().map(cite).collect::<Result<_>>()?,
-        counted_as: deeds::of_commit(reader, &entry.refs.commit)?
-            .first()
-            .copied()
-            .map(cite)
-            .transpose()?,
+        counted_as,
     })
 }
 

@@ -1,5 +1,6 @@
 //! `import git`: the commits of a repository's history become deeds.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use wakeline_git::{Git, Repository};
@@ -48,8 +49,18 @@ impl Operation for ImportGit {
         };
         let id =
             call.write(|writer| deeds::register_repository(writer, &repository, &history, false))?;
-        let (unread, read_at) =
-            call.read(|reader| Ok((unread(reader, &history)?, reader.last_seq())))?;
+        let mut keys = HashSet::new();
+        let mut unread = Vec::new();
+        let read_at = call.read(|reader| {
+            for commit in &history {
+                let key = deeds::commit_key(reader, commit);
+                if !is_counted(reader, &key)? {
+                    unread.push(commit.clone());
+                }
+                keys.insert(key);
+            }
+            Ok(reader.last_seq())
+        })?;
         let mut imported = GitImported {
             commits: 0,
             deeds: 0,
@@ -90,6 +101,7 @@ impl Operation for ImportGit {
                 Ok(())
             })?;
         }
+        credit::follow_rewrites(call, &imported.repository, &repository, &keys)?;
         // Only now, or an open window would take up an import that is running or was cancelled.
         call.write(|writer| deeds::register_repository(writer, &repository, &history, true))?;
         Ok(imported)
@@ -106,16 +118,6 @@ impl GitImported {
         }
         Ok(())
     }
-}
-
-fn unread(reader: &Reader, history: &[String]) -> Result<Vec<String>> {
-    let mut unread = Vec::new();
-    for commit in history {
-        if !is_counted(reader, &deeds::commit_key(reader, commit))? {
-            unread.push(commit.clone());
-        }
-    }
-    Ok(unread)
 }
 
 /// Whether the commit gave deeds, erased ones too, or holds the work of earlier ones.

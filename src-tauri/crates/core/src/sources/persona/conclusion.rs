@@ -81,6 +81,7 @@ fn record_checkpoint(
             commit: deeds::commit_key(writer, &checkpoint.commit),
             repository,
             wake: Some(wake),
+            in_run: false,
         };
         let body = Committed {
             commit: checkpoint.commit.clone(),

@@ -4,7 +4,7 @@ use super::branch_state::BranchState;
 use super::footprints::Footprint;
 use super::report::TreeReport;
 use super::stop::TreeLeft;
-use super::{checking, wording};
+use super::{checking, visits, wording};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, Aspect, Source};
 use crate::sources::worktrees::{self, TreeSession};
@@ -35,7 +35,10 @@ pub fn apply(
     let has_stopped = session.stop_due && worktrees::take_unread_stop(writer, session.wake)?;
     let Some(report) = report else {
         if is_latest {
-            claims::close_automatic(writer, peer, |claim| claim.aspect != Aspect::Overlap)?;
+            let elsewhere = visits::claims_of(writer, peer)?;
+            claims::close_automatic(writer, peer, |claim| {
+                claim.aspect != Aspect::Overlap && !elsewhere.contains(&claim.claim)
+            })?;
             Footprint::forget(writer, peer)?;
         }
         return Ok(());
@@ -52,7 +55,8 @@ pub fn apply(
         claims::close_own(writer, peer, |source| state.settles(source))?;
     }
     if has_stopped {
-        writer.append(TreeLeft::draft(peer, session.wake, &state))?;
+        let elsewhere = visits::unmerged(writer, peer)?;
+        writer.append(TreeLeft::draft(peer, session.wake, &state, elsewhere))?;
     }
     Ok(())
 }
@@ -68,7 +72,9 @@ fn update_claims(
     if !state.is_done() {
         kept.extend(checking::automatic_checks(writer, session)?);
     }
+    let elsewhere = visits::claims_of(writer, &session.peer)?;
     claims::close_automatic(writer, &session.peer, |claim| match claim.aspect {
+        _ if elsewhere.contains(&claim.claim) => false,
         Aspect::Overlap => false,
         // To close it would say that the work is merged, and that is not known.
         Aspect::Merge if state.report.comparison.is_err() => false,

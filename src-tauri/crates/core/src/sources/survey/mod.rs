@@ -15,6 +15,7 @@ mod reconcile;
 mod refresh;
 mod report;
 mod stop;
+mod visits;
 mod wording;
 
 use apply::Depth;
@@ -30,7 +31,9 @@ pub use stop::{SHORT_ID, TreeLeft};
 use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, ClaimList};
-use crate::sources::worktrees::{self, Pace, TreeSession, unread_before};
+use crate::sources::credit;
+use crate::sources::worktrees::{self, Pace, TreeSession, Visit, unread_before};
+use crate::team::leases;
 use crate::team::peers::{self, PeerErased};
 
 /// How often a long-running process reads the sources of fresh claims.
@@ -96,6 +99,7 @@ impl Contributor for Surveys {
 ///
 /// If the same survey is waiting already, it leaves the work to that one, and returns at once.
 pub fn survey(call: &Call, wake: WakeId, checking: Checking) -> Result<()> {
+    credit::enter_saved(call, Pace::patient());
     // A run that has just begun is owed word of where its last wake stopped.
     let is_awaited = !call.read(|reader| unread_before(reader, wake))?.is_empty();
     survey_in_turn(call, wake, checking, is_awaited)
@@ -103,6 +107,9 @@ pub fn survey(call: &Call, wake: WakeId, checking: Checking) -> Result<()> {
 
 /// `is_awaited` is whether the caller needs the survey to be over when this returns.
 fn survey_in_turn(call: &Call, wake: WakeId, checking: Checking, is_awaited: bool) -> Result<()> {
+    let visits =
+        call.read(|reader| Visit::open_of_peer(reader, &leases::wake(reader, wake)?.peer))?;
+    visits::reconcile_all(call, &visits, Depth::Restate, Pace::patient());
     let Some(session) = call.read(|reader| TreeSession::of(reader, wake))? else { return Ok(()) };
     // Requests are the same only if they go on to run the same checks.
     let name = match (checking, call.peer()) {
@@ -140,7 +147,12 @@ fn survey_in_turn(call: &Call, wake: WakeId, checking: Checking, is_awaited: boo
 
 /// Surveys the work tree that a card's peer was last awake in.
 pub fn survey_peer(call: &Call, peer: &PeerId, checking: Checking) -> Result<()> {
-    let wake = call.read(|reader| worktrees::latest_of_card(reader, peer))?.ok_or_else(|| {
+    credit::enter_saved(call, Pace::patient());
+    let wake = call.read(|reader| match worktrees::latest_of_card(reader, peer)? {
+        Some(wake) => Ok(Some(wake)),
+        None => Visit::latest_wake(reader, &peers::group(reader, peer)?),
+    })?;
+    let wake = wake.ok_or_else(|| {
         let error = Code::NotFound.because("this peer has not been awake in a Git work tree");
         error.hint("Connect an agent, or wake it with --worktree DIR.")
     })?;

@@ -1,13 +1,15 @@
 //! Looks whether the sources of fresh claims still say the same, and what became of work trees.
 //! It runs before a read that asks for it, or on the timer of a long-running process.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::apply::Depth;
 use super::follow::{Occasion, follow, followed};
+use super::visits;
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, Finding, Findings, Watched};
 use crate::sources::readings::Sources;
-use crate::sources::worktrees::TreeSession;
+use crate::sources::worktrees::{Pace, TreeSession, Visit};
 use crate::team::peers::{self, Group};
 
 const DEADLINE: Duration = Duration::from_secs(2);
@@ -17,8 +19,16 @@ const TIMER_DEADLINE: Duration = Duration::from_secs(10);
 /// Lapses the claims whose source has changed. Returns whether there was any source to look at.
 pub(super) fn look(call: &Call, peer: Option<&PeerId>, occasion: Occasion) -> Result<bool> {
     let owners = call.read(|reader| peers::group_or_team(reader, peer))?;
+    let visits = call.read(|reader| Visit::open_of(reader, &owners))?;
+    let pace = Pace::in_read(Instant::now() + time_limit(call, occasion));
+    visits::reconcile_all(call, &visits, Depth::Settle, pace);
     let sessions = call.read(|reader| followed(reader, &owners, peer.is_some()))?;
-    look_with(call, &owners, &sessions, occasion)
+    Ok(look_with(call, &owners, &sessions, occasion)? || !visits.is_empty())
+}
+
+fn time_limit(call: &Call, occasion: Occasion) -> Duration {
+    let limit = if occasion == Occasion::Timer { TIMER_DEADLINE } else { DEADLINE };
+    limit.min(call.patience())
 }
 
 /// Like a read's look at one card, but at no work tree. It is for the answer of an operation that
@@ -40,8 +50,7 @@ fn look_with(
 ) -> Result<bool> {
     let watched =
         call.read_unfiltered(|reader, trail| claims::watched(trail, owners, reader.now()))?;
-    let limit = if occasion == Occasion::Timer { TIMER_DEADLINE } else { DEADLINE };
-    let mut sources = Sources::within(call, limit.min(call.patience()));
+    let mut sources = Sources::within(call, time_limit(call, occasion));
     sources.git.read_ahead(sessions.iter().map(|session| session.root.as_path()));
 
     let mut findings = Findings::default();

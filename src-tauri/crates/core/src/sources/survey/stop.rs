@@ -19,6 +19,9 @@ pub struct TreeLeft {
     pub wake: WakeId,
     pub dirty: usize,
     pub unmerged: usize,
+    /// The unmerged commits in other work trees that the peer has committed in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub elsewhere: Option<usize>,
     /// Which of the two counts Git could not tell. Those are 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unknown: Vec<Aspect>,
@@ -52,6 +55,7 @@ impl TreeLeft {
         peer: &PeerId,
         wake: WakeId,
         BranchState { report, unmerged, .. }: &BranchState,
+        elsewhere: usize,
     ) -> Draft {
         let commits = unmerged.iter().rev().map(|commit| commit.id.clone());
         let dirty: Vec<&String> = report.glance.dirty.iter().flatten().collect();
@@ -67,7 +71,9 @@ impl TreeLeft {
         if report.comparison.is_err() {
             unknown.push(Aspect::Merge);
         }
-        let refs = TreeLeft { wake, dirty: dirty.len(), unmerged: unmerged.len(), unknown };
+        let elsewhere = if elsewhere == 0 { None } else { Some(elsewhere) };
+        let refs =
+            TreeLeft { wake, elsewhere, dirty: dirty.len(), unmerged: unmerged.len(), unknown };
         Draft::new(peer, refs, left).by(Id::wakeline())
     }
 
@@ -80,7 +86,12 @@ impl TreeLeft {
             }
         };
         let dirty = counted(Aspect::Uncommitted, self.dirty, "uncommitted file");
-        format!("{dirty} and {}", counted(Aspect::Merge, self.unmerged, "unmerged commit"))
+        let all = self.unmerged + self.elsewhere.unwrap_or_default();
+        let unmerged = counted(Aspect::Merge, all, "unmerged commit");
+        match self.elsewhere {
+            Some(elsewhere) => format!("{dirty} and {unmerged} ({elsewhere} in other work trees)"),
+            None => format!("{dirty} and {unmerged}"),
+        }
     }
 }
 

@@ -1,25 +1,28 @@
 //! A wake's session in a work tree: where the tree's reflog stood when it began and when it ended.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use wakeline_git::{Git, Move, Repository};
 
-use super::{Pace, positions, tree_key};
+use super::{Pace, positions, tree_key, visits};
 use crate::kernel::prelude::*;
 use crate::team::leases::{
     self, Lease, LeaseLapsed, LeaseResumed, PeerState, WakeBegan, WakeEnded,
 };
 use crate::team::peers::{self, Group};
 
-/// How many of a repository's work trees, and of one tree's wakes, are looked at. The latest come first.
-const LIMIT: i64 = 100;
+/// How many of a repository's work trees, and of one tree's wakes, are looked at besides those that
+/// are in use. The latest come first.
+const LIMIT: usize = 100;
 
 /// `stays` is runtime state, with HMACs for all that is text. `stop_due` is set from a wake's end until its tree has been
 /// read, and `followed` stands for the tree as it was last read.
 pub const MIGRATIONS: Migrations = Migrations {
     name: "tree sessions",
-    steps: &["
+    steps: &[
+        "
     CREATE TABLE IF NOT EXISTS stays (
         wake INTEGER PRIMARY KEY, peer TEXT NOT NULL, repository TEXT NOT NULL, tree TEXT NOT NULL,
         first_mark TEXT, last_mark TEXT, stop_due INTEGER NOT NULL DEFAULT 0, followed TEXT
@@ -27,7 +30,9 @@ pub const MIGRATIONS: Migrations = Migrations {
     CREATE INDEX IF NOT EXISTS stays_by_peer ON stays (peer);
     CREATE INDEX IF NOT EXISTS stays_by_tree ON stays (tree);
     CREATE INDEX IF NOT EXISTS stays_due ON stays (peer) WHERE stop_due;
-"],
+",
+        visits::TABLE,
+    ],
 };
 
 #[derive(Clone)]
@@ -138,14 +143,6 @@ impl TreeSession {
         Repository::at_root(Git::at(&self.root).until(pace.deadline))
     }
 
-    pub fn all_in_its_tree(&self, reader: &Reader) -> Result<Vec<TreeSession>> {
-        select(
-            reader,
-            "SELECT wake FROM stays WHERE tree = ?1 ORDER BY wake DESC LIMIT ?2",
-            (&self.tree, LIMIT),
-        )
-    }
-
     /// Which of the tree's moves fall within this session. Times stand in for a position that is unknown, or that Git no longer has.
     pub fn span(&self, moves: &[Move], positions: &[String]) -> Range<usize> {
         let after = |position: &Option<String>| {
@@ -197,19 +194,53 @@ pub fn unread_before(reader: &Reader, wake: WakeId) -> Result<Vec<WakeId>> {
     reader.values(unread, [wake])
 }
 
+struct Listed {
+    wake: WakeId,
+    peer: PeerId,
+    stop_due: bool,
+}
+from_row!(Listed { wake, peer, stop_due });
+
+/// The first of the listed sessions, and every later one that holds its lease or has yet to be read.
+fn recent_or_in_use(
+    reader: &Reader,
+    listing: &str,
+    params: impl rusqlite::Params,
+) -> Result<Vec<TreeSession>> {
+    let mut sessions = Vec::new();
+    for (index, listed) in reader.rows::<Listed>(listing, params)?.into_iter().enumerate() {
+        let is_wanted = index < LIMIT
+            || listed.stop_due
+            || Lease::of(reader, &listed.peer)?
+                .is_some_and(|lease| lease.wake == listed.wake && !lease.lapsed);
+        if is_wanted {
+            sessions.extend(TreeSession::of(reader, listed.wake)?);
+        }
+    }
+    Ok(sessions)
+}
+
+/// The sessions in the work tree that has this key.
+pub fn all_in_tree(reader: &Reader, tree: &str) -> Result<Vec<TreeSession>> {
+    let all = "SELECT wake, peer, stop_due FROM stays WHERE tree = ?1 ORDER BY wake DESC";
+    recent_or_in_use(reader, all, [tree])
+}
+
+/// One session in each work tree of a repository.
 pub fn latest_in_each_tree(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
-    select(
-        reader,
-        "SELECT max(wake) FROM stays WHERE repository = ?1 GROUP BY tree ORDER BY 1 DESC LIMIT ?2",
-        (repository, LIMIT),
-    )
+    let all = "SELECT wake, peer, stop_due FROM stays WHERE repository = ?1 ORDER BY wake DESC";
+    let mut sessions = recent_or_in_use(reader, all, [repository])?;
+    let mut trees = HashSet::new();
+    sessions.retain(|session| trees.insert(session.tree.clone()));
+    Ok(sessions)
 }
 
 /// The peers whose latest session is in this repository.
 pub fn latest_of_each_peer(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
-    let latest = "SELECT wake FROM (SELECT max(wake) AS wake, repository FROM stays GROUP BY peer)
-                  WHERE repository = ?1 ORDER BY wake DESC LIMIT ?2";
-    select(reader, latest, (repository, LIMIT))
+    let latest = "SELECT wake, peer, stop_due FROM (
+                      SELECT max(wake) AS wake, peer, stop_due, repository FROM stays GROUP BY peer
+                  ) WHERE repository = ?1 ORDER BY wake DESC";
+    recent_or_in_use(reader, latest, [repository])
 }
 
 /// This very peer's latest session.

@@ -1,6 +1,6 @@
 //! Which repository a folder holds, and whether that folder is watched.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wakeline_git::Repository;
 
@@ -83,6 +83,12 @@ pub(super) fn folders(db: &Db) -> Result<Vec<Folder>> {
     let latest = "SELECT repository, path, watched IS 1 AS watched, max(seq)
                   FROM view.locations GROUP BY path";
     db.rows(latest, [])
+}
+
+/// The folders that have been seen to hold a repository. Some may be gone.
+pub fn folders_of(db: &Db, repository: &RepositoryId) -> Result<Vec<PathBuf>> {
+    let own = folders(db)?.into_iter().filter(|folder| folder.repository == *repository);
+    Ok(own.map(|folder| folder.path.into()).collect())
 }
 
 /// An event that located a repository in a folder.

@@ -3,7 +3,7 @@
 mod folders;
 mod operations;
 
-pub use folders::{Sighting, known, register, sightings_at};
+pub use folders::{Sighting, folders_of, known, register, sightings_at};
 pub use operations::{ListRepositories, Location, RepositoryList, RepositoryView, WatchRepository};
 
 use crate::kernel::prelude::*;

@@ -1,7 +1,7 @@
 //! A peer's deeds and other records, with what became of each.
 
 use crate::kernel::prelude::*;
-use crate::record::deeds::{self, DeedCommitted, RecordKind, RecordQuery, Row, text_of};
+use crate::record::deeds::{self, DeedCommitted, Dropped, RecordKind, RecordQuery, Row, text_of};
 use crate::sources::credit::{self, Landed};
 use crate::team::{peers, repositories};
 
@@ -27,6 +27,8 @@ pub struct Deed {
     pub commit: Option<String>,
     /// For a commit made in a wake, once it is on a base branch.
     pub landed: Option<Landed>,
+    /// For a commit that no branch, tag or work tree leads to any more.
+    pub dropped: Option<Dropped>,
     /// The name that the peer bore then.
     pub name_then: Option<String>,
     /// For a commitment or habit, the event that retired it.
@@ -79,6 +81,11 @@ impl Operation for ListDeeds {
     const EXAMPLE: &str = "deeds heron --direction core/queue --since 2026-02-01T00:00:00Z";
     type Data = DeedList;
 
+    fn refresh(&self, call: &Call) -> Result<Option<Refresh>> {
+        let peer = call.read(|reader| peers::resolve(reader, &self.peer))?;
+        Ok(Some(Refresh::card(peer, self.as_of)))
+    }
+
     fn run(self, call: &Call) -> Result<DeedList> {
         let limit = page_size(self.limit, 50)?;
         call.read_as_of(self.as_of, |reader| {
@@ -116,6 +123,8 @@ fn describe(reader: &Reader, row: Row) -> Result<Deed> {
         Some(Entry { body: Some(committed), .. }) => Some(committed.commit),
         _ => None,
     };
+    let dropped = deeds::dropped(reader, seq)?;
+    let landed = if dropped.is_some() { None } else { credit::landing(reader, seq)? };
     Ok(Deed {
         seq,
         at,
@@ -124,7 +133,8 @@ fn describe(reader: &Reader, row: Row) -> Result<Deed> {
         directions,
         repository: repositories::name_if_any(reader, repository.as_ref())?,
         commit: credit::rewritten_as(reader, seq)?.or(made_as),
-        landed: credit::landing(reader, seq)?,
+        landed,
+        dropped,
         name_then: peers::name(&reader.at(at), &peer)?.map(|name| name.text),
         retired_by: deeds::retired_by(reader, seq)?,
         privacy_tier: Tier::of(&event),
