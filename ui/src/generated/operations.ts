@@ -2633,6 +2633,10 @@ export interface Deed {
    */
   landed: Landed | null;
   /**
+   * For a commit that no branch, tag or work tree leads to any more.
+   */
+  dropped: Dropped | null;
+  /**
    * The name that the peer bore then.
    */
   nameThen: string | null;
@@ -2649,6 +2653,13 @@ export interface Landed {
   seq: number;
   at: string;
   branch: string;
+}
+/**
+ * When Wakeline found that no branch leads to a deed's commit.
+ */
+export interface Dropped {
+  seq: number;
+  at: string;
 }
 export interface DriftData {
   peer: Who;
