@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { boot, connect, project as plainProject } from "../support/connecting.ts";
 import { ERASED_BY_0_1_0, traces } from "../support/erasure.ts";
 import { CLI, expect, Home, test, until } from "../support/index.ts";
 import { Lane, project } from "../support/lanes.ts";
@@ -194,4 +195,18 @@ test("an edit of the config keeps its byte-order mark and line ends", async ({ h
   home.file("home/config.toml", '\ufeff# Mine\r\noperator = "Ada"\r\n');
   await home.ok(["config", "set", "operator", "Zoë"]);
   expect(read(home, "config.toml")).toBe('\ufeff# Mine\r\noperator = "Zoë"\r\n');
+});
+
+test("a lost home gets its connections back, and a living one keeps its own", async ({ home }) => {
+  const [shop, docs] = [plainProject(home), plainProject(home, undefined, "docs")];
+  await connect(home, shop, "codex");
+  const { file } = await home.ok(["backup", join(home.root, "team.sqlite")]);
+
+  rmSync(home.path, { recursive: true });
+  await home.ok(["restore", file]);
+  expect((await boot(home, shop, { harness: "codex" })).told).toContain("A record of this peer");
+
+  await connect(home, docs, "codex");
+  await home.ok(["restore", file]);
+  expect((await boot(home, docs, { harness: "codex" })).told).toContain("A record of this peer");
 });

@@ -1,5 +1,5 @@
-//! The home's files besides its trail: `config.toml` and what is in `packs/`. A backup holds them in
-//! a table, so that it stays one SQLite file.
+//! The home's files besides its trail: its config, its connections and what is in `packs/`. A backup
+//! holds them in a table, so that it stays one SQLite file.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -9,6 +9,7 @@ use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 
 use crate::kernel::prelude::*;
+use crate::runs::connections::REGISTRY_FILE;
 
 pub const CONFIG: &str = "config.toml";
 const PACKS: &str = "packs";
@@ -24,7 +25,7 @@ struct StoredFile {
 from_row!(StoredFile { path, content, sha256 });
 
 pub fn read_from(home: &Path) -> Result<Files> {
-    let mut paths = vec![CONFIG.to_owned()];
+    let mut paths = vec![CONFIG.to_owned(), REGISTRY_FILE.to_owned()];
     let packs = home.join(PACKS);
     if packs.is_dir() {
         for entry in packs.read_dir().map_err(Error::file(&packs))? {
@@ -109,7 +110,7 @@ fn is_of_a_home(path: &str) -> bool {
         Some((folder, name)) => {
             folder == PACKS && Path::new(name).file_name() == Some(name.as_ref())
         }
-        None => path == CONFIG,
+        None => path == CONFIG || path == REGISTRY_FILE,
     }
 }
 
@@ -122,8 +123,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_config_and_the_files_in_packs_belong_to_a_home() {
-        for path in ["config.toml", "packs/audit_v1.json"] {
+    fn only_its_own_files_belong_to_a_home() {
+        for path in ["config.toml", "connections.json", "packs/audit_v1.json"] {
             assert!(is_of_a_home(path), "{path}");
         }
         for path in ["trail.sqlite", "/config.toml", "packs/", "packs/..", "packs/../a", "packs//a"]

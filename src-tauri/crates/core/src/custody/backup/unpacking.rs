@@ -1,4 +1,4 @@
-//! Puts a backup's config and packs into the home. Whatever they replace is kept.
+//! Puts a backup's config, packs and connections into the home. Whatever they replace is kept.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use super::config::{self, WaitingCheck};
 use super::files::{self, CONFIG, Files};
 use crate::kernel::Config;
 use crate::kernel::prelude::*;
+use crate::runs::connections::REGISTRY_FILE;
 use crate::team::settings::{self, OperatorName};
 use crate::team::tombstones::Trace;
 
@@ -68,6 +69,10 @@ pub fn unpack(
     let mut restored = RestoredFiles::default();
     for (path, content) in saved {
         if path == CONFIG || own.get(path) == Some(content) {
+            continue;
+        }
+        // The home's connections match the agents' settings, which a restore does not take back.
+        if path == REGISTRY_FILE && own.contains_key(path) {
             continue;
         }
         if let Some(own_content) = own.get(path) {

@@ -23,6 +23,7 @@ pub use connect::{Connect, Connected};
 pub use doctor::{Diagnosis, Doctor, Finding, Verdict};
 pub use echoes::is_echo;
 pub use gate::{Entrance, find_entrance};
+pub use registry::REGISTRY_FILE;
 pub use worktrees::{ConnectWorktree, ListWorktrees, WorktreeList};
 
 use crate::kernel::prelude::*;

@@ -12,6 +12,8 @@ use wakeline_harness::{Harness, Layouts};
 
 use crate::kernel::prelude::*;
 
+pub const REGISTRY_FILE: &str = "connections.json";
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Registry {
@@ -67,7 +69,7 @@ impl Marker {
 
 impl Registry {
     pub fn path(home: &Path) -> PathBuf {
-        home.join("connections.json")
+        home.join(REGISTRY_FILE)
     }
 
     pub fn read(home: &Path) -> Result<Registry> {
