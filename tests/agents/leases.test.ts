@@ -72,13 +72,16 @@ test("a second run starts read-only, and takes over once the first has crashed",
   expect(await second.prompt()).toBeUndefined();
   expect((await second.json(["record", "Not mine to write"])).error.code).toBe("denied");
   expect((await second.json(["peer", "add", "moss"])).error.code).toBe("denied");
+  expect((await card(home)).readOnlyRuns).toBe(1);
+  expect((await home.run(["roster"])).stdout).toContain("+1 read-only");
   await second.end();
+  expect((await card(home)).readOnlyRuns).toBe(0);
   expect((await first.json(["record", "Unharmed"])).data.seq).toBeGreaterThan(0);
 
   await second.boot();
   await first.crash();
   expect(await second.prompt()).toMatch(/^A record of this peer[^]*“Only mine”/);
-  expect((await card(home)).wake.fence).toBe(2);
+  expect(await card(home)).toMatchObject({ wake: { fence: 2 }, readOnlyRuns: 0 });
 });
 
 test("WAKELINE_PEER picks another peer for one run", async ({ home }) => {
@@ -138,6 +141,14 @@ test("a run that is lent a token joins that wake, and leaves it to its lender", 
   await mcp.close();
   await agent.end();
   expect(await card(home)).toMatchObject({ state: "awake", deeds: 1, wake: { fence } });
+});
+
+test("the open window shows a second run, which only reads", async ({ home }) => {
+  await (await start(home)).boot();
+  const window = await home.openWindow();
+  await window.waitForText("Awake", "main");
+  await (await start(home)).boot();
+  await window.waitForText("+1 read-only", "main");
 });
 
 test("the open window shows a crash by itself", async ({ home }) => {

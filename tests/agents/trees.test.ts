@@ -1,9 +1,14 @@
 // A work tree is known by its repository and Git's id for it, and its peers outlive it.
-import { renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { Agent, expect, test } from "../support/index.ts";
+import { cpSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Agent, CLI, expect, type Home, test } from "../support/index.ts";
 import { project } from "../support/lanes.ts";
-import { SECRET, team, visit } from "../support/runs.ts";
+import { OWN_PROCESSES, SECRET, team, visit } from "../support/runs.ts";
+
+async function listedPeers(home: Home, dir: string) {
+  const { worktrees } = await home.ok(["worktree", "list", "--dir", dir]);
+  return worktrees.map((tree) => tree.peer?.name);
+}
 
 test("a moved repository, and a moved work tree, keep their peers", async ({ home }) => {
   const shop = project(home, "shop");
@@ -13,6 +18,7 @@ test("a moved repository, and a moved work tree, keep their peers", async ({ hom
 
   const [store, grammar] = [join(home.root, "store"), join(home.root, "grammar")];
   shop.git("worktree", "move", parser.path, grammar);
+  expect(await listedPeers(home, shop.path)).toEqual(["shop", "parser"]);
   expect(await visit(home, shop.worktree("lexer").path)).toContain("Called “lexer”");
   expect(await visit(home, grammar)).toContain("Called “parser”");
   renameSync(shop.path, store);
@@ -38,7 +44,9 @@ test("another repository's tree at an old path is another peer", async ({ home }
 
   const bank = home.repository("bank");
   bank.commit();
-  const inTree = await visit(home, bank.worktree("task").path);
+  bank.worktree("task");
+  expect(await listedPeers(home, bank.path)).toEqual([undefined, undefined]);
+  const inTree = await visit(home, task.path);
   expect(inTree).toContain("Called “task-2”");
   expect(inTree).not.toContain(SECRET);
 
@@ -85,4 +93,28 @@ test("a peer that the operator chose for a tree serves no other", async ({ home 
   expect(await visit(home, cart.path)).toContain("Called “heron”");
   shop.git("worktree", "remove", cart.path);
   expect(await visit(home, shop.worktree("tax").path)).toContain("Called “tax”");
+});
+
+test("a released home's work tree keeps its peer, and can be moved from then on", async ({
+  home,
+}) => {
+  cpSync(join(import.meta.dirname, "../fixtures/homes/2026-12-29/home"), home.path, {
+    recursive: true,
+  });
+  const [{ path }] = home.sql(
+    "SELECT body ->> 'text' AS path FROM events WHERE kind = 'worktree.assigned'",
+  );
+  const tree = project(home, "renamed");
+
+  // In a sandbox, which has the repository at the path that the stored home knows.
+  const kept = [home.root, CLI, process.execPath, join(import.meta.dirname, "../..")];
+  const under = [
+    ...[...OWN_PROCESSES, "--tmpfs", dirname(dirname(path))],
+    ...kept.flatMap((file) => ["--bind", file, file]),
+    ...["--bind", tree.path, path],
+  ];
+  const agent = await Agent.start(home, { cwd: home.root, under });
+  expect(await agent.boot({ cwd: path })).toContain("Called “harbour”");
+  await agent.end();
+  expect(await visit(home, tree.path)).toContain("Called “harbour”");
 });

@@ -35,17 +35,15 @@ impl Harness {
     }
 }
 
-/// Whether the process is the terminal UI of a harness that can host many conversations. It shows
-/// one, so a new one takes the place of one that is idle.
+/// Whether the process is a terminal UI that hosts its own conversations, and ends none that the user leaves.
+/// It shows one, so a new one takes the place of one that is idle.
 pub fn shows_one_conversation(pid: u32) -> bool {
-    let command = command_line(pid);
-    let is_server = has_argument(&command, &["serve", "web", "acp"]);
-    codex::is_terminal(&command) || (is_program(&command, "opencode") && !is_server)
+    codex::is_terminal(&command_line(pid))
 }
 
 pub(crate) fn is_program(command: &[String], name: &str) -> bool {
     let program = command.first().and_then(|program| Path::new(program).file_stem());
-    program.is_some_and(|program| program.to_string_lossy().trim_start_matches('.') == name)
+    program.is_some_and(|program| program.to_string_lossy() == name)
 }
 
 /// Whether one of `wanted` is among the arguments, alone or as `--flag=value`.

@@ -74,12 +74,14 @@ pub fn running_commands(
     pid: u32,
     session: &str,
 ) -> Option<Vec<Process>> {
-    let (name, value) = match harness {
-        Harness::Codex => ("CODEX_THREAD_ID", session),
-        Harness::Gemini => ("GEMINI_CLI_IN_SHELL", "1"),
+    let (names, value): (&[&str], &str) = match harness {
+        // A subagent's command has a thread of its own.
+        Harness::Codex => (&["CODEX_THREAD_ID", "CODEX_SESSION_ID"], session),
+        Harness::Gemini => (&["GEMINI_CLI_IN_SHELL"], "1"),
         _ => return None,
     };
-    let is_marked = |pid: u32| variable_of(pid, name).as_deref() == Some(value);
+    let is_marked =
+        |pid: u32| names.iter().any(|name| variable_of(pid, name).as_deref() == Some(value));
     // It runs in another's shell, so all its children inherit the mark.
     if is_marked(pid) {
         return None;

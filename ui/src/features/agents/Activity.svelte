@@ -49,6 +49,11 @@
     <time class="muted" datetime={peer.activitySince} title="Since {exactTime(peer.activitySince)}">
       for {age(moment.now - Date.parse(peer.activitySince))}
     </time>
+    {#if peer.readOnlyRuns}
+      <span title="Another run of this peer is open. It can read the record, but not add to it">
+        <Pill tone="warn">+{peer.readOnlyRuns} read-only</Pill>
+      </span>
+    {/if}
     {#if place.size > 0}
       <p class="mono muted clip" title={harmless(inFull)}>
         {#each place as name, index (name)}{index ? " › " : ""}<Text value={name} />{/each}

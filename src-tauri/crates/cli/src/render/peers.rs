@@ -10,7 +10,11 @@ use crate::page::{BAD, Cell, GOOD, Page, WARNING, dash, or_blank, or_dash, row, 
 fn state(card: &Card) -> Cell {
     let Some(presence) = &card.presence else { return leases::state(card.state) };
     let state = format!("{}, {}", card.state, presence.activity);
-    styled(state.trim_end_matches(", unknown"), GOOD)
+    let state = state.trim_end_matches(", unknown");
+    match presence.read_only_runs {
+        0 => styled(state, GOOD),
+        runs => styled(format!("{state}, +{runs} read-only"), WARNING),
+    }
 }
 
 fn claim_counts(card: &Card) -> Cell {

@@ -8,6 +8,8 @@ use wakeline_host::Host;
 
 use crate::world::World;
 
+/// Above any real id, so that no real process lends its environment to these.
+const PIDS: std::ops::Range<u32> = 9_000_000..9_000_003;
 const PROMPT: &str = "the-words-of-a-prompt";
 /// The least that any harness injects whole.
 const CONTEXT_LIMIT: usize = 10_000;
@@ -27,7 +29,7 @@ fn step() -> impl Strategy<Value = Step> {
     ];
     let name = "model|to_model|background_tasks|source|reason|trigger|notification_type|agent_id";
     let fields = prop::collection::vec((name, value), 0..4);
-    let hook = (1..=3u32, any::<prop::sample::Index>(), fields).prop_map(|(pid, event, fields)| {
+    let hook = (PIDS, any::<prop::sample::Index>(), fields).prop_map(|(pid, event, fields)| {
         let mut payload = Value::from_iter(fields);
         payload["session_id"] = format!("session-{pid}").into();
         payload["prompt"] = PROMPT.into();
@@ -35,7 +37,7 @@ fn step() -> impl Strategy<Value = Step> {
     });
     prop_oneof![
         10 => hook,
-        1 => (1..=3u32).prop_map(|pid| Step::Crash { pid }),
+        1 => PIDS.prop_map(|pid| Step::Crash { pid }),
         1 => (1..3000i64).prop_map(|minutes| Step::Wait { minutes }),
     ]
 }
@@ -71,7 +73,7 @@ proptest! {
                 Step::Crash { pid } => *world.machine.reuses.lock().unwrap().entry(pid).or_default() += 1,
                 Step::Wait { minutes } => world.advance(minutes * 60_000),
                 Step::Hook { pid, event, mut payload } => {
-                    let harness = harnesses[pid as usize - 1];
+                    let harness = harnesses[pid as usize % 3];
                     payload["hook_event_name"] = (*event.get(&harness.events().collect::<Vec<_>>())).into();
                     let rival = holder(&world).filter(|holder| *holder != pid);
                     let (moment, context) = send(&world, pid, harness, &payload);

@@ -21,6 +21,8 @@ pub struct Presence {
     pub activity_since: Time,
     /// The claim behind `activity`. A wake that no hook has reported on has none.
     pub activity_claim: Option<Claim>,
+    /// How many other runs of this peer are live, and can only read.
+    pub read_only_runs: usize,
 }
 
 pub fn presence(reader: &Reader, wake: &Wake) -> Result<Presence> {
@@ -31,6 +33,7 @@ pub fn presence(reader: &Reader, wake: &Wake) -> Result<Presence> {
         activity: Activity::Unknown,
         activity_since: wake.began_at,
         activity_claim: None,
+        read_only_runs: leases::count_onlookers(reader, &wake.peer)?,
     };
     let Some(observed) = view::latest(reader, wake.id)? else { return Ok(presence) };
     if holds(reader, &observed) {

@@ -10,7 +10,9 @@ use super::run::Run;
 use crate::kernel::Identity;
 use crate::kernel::prelude::*;
 use crate::sources::worktrees::tree_key;
-use crate::team::leases::ProcessId;
+use crate::team::leases::{Life, ProcessId};
+
+const LONGEST_TURN: Span = Span::days(1);
 
 pub struct Placed {
     pub identity: Identity,
@@ -52,6 +54,7 @@ pub fn identify(reader: &Reader, pid: u32, dir: Option<&Path>) -> Result<Placed>
         return Ok(placed(None, false));
     }
     let mut hidden = live;
+    hidden.retain(|run| may_run_commands(reader, run));
     hidden.retain(|run| wakeline_host::may_be_sandboxed_by(&run.process.started));
     if !hidden.is_empty() {
         return Ok(placed(by_folder(reader, &hidden, dir), hidden.len() > 1));
@@ -60,6 +63,12 @@ pub fn identify(reader: &Reader, pid: u32, dir: Option<&Path>) -> Result<Placed>
         return Ok(placed(None, false));
     }
     Ok(Placed { identity: Identity::Operator, is_guess: false })
+}
+
+/// A run whose process nobody can see may have crashed long ago. A hook comes before each of its turns.
+fn may_run_commands(reader: &Reader, run: &Run) -> bool {
+    let was_heard_lately = run.state.heard_at.is_some_and(|at| reader.now() < at + LONGEST_TURN);
+    was_heard_lately || run.process.life(reader) == Life::Running
 }
 
 fn placed(run: Option<&Run>, is_guess: bool) -> Placed {

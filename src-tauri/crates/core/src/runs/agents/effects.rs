@@ -37,7 +37,9 @@ impl Hook {
         if let Some(phase) = &phase {
             run.state.phase = phase.clone();
         }
-        run.state.over = self.moment == Moment::Ended;
+        if self.moment == Moment::Ended {
+            run.end(writer)?;
+        }
 
         let mut outcome = Outcome::default();
         if let Ok(lease) = &hold {

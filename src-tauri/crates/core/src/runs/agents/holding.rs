@@ -52,7 +52,25 @@ pub(super) fn hold_on(writer: &Writer, run: &Run) -> Result<Lease> {
     }
 }
 
+/// Takes the lease as far as `reach` goes. A run that is refused shows on its peer's card.
 pub(super) fn acquire(
+    writer: &Writer,
+    situation: &Situation,
+    plan: &WakePlan,
+    run: &mut Run,
+    reach: Reach,
+) -> Result<Hold> {
+    let hold = try_acquire(writer, situation, plan, run, reach)?;
+    if hold.is_ok() {
+        leases::remove_onlooker(writer, run.id)?;
+    } else {
+        let process = run.state.terminal.as_ref().unwrap_or(&run.process);
+        leases::add_onlooker(writer, run.id, &run.peer, process)?;
+    }
+    Ok(hold)
+}
+
+fn try_acquire(
     writer: &Writer,
     situation: &Situation,
     plan: &WakePlan,

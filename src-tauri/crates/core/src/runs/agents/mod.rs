@@ -23,6 +23,7 @@ mod run;
 mod server;
 mod surroundings;
 mod tree_peers;
+mod upkeep;
 mod watch;
 
 pub use adopt::{AdoptPeer, Adoption};
@@ -32,7 +33,7 @@ pub use follow_up::FollowUp;
 pub use hook::{Heard, Hook};
 pub use hook_times::last_arrival;
 pub use server::Server;
-pub use tree_peers::{WorktreeAssigned, peer_of};
+pub use tree_peers::{WorktreeAssigned, first_peer};
 
 use crate::kernel::prelude::*;
 use crate::record::eras::EngineObserved;

@@ -112,6 +112,12 @@ impl Run {
         Ok(self.lease(db)?.filter(|lease| lease.process.as_ref() == Some(&self.process)))
     }
 
+    /// It stays on record, to be saved, so that its late hooks are known for what they are.
+    pub fn end(&mut self, writer: &Writer) -> Result<()> {
+        self.state.over = true;
+        leases::remove_onlooker(writer, self.id)
+    }
+
     pub fn save(&self, writer: &Writer) -> Result<()> {
         writer.execute(
             "UPDATE runs SET harness = :harness, session = :session, pid = :pid, started = :started,
@@ -161,6 +167,7 @@ fn sweep(writer: &Writer) -> Result<()> {
         let is_long_silent = run.state.heard_at.is_none_or(|at| at + STRAGGLERS < writer.now());
         if run.process.has_exited(writer) || (is_long_silent && !run.is_live(writer)) {
             writer.execute("DELETE FROM runs WHERE id = ?1", [run.id])?;
+            leases::remove_onlooker(writer, run.id)?;
         }
     }
     Ok(())

@@ -19,16 +19,16 @@ use super::surroundings::Surroundings;
 use crate::kernel::prelude::*;
 use crate::kernel::{Caller, Wakeline};
 use crate::record::names;
-use crate::sources::worktrees::{WorkTree, observe_wake};
-use crate::team::leases::{self, EndCause, Lease, ProcessId};
+use crate::sources::worktrees::WorkTree;
+use crate::team::leases::{self, Lease, ProcessId};
 use crate::team::peers;
 use crate::views::self_view::ShowSelf;
 
 pub struct Server {
-    app: Wakeline,
-    arrival: Arrival,
+    pub(super) app: Wakeline,
+    pub(super) arrival: Arrival,
     /// The server's own process.
-    process: ProcessId,
+    pub(super) process: ProcessId,
     /// Shows outside a container that this process runs.
     _witness: Option<Witness>,
     /// That of the last call. Empty until a run was found and the trail could be written.
@@ -203,70 +203,6 @@ impl Server {
         }
         run.save(writer)
     }
-
-    fn serves(&self, run: &Run) -> bool {
-        run.state.server.as_ref() == Some(&self.process)
-    }
-
-    /// Its runs, but for those where a newer server has taken its place.
-    fn runs(&self, db: &Db) -> Result<Vec<Run>> {
-        let mut runs = Run::all(db)?;
-        runs.retain(|run| self.serves(run));
-        Ok(runs)
-    }
-
-    fn leases(&self, db: &Db) -> Result<Vec<Lease>> {
-        let mut leases = Vec::new();
-        for run in self.runs(db)? {
-            leases.extend(run.lease(db)?);
-        }
-        Ok(leases)
-    }
-
-    pub fn is_orphan(&self) -> bool {
-        !self.arrival.process.is_in_sight(self.app.host().as_ref())
-    }
-
-    /// The TTL of the lease that runs out first, and whether a third of that has passed.
-    pub fn upkeep(&self) -> Result<Option<(Span, bool)>> {
-        let leases =
-            self.app.call(&Caller::Guest, |call| call.read(|reader| self.leases(reader)))?;
-        let Some(lease) = leases.iter().min_by_key(|lease| lease.expires_at) else {
-            return Ok(None);
-        };
-        let is_due = lease.expires_at.since(self.app.now()) <= lease.ttl.duration() * 2 / 3;
-        Ok(Some((lease.ttl, is_due)))
-    }
-
-    pub fn renew(&self) -> Result<()> {
-        self.app.call(&Caller::Guest, |call| {
-            call.write(|writer| {
-                for lease in self.leases(writer)? {
-                    leases::renew(writer, leases::hold(writer, &lease.peer, lease.fence)?)?;
-                }
-                Ok(())
-            })
-        })
-    }
-
-    /// The client has closed the connection.
-    pub fn leave(&self) -> Result<()> {
-        self.app.call(&Caller::Guest, |call| {
-            // On a home that takes no write, it never had a run.
-            if call.read(|reader| self.runs(reader))?.is_empty() {
-                return Ok(());
-            }
-            for lease in call.read(|reader| self.leases(reader))? {
-                observe_wake(call, lease.wake)?;
-            }
-            call.write(|writer| {
-                for run in self.runs(writer)? {
-                    release(writer, run)?;
-                }
-                Ok(())
-            })
-        })
-    }
 }
 
 /// A server that merely starts makes no second peer in a work tree: its client may only be listing tools.
@@ -298,22 +234,4 @@ fn find_or_begin(
         run.session = Some(conversation.session);
     }
     Ok(Some(run))
-}
-
-fn release(writer: &Writer, mut run: Run) -> Result<()> {
-    match run.own_lease(writer)? {
-        // The harness may only be reconnecting. If it exits next, that is no crash.
-        Some(lease) if run.sends_hooks() => {
-            leases::store(writer, &Lease { leaving: true, ..lease })?
-        }
-        Some(lease) => {
-            leases::end(writer, &lease, EndCause::Slept, "")?;
-            run.state.fence = None;
-        }
-        None => {}
-    }
-    // With neither hooks nor a server, nothing is left of it.
-    run.state.over |= !run.sends_hooks();
-    run.state.server = None;
-    run.save(writer)
 }

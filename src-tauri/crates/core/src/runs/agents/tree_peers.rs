@@ -81,6 +81,31 @@ struct Assignment {
 }
 from_row!(Assignment { peer, tree, identity, seq, chosen, nested });
 
+impl Assignment {
+    /// Whether it is for the tree with this identity, at this path. One that knows less goes by what it knows.
+    fn is_for(&self, path: &str, identity: &TreeIdentity) -> bool {
+        let own = &self.identity.0;
+        let is_same_tree = match (&own.repository, &own.git_id) {
+            (None, _) => true,
+            (Some(_), None) => identity.is_same_repository(own),
+            (Some(_), Some(_)) => self.has_id_of(identity),
+        };
+        self.tree == path && is_same_tree
+    }
+
+    /// Two clones of a repository have the same ids, so this alone does not make it the same tree.
+    fn has_id_of(&self, identity: &TreeIdentity) -> bool {
+        identity.is_same_repository(&self.identity.0) && self.identity.0.git_id == identity.git_id
+    }
+
+    /// Whether its tree is no longer at its path.
+    fn has_departed(&self, call: &Call) -> Result<bool> {
+        let assigned = call.read(|reader| reader.entry::<WorktreeAssigned>(self.seq))?;
+        let Some(path) = assigned.body else { return Ok(false) };
+        Ok(!is_tree_at(call, &self.identity.0, Path::new(&path.text))?)
+    }
+}
+
 /// Each tree's first peer comes first.
 fn assignments(db: &Db) -> Result<Vec<Assignment>> {
     db.rows(
@@ -95,10 +120,31 @@ fn peers_at(db: &Db, root: &Path) -> Result<Vec<PeerId>> {
 }
 
 /// The first peer of the work tree that was last at this path, unless none is born yet.
-pub fn peer_of(db: &Db, root: &Path) -> Result<Option<PeerId>> {
+pub(super) fn peer_of(db: &Db, root: &Path) -> Result<Option<PeerId>> {
     for peer in peers_at(db, root)? {
         if !peers::is_erased(db, &peer)? {
             return Ok(Some(peer));
+        }
+    }
+    Ok(None)
+}
+
+/// The first peer of the work tree at `root`, wherever that tree was when the peer last ran.
+pub fn first_peer(call: &Call, root: &Path) -> Result<Option<PeerId>> {
+    let tree = WorkTree::at_root(root.to_owned())?;
+    let mut known = call.read(|reader| assignments(reader))?;
+    if known.is_empty() {
+        return Ok(None);
+    }
+    let seen: Vec<&TreeIdentity> = known.iter().map(|known| &known.identity.0).collect();
+    let identity = TreeIdentity::observe(call, &tree, &seen)?;
+    let path = call.read(|reader| Ok(tree_key(reader, root)))?;
+    known.sort_by_key(|assignment| (assignment.tree != path, assignment.nested));
+    for assignment in known {
+        let is_its_peer = assignment.is_for(&path, &identity)
+            || (assignment.has_id_of(&identity) && assignment.has_departed(call)?);
+        if is_its_peer && !call.read(|reader| peers::is_erased(reader, &assignment.peer))? {
+            return Ok(Some(assignment.peer));
         }
     }
     Ok(None)
@@ -150,13 +196,7 @@ impl Neighbours {
             let theirs = &other.identity.0;
             let may_be_related =
                 identity.repository.is_none() || identity.is_same_repository(theirs);
-            if tree.repository.is_none() || !may_be_related {
-                continue;
-            }
-            let path = call.read(|reader| reader.entry::<WorktreeAssigned>(other.seq))?.body;
-            if let Some(path) = path
-                && !is_tree_at(call, theirs, Path::new(&path.text))?
-            {
+            if tree.repository.is_some() && may_be_related && other.has_departed(call)? {
                 departed.insert(other.seq);
             }
         }
@@ -199,20 +239,13 @@ impl Neighbours {
         identity: &TreeIdentity,
     ) -> Result<Option<Kinship>> {
         let theirs = &assignment.identity.0;
-        let is_same_path = assignment.tree == path;
-        if theirs.repository.is_none() {
-            return Ok(if is_same_path { Some(Kinship::ThisTree) } else { None });
-        }
-        if !identity.is_same_repository(theirs) {
-            return Ok(None);
-        }
-        if is_same_path && (theirs.git_id.is_none() || theirs.git_id == identity.git_id) {
+        if assignment.is_for(path, identity) {
             return Ok(Some(Kinship::ThisTree));
         }
-        if !self.departed.contains(&assignment.seq) {
+        if !identity.is_same_repository(theirs) || !self.departed.contains(&assignment.seq) {
             return Ok(None);
         }
-        if theirs.git_id == identity.git_id {
+        if assignment.has_id_of(identity) {
             return Ok(Some(Kinship::ThisTreeMoved));
         }
         let has_moved = theirs.git_id.as_ref().is_some_and(|id| self.present.contains(id));

@@ -51,7 +51,9 @@ impl Operation for ListWorktrees {
         let mut worktrees = Vec::new();
         for (path, branch) in trees {
             let connections = connections_in(&registry, &path);
-            worktrees.push(call.read(|reader| describe(reader, path, branch, connections))?);
+            let first_peer = agents::first_peer(call, &path)?;
+            worktrees
+                .push(call.read(|reader| describe(reader, path, branch, connections, first_peer))?);
         }
         Ok(WorktreeList { worktrees })
     }
@@ -84,10 +86,11 @@ fn describe(
     path: PathBuf,
     branch: Option<String>,
     connections: TreeConnections,
+    first_peer: Option<PeerId>,
 ) -> Result<WorktreeView> {
     let peer = match connections.named_peer {
         Some(named) => peers::resolve(reader, &named).ok(),
-        None => agents::peer_of(reader, &path)?,
+        None => first_peer,
     };
     let mut view =
         WorktreeView { path, branch, connected: connections.harnesses, peer: None, state: None };

@@ -5,6 +5,7 @@ mod events;
 mod expiry;
 mod lease;
 mod manager;
+mod onlookers;
 mod process;
 mod restoring;
 mod tokens;
@@ -19,6 +20,7 @@ pub use lease::{Lease, store};
 pub use manager::{
     Terms, end, end_wake, expect_free, fenced, grant, held_by, hold, is_live, primary, renew,
 };
+pub use onlookers::{add_onlooker, count_onlookers, remove_onlooker};
 pub use process::{Life, ProcessId, tie};
 pub use restoring::{copy_tokens, end_all, highest_fence, raise_fences};
 pub use tokens::{bearer, issue_token};
@@ -46,7 +48,8 @@ const MIGRATIONS: Migrations = Migrations {
             WITHOUT ROWID;
     ",
     "ALTER TABLE leases ADD COLUMN lasting INTEGER NOT NULL DEFAULT 0",
-    "ALTER TABLE leases ADD COLUMN uncut_expiry INTEGER"],
+    "ALTER TABLE leases ADD COLUMN uncut_expiry INTEGER",
+    "CREATE TABLE onlookers (run INTEGER PRIMARY KEY, peer TEXT NOT NULL, pid INTEGER NOT NULL, started TEXT NOT NULL)"],
 };
 
 pub struct Leases;
