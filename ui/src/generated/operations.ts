@@ -2585,6 +2585,10 @@ export interface Card {
    * The claim behind `activity`. A wake that no hook has reported on has none.
    */
   activityClaim?: Claim | null;
+  /**
+   * How many other runs of this peer are live, and can only read.
+   */
+  readOnlyRuns?: number;
   engine: string | null;
   family: string | null;
   deeds: number;

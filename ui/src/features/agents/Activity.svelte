@@ -50,9 +50,9 @@
       for {age(moment.now - Date.parse(peer.activitySince))}
     </time>
     {#if peer.readOnlyRuns}
-      <span title="Another run of this peer is open. It can read the record, but not add to it">
-        <Pill tone="warn">+{peer.readOnlyRuns} read-only</Pill>
-      </span>
+      <Pill tone="warn" title="Another run of this peer can read the record, but not add to it">
+        +{peer.readOnlyRuns} read-only
+      </Pill>
     {/if}
     {#if place.size > 0}
       <p class="mono muted clip" title={harmless(inFull)}>
