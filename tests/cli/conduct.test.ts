@@ -91,11 +91,12 @@ test("a time can be typed as a table shows it", async ({ home }) => {
 
 test("a slip is named, with what would work", async ({ home }) => {
   const said = async (args, env = {}) => (await home.run(args, { env })).stderr;
-  const repository = home.repository().path;
+  const repository = home.repository();
+  repository.commit();
   expect(await said(["log", "--kind", "deed"])).toContain("deed.committed");
   expect(await said(["status", "--home", home.file("notes", "")])).toContain("not a directory");
   const env = { TMPDIR: join(home.root, "gone") };
-  expect(await said(["import", "git", repository], env)).toContain(env.TMPDIR);
+  expect(await said(["import", "git", repository.path], env)).toContain(env.TMPDIR);
   expect(await home.ok(["peer", "list"])).toEqual(await home.ok(["roster"]));
 });
 

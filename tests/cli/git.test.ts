@@ -220,6 +220,8 @@ describe.for(GITS)("with $name", ({ folder }) => {
       });
     home.file("home/config.toml", `[checks.tests]\ncommand = "true"\nautomatic = true\n`);
     expect((await home.ok(["import", "git", "."], { cwd: main.path })).commits).toBe(1);
+    const { repositories } = await home.ok(["repository", "list"]);
+    expect(repositories[0].locations).toMatchObject([{ missing: false }]);
     const heron = await Lane.open(home, "heron", tree);
     write("one");
     tree.commit({ files: {} });

@@ -38,7 +38,8 @@ fn list(reader: &Reader) -> Result<RepositoryList> {
         let mut locations = Vec::new();
         for folder in folders.iter().filter(|folder| folder.repository == id) {
             let path = PathBuf::from(&folder.path);
-            locations.push(Location { watched: folder.watched, missing: !path.exists(), path });
+            let missing = !wakeline_git::on_disk(&path).exists();
+            locations.push(Location { watched: folder.watched, missing, path });
         }
         let name = name.unwrap_or_else(|| ERASED.into());
         repositories.push(RepositoryView { id, name, locations });
