@@ -1,0 +1,155 @@
+//! Gemini CLI's logs: JSON lines, or in older versions one document. A message is written again
+//! as it grows, under the same id. One that was rewound was still paid for.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Seek};
+use std::path::{Path, PathBuf};
+
+use memchr::memmem::Finder;
+use serde::Deserialize;
+
+use crate::lines::{self, Bookmark, LineParser};
+use crate::reading::{Responses, Unreadable, timestamp};
+use crate::{Cursor, Reading, Response, Session, Tokens};
+
+const HEADER: Bookmark = Bookmark(0);
+
+/// A header, a message, a change to the header, or a whole document.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record {
+    session_id: Option<String>,
+    messages: Option<Vec<Record>>,
+    #[serde(rename = "$set")]
+    set: Option<Box<Record>>,
+    id: Option<String>,
+    timestamp: Option<String>,
+    model: Option<String>,
+    tokens: Option<Usage>,
+}
+
+/// The input contains what was cached.
+#[derive(Deserialize)]
+struct Usage {
+    input: u64,
+    output: u64,
+    cached: Option<u64>,
+    thoughts: Option<u64>,
+    tool: Option<u64>,
+}
+
+impl Usage {
+    fn tokens(&self) -> Tokens {
+        let cache_read = self.cached.unwrap_or(0);
+        Tokens {
+            input: self.input.saturating_sub(cache_read).saturating_add(self.tool.unwrap_or(0)),
+            cache_read,
+            output: self.output.saturating_add(self.thoughts.unwrap_or(0)),
+            ..Tokens::default()
+        }
+    }
+}
+
+struct Parser<'a> {
+    path: &'a Path,
+    tokens_field: Finder<'static>,
+    session_id: Option<String>,
+}
+
+impl Parser<'_> {
+    /// A subagent's log is in `chats/PARENT/`.
+    fn parent_session(&self) -> Option<String> {
+        let folder = self.path.parent()?;
+        if !folder.parent()?.ends_with("chats") {
+            return None;
+        }
+        Some(folder.file_name()?.to_string_lossy().into_owned())
+    }
+
+    fn project_folder(&self) -> Option<PathBuf> {
+        let chats = self.path.ancestors().find(|folder| folder.ends_with("chats"))?;
+        let root = fs::read_to_string(chats.with_file_name(".project_root")).ok()?;
+        Some(PathBuf::from(root.trim()))
+    }
+
+    fn take(&mut self, record: Record, responses: &mut Responses) -> Result<(), Unreadable> {
+        if self.session_id.is_none() {
+            self.session_id = record.session_id;
+        }
+        if let Some(change) = record.set {
+            self.take(*change, responses)?;
+        }
+        for message in record.messages.unwrap_or_default() {
+            self.take(message, responses)?;
+        }
+        let Some(usage) = record.tokens else { return Ok(()) };
+        if self.session_id.is_none() {
+            return Err(Unreadable);
+        }
+        responses.add(Response {
+            key: record.id.ok_or(Unreadable)?,
+            at: timestamp(record.timestamp.as_deref())?,
+            model: record.model,
+            branch: None,
+            tokens: usage.tokens(),
+            is_fast: false,
+            is_helper: self.parent_session().is_some(),
+        })
+    }
+}
+
+impl LineParser for Parser<'_> {
+    fn parse(
+        &mut self,
+        text: &[u8],
+        responses: &mut Responses,
+    ) -> Result<Option<Bookmark>, Unreadable> {
+        let had_header = self.session_id.is_some();
+        if had_header && self.tokens_field.find(text).is_none() {
+            return Ok(None);
+        }
+        self.take(serde_json::from_slice(text)?, responses)?;
+        let is_header = !had_header && self.session_id.is_some();
+        Ok(if is_header { Some(HEADER) } else { None })
+    }
+
+    fn into_session(self) -> Option<Session> {
+        let folder = self.project_folder();
+        let id = self.parent_session().or(self.session_id)?;
+        Some(Session { id, folder, responses: Vec::new() })
+    }
+}
+
+pub(crate) fn read(path: &Path, saved: &Cursor) -> io::Result<Reading> {
+    let parser = Parser { path, tokens_field: Finder::new(br#""tokens""#), session_id: None };
+    if path.extension().is_some_and(|extension| extension == "json") {
+        return read_document(parser, saved);
+    }
+    lines::read(path, saved, parser)
+}
+
+fn read_document(mut parser: Parser, saved: &Cursor) -> io::Result<Reading> {
+    let mut file = File::open(parser.path)?;
+    if saved.is_at_end(&file)? {
+        return Ok(Reading::unchanged(saved));
+    }
+    let length = file.metadata()?.len();
+    file.rewind()?;
+    let document: Record = serde_json::from_reader(BufReader::new(&file))
+        // Serde's own message could quote the conversation.
+        .map_err(|_| io::Error::other("it is not a whole session of Gemini CLI"))?;
+    let mut cursor = Cursor::default();
+    cursor.move_to(&file, length)?;
+    parser.session_id = document.session_id;
+    let mut responses = Responses::default();
+    for message in document.messages.unwrap_or_default() {
+        if parser.take(message, &mut responses).is_err() {
+            cursor.skipped += 1;
+        }
+    }
+    let mut sessions = Vec::new();
+    if let Some(session) = parser.into_session() {
+        sessions.push(Session { responses: responses.into_list(), ..session });
+    }
+    Ok(Reading { sessions, cursor })
+}

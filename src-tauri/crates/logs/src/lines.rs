@@ -1,0 +1,125 @@
+//! Streams a file of JSON lines through a parser, from where the last reading stopped.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use ruzstd::decoding::StreamingDecoder;
+
+use crate::reading::{Responses, Unreadable};
+use crate::{Cursor, Reading, Session};
+
+/// Images and tool output make long lines. A longer one than this is not held in memory.
+pub(crate) const LONGEST_LINE: u64 = 32 << 20;
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// A kind of line that later lines depend on. The latest of each kind is read again on resuming,
+/// which spares storing the parser's state and the text in it.
+#[derive(Clone, Copy)]
+pub(crate) struct Bookmark(pub usize);
+
+pub(crate) trait LineParser {
+    fn parse(
+        &mut self,
+        line: &[u8],
+        responses: &mut Responses,
+    ) -> Result<Option<Bookmark>, Unreadable>;
+
+    /// The session that the lines have shown, as yet without responses.
+    fn into_session(self) -> Option<Session>;
+}
+
+pub(crate) fn read(
+    path: &Path,
+    saved: &Cursor,
+    mut parser: impl LineParser,
+) -> io::Result<Reading> {
+    let mut file = File::open(path)?;
+    if saved.is_at_end(&file)? {
+        return Ok(Reading::unchanged(saved));
+    }
+    let mut responses = Responses::default();
+    let mut cursor = Cursor::default();
+    if path.extension().is_some_and(|extension| extension == "zst") {
+        file.rewind()?;
+        let plain = StreamingDecoder::new(BufReader::new(&file)).map_err(io::Error::other)?;
+        parse_lines(plain, &mut cursor, &mut parser, &mut responses)?;
+        // A compressed file is never added to.
+        cursor.bookmarks.clear();
+        cursor.move_to(&file, file.metadata()?.len())?;
+    } else {
+        if saved.fits(&file)? {
+            cursor = saved.clone();
+            parse_bookmarks(&file, &cursor, &mut parser)?;
+        }
+        file.seek(SeekFrom::Start(cursor.offset))?;
+        parse_lines(&file, &mut cursor, &mut parser, &mut responses)?;
+        cursor.move_to(&file, cursor.offset)?;
+    }
+    let mut sessions = Vec::new();
+    if let Some(session) = parser.into_session() {
+        sessions.push(Session { responses: responses.into_list(), ..session });
+    }
+    Ok(Reading { sessions, cursor })
+}
+
+fn parse_bookmarks(file: &File, cursor: &Cursor, parser: &mut impl LineParser) -> io::Result<()> {
+    let mut offsets: Vec<u64> = cursor.bookmarks.iter().flatten().copied().collect();
+    offsets.sort_unstable();
+    let mut reader = BufReader::new(file);
+    let mut line = Vec::new();
+    for offset in offsets {
+        reader.seek(SeekFrom::Start(offset))?;
+        next_line(&mut reader, &mut line)?;
+        // Its responses were taken the first time.
+        if parser.parse(&line, &mut Responses::default()).is_err() {
+            return Err(io::Error::other("the log was changed in the middle"));
+        }
+    }
+    Ok(())
+}
+
+fn parse_lines(
+    source: impl Read,
+    cursor: &mut Cursor,
+    parser: &mut impl LineParser,
+    responses: &mut Responses,
+) -> io::Result<()> {
+    let mut reader = BufReader::with_capacity(BUFFER_BYTES, source);
+    let mut line = Vec::new();
+    while let Some(length) = next_line(&mut reader, &mut line)? {
+        let parsed = match line.trim_ascii() {
+            _ if length > LONGEST_LINE => Err(Unreadable),
+            [] => Ok(None),
+            record @ [b'{', .., b'}'] => parser.parse(record, responses),
+            _ => Err(Unreadable),
+        };
+        match parsed {
+            Ok(Some(Bookmark(kind))) => {
+                cursor.bookmarks.resize(cursor.bookmarks.len().max(kind + 1), None);
+                cursor.bookmarks[kind] = Some(cursor.offset);
+            }
+            Ok(None) => {}
+            Err(Unreadable) => cursor.skipped += 1,
+        }
+        cursor.offset += length;
+    }
+    Ok(())
+}
+
+/// Reads a line, and gives its length in the file. Only the end of a huge one is kept.
+/// A last line without its newline may still be being written, so it is left for next time.
+fn next_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option<u64>> {
+    let mut length = 0;
+    loop {
+        line.clear();
+        let read = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', line)? as u64;
+        length += read;
+        if line.ends_with(b"\n") {
+            return Ok(Some(length));
+        }
+        if read < LONGEST_LINE {
+            return Ok(None);
+        }
+    }
+}
