@@ -23,7 +23,7 @@ const OBSERVERS = [
   ...["repository.added", "repository.located", "worktree.assigned", "worktree.left"],
   ...["wake.began", "activity.observed", "claim.made", "claim.observed"],
   ...["engine.observed", "era.declared", "deed.committed", "record.added"],
-  ...["persona.created", "persona.organ_active", "worktree.visited"],
+  ...["persona.created", "persona.organ_active", "worktree.visited", "usage.recorded"],
 ];
 
 interface Holder {

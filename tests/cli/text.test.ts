@@ -8,6 +8,7 @@ import { Agent, expect, type Home, test } from "../support/index.ts";
 import { lines, project } from "../support/lanes.ts";
 import { draftPack } from "../support/packs.ts";
 import { BRAIN, FERRY, Persona } from "../support/persona.ts";
+import { ClaudeLog, codexLog } from "../support/session-logs.ts";
 import { Transcript } from "../support/transcript.ts";
 
 const STORED_HOME = join(import.meta.dirname, "../fixtures/homes/2026-12-29T1100/home");
@@ -246,6 +247,16 @@ pin("custody", async (cli, home) => {
   await home.ok(["record", "Paired with Grey Heron"], tern);
   await cli.runAll(["peer erase tern --preview", "peer erase heron --yes", "erasure resume"]);
   await cli.run("restore team.sqlite");
+});
+
+pin("usage", async (cli, home) => {
+  await cli.runAll(["import preview", "import sessions", "usage"]);
+  const shop = project(home, "shop");
+  new ClaudeLog(home, "one", shop.path).answer("a").tear().answer("b", { model: "home-grown" });
+  codexLog(home, "two", shop.worktree("queue").path, "2026-12-28T12:00:00Z");
+  await cli.runAll(["import preview", "import sessions", "import sessions", "usage"]);
+  await cli.runAll(["usage --by model", "usage --by branch", "usage --by run"]);
+  await cli.runAll(["usage --by day --limit 1", "log --kind usage.recorded"]);
 });
 
 pin("questions", async (cli, home) => {

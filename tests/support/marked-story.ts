@@ -5,6 +5,7 @@ import { answer, scriptedEndpoint } from "./endpoint.ts";
 import { Agent, type Home, Repository } from "./index.ts";
 import { Lane, lines, project } from "./lanes.ts";
 import type { Markers } from "./markers.ts";
+import { ClaudeLog } from "./session-logs.ts";
 
 const boot = (peer: Lane) => peer.as("self", "--budget", "50000");
 
@@ -145,6 +146,14 @@ async function hooks(home: Home, main: Repository, { label, unstored }: Markers)
   await agent.end(common);
 }
 
+async function sessionLogs(home: Home, main: Repository, { label, unstored }: Markers) {
+  const tree = main.worktree(label("a log's folder"));
+  const log = new ClaudeLog(home, unstored("a log's session"), tree.path);
+  const setup = { model: label("a log's model"), branch: label("a log's branch") };
+  log.answer(unstored("a log's response"), setup);
+  await home.ok(["import", "sessions"]);
+}
+
 async function persona(home: Home, { words, label }: Markers) {
   const endpoint = await scriptedEndpoint();
   const [quote, allowed] = [words("a persona's quote"), label("persona.init allow")];
@@ -183,6 +192,7 @@ export async function tellMarkedStory(home: Home, markers: Markers) {
   await work(home, peer, colleague, markers);
   await identity(home, peer, colleague, markers);
   await hooks(home, main, markers);
+  await sessionLogs(home, main, markers);
   await persona(home, markers);
   await fillIndex(home);
 }

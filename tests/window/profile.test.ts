@@ -17,7 +17,7 @@ function onScreen(window: Window, screen: string): Promise<string[]> {
 const expectSidebar = (window: Window, wanted: string) =>
   expect.poll(async () => (await onScreen(window, "sidebar")).join(" ")).toBe(wanted);
 
-const STANDARD = "overview peers review names packs trail settings";
+const STANDARD = "overview peers usage review names packs trail settings";
 
 async function teamWithAStaleClaim(home: Home) {
   await home.ok(["peer", "add", "heron"]);
@@ -37,7 +37,7 @@ test("two operators get different layouts with the same floor", async ({ home })
   await teamWithAStaleClaim(home);
   await vetoAName(home, "heron");
   const reviewing = await home.openWindow();
-  await expectSidebar(reviewing, "overview review names peers trail settings [packs]");
+  await expectSidebar(reviewing, "overview review names peers usage trail settings [packs]");
   await expectFloor(home, reviewing);
   await reviewing.click("More");
   await reviewing.click("Packs");
@@ -49,7 +49,7 @@ test("two operators get different layouts with the same floor", async ({ home })
   const env = { USER: "grace" };
   await home.ok(["profile", "set", "ends-wakes", "yes"], { env });
   const dispatching = await home.openWindow({ env });
-  await expectSidebar(dispatching, "overview peers trail review settings [names] [packs]");
+  await expectSidebar(dispatching, "overview peers trail usage review settings [names] [packs]");
   await expectFloor(home, dispatching);
   await dispatching.click("tern", ".card");
   await dispatching.waitFor("[data-node='peer.claims']");
@@ -79,15 +79,15 @@ test("a recorded layout holds, and is replayed unchanged under a newer catalogue
   await window.waitForText("The layout follows when the window next opens");
   await expectSidebar(window, STANDARD);
   await window.click("Apply now");
-  await expectSidebar(window, "overview review names peers trail settings [packs]");
+  await expectSidebar(window, "overview review names peers usage trail settings [packs]");
 
   await window.click("Trail");
   await window.click(`#${earlier.seq}`, "main");
   await window.click("Show the cockpit at this moment");
-  await expectSidebar(window, "trail overview settings packs names [peers] [review]");
+  await expectSidebar(window, "trail overview settings packs names usage [peers] [review]");
   await window.waitForText(`Your profile: night-shift #${earlier.seq}`, "aside");
   await window.click("Back to live");
-  await expectSidebar(window, "overview review names peers trail settings [packs]");
+  await expectSidebar(window, "overview review names peers usage trail settings [packs]");
 });
 
 test("Settings explains the layout, and sets, clears, exports and resets it", async ({ home }) => {
@@ -104,10 +104,10 @@ test("Settings explains the layout, and sets, clears, exports and resets it", as
   }
 
   await window.click("Settings");
-  await window.waitForText("standard cohort of catalogue 1, because no flag is held");
+  await window.waitForText("standard cohort of catalogue 2, because no flag is held");
   await window.choose("Ratifies packs", "yes");
-  await window.waitForText("builder cohort of catalogue 1, because of: Ratifies packs");
-  await expectSidebar(window, "overview peers packs review trail settings [names]");
+  await window.waitForText("builder cohort of catalogue 2, because of: Ratifies packs");
+  await expectSidebar(window, "overview peers packs usage review trail settings [names]");
 
   await window.click("Add a preference");
   await window.choose("Where", "overview");

@@ -99,6 +99,7 @@ export type Screen = ("sidebar" | "overview") | "peer";
  */
 export type Layout = LayoutNode[];
 export type ResolvedOn = "window-opened" | "profile-changed";
+export type UsageBy = "peer" | "model" | "day" | "repository" | "branch" | "run";
 /**
  * A program that runs a coding agent.
  */
@@ -781,6 +782,13 @@ export interface Operations {
     };
     data: JsonlImported;
   };
+  "import.preview": {
+    /**
+     * List the agents whose logs `import sessions` would read
+     */
+    request: {};
+    data: LogsFound;
+  };
   log: {
     /**
      * List events, newest first
@@ -1387,6 +1395,30 @@ export interface Operations {
     };
     data: Hits;
   };
+  usage: {
+    /**
+     * Show the tokens that agents have used, and an estimate of their cost
+     */
+    request: {
+      /**
+       * Only this peer's
+       */
+      peer?: string | null;
+      /**
+       * Only what was used at or after this time
+       */
+      since?: string | null;
+      /**
+       * What each row is [default: peer]
+       */
+      by?: UsageBy | null;
+      /**
+       * The most rows to show [default: 1000]
+       */
+      limit?: number | null;
+    };
+    data: Usage;
+  };
   wake: {
     /**
      * Take a peer's lease, and get the token that acts as it
@@ -1473,6 +1505,18 @@ export interface Operations {
       dir?: string | null;
     };
     data: Adoption;
+  };
+  "import.sessions": {
+    /**
+     * Read token counts and models from the agents' own logs. It is safe to stop and to repeat
+     */
+    request: {
+      /**
+       * Only sessions in this repository and its work trees [default: every session]
+       */
+      path?: string | null;
+    };
+    data: SessionsImported;
   };
   connect: {
     /**
@@ -2415,6 +2459,18 @@ export interface JsonlImported {
    */
   future: number;
 }
+export interface LogsFound {
+  agents: AgentLogs[];
+}
+export interface AgentLogs {
+  harness: string;
+  title: string;
+  /**
+   * Files. OpenCode keeps all its sessions in one.
+   */
+  logs: number;
+  bytes: number;
+}
 export interface LogData {
   events: EventView[];
   /**
@@ -3219,6 +3275,143 @@ export interface Hit {
    */
   text: string;
 }
+export interface Usage {
+  by: UsageBy;
+  total: UsageFigures;
+  /**
+   * Days and runs come newest first, and the rest costliest first.
+   */
+  rows: UsageRow[];
+  /**
+   * Whether rows were left out.
+   */
+  more: boolean;
+  /**
+   * The branches whose work reached a base branch in this span, newest first.
+   */
+  landed: LandedBranch[];
+  /**
+   * Whether earlier landings were not looked at.
+   */
+  moreLanded: boolean;
+  /**
+   * Models with tokens that `cost` leaves out.
+   */
+  unpricedModels: string[];
+  /**
+   * Whether parts of the logs could not be read, so that the counts may be too low.
+   */
+  partial: boolean;
+  /**
+   * A log that could not be read at all counts as one line.
+   */
+  skippedLines: number;
+  prices: PriceList;
+}
+/**
+ * The four counts of tokens do not overlap.
+ */
+export interface UsageFigures {
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /**
+   * With reasoning.
+   */
+  output: number;
+  /**
+   * An estimate in US dollars, of the tokens that have a price. Null if none has.
+   */
+  cost: number | null;
+  /**
+   * The tokens that `cost` leaves out.
+   */
+  unpricedTokens: number;
+  /**
+   * The agents' sessions that used them.
+   */
+  runs: number;
+}
+/**
+ * The four counts of tokens do not overlap.
+ */
+export interface UsageRow {
+  /**
+   * A peer's handle, a model, a UTC date, a repository's name, a branch, or an id of a run.
+   * Null where the logs do not say.
+   */
+  key: string | null;
+  /**
+   * In a row of a peer or a run.
+   */
+  peer: Who | null;
+  /**
+   * Its name, in a row of a repository, a branch or a run.
+   */
+  repository: string | null;
+  /**
+   * In a row of a run.
+   */
+  harness: string | null;
+  /**
+   * A run's latest response.
+   */
+  lastAt: string | null;
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /**
+   * With reasoning.
+   */
+  output: number;
+  /**
+   * An estimate in US dollars, of the tokens that have a price. Null if none has.
+   */
+  cost: number | null;
+  /**
+   * The tokens that `cost` leaves out.
+   */
+  unpricedTokens: number;
+  /**
+   * The agents' sessions that used them.
+   */
+  runs: number;
+}
+/**
+ * The four counts of tokens do not overlap.
+ */
+export interface LandedBranch {
+  branch: string;
+  repository: string | null;
+  landedAt: string;
+  /**
+   * The event of its latest landing.
+   */
+  seq: number;
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /**
+   * With reasoning.
+   */
+  output: number;
+  /**
+   * An estimate in US dollars, of the tokens that have a price. Null if none has.
+   */
+  cost: number | null;
+  /**
+   * The tokens that `cost` leaves out.
+   */
+  unpricedTokens: number;
+  /**
+   * The agents' sessions that used them.
+   */
+  runs: number;
+}
+export interface PriceList {
+  date: string;
+  source: string;
+}
 export interface Granted {
   /**
    * Shown only this once.
@@ -3237,6 +3430,32 @@ export interface Renewed {
 export interface Adoption {
   peer: Who;
   worktree: string;
+}
+export interface SessionsImported {
+  /**
+   * Sessions that had anything new. A subagent's work counts with its session.
+   */
+  sessions: number;
+  /**
+   * The logs that were found.
+   */
+  logs: number;
+  /**
+   * Torn, huge and unknown lines that were newly passed over.
+   */
+  skippedLines: number;
+  /**
+   * Sessions that were left out because their peers are erased.
+   */
+  erased: number;
+  /**
+   * Logs and folders that could not be read. The next import tries them again.
+   */
+  unreadable: number;
+  /**
+   * Why, for the first of them.
+   */
+  faults: string[];
 }
 export interface Connected {
   harness: Harness;

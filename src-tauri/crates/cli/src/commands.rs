@@ -9,11 +9,11 @@ use wakeline_core::record::packs::PromotePack;
 use wakeline_core::record::{boots, claims, deeds, eras, names, packs};
 use wakeline_core::runs::{agents, connections, waking};
 use wakeline_core::sources::persona::RunPersona;
-use wakeline_core::sources::{claiming, credit, import, persona, survey};
+use wakeline_core::sources::{claiming, credit, import, persona, session_logs, survey};
 use wakeline_core::team::{repositories, settings};
 use wakeline_core::views::{
     attention, deed_list, drift, history, probe, profile, review, roster, search, self_view,
-    sentinel, wakes,
+    sentinel, usage, wakes,
 };
 
 use crate::command::{Command, custom, operation};
@@ -21,7 +21,7 @@ use crate::{attended, erasing, hook, mcp, proof, render, restoring, streams, too
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
-    ("import", "Read deeds from Git or from another tool"),
+    ("import", "Read the past from Git, the agents' logs or another tool"),
     ("peer", "Add, list, show, link and erase peers"),
     ("claim", "Statements about the present, which go stale"),
     ("credit", "Commits that may be a peer's work"),
@@ -66,6 +66,7 @@ fn everyday() -> Vec<Command> {
         operation::<roster::Roster>(render::peers::roster),
         operation::<attention::ListAttention>(render::attention::list),
         operation::<attention::Acknowledge>(render::attention::acknowledged),
+        operation::<usage::ShowUsage>(render::usage::report),
         operation::<search::Search>(render::history::hits),
         operation::<self_view::ShowSelf>(render::self_view::view),
         operation::<claiming::AddClaim>(render::claims::one),
@@ -78,6 +79,8 @@ fn everyday() -> Vec<Command> {
 fn setup() -> Vec<Command> {
     vec![
         operation::<import::ImportGit>(render::import::git),
+        operation::<agents::ImportSessions>(render::usage::imported),
+        operation::<session_logs::PreviewSessions>(render::usage::found),
         operation::<import::ImportJsonl>(render::import::jsonl),
         operation::<connections::Connect>(render::agents::connected),
         operation::<connections::Doctor>(render::agents::diagnosis),

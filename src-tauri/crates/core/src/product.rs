@@ -14,10 +14,13 @@ use crate::kernel::prelude::*;
 use crate::kernel::{
     Admission, Caller, Gatekeeper, Identity, PATIENCE, Product, Wakeline, schemas,
 };
-use crate::record::{activity, boots, claims, deeds, eras, names, packs};
+use crate::record::{activity, boots, claims, deeds, eras, names, packs, usage};
 use crate::runs::{agents, connections, waking};
-use crate::sources::{claiming, commits, credit, import, persona, readings, survey, worktrees};
+use crate::sources::{
+    claiming, commits, credit, import, persona, readings, session_logs, survey, worktrees,
+};
 use crate::team::{leases, peers, repositories, settings, tombstones};
+use crate::views::usage::UsageReports;
 use crate::views::{
     attention, deed_list, drift, history, link_suggestions, probe, profile, review, roster, search,
     self_view, sentinel, wakes,
@@ -46,6 +49,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &activity::Activities,
     &claims::Claims,
     &boots::Boots,
+    &usage::Usages,
     // Before packs, so that a cycle has ended when its wake is scored.
     &persona::Personas,
     &packs::Packs,
@@ -56,6 +60,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &survey::Surveys,
     &claiming::Claiming,
     &import::Imports,
+    &session_logs::SessionLogs,
     &history::History,
     &wakes::Wakes,
     &roster::Rosters,
@@ -68,6 +73,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &review::Reviews,
     &profile::Profiles,
     &search::Searches,
+    &UsageReports,
     &waking::Waking,
     &agents::Agents,
     &connections::Connections,

@@ -23,3 +23,4 @@ pub mod profile;
 pub mod review;
 pub mod self_view;
 pub mod sentinel;
+pub mod usage;

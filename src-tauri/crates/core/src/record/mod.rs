@@ -8,3 +8,4 @@ pub mod engines;
 pub mod eras;
 pub mod names;
 pub mod packs;
+pub mod usage;

@@ -7,5 +7,6 @@ pub mod credit;
 pub mod import;
 pub mod persona;
 pub mod readings;
+pub mod session_logs;
 pub mod survey;
 pub mod worktrees;

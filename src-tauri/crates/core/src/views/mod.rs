@@ -12,4 +12,5 @@ pub mod roster;
 pub mod search;
 pub mod self_view;
 pub mod sentinel;
+pub mod usage;
 pub mod wakes;

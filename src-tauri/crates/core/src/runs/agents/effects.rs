@@ -7,6 +7,7 @@ use super::conversations;
 use super::follow_up::FollowUp;
 use super::holding::{self, HEARTBEAT, Hold};
 use super::hook::{Hook, Outcome};
+use super::live_log::LiveLog;
 use super::recognition::Opening;
 use super::run::Run;
 use crate::kernel::prelude::*;
@@ -51,6 +52,12 @@ impl Hook {
             }
             self.keep_or_release(writer, &mut run, lease)?;
             outcome.follow_up = self.survey_of(lease, tree);
+            if matches!(self.moment, Moment::TurnEnded | Moment::Ended)
+                && let Some(log) = LiveLog::of(&run, lease.wake)
+            {
+                let then = outcome.follow_up.take().map(Box::new);
+                outcome.follow_up = Some(FollowUp::Usage { log, then });
+            }
         }
         run.state.memory.follow(self.moment, self.details.summary);
         if self.injects && run.state.memory.take_view(&hold) {

@@ -1,6 +1,6 @@
 //! What a hook leaves to another process, so that its agent does not wait for it.
 
-use super::{Hook, run};
+use super::{Hook, LiveLog, run};
 use crate::kernel::prelude::*;
 use crate::kernel::{Progress, Wakeline};
 use crate::sources::survey::{self, Checking};
@@ -12,6 +12,8 @@ pub enum FollowUp {
     Retry(Box<Hook>),
     /// Credits the wake's commits and makes its claims.
     Survey { wake: WakeId, with_checks: bool },
+    /// Counts the tokens in the run's log, and then does the rest.
+    Usage { log: LiveLog, then: Option<Box<FollowUp>> },
 }
 
 impl FollowUp {
@@ -26,6 +28,14 @@ impl FollowUp {
                     Some(next) => next.run(app, None),
                     None => Ok(()),
                 }
+            }
+            FollowUp::Usage { log, then } => {
+                // The next turn or import reads it again, so a failure need not stop the rest.
+                let counted = app.unattended(&Progress::default(), |call| log.count(call));
+                if let Some(next) = then {
+                    next.run(app, token)?;
+                }
+                counted
             }
             FollowUp::Survey { wake, with_checks } => {
                 let checking = if with_checks { Checking::Outdated } else { Checking::None };

@@ -16,6 +16,8 @@ mod follow_up;
 mod holding;
 mod hook;
 mod hook_times;
+mod live_log;
+mod past_runs;
 mod phase;
 mod placement;
 mod recognition;
@@ -32,6 +34,8 @@ pub use callers::{Placed, identify};
 pub use follow_up::FollowUp;
 pub use hook::{Heard, Hook};
 pub use hook_times::last_arrival;
+pub use live_log::LiveLog;
+pub use past_runs::ImportSessions;
 pub use server::Server;
 pub use tree_peers::{WorktreeAssigned, first_peer};
 
@@ -71,7 +75,7 @@ pub struct Agents;
 
 impl Concept for Agents {
     fn operations(&self) -> Vec<OperationInfo> {
-        operations![AdoptPeer]
+        operations![AdoptPeer, ImportSessions]
     }
 
     fn kinds(&self) -> Vec<KindInfo> {

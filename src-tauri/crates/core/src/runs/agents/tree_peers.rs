@@ -6,6 +6,7 @@ use std::path::Path;
 use super::placement::is_free;
 use crate::kernel::prelude::*;
 use crate::record::activity;
+use crate::record::usage::Owner;
 use crate::sources::worktrees::{TreeIdentity, WorkTree, is_tree_at, present_git_ids, tree_key};
 use crate::team::leases::{self, PeerState, WakeBegan};
 use crate::team::peers;
@@ -148,6 +149,14 @@ pub fn first_peer(call: &Call, root: &Path) -> Result<Option<PeerId>> {
         }
     }
     Ok(None)
+}
+
+/// The first peer of the work tree that was last at this path, even an erased one, and its repository.
+pub(super) fn last_owner(db: &Db, root: &Path) -> Result<Option<Owner>> {
+    let at_path = "SELECT peer, identity ->> 'repository' FROM view.tree_peers WHERE tree = ?1
+                   ORDER BY nested, since";
+    let first = db.row(at_path, [tree_key(db, root)])?;
+    Ok(first.map(|(peer, repository)| Owner { peer, repository }))
 }
 
 pub(super) fn had_only_erased_peers(db: &Db, root: &Path) -> Result<bool> {

@@ -1,0 +1,39 @@
+//! The tokens that each peer's runs have used. They are stored as counts, and priced when shown.
+
+mod events;
+mod prices;
+mod recording;
+mod view;
+
+pub use events::{Count, LinesSkipped, UsageRecorded};
+pub use prices::Prices;
+pub use recording::{Owner, Setup, note_skipped, record, session_key};
+pub use view::{
+    KnownSession, Tally, known_session, skipped_lines, tallies_of_branch, tallies_since,
+};
+
+use crate::kernel::prelude::*;
+
+pub struct Usages;
+
+impl Concept for Usages {
+    fn kinds(&self) -> Vec<KindInfo> {
+        kinds![UsageRecorded, LinesSkipped]
+    }
+
+    fn settings(&self) -> Vec<SettingInfo> {
+        vec![SettingInfo::of::<prices::OwnPrices>()]
+    }
+
+    fn views(&self) -> &'static str {
+        view::TABLES
+    }
+
+    fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::fold(fold, event)
+    }
+
+    fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
+        view::forget(fold, event)
+    }
+}

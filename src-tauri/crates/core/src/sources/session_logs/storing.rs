@@ -1,0 +1,78 @@
+//! Turns a log's responses into usage on the trail.
+
+use std::collections::BTreeMap;
+
+use wakeline_logs::{Agent, Response};
+
+use crate::kernel::prelude::*;
+use crate::record::engines;
+use crate::record::eras::EngineObserved;
+use crate::record::usage::{self, Count, Owner, Setup};
+use crate::team::peers;
+
+/// Responses of one session, few enough for one transaction.
+pub struct Batch {
+    pub agent: Agent,
+    pub session: String,
+    pub owner: Owner,
+    pub responses: Vec<Response>,
+}
+
+impl Batch {
+    /// Says whether any of it was new.
+    pub fn store(&self, writer: &Writer) -> Result<bool> {
+        if peers::is_erased(writer, &self.owner.peer)? {
+            return Ok(false);
+        }
+        let now = writer.now();
+        let mut by_model_and_branch = BTreeMap::new();
+        for response in &self.responses {
+            let alike: &mut BTreeMap<String, Count> =
+                by_model_and_branch.entry((&response.model, &response.branch)).or_default();
+            alike.insert(response.key.clone(), count_of(response, now));
+        }
+        let mut has_news = false;
+        for ((model, branch), counts) in by_model_and_branch {
+            let setup = Setup {
+                owner: &self.owner,
+                harness: self.agent.id(),
+                session: &self.session,
+                model: engine_of(model.as_deref()),
+                branch: branch.as_ref().and_then(|name| text::label("the branch", name).ok()),
+            };
+            has_news |= usage::record(writer, &setup, counts)?;
+        }
+        Ok(has_news)
+    }
+
+    /// Records the model that the session itself last ran on, as its hooks would have.
+    pub fn note_engine(&self, writer: &Writer) -> Result<()> {
+        if let Some(last) = self.responses.iter().rfind(|response| !response.is_helper)
+            && let Some(text) = engine_of(last.model.as_deref())
+        {
+            let observed = Draft::new(&self.owner.peer, EngineObserved {}, Text { text });
+            writer.append(observed.at(Time::from(last.at).min(writer.now())).by(Id::wakeline()))?;
+        }
+        Ok(())
+    }
+}
+
+/// A value that is no model's name is no reason to lose the counts.
+fn engine_of(model: Option<&str>) -> Option<String> {
+    engines::engine_name(model?).unwrap_or_default()
+}
+
+fn count_of(response: &Response, now: Time) -> Count {
+    let tokens = response.tokens;
+    Count {
+        // A clock that was ahead must not make this the peer's latest act for good.
+        at: Time::from(response.at).min(now),
+        prompt: (tokens.input + tokens.cache_read + tokens.cache_write).cast_signed(),
+        input: tokens.input.cast_signed(),
+        cache_read: tokens.cache_read.cast_signed(),
+        cache_write: tokens.cache_write.cast_signed(),
+        cache_write_hour: tokens.cache_write_hour.cast_signed(),
+        output: tokens.output.cast_signed(),
+        fast: response.is_fast,
+    }
+}

@@ -1,0 +1,12 @@
+import type { Feature } from "$lib/features";
+import FoundLogs from "./FoundLogs.svelte";
+import ImportStatus from "./ImportStatus.svelte";
+import UsageScreen from "./UsageScreen.svelte";
+
+export default {
+  screens: [
+    { route: "/usage", component: UsageScreen, nav: { id: "usage", label: "Usage", order: 25 } },
+  ],
+  firstRun: [{ id: "logs", order: 15, component: FoundLogs }],
+  banners: [{ id: "sessions", order: 25, component: ImportStatus }],
+} satisfies Feature;
