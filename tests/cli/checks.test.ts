@@ -26,7 +26,7 @@ async function setUp(home: Home) {
   const tree = project(home);
   const library = project(home, "library");
   tree.git("-c", "protocol.file.allow=always", "submodule", "add", library.path, "lib");
-  tree.commit({ files: { ".gitignore": "build/\n" } });
+  tree.commit({ files: { ".gitignore": "build/\n.env\n" } });
   const heron = await Lane.open(home, "heron", tree);
   return { tree, heron, lib: new Repository(join(tree.path, "lib"), home.env) };
 }
@@ -46,6 +46,7 @@ describe("a check's result ends with", () => {
   type Scene = Awaited<ReturnType<typeof setUp>>;
   const changes: Record<string, (scene: Scene) => unknown> = {
     "a new file that was never added": ({ tree }) => tree.write({ "tests/new.sh": "exit 1" }),
+    "a file that Git ignores": ({ tree }) => tree.write({ ".env": "BROKEN=1" }),
     "an edit of an untracked file": ({ tree }) => tree.write({ "draft.txt": "two" }),
     "the removal of an untracked file": ({ tree }) => tree.write({ "draft.txt": null }),
     "a change of mode": ({ tree }) => chmodSync(join(tree.path, "draft.txt"), 0o755),
@@ -113,7 +114,19 @@ describe("a check's result ends with", () => {
   });
 });
 
-test("what checks wrote, ignored files, staging and other work trees are no change", async ({
+test("a pass is not taken on trust when a file appeared while the check ran", async ({ home }) => {
+  const { tree, heron } = await setUp(home);
+  const [began, gate] = [join(home.root, "began"), join(home.root, "gate")];
+  const wait = `touch ${began}; until test -e ${gate}; do sleep 0.1; done`;
+  configure(home, `test ! -e bad.test || exit 1; ${wait}`);
+  const adding = heron.as(...ADD);
+  await until("the check to begin", () => existsSync(began));
+  tree.write({ "bad.test": "" });
+  home.file("gate", "");
+  expect(await adding).toMatchObject({ state: "stale", refuted: true });
+});
+
+test("what checks wrote, ignored folders, staging and other work trees are no change", async ({
   home,
 }) => {
   const { tree, heron } = await setUp(home);
@@ -130,7 +143,8 @@ test("what checks wrote, ignored files, staging and other work trees are no chan
   const checks = claims.filter(({ aspect }: any) => aspect === "check");
   const results = checks.map(({ state, text }: any) => `${state}: ${text}`);
   expect(results.toSorted()).toEqual(["fresh: Lint passes", "fresh: Tests pass"]);
-  expect(readFileSync(join(tree.path, "lint.log"), "utf8")).toBe("run\n");
+  // The first run left a new file, so it was repeated. The second survey ran nothing.
+  expect(readFileSync(join(tree.path, "lint.log"), "utf8")).toBe("run\nrun\n");
 });
 
 describe("a failing check", () => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::status::Unlisted;
 use crate::{Repository, Result};
 
-/// With the bytes of the files that it names, this fixes all that a work tree holds and Git does not ignore.
+/// With the bytes of the files that it names, this fixes all that a work tree holds outside ignored folders.
 #[derive(Debug, Default)]
 pub struct Contents {
     /// None before the first commit.
@@ -19,6 +19,8 @@ pub enum Difference {
     /// A tracked file that was changed, added or deleted.
     Changed,
     Untracked,
+    /// A file that Git ignores, such as `.env`, outside any folder that it ignores whole.
+    Ignored,
     /// A file that Git was told not to look at.
     Unwatched,
     /// A submodule or another repository, with the commit that it has checked out.
@@ -42,6 +44,9 @@ impl Repository {
             } else {
                 contents.differences.push((change.path, Difference::Untracked));
             }
+        }
+        for path in self.git.ignored_files()? {
+            contents.differences.push((path, Difference::Ignored));
         }
         for entry in self.git.unlisted()? {
             match entry {

@@ -32,6 +32,21 @@ pub(super) fn fingerprint(
 
 /// Runs the check for a claim of `owner`.
 pub(super) fn run(call: &Call, name: &str, dir: &Path, owner: &PeerId) -> Result<Reading> {
+    let first = run_once(call, name, dir, owner)?;
+    if first.is_in_doubt {
+        Ok(run_once(call, name, dir, owner)?.reading)
+    } else {
+        Ok(first.reading)
+    }
+}
+
+struct Run {
+    reading: Reading,
+    /// It passed, and a new file appeared meanwhile. That may be its report, or a test that it never saw.
+    is_in_doubt: bool,
+}
+
+fn run_once(call: &Call, name: &str, dir: &Path, owner: &PeerId) -> Result<Run> {
     let check = Check::startable(call, name)?;
     let began = call.read(|reader| Ok(reader.last_seq()))?;
     let before = Inputs::read(call, dir, Instant::now() + READ_LIMIT)?;
@@ -59,7 +74,9 @@ pub(super) fn run(call: &Call, name: &str, dir: &Path, owner: &PeerId) -> Result
         let mut written = Written::of(writer, &root)?;
         // If more changed than the check wrote, the next look finds the result outdated.
         let mut inputs = &before;
+        let mut is_in_doubt = false;
         if let Some(now_written) = written.after_run(&before, &after, writers) {
+            is_in_doubt = failure.is_none() && written.has_newcomer(&before, &after);
             now_written.keep(writer, &root)?;
             written = now_written;
             inputs = &after;
@@ -76,7 +93,10 @@ pub(super) fn run(call: &Call, name: &str, dir: &Path, owner: &PeerId) -> Result
         };
         let saw = format!("{name} {}{on}", failure.as_deref().unwrap_or("passed"));
         let fingerprint = Some(state(writer, &check, inputs, &written));
-        Ok(Reading { saw, fingerprint, contradicts: failure.is_some(), output })
+        Ok(Run {
+            reading: Reading { saw, fingerprint, contradicts: failure.is_some(), output },
+            is_in_doubt,
+        })
     })
 }
 

@@ -55,13 +55,17 @@ impl Inputs {
             if Instant::now() >= deadline {
                 return Err(Code::Unavailable.because("its files were not read in time"));
             }
-            if path.starts_with(&home) && difference == Difference::Untracked {
+            if path.starts_with(&home)
+                && matches!(difference, Difference::Untracked | Difference::Ignored)
+            {
                 continue;
             }
             let state = match &difference {
                 Difference::Nested { head } => head.clone(),
                 Difference::Changed => Some(state_of(&path).unwrap_or_else(|| "deleted".into())),
                 Difference::Untracked | Difference::Unwatched => state_of(&path),
+                // A build may leave thousands beside the sources.
+                Difference::Ignored => size_and_time(&path),
             };
             if let Some(state) = state {
                 states.push((path, Input { state, difference }));
@@ -98,6 +102,11 @@ fn state_of(path: &Path) -> Option<String> {
         return Some(format!("{is_executable} {digest}"));
     }
     Some(format!("{is_executable} {} {:?}", metadata.len(), metadata.modified().ok()))
+}
+
+fn size_and_time(path: &Path) -> Option<String> {
+    let metadata = path.symlink_metadata().ok()?;
+    Some(format!("{} {:?}", metadata.len(), metadata.modified().ok()))
 }
 
 fn files_below(top: PathBuf, home: &Path) -> Result<Vec<PathBuf>> {

@@ -77,6 +77,14 @@ impl Written {
         Some(written)
     }
 
+    /// Whether a run left a file that Git lists as untracked, and that no check is known to write.
+    pub fn has_newcomer(&self, before: &Inputs, after: &Inputs) -> bool {
+        after.files.iter().any(|(path, input)| {
+            let is_known = before.files.contains_key(path) || self.0.contains_key(path);
+            input.difference == Difference::Untracked && !is_known
+        })
+    }
+
     /// Stands for all of the inputs but `HEAD` and what checks wrote. Empty if that leaves nothing.
     pub fn digest_of_rest(&self, inputs: &Inputs) -> String {
         let mut rest = String::new();
@@ -104,7 +112,7 @@ impl Written {
 }
 
 fn is_untracked(input: &Input) -> bool {
-    input.difference == Difference::Untracked
+    matches!(input.difference, Difference::Untracked | Difference::Ignored)
 }
 
 fn folder_key(db: &Db, root: &Path) -> String {

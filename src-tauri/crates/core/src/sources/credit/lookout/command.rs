@@ -17,6 +17,8 @@ const LOOPS: [&str; 6] = ["for", "while", "until", "xargs", "foreach", "-exec"];
 pub struct Command {
     /// How many of its parts commit.
     commits: usize,
+    /// Whether a part takes a message as a commit does, and so may be an alias or a script that commits.
+    passes_message: bool,
     repeats: bool,
     pub rebases: bool,
     /// Whether it may remove a work tree, and the reflog with it.
@@ -74,7 +76,9 @@ impl Command {
         for (index, prospect) in prospects.iter().enumerate() {
             let is_named = self.names(prospect.subject);
             let fit = match (is_named, prospect.is_in_reach) {
-                (true, true) if prospect.is_new || self.commits() => Fit::Named,
+                (true, true) if self.commits() || (prospect.is_new && self.passes_message) => {
+                    Fit::Named
+                }
                 (false, true) if prospect.is_new && self.commits() => Fit::Ran,
                 // Many agents use one subject, so this must lose to the run that was really there.
                 (true, false) if prospect.is_new && self.commits() => Fit::Ran,
@@ -111,6 +115,9 @@ impl Command {
         if (is_git && has(&GIT_COMMITS)) || (is_jj && has(&JJ_COMMITS)) {
             self.commits += 1;
         }
+        let is_message_option =
+            |word: &String| matches!(word.as_str(), "-m" | "-am") || word.starts_with("--message");
+        self.passes_message |= words[0].contains("commit") || words.iter().any(is_message_option);
         self.rebases |= is_git && has(&GIT_REBASES);
         self.removes |= runs("rm") || (has(&["worktree"]) && has(&["remove"]));
         self.repeats |= has(&LOOPS[3..]) || LOOPS[..3].contains(&words[0].as_str());
@@ -205,6 +212,16 @@ mod tests {
         assert_eq!(fits(heredoc, &["Don't \"guess\"", "Another's"]), [Some(Fit::Named), None]);
         let longer = fits("git commit -m 'Add cart tests'", &["Add cart tests", "Add cart"]);
         assert_eq!(longer, [Some(Fit::Named), None]);
+    }
+
+    #[test]
+    fn a_command_that_only_mentions_a_subject_did_not_make_its_commit() {
+        for reading in ["grep -r 'Add cart' .", "git log --grep 'Add cart'", "echo 'Add cart'"] {
+            assert_eq!(fits(reading, &["Add cart"]), [None], "{reading}");
+        }
+        for committing in ["git ci -m 'Add cart'", "./scripts/commit.sh 'Add cart'"] {
+            assert_eq!(fits(committing, &["Add cart"]), [Some(Fit::Named)], "{committing}");
+        }
     }
 
     #[test]
