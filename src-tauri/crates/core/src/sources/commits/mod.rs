@@ -14,7 +14,7 @@ use self::message::Message;
 use self::signers::Signers;
 pub use self::signers::sign_as;
 use crate::kernel::prelude::*;
-use crate::kernel::{ERASED, mask_secrets};
+use crate::kernel::{ERASED, mask_place, mask_secrets};
 use crate::record::deeds::{self, Committed, DeedCommitted, PatchFingerprint};
 use crate::record::{engines, eras};
 
@@ -171,7 +171,7 @@ impl Credit {
     pub fn mask(&mut self) {
         self.body.message = mask_secrets(&self.body.message);
         for path in &mut self.body.paths {
-            *path = mask_secrets(path);
+            *path = mask_place(path);
         }
         for signature in &mut self.signatures {
             signature.name = mask_secrets(&signature.name);

@@ -107,7 +107,8 @@ impl<'s> Neighbours<'s> {
         for other in claims::peers_overlapping(writer, peer)? {
             let goes_on = overlaps.iter().any(|overlap| overlap.with.peer == other);
             let is_unread = self.find(&other).is_some_and(|other| other.footprint.is_none());
-            if !goes_on && !(is_unread && report.is_some()) {
+            let may_go_on = is_unread && report.is_some();
+            if !goes_on && !may_go_on {
                 close(writer, peer, &other)?;
                 close(writer, &other, peer)?;
             }
