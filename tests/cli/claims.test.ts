@@ -204,8 +204,9 @@ describe("a check", () => {
 
   test("runs only on add and refresh, and holds only for what it ran on", async ({ home }) => {
     const { heron, add, shown, refresh } = await setUp(home);
-    configure(home, "echo >> runs; test ! -e broken");
-    const runs = () => readFileSync(join(heron.tree.path, "runs")).length;
+    const tally = join(home.root, "runs");
+    configure(home, `echo >> ${tally}; test ! -e broken`);
+    const runs = () => readFileSync(tally).length;
     const claim = await add("check:tests", ...MERGEABLE);
     expect(claim.reading).toBe(`tests passed on ${heron.tree.head().slice(0, 7)}`);
     expect([(await shown(claim)).state, runs()]).toEqual(["fresh", 1]);

@@ -206,7 +206,7 @@ fn programs() -> Vec<Command> {
         custom("mcp", "mcp --peer heron", mcp::serve),
         custom("hook", "hook claude-code < payload.json", hook::answer),
         custom("follow-up", "follow-up JSON", hook::follow_up),
-        custom("witness", "witness FILE PID STARTED", crate::witness::attend),
+        custom("witness", "witness FILE 4242 1790000000", crate::witness::attend),
         custom(
             "completions",
             "completions bash > ~/.local/share/bash-completion/completions/wakeline",
