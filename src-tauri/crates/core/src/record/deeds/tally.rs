@@ -136,16 +136,15 @@ fn in_open_week(reader: &Reader, group: &Group, kind: RecordKind) -> Result<i64>
 }
 
 /// Deeds a week, ending with the peer's last active week.
-pub fn sparkline(reader: &Reader, peer: &PeerId) -> Result<Vec<i64>> {
-    let group = peers::group(reader, peer)?;
+pub fn sparkline(reader: &Reader, group: &Group) -> Result<Vec<i64>> {
     let open_week = week_of(reader.moment);
     let latest =
         "SELECT week, count FROM view.weeks WHERE peer IN (SELECT value FROM json_each(?1))
                   AND kind = 'deed' AND week < ?2 ORDER BY week DESC LIMIT ?3";
     let before = open_week.min(reader.horizon().millis());
     let mut weeks: Vec<(i64, i64)> =
-        reader.rows(latest, (&group, before, SPARKLINE_WEEKS * group.len() as i64))?;
-    weeks.push((open_week, in_open_week(reader, &group, RecordKind::Deed)?));
+        reader.rows(latest, (group, before, SPARKLINE_WEEKS * group.len() as i64))?;
+    weeks.push((open_week, in_open_week(reader, group, RecordKind::Deed)?));
     let active_weeks = weeks.iter().filter(|(_, count)| *count > 0).map(|(week, _)| *week);
     let Some(last_active) = active_weeks.max() else { return Ok(Vec::new()) };
     let first_shown = last_active - (SPARKLINE_WEEKS - 1) * WEEK;

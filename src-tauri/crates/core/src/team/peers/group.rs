@@ -26,10 +26,12 @@ impl ToSql for Group {
 
 /// The peer and all that are linked with it, the oldest first.
 pub fn group(db: &Db, peer: &PeerId) -> Result<Group> {
-    let linked =
-        "SELECT id FROM view.peers WHERE root = (SELECT root FROM view.peers WHERE id = ?1)
-                  ORDER BY born_seq";
-    Ok(Group(db.values(linked, [peer])?))
+    let linked = "SELECT born_seq, id FROM view.peers
+                  WHERE root = (SELECT root FROM view.peers WHERE id = ?1)";
+    let mut members: Vec<(Seq, PeerId)> = db.rows(linked, [peer])?;
+    // Each card asks several times, and SQLite is slow to set up a sort of one row.
+    members.sort();
+    Ok(Group(members.into_iter().map(|(_, id)| id).collect()))
 }
 
 /// The group of one card, or else every peer that is not erased.

@@ -28,7 +28,11 @@ pub fn member(db: &Db, peer: &PeerId) -> Result<Option<Member>> {
 }
 
 pub fn members(db: &Db, group: &Group) -> Result<Vec<Member>> {
-    db.rows(&format!("{MEMBERS} WHERE id IN (SELECT value FROM json_each(?1))"), [group])
+    let mut members = Vec::new();
+    for peer in group.iter() {
+        members.extend(member(db, peer)?);
+    }
+    Ok(members)
 }
 
 /// Every peer that is not erased, in the order in which they were added.

@@ -74,7 +74,7 @@ pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
         family: engine.as_deref().map(engines::family),
         engine,
         deeds: deeds::count(reader, &id)?,
-        sparkline: deeds::sparkline(reader, &id)?,
+        sparkline: deeds::sparkline(reader, &group)?,
         first_seen_at,
         last_active_at,
         claims,
