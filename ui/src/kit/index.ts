@@ -18,6 +18,7 @@ export { default as PeerInput } from "./PeerInput.svelte";
 export { default as PeerLink } from "./PeerLink.svelte";
 export { default as Pill, type Tone } from "./Pill.svelte";
 export { default as Replaces } from "./Replaces.svelte";
+export { default as RunSection } from "./RunSection.svelte";
 export { default as Seq } from "./Seq.svelte";
 export { default as Slots } from "./Slots.svelte";
 export { default as TaskStatus } from "./TaskStatus.svelte";

@@ -48,8 +48,12 @@ export interface Feature {
   overlays?: Slot[];
   /** Like peer panels and sidebar links, each is a node in the core's profile catalogue. */
   overviewPanels?: PanelSlot[];
-  /** Buttons on a row of "Needs a look". Each renders nothing for kinds that are not its own. */
+  /** Buttons on a row of "Needs you". Each renders nothing for kinds that are not its own. */
   attentionActions?: Slot<{ item: AttentionItem }>[];
+  /** Parts of the Overview's side panel, each a `<RunSection>`, or nothing if it has nothing to say. */
+  runSections?: Slot<{ peer: Card }>[];
+  /** Buttons under the side panel's heading. */
+  runActions?: Slot<{ peer: Card }>[];
   /** Buttons on an item of the review queue, likewise. */
   reviewActions?: Slot<{ item: ReviewItem }>[];
   /** Lines under the heading of a peer's card. */
