@@ -20,7 +20,7 @@ for (const agent of AGENTS) {
 
       await window.waitForText(agent.engine, CARD);
       await window.waitForText(/\b1 (deed|commit)\b/, CARD);
-      await window.waitForText("Dormant", CARD);
+      await window.waitForText("Not running", CARD);
       expect(await window.texts(`${CARD} [data-activity=working]`)).toEqual([]);
     });
   });

@@ -4,10 +4,10 @@ import type { WindowOptions } from "../support/window.ts";
 
 /** The buttons that open a dialog in the sample team, by route. */
 const OPENERS = {
-  "/": ["Search peers", "Live", "Open claim"],
+  "/": ["Search or run", "Live", "Open claim"],
   "/peers": ["Add a peer", "New persona"],
   "/peers/heron": [
-    "End wake",
+    "End run",
     "Sketch a name",
     "Export record",
     "Erase…",

@@ -58,14 +58,14 @@ test("a chosen repository becomes cards and a timeline, and stays current", asyn
     .toHaveLength(8);
 
   repository.commit({ author: HERON, message: "Made while the window is open" });
-  await window.waitForText("9 deeds");
+  await window.waitForText("9 pieces of work");
   await window.waitForText("Made while the window is open", "[aria-label='On its record']");
 });
 
 test("a claim from the CLI goes stale by itself, and a dead agent lapses", async ({ home }) => {
   await home.ok(["peer", "add", "heron"]);
   const window = await home.openWindow();
-  await window.waitForText("Dormant", ".card");
+  await window.waitForText("Not running", ".card");
 
   // The fresh state may be brief on a loaded machine, so the page itself notes each state it shows.
   await window.script(`window.states = new Set();
@@ -85,7 +85,7 @@ test("a claim from the CLI goes stale by itself, and a dead agent lapses", async
   );
 
   await home.stop(agent);
-  await window.waitForText("Lapsed", ".card");
+  await window.waitForText("Crashed", ".card");
   await window.waitForText("Migrate billing", "[data-kind=lapsed]");
 
   await window.click("Acknowledge", "[data-kind=lapsed]");

@@ -24,7 +24,7 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
   const morning = await start();
   expect(await morning.boot({ model: "claude-opus-4-6" })).toContain("Called “heron”");
   const mcp = await morning.mcp(server());
-  await window.waitForText(/Awake.*Waiting for you.*claude-opus-4-6/, CARD);
+  await window.waitForText(/Running.*Waiting for you.*claude-opus-4-6/, CARD);
   const { id } = await home.ok(["peer", "show", "heron"]);
 
   await morning.prompt();
@@ -48,7 +48,7 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
 
   tree.write({ "soak.txt": "half of it" });
   await morning.crash();
-  await window.waitForText(/Lapsed.*1 uncommitted file/, CARD);
+  await window.waitForText(/Crashed.*1 uncommitted file/, CARD);
   await window.waitForText(/stopped while it held/, "[aria-label='Needs a look']");
 
   const evening = await start();
@@ -60,7 +60,7 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
   expect((await again.ok("self_view")).peer.id).toBe(id);
   expect((await again.ok("attest", beliefs)).findings).toEqual([]);
 
-  await window.waitForText(/Awake.*gpt-5.5/, CARD);
+  await window.waitForText(/Running.*gpt-5.5/, CARD);
   expect(await window.texts(".card h3")).toEqual(["heron"]);
   await expect.poll(() => window.text()).not.toContain("stopped while it held");
   await window.click("heron", CARD);
@@ -70,6 +70,6 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
     .toEqual(["gpt-5.5", "claude-opus-4-6"]);
 
   await evening.end();
-  await window.waitForText("Dormant");
+  await window.waitForText("Not running");
   await home.ok(["verify"]);
 });

@@ -22,7 +22,7 @@ test("while the window is open, no file holds two erased peers, even after a reb
 
   await window.click("Zephyrine Quagmire", ".card");
   await window.click("Erase…");
-  await window.waitForText(/wombat.*Its wake ends first.*tern Linked.*Out of reach/, "dialog");
+  await window.waitForText(/wombat.*Its run ends first.*tern Linked.*Out of reach/, "dialog");
   expect(await window.accessibilityViolations()).toEqual([]);
   await window.click("Cancel");
   expect((await home.ok(["erasure", "list"])).total).toBe(0);

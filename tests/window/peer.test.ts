@@ -80,12 +80,12 @@ test("the palette finds deeds and peers by keyboard, and nothing private", async
   await window.waitForText("ada", "h1");
 });
 
-test("End wake fences the holder, with the reason on the trail", async () => {
+test("End run fences the holder, with the reason on the trail", async () => {
   await window.go("/peers/heron");
-  await window.click("End wake");
+  await window.click("End run");
   await window.type("Reason", "Stuck in a loop");
   await window.press(Keys.Enter);
-  await window.waitForText("Stuck in a loop", "[aria-label=Wakes]");
+  await window.waitForText("Stuck in a loop", "[aria-label=Runs]");
   expect((await home.refused(["renew"], { token })).code).toBe("fenced");
 });
 
@@ -93,7 +93,7 @@ test("a human peer wakes, records, claims and sleeps in the window", async () =>
   await window.go("/peers/ada");
   await window.waitForText("ada", "h1");
   await window.click("Act as this peer");
-  await window.click("Wake");
+  await window.click("Start");
   await window.click("Record", ".banner");
   await window.type("Text", "Reviewed the queue");
   await window.type("Directions", "core/queue, docs");
@@ -101,13 +101,13 @@ test("a human peer wakes, records, claims and sleeps in the window", async () =>
   await window.waitForText("core/queue 0.5", "[aria-label=Directions]");
 
   await window.click("Claim", ".banner");
-  await window.type("Statement", "The queue can merge");
-  await window.type("Next action", "Try the merge");
-  await window.choose("Class", "merge-eligibility");
+  await window.type("What is true now", "The queue can merge");
+  await window.type("What to do next", "Try the merge");
+  await window.choose("About", "merge-eligibility");
   await window.click("Claim");
   await window.waitForText(/Unverified only its own word/, "[data-claim]");
 
-  await window.click("Sleep");
+  await window.click("Stop", ".banner");
   await expect
     .poll(() => home.ok(["peer", "show", "ada"]))
     .toMatchObject({ state: "dormant", deeds: 1 });

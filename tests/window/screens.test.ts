@@ -43,7 +43,7 @@ for (const [theme, width] of [
     }
 
     await window.go("/");
-    await window.click("Open last wake");
+    await window.click("Open last run");
     await window.waitForText("Copy orders in batches", "[aria-label='What it did']");
     await window.waitForText("Finish the migration", "[aria-label='What it took on']");
     expect(await window.accessibilityViolations()).toEqual([]);
@@ -121,7 +121,7 @@ test("a long history stays small, browsing writes nothing, and idling asks nothi
   await window.type("Find a peer", "peer-699");
   await expect.poll(() => window.texts("tbody th strong")).toEqual(["peer-699"]);
   await window.type("Find a peer", "e");
-  await window.click("Deeds", "thead");
+  await window.click("Work", "thead");
   await window.waitForText(/^heron/, "tbody tr:first-child strong");
   expect((await home.receipt(["status"])).head).toEqual(head);
 

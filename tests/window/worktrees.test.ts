@@ -105,7 +105,7 @@ test("the operator has a tree adopt a peer, reads it, and disconnects", async ({
   );
   parser.write({ "draft.txt": "" });
   await window.click("heron", "[aria-label=Agents]");
-  await window.click("Read work tree");
+  await window.click("Check its work tree");
   await window.waitForText("1 uncommitted file", "[aria-label=Claims]");
 
   await window.go("/settings");

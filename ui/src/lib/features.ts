@@ -38,8 +38,24 @@ export interface Screen {
   nav?: { id: string; label: string; order: number; badge?: Component };
 }
 
+/** An action that Ctrl+K offers. */
+export interface Command {
+  label: string;
+  applies?: () => boolean;
+  run: () => unknown;
+}
+
+/** Likewise, once for each of the most active peers. */
+export interface PeerCommand {
+  label: (name: string) => string;
+  applies?: (peer: Card) => boolean;
+  run: (peer: Card) => unknown;
+}
+
 export interface Feature {
   screens?: Screen[];
+  commands?: Command[];
+  peerCommands?: PeerCommand[];
   topBar?: Slot[];
   /** Above every screen, for what concerns the whole window. */
   banners?: Slot[];

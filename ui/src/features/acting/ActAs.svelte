@@ -20,16 +20,15 @@
 {#if open}
   <FormDialog
     title="Act as this peer"
-    submit="Wake"
+    submit="Start"
     task={waking}
     onsubmit={wake}
     onclose={() => (open = false)}
   >
     <p class="muted">
-      This window takes the peer's lease, and can record and claim in its name. No agent can wake as
-      it meanwhile.
+      You can then record work and make claims in its name. No agent can run as this peer meanwhile.
     </p>
-    <Field label="Lease" hint="How long it lasts without a renewal, such as 15m or 2h.">
+    <Field label="For how long" hint="Such as 15m or 2h. You can extend it.">
       <input required bind:value={ttl} />
     </Field>
   </FormDialog>

@@ -23,12 +23,12 @@
   <div class="banner row">
     <p class="grow clip">
       Acting as <PeerLink peer={held.lease.peer} />
-      <span class="muted">· its lease ends <Time at={held.lease.expiresAt} /></span>
+      <span class="muted">· ends <Time at={held.lease.expiresAt} /></span>
     </p>
     <button onclick={() => (form = RecordForm)}>Record</button>
     <button onclick={() => (form = ClaimForm)}>Claim</button>
-    <button onclick={() => withLease("renew")}>Renew</button>
-    <button onclick={() => withLease("sleep")}>Sleep</button>
+    <button onclick={() => withLease("renew")}>Extend</button>
+    <button onclick={() => withLease("sleep")}>Stop</button>
   </div>
   {#if form}
     {const Form = $derived(form)}

@@ -1,19 +1,24 @@
 <script lang="ts">
   import { Field, FormDialog } from "$kit";
-  import { sentence } from "$lib/format";
+
   import { task } from "$lib/task.svelte";
   import type { Claim } from "../claims/claim";
 
   let { token, onclose }: { token: string; onclose: () => void } = $props();
 
-  const CLASSES: Claim["class"][] = ["note", "merge-eligibility", "lane-state", "lifecycle"];
+  const CLASSES: Record<Claim["class"], string> = {
+    note: "A general note",
+    "merge-eligibility": "Something can be merged",
+    "lane-state": "Where a piece of work stands",
+    lifecycle: "Whether something is running",
+  };
 
   const claiming = task("claim.add");
   const draft = $state({
     text: "",
     ttl: "1h",
     next: "",
-    class: CLASSES[0],
+    class: "note" as Claim["class"],
     source: "",
     private: false,
   });
@@ -26,14 +31,16 @@
   onsubmit={() => claiming.run({ ...draft, source: draft.source.trim() || undefined }, token)}
   {onclose}
 >
-  <Field label="Statement"><input required bind:value={draft.text} /></Field>
-  <Field label="Next action"><input required bind:value={draft.next} /></Field>
-  <Field label="TTL" hint="How long it stays fresh, such as 90s or 2h.">
+  <Field label="What is true now"><input required bind:value={draft.text} /></Field>
+  <Field label="What to do next"><input required bind:value={draft.next} /></Field>
+  <Field label="Good for" hint="Such as 90s or 2h. After that it is stale.">
     <input required bind:value={draft.ttl} />
   </Field>
-  <Field label="Class" hint="Any but a note is unverified until Wakeline has read its source.">
+  <Field label="About" hint="The last three stay unverified until Wakeline has read a source.">
     <select bind:value={draft.class}>
-      {#each CLASSES as value (value)}<option {value}>{sentence(value)}</option>{/each}
+      {#each Object.entries(CLASSES) as [value, label] (value)}<option {value}>
+          {label}
+        </option>{/each}
     </select>
   </Field>
   <Field

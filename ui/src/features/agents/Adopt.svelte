@@ -20,14 +20,14 @@
 </button>
 {#if peer !== undefined}
   <FormDialog
-    title="Adopt a dormant peer"
+    title="Adopt a peer that is not running"
     submit="Adopt"
     task={adopting}
     onsubmit={() => adopting.run({ peer: peer ?? "", dir: tree.path })}
     onclose={() => (peer = undefined)}
   >
     <p class="muted">
-      The next run in <Text value={tree.path} /> wakes this peer, with its whole record.
+      The next run in <Text value={tree.path} /> continues as this peer, with its whole record.
     </p>
     <Field label="Peer" hint="Its handle or name."><PeerInput bind:value={peer} /></Field>
     {#if tree.peer}

@@ -36,7 +36,7 @@
   {:else}
     <p class="muted">
       {#if target.peer}
-        Runs in this work tree will wake <Text value={target.peer.name} />, and start from its
+        Runs in this work tree will work as <Text value={target.peer.name} />, and start from its
         self-view.
       {:else}
         Each work tree, present or future, gets a peer of its own at its first start.

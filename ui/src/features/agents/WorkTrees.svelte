@@ -38,7 +38,7 @@
                 <StatePill peer={{ state: tree.state }} />
               </div>
             {:else}
-              <span class="muted">Born at its first start</span>
+              <span class="muted">Gets one at its first run</span>
             {/if}
           </td>
           <td><Adopt {tree} /></td>

@@ -41,7 +41,7 @@
     {const { events, erasuresApplied, wakesEnded, kept, obstacle } = $derived(restoring.data)}
     <p role="status">
       Restored {count(events, "event")}, applied {count(erasuresApplied, "erasure")} and ended
-      {count(wakesEnded, "wake")}. The replaced trail is kept in <code><Text value={kept} /></code>.
+      {count(wakesEnded, "run")}. The replaced trail is kept in <code><Text value={kept} /></code>.
       {#if obstacle}An erasure is not complete: <Text value={obstacle} />.{/if}
     </p>
     <RestoredFiles files={restoring.data.files} />
@@ -61,7 +61,7 @@
   >
     <p><code><Text value={file} /></code></p>
     <p>
-      It is verified first, and then takes the place of the trail. Every wake ends, and what was
+      It is verified first, and then takes the place of the trail. Every run ends, and what was
       erased stays erased. The present trail is kept in the home, and can be restored in turn.
     </p>
     <p>

@@ -9,7 +9,7 @@
 
 {#if item.kind === "credit"}
   <button
-    title="It then counts as this peer's deed, and no longer as its author's"
+    title="It then counts as this peer's commit, and no longer as its author's"
     onclick={() => act("credit.accept", suggestion, "Credited")}
   >
     Credit it

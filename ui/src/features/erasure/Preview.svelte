@@ -15,7 +15,7 @@
         {#each labels as label, index (index)}{index ? " · " : ""}<Text value={label} />{/each}
       </p>
       {#if linked}<Pill tone="info">Linked</Pill>{/if}
-      {#if awake}<Pill tone="warn">Its wake ends first</Pill>{/if}
+      {#if awake}<Pill tone="warn">Its run ends first</Pill>{/if}
     </li>
   {/each}
   {#each report.events as { seq, subject, verb, text } (seq)}

@@ -10,7 +10,7 @@
   let handle = $state<string>();
 </script>
 
-<Panel title="Known as" note="only the id lasts">
+<Panel title="Known as" note="names and handles may change, and the id never does">
   {#snippet actions()}
     {#if moment.live}<button class="quiet" onclick={() => (handle = "")}>Change handle</button>{/if}
   {/snippet}
@@ -24,7 +24,7 @@
       </dd>
     {/if}
     {#if peer.signatures.length > 0}
-      <dt>Signatures</dt>
+      <dt>Commits as</dt>
       <dd class="mono">
         {#each peer.signatures as { name, email }, index (index)}
           <p>
@@ -45,7 +45,7 @@
     onsubmit={() => change.run({ peer: peer.id, handle: handle ?? "" })}
     onclose={() => (handle = undefined)}
   >
-    <Field label="New handle" hint="The old one still resolves, and the name stays as it is.">
+    <Field label="New handle" hint="The old one still works, and the name stays as it is.">
       <input required bind:value={handle} />
     </Field>
   </FormDialog>

@@ -22,7 +22,7 @@
     </div>
   </th>
   <td><StatePill {peer} /></td>
-  <td class="clip mono muted"><Text value={peer.engine ?? "not observed"} clip /></td>
+  <td class="clip mono muted"><Text value={peer.engine ?? "unknown"} clip /></td>
   <td class="weeks"><div class="row"><Sparkline weeks={peer.sparkline} /></div></td>
   <td class="number">{number(peer.deeds)}</td>
   <td class="number muted">

@@ -12,8 +12,8 @@
 
   const facts = ({ handles, deeds, firstSeenAt, engine }: Card) => [
     ...handles.slice(0, 1).map((handle) => `@${handle}`),
-    `${count(deeds, "deed")} since ${day(firstSeenAt)}`,
-    engine ? `on ${engine}` : "engine not observed",
+    `${count(deeds, "piece of work", "pieces of work")} since ${day(firstSeenAt)}`,
+    ...(engine ? [`on ${engine}`] : []),
   ];
 </script>
 

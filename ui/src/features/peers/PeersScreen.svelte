@@ -45,7 +45,7 @@
   </th>
 {/snippet}
 
-<Page title="Peers">
+<Page title="Peers" note="A peer is a lasting member of the team: an agent or a person.">
   {#snippet actions()}
     <input
       type="search"
@@ -71,9 +71,9 @@
               <tr>
                 {@render sortable("name", "Name")}
                 <th class="state">State</th>
-                <th class="engine">Engine</th>
-                <th class="weeks">Deeds a week</th>
-                {@render sortable("deeds", "Deeds")}
+                <th class="engine">Model</th>
+                <th class="weeks">Work a week</th>
+                {@render sortable("deeds", "Work")}
                 {@render sortable("active", "Last active")}
               </tr>
             </thead>

@@ -15,7 +15,7 @@
   preserveAspectRatio="none"
   role="img"
 >
-  <title>Deeds a week, up to its last active week: {weeks.join(", ") || "none yet"}</title>
+  <title>Work a week, up to its last active week: {weeks.join(", ") || "none yet"}</title>
   <path d={weeks.map(bar).join("")} />
 </svg>
 

@@ -1,15 +1,27 @@
 <script lang="ts">
   import { Pill } from "$kit";
   import type { Card } from "$lib/features";
-  import { sentence } from "$lib/format";
 
-  let { peer }: { peer: Pick<Card, "state"> } = $props();
+  interface Props {
+    peer: Pick<Card, "state">;
+    /** The state is that of one run, which ends, where a peer only pauses. */
+    ofRun?: boolean;
+  }
+
+  let { peer, ofRun = false }: Props = $props();
 
   const LOOKS = {
-    awake: { tone: "good", icon: "dot", title: "It holds its lease" },
-    lapsed: { tone: "bad", icon: "dashed", title: "Its lease ran out without a clean end" },
-    dormant: { tone: "neutral", icon: "ring", title: "Nothing is running as this peer" },
+    awake: { label: "Running", tone: "good", icon: "dot" },
+    lapsed: {
+      label: "Crashed",
+      tone: "bad",
+      icon: "dashed",
+      title: "It died or stopped answering",
+    },
+    dormant: { label: "Not running", tone: "neutral", icon: "ring" },
   } as const;
+
+  const { label, ...look } = $derived(LOOKS[peer.state]);
 </script>
 
-<Pill {...LOOKS[peer.state]}>{sentence(peer.state)}</Pill>
+<Pill {...look}>{ofRun && peer.state === "dormant" ? "Ended" : label}</Pill>

@@ -8,15 +8,15 @@
   <img src={logo} alt="" width="56" height="56" />
   <h1>See the team behind a repository</h1>
   <p class="muted">
-    Wakeline shows agents and people as lasting peers: who is awake, on what, and what has gone
-    stale. Everything stays on this computer.
+    Wakeline shows agents and people as lasting peers: who is working on what, and who needs you.
+    Everything stays on this computer.
   </p>
   <div class="choices">
     <div class="surface stack">
       <h2>Your own history</h2>
       <p class="grow muted">
-        Each author becomes a peer, and each commit a deed. New commits appear as they are made. The
-        repository is only read.
+        Each author becomes a peer, with their commits as its work. New commits appear as they are
+        made. The repository is only read.
       </p>
       <button class="primary" disabled={gitImport.busy} onclick={chooseRepository}>
         Choose a repository

@@ -49,7 +49,7 @@
       <div class="row wrap">
         <button disabled={gitImport.busy} onclick={chooseRepository}>Import a repository</button>
         <button disabled={linesImport.busy} onclick={chooseDeeds}>
-          Import deeds from JSON Lines
+          Import work from JSON Lines
         </button>
         <SampleButton />
       </div>

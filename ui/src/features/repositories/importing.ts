@@ -32,11 +32,11 @@ export async function chooseRepository() {
 }
 
 export async function chooseDeeds() {
-  const file = await chooseFile("Choose a JSON Lines file of deeds");
+  const file = await chooseFile("Choose a JSON Lines file of work");
   const imported = file && (await linesImport.run({ file }));
   if (!imported) return;
   const { deeds, future } = imported;
-  toast(`Imported ${count(deeds, "deed")}${doubt(future)}`);
+  toast(`Imported ${count(deeds, "piece of work", "pieces of work")}${doubt(future)}`);
 }
 
 /** Imports the repository that this launch, or a later one, named on its command line. */

@@ -23,7 +23,9 @@
   >
     <blockquote><Text value={item.text} /></blockquote>
     {#if item.kind === "name"}
-      <p class="muted">This takes it off the queue. The round stays open for its bearer.</p>
+      <p class="muted">
+        This takes it off the queue. The peer can still accept or decline the name.
+      </p>
     {/if}
     <Field label="Verdict">
       <select bind:value={verdict}>

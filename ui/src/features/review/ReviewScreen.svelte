@@ -9,7 +9,10 @@
   const queue = query("review.list", () => ({ peer, limit: 0, asOf: moment.asOf }));
 </script>
 
-<Page title="Review" note="Each resolution is an event. None of them changes a peer.">
+<Page
+  title="Review"
+  note="What waits for your judgement. Your decision is recorded, and changes no peer."
+>
   {#snippet actions()}
     {#if peer}<a class="button" href="#/review">Show the whole team</a>{/if}
   {/snippet}

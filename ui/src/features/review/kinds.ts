@@ -7,7 +7,7 @@ export const SECTIONS: Record<ReviewItem["kind"], { title: string; note: string 
     note: "new or contrary beliefs that came with no evidence",
   },
   probe: { title: "Probe signals", note: "a reason to look, and no finding about the peer" },
-  name: { title: "Open name rounds", note: "each waits for its bearer's answer" },
+  name: { title: "Proposed names", note: "each waits for the peer's answer" },
   credit: { title: "Uncertain credit", note: "commits that may be a peer's work" },
   link: { title: "Likely the same peer", note: "a link changes views only, and can be undone" },
 };

@@ -15,7 +15,7 @@
 
 <button data-node="frame.search" aria-keyshortcuts="Control+K" onclick={() => (open = true)}>
   <Icon name="search" />
-  <span class="grow clip">Search peers, deeds, claims</span>
+  <span class="grow clip">Search or run an action</span>
   <kbd>Ctrl K</kbd>
 </button>
 {#if open}<Palette onclose={() => (open = false)} />{/if}

@@ -15,7 +15,11 @@
 </script>
 
 {#if moment.live && peer.wake?.repository && peer.wake.worktree}
-  <button title="Credit its commits and make its claims now" disabled={reading} onclick={survey}>
-    {reading ? "Reading…" : "Read work tree"}
+  <button
+    title="Look now for its new commits, conflicts and unsaved files"
+    disabled={reading}
+    onclick={survey}
+  >
+    {reading ? "Checking…" : "Check its work tree"}
   </button>
 {/if}

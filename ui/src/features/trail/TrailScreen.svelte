@@ -10,7 +10,10 @@
   const kind = $derived(router.param("kind"));
 </script>
 
-<Page title="Trail" note="Everything else in this window is drawn from these events.">
+<Page
+  title="Trail"
+  note="The trail is the team's record: every event, in order. The rest of this window is drawn from it."
+>
   {#snippet actions()}<VerifyBundle /><Export />{/snippet}
   <Proof />
   <Events {peer} {kind} />

@@ -11,19 +11,20 @@
 </script>
 
 {#if moment.live && peer.state === "awake"}
-  <button class="danger" onclick={() => (reason = "")}>End wake</button>
+  <button class="danger" onclick={() => (reason = "")}>End run</button>
 {/if}
 {#if reason !== undefined}
   <FormDialog
-    title="End this wake"
-    submit="End wake"
+    title="End this run"
+    submit="End run"
     danger
     task={ending}
     onsubmit={() => ending.run({ peer: peer.id, reason: reason ?? "" })}
     onclose={() => (reason = undefined)}
   >
     <p class="muted">
-      Its tokens stop working and another run may take the lease. The agent's process keeps running.
+      The agent keeps running, but can no longer add to the record as this peer. Another run may
+      then take its place.
     </p>
     <Field label="Reason" hint="It goes on the trail.">
       <input required bind:value={reason} />

@@ -6,5 +6,5 @@
 </script>
 
 {#if item.kind === "lapsed" && item.target}
-  <a class="button" href={href("wakes", item.target)}>Open last wake</a>
+  <a class="button" href={href("wakes", item.target)}>Open last run</a>
 {/if}

@@ -18,15 +18,15 @@
         {const end = $derived(wake.endedAt ? Date.parse(wake.endedAt) : moment.now)}
         {const details = $derived([wake.harness, wake.branch, wake.reason].filter(Boolean))}
         <li class="row">
-          <a class="link mono muted" href={href("wakes", wake.seq)} title="Open this wake">
+          <a class="link mono muted" href={href("wakes", wake.seq)} title="Open this run">
             <Time at={wake.beganAt} form="dayAndTime" />
           </a>
-          <StatePill peer={wake} />
+          <StatePill peer={wake} ofRun />
           <p class="grow clamp">
             {duration(end - Date.parse(wake.beganAt))}
-            <span class="muted">
-              · <Text value={[`fence ${wake.fence}`, ...details].join(" · ")} />
-            </span>
+            {#if details.length > 0}<span class="muted">
+                · <Text value={details.join(" · ")} />
+              </span>{/if}
           </p>
           <Seq seq={wake.stateSeq} />
         </li>
@@ -34,7 +34,7 @@
     </ul>
     {#if more}
       <a class="link muted small" href={filtered("trail", { peer, kind: "wake.began" })}>
-        Earlier wakes are on the trail
+        Earlier runs are on the trail
       </a>
     {/if}
   {/snippet}

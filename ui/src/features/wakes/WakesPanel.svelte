@@ -7,5 +7,5 @@
 </script>
 
 {#if peer.wake}
-  <Panel title="Wakes" note="each time that it held its lease"><WakeList peer={peer.id} /></Panel>
+  <Panel title="Runs" note="newest first"><WakeList peer={peer.id} /></Panel>
 {/if}
