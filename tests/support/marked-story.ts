@@ -40,12 +40,14 @@ async function history(home: Home, { words, label, unstored }: Markers) {
 async function records(home: Home, peer: Lane, { words, unstored }: Markers) {
   const lane = ["--direction", words("record directions")];
   await peer.as("record", words("record text"), ...lane, "--key", unstored("record key"));
-  for (const kind of ["note", "habit", "stall", "self-description"]) {
+  for (const kind of ["note", "habit", "ritual", "stall", "self-description"]) {
     await peer.as("record", words(`a record of the kind ${kind}`), "--kind", kind);
   }
   const [promise, secret] = [words("a commitment"), words("a private note")];
   const { seq } = await peer.as("record", promise, "--kind", "commitment");
   await peer.as("record", secret, "--kind", "note", "--private");
+  const outgrown = await peer.as("record", words("a replaced habit"), "--kind", "habit");
+  await peer.as("record", words("a replacement"), "--replaces", String(outgrown.seq));
   await boot(peer);
   await peer.as("retire", String(seq), "--reason", words("retire reason"));
 

@@ -1,7 +1,8 @@
 // Generated from the Rust types by `npm run generate`. Do not edit.
 
 export type NameAct = ("sketched" | "assented" | "declined" | "vetoed") | "observed";
-export type RecordKind = "deed" | "note" | "commitment" | "habit" | "stall" | "self-description";
+export type RecordKind =
+  "deed" | "note" | "commitment" | "habit" | "stall" | "self-description" | "ritual";
 export type Basis = "observed" | "declared";
 export type ClaimClass = "note" | "merge-eligibility" | "lane-state" | "lifecycle";
 /**
@@ -50,6 +51,7 @@ export type AttentionKind = "lapsed" | "overlap" | "refuted" | "stale" | "loss";
 export type Topic =
   | "identity"
   | "commitments"
+  | "owed"
   | "sketches"
   | "stop"
   | "claims"
@@ -57,8 +59,10 @@ export type Topic =
   | "stalls"
   | "notes"
   | "habits"
+  | "rituals"
   | "self-descriptions"
   | "colleagues"
+  | "growth"
   | "trajectory"
   | "lanes";
 /**
@@ -276,7 +280,7 @@ export interface Operations {
   };
   record: {
     /**
-     * Put a deed, note, commitment, habit, stall or self-description on the trail
+     * Put a deed, note, commitment, habit, ritual, stall or self-description on the trail
      */
     request: {
       /**
@@ -292,6 +296,14 @@ export interface Operations {
        */
       directions?: string[];
       /**
+       * The record that it supersedes
+       */
+      replaces?: number | null;
+      /**
+       * The peer that a commitment is for
+       */
+      for?: string | null;
+      /**
        * Only this peer may read it
        */
       private?: boolean;
@@ -304,7 +316,7 @@ export interface Operations {
   };
   retire: {
     /**
-     * Close a commitment or retire a habit
+     * Close a commitment, or retire a habit or any other record
      */
     request: {
       /**
@@ -317,6 +329,22 @@ export interface Operations {
       reason?: string | null;
     };
     data: Written;
+  };
+  rituals: {
+    /**
+     * List the practices that peers share, with who began each and who took it up
+     */
+    request: {
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * Show them as they were at this time
+       */
+      asOf?: string | null;
+    };
+    data: RitualList;
   };
   "era.list": {
     /**
@@ -1882,6 +1910,48 @@ export interface Written {
    */
   repeated: boolean;
 }
+export interface RitualList {
+  /**
+   * Those with most keepers first.
+   */
+  rituals: Ritual[];
+  /**
+   * Whether any were left out.
+   */
+  more: boolean;
+}
+export interface Ritual {
+  /**
+   * The record that began it.
+   */
+  seq: number;
+  /**
+   * Its first line.
+   */
+  text: string;
+  /**
+   * How many peers keep it now.
+   */
+  keepers: number;
+  /**
+   * Who began it, then who took it up, in order.
+   */
+  history: Keeping[];
+  historyOmitted: number;
+}
+/**
+ * One peer's time with a ritual.
+ */
+export interface Keeping {
+  peer: Who;
+  /**
+   * The record by which it began the ritual, or took it up.
+   */
+  seq: number;
+  at: string;
+  retiredBy: number | null;
+  retiredAt: string | null;
+}
 export interface EraList {
   /**
    * Oldest first. They never overlap.
@@ -2659,6 +2729,11 @@ export interface Card {
    */
   claims: Claim[];
   claimsOmitted: number;
+  /**
+   * Its open commitments for other peers, and theirs for it, newest first.
+   */
+  commitments: Promise[];
+  commitmentsOmitted: number;
 }
 /**
  * A Git name and address.
@@ -2666,6 +2741,19 @@ export interface Card {
 export interface Signature {
   name: string;
   email: string;
+}
+/**
+ * An open commitment of one peer for another.
+ */
+export interface Promise {
+  seq: number;
+  at: string;
+  /**
+   * Its first line.
+   */
+  text: string;
+  by: Who;
+  to: Who;
 }
 export interface DeedList {
   deeds: Deed[];
@@ -2701,9 +2789,18 @@ export interface Deed {
    */
   nameThen: string | null;
   /**
-   * For a commitment or habit, the event that retired it.
+   * The event that retired it, or the record that replaced it.
    */
   retiredBy: number | null;
+  replacedBy: number | null;
+  /**
+   * The record that it took the place of.
+   */
+  replaces: number | null;
+  /**
+   * The peer that a commitment is for.
+   */
+  for: Who | null;
   privacyTier: Tier;
 }
 /**

@@ -119,6 +119,7 @@ fn work() -> Vec<Command> {
 fn history() -> Vec<Command> {
     vec![
         operation::<deed_list::ListDeeds>(render::deeds::list),
+        operation::<deeds::ListRituals>(render::deeds::rituals),
         operation::<drift::Drift>(render::drift::drift),
         operation::<eras::ListEras>(render::eras::list),
         operation::<eras::AddEra>(render::eras::list),

@@ -1,15 +1,17 @@
 <script lang="ts">
-  import { Field, FormDialog } from "$kit";
+  import { Field, FormDialog, PeerInput } from "$kit";
   import { sentence } from "$lib/format";
   import { task } from "$lib/task.svelte";
-  import { KINDS, type RecordKind } from "../records/kinds";
+  import { NOUNS, type RecordKind } from "../records/kinds";
 
   let { token, onclose }: { token: string; onclose: () => void } = $props();
 
   const recording = task("record");
   const draft = $state({ text: "", kind: "deed" as RecordKind, private: false });
   let typed = $state("");
+  let other = $state("");
 
+  const owedTo = $derived((draft.kind === "commitment" && other.trim()) || undefined);
   const directions = $derived(
     typed
       .split(",")
@@ -22,15 +24,22 @@
   title="Put on the record"
   submit="Record"
   task={recording}
-  onsubmit={() => recording.run({ ...draft, directions }, token)}
+  onsubmit={() => recording.run({ ...draft, directions, for: owedTo }, token)}
   {onclose}
 >
   <Field label="Text"><textarea required rows="3" bind:value={draft.text}></textarea></Field>
   <Field label="Kind">
     <select bind:value={draft.kind}>
-      {#each Object.keys(KINDS) as value (value)}<option {value}>{sentence(value)}</option>{/each}
+      {#each Object.entries(NOUNS) as [value, noun] (value)}
+        <option {value}>{sentence(noun)}</option>
+      {/each}
     </select>
   </Field>
+  {#if draft.kind === "commitment"}
+    <Field label="For" hint="Optional: the peer that it is promised to.">
+      <PeerInput required={false} bind:value={other} />
+    </Field>
+  {/if}
   <Field label="Directions" hint="The areas of work that it served, with commas between.">
     <input bind:value={typed} />
   </Field>

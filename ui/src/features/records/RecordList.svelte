@@ -6,6 +6,7 @@
   import { harmless } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
+  import Replace from "./Replace.svelte";
   import Retire from "./Retire.svelte";
 
   interface Props {
@@ -34,6 +35,8 @@
         {const details = $derived([
           deed.commit?.slice(0, 7),
           borne && `as ${borne}`,
+          deed.for && `for ${deed.for.name}`,
+          deed.replaces && `replaces #${deed.replaces}`,
           ...deed.directions,
         ])}
         <li class="row">
@@ -42,15 +45,18 @@
             <p class="clamp"><Text value={deed.text} /></p>
             <p class="clip mono muted"><Text value={details.filter(Boolean).join(" · ")} /></p>
           </div>
-          {#if deed.retiredBy}
-            <Pill>{deed.kind === "habit" ? "Retired" : "Closed"}</Pill>
+          {#if deed.replacedBy}
+            <Pill title="By #{deed.replacedBy}">Replaced</Pill>
+          {:else if deed.retiredBy}
+            <Pill>{deed.kind === "commitment" ? "Closed" : "Retired"}</Pill>
           {:else if deed.dropped}
             <Pill title="No branch has this commit any more">Dropped</Pill>
           {:else if deed.landed}
             <Pill tone="good" icon="check" title="It is on {harmless(deed.landed.branch)}">
               Landed
             </Pill>
-          {:else if moment.live && (deed.kind === "commitment" || deed.kind === "habit")}
+          {:else if moment.live && !deed.commit}
+            {#if deed.kind !== "deed"}<Replace peer={peer.id} record={deed} />{/if}
             <Retire seq={deed.seq} kind={deed.kind} />
           {/if}
           <Seq seq={deed.seq} />

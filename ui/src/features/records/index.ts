@@ -1,6 +1,8 @@
 import type { Feature } from "$lib/features";
+import CardCommitments from "./CardCommitments.svelte";
 import RecordsPanel from "./RecordsPanel.svelte";
 
 export default {
+  cardDetails: [{ id: "commitments", order: 50, component: CardCommitments }],
   peerPanels: [{ id: "records", column: "main", order: 30, component: RecordsPanel }],
 } satisfies Feature;

@@ -1,9 +1,10 @@
-//! What a peer has recorded: deeds, commitments, habits and notes.
+//! What a peer has recorded: deeds, commitments, habits, rituals and notes.
 
-use wakeline_core::record::deeds::Written;
+use wakeline_core::kernel::text::counted;
+use wakeline_core::record::deeds::{Promise, RitualList, Written};
 use wakeline_core::views::deed_list::{Deed, DeedList};
 
-use crate::page::{Page, row};
+use crate::page::{Page, or_dash, row};
 
 pub fn written(written: &Written, page: &mut Page) {
     let already = if written.repeated { "Already recorded" } else { "Recorded" };
@@ -21,13 +22,53 @@ pub fn list(list: &DeedList, page: &mut Page) {
 }
 
 fn text_with_outcome(deed: &Deed) -> String {
-    if deed.retired_by.is_some() {
-        format!("{} (retired)", deed.text)
+    let text = match &deed.owed_to {
+        Some(peer) => format!("For {}: {}", peer.name, deed.text),
+        None => deed.text.clone(),
+    };
+    if let Some(seq) = deed.replaced_by {
+        format!("{text} (replaced by #{seq})")
+    } else if deed.retired_by.is_some() {
+        format!("{text} (retired)")
     } else if deed.dropped.is_some() {
-        format!("{} (dropped: no branch has it)", deed.text)
+        format!("{text} (dropped: no branch has it)")
     } else if let Some(landed) = &deed.landed {
-        format!("{} (landed on {})", deed.text, landed.branch)
+        format!("{text} (landed on {})", landed.branch)
     } else {
-        deed.text.clone()
+        text
     }
+}
+
+/// The commitments between a card and other peers.
+pub fn promises(promises: &[Promise], omitted: usize, page: &mut Page) {
+    if !promises.is_empty() {
+        page.heading("Commitments");
+    }
+    for Promise { seq, text, by, to, .. } in promises {
+        page.line(format!("{} owes {}: {text} #{seq}", by.name, to.name));
+    }
+    if omitted > 0 {
+        page.note(format!("And {omitted} more."));
+    }
+}
+
+pub fn rituals(list: &RitualList, page: &mut Page) {
+    if list.rituals.is_empty() {
+        page.note("No rituals yet. A peer begins one with `wakeline record TEXT --kind ritual`.");
+    }
+    for ritual in &list.rituals {
+        let keepers = counted(ritual.keepers, "peer");
+        page.heading(format!("{} #{}, kept by {keepers}", ritual.text, ritual.seq));
+        let mut rows = Vec::new();
+        for keeping in &ritual.history {
+            let how = if keeping.seq == ritual.seq { "began it" } else { "took it up" };
+            let retired = or_dash(keeping.retired_at.map(|at| page.clock.tell(at)));
+            rows.push(row![&keeping.peer.name, how, page.clock.tell(keeping.at), retired]);
+        }
+        page.table(&["peer", "what", "when", "retired"], rows, "");
+        if ritual.history_omitted > 0 {
+            page.note(format!("And {} more.", ritual.history_omitted));
+        }
+    }
+    page.more(list.more);
 }

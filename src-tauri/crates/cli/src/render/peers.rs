@@ -89,6 +89,7 @@ pub fn card(card: &Card, page: &mut Page) {
         ("deeds", card.deeds.into()),
         ("last active", or_dash(card.last_active_at.map(|at| page.clock.tell(at)))),
     ]);
+    super::deeds::promises(&card.commitments, card.commitments_omitted, page);
     for claim in &card.claims {
         claims::one(claim, page);
     }

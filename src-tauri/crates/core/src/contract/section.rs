@@ -16,6 +16,7 @@ const ITEMS_LIMIT: usize = 400;
 pub enum Topic {
     Identity,
     Commitments,
+    Owed,
     Sketches,
     Stop,
     Claims,
@@ -23,8 +24,10 @@ pub enum Topic {
     Stalls,
     Notes,
     Habits,
+    Rituals,
     SelfDescriptions,
     Colleagues,
+    Growth,
     Trajectory,
     Lanes,
 }
@@ -34,6 +37,7 @@ impl Topic {
         match self {
             Topic::Identity => "Name and engine",
             Topic::Commitments => "Left open",
+            Topic::Owed => "Promised to it by others",
             Topic::Sketches => "Names offered",
             Topic::Stop => "Where the last wake stopped",
             Topic::Claims => "Claims",
@@ -41,9 +45,10 @@ impl Topic {
             Topic::Stalls => "Past blockers",
             Topic::Notes => "Notes",
             Topic::Habits => "Habits so far",
+            Topic::Rituals => "Rituals",
             Topic::SelfDescriptions => "In its own words",
             Topic::Colleagues => "Worked with",
-            Topic::Trajectory | Topic::Lanes => "Change",
+            Topic::Growth | Topic::Trajectory | Topic::Lanes => "Change",
         }
     }
 
@@ -51,12 +56,15 @@ impl Topic {
     pub fn noun(self) -> &'static str {
         match self {
             Topic::Commitments => "open commitment",
+            Topic::Owed => "promise",
             Topic::Sketches => "sketched name",
             Topic::Claims => "claim",
             Topic::Deeds => "deed",
             Topic::Stalls => "blocker",
             Topic::Notes => "note",
             Topic::Habits => "habit",
+            Topic::Rituals => "ritual",
+            Topic::Growth => "change",
             Topic::SelfDescriptions => "self-description",
             Topic::Colleagues => "colleague",
             Topic::Identity | Topic::Stop | Topic::Trajectory | Topic::Lanes => "line",

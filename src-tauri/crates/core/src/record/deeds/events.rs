@@ -2,6 +2,7 @@
 
 use super::PatchFingerprint;
 use crate::kernel::prelude::*;
+use crate::team::peers;
 
 #[derive(
     Clone,
@@ -32,11 +33,20 @@ pub enum RecordKind {
     Stall,
     /// How the peer describes itself
     SelfDescription,
+    /// A practice that peers share. Its words, or its #SEQ, take up another's
+    Ritual,
 }
 named_variants!(RecordKind);
 
+impl RecordKind {
+    /// Whether a peer holds a record of this kind until it is retired. The others tell of one moment.
+    pub fn is_held(self) -> bool {
+        matches!(self, RecordKind::Commitment | RecordKind::Habit | RecordKind::Ritual)
+    }
+}
+
 /// Recorded by the peer itself, or imported from another tool.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct RecordAdded {
     pub kind: RecordKind,
     /// The HMAC of the caller's retry key.
@@ -47,6 +57,15 @@ pub struct RecordAdded {
     pub wake: Option<WakeId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repository: Option<RepositoryId>,
+    /// The record that this one takes the place of, and thereby retires.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<Seq>,
+    /// The peer that a commitment is for.
+    #[serde(rename = "for", default, skip_serializing_if = "Option::is_none")]
+    pub owed_to: Option<PeerId>,
+    /// The record that began the ritual which this one takes up. The text is there, and not here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adopts: Option<Seq>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -63,16 +82,28 @@ impl Kind for RecordAdded {
     type Subject = PeerId;
     type Body = Recorded;
 
-    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+    fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
+        if let Some(begun) = entry.refs.adopts {
+            return Told::new("took up a ritual", text_at(reader, begun)?);
+        }
+        let mut text = entry.text(|recorded| &recorded.text);
+        if let Some(peer) = &entry.refs.owed_to {
+            text = format!("For {}: {text}", peers::who(reader, peer)?.name);
+        }
+        let is_change = entry.refs.replaces.is_some();
         let verb = match entry.refs.kind {
+            RecordKind::Note if is_change => "corrected a note",
+            RecordKind::Commitment if is_change => "changed a commitment",
+            RecordKind::Habit if is_change => "changed a habit",
             RecordKind::Deed => "did",
             RecordKind::Note => "noted",
             RecordKind::Commitment => "took on",
             RecordKind::Habit => "took up a habit",
             RecordKind::Stall => "was blocked",
             RecordKind::SelfDescription => "described itself",
+            RecordKind::Ritual => "began a ritual",
         };
-        Told::new(verb, entry.text(|recorded| &recorded.text))
+        Told::new(verb, text)
     }
 
     fn searchable(recorded: Recorded) -> Option<String> {
@@ -145,6 +176,17 @@ impl Kind for DeedSuperseded {
             format!("#{} now counts as #{}", entry.refs.deed, entry.refs.by),
         )
     }
+}
+
+/// Like [`text_of`], and for a ritual that was taken up, the words of the peer that began it.
+pub fn text_at(reader: &Reader, seq: Seq) -> Result<String> {
+    let event = reader.event(seq)?;
+    if let Some(record) = event.decode::<RecordAdded>()?
+        && let Some(begun) = record.refs.adopts
+    {
+        return text_of(&reader.event(begun)?);
+    }
+    text_of(&event)
 }
 
 /// The text of a commit or record, or what stands for it.

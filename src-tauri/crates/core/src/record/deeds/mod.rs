@@ -1,4 +1,4 @@
-//! What peers did and wrote down: commits, recorded deeds, notes, commitments, habits and stalls.
+//! What peers did and wrote down: commits, recorded deeds, notes, commitments, habits, rituals and stalls.
 
 mod colleagues;
 mod commits;
@@ -7,9 +7,12 @@ mod drops;
 mod events;
 mod fingerprint;
 mod open_records;
+mod owed;
 mod queries;
 mod record;
+mod retiring;
 mod retry_keys;
+mod rituals;
 mod sections;
 mod shared_text;
 mod sums;
@@ -24,18 +27,19 @@ pub use directions::{DirectionsMapped, UNATTRIBUTED};
 pub use drops::{DeedsDropped, DeedsRestored, Dropped, dropped};
 pub use events::{
     Committed, DeedCommitted, DeedSuperseded, RecordAdded, RecordKind, Recorded, commit_key,
-    text_of,
+    text_at, text_of,
 };
 pub use fingerprint::PatchFingerprint;
-pub use open_records::{
-    Held, OpenRecord, RecordRetired, Retire, held_lately, open_records, retired_by,
-};
+pub use open_records::{Held, OpenRecord, held_lately, open_records};
+pub use owed::{Owed, Promise, owed_between, promises};
 pub use queries::{
     RecordQuery, directions_served, extent, first_deed_at, last_recorded_at, latest_in_direction,
     of_wake, own_words, recent, records, with_directions,
 };
 pub use record::{Record, Written, expect_same};
+pub use retiring::{Ending, RecordRetired, Retire, ending};
 pub use retry_keys::first_with_key;
+pub use rituals::{Keeping, ListRituals, Ritual, RitualList};
 pub use shared_text::{co_authors_copies, directions_apart_from, owners};
 pub use tally::{Direction, Row, WEEK, WHOLE, count, measure, sparkline, week_of, window_of};
 
@@ -46,7 +50,7 @@ pub struct Deeds;
 
 impl Concept for Deeds {
     fn operations(&self) -> Vec<OperationInfo> {
-        operations![Record, Retire]
+        operations![Record, Retire, ListRituals]
     }
 
     fn kinds(&self) -> Vec<KindInfo> {
@@ -103,7 +107,7 @@ impl Contributor for Deeds {
     }
 
     fn markers(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Marker>> {
-        open_records::markers(reader, peer)
+        retiring::markers(reader, peer)
     }
 
     fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {

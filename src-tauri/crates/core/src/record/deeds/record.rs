@@ -2,11 +2,11 @@
 
 use wakeline_secrets::first_rules;
 
-use super::{RecordAdded, RecordKind, Recorded, first_with_key};
+use super::{RecordAdded, RecordKind, Recorded, ending, first_with_key, retiring, rituals};
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
 use crate::record::engines::unmasked_engine_name;
-use crate::team::leases;
+use crate::team::{leases, peers};
 
 const DIRECTIONS_LIMIT: usize = 256;
 
@@ -46,7 +46,7 @@ impl Recorded {
     }
 }
 
-/// Put a deed, note, commitment, habit, stall or self-description on the trail
+/// Put a deed, note, commitment, habit, ritual, stall or self-description on the trail
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Record {
@@ -59,6 +59,13 @@ pub struct Record {
     #[arg(long = "direction", value_name = "D")]
     #[serde(default)]
     pub directions: Vec<String>,
+    /// The record that it supersedes
+    #[arg(long, value_name = "SEQ")]
+    pub replaces: Option<Seq>,
+    /// The peer that a commitment is for
+    #[arg(long = "for", value_name = "PEER")]
+    #[serde(rename = "for")]
+    pub owed_to: Option<String>,
     /// Only this peer may read it
     #[arg(long)]
     #[serde(default)]
@@ -91,30 +98,108 @@ impl Operation for Record {
         };
         call.write(|writer| {
             let wake = leases::hold(writer, peer, fence)?.wake;
-            let refs = RecordAdded {
-                kind: self.kind.unwrap_or_default(),
-                key: key.map(|key| writer.keyed("retry", &[peer.as_str(), &key])),
-                wake: Some(wake),
-                repository: writer.entry::<leases::WakeBegan>(wake.seq())?.refs.repository,
-            };
-            append_once(writer, peer, refs, recorded, Tier::private_if(self.private))
+            let (mut refs, tier) = self.header(writer, peer)?;
+            refs.key = key.map(|key| writer.keyed("retry", &[peer.as_str(), &key]));
+            refs.wake = Some(wake);
+            refs.repository = writer.entry::<leases::WakeBegan>(wake.seq())?.refs.repository;
+            if refs.kind == RecordKind::Ritual {
+                refs.adopts = rituals::meant_by(writer, &recorded.masked().text)?;
+            }
+            if let Some(seq) = earlier_try(writer, &refs, &recorded, tier)? {
+                return Ok(Written { seq, repeated: true });
+            }
+            append(writer, peer, refs, recorded, tier)
         })
     }
 }
 
-/// Appends a record, unless its key is known. A known key with other content is a conflict.
-fn append_once(
+impl Record {
+    /// What is to be recorded. A replacement takes its kind, its peer and its privacy from the old record.
+    fn header(&self, reader: &Reader, peer: &PeerId) -> Result<(RecordAdded, Tier)> {
+        let mut refs = RecordAdded::default();
+        let mut is_private = self.private;
+        if let Some(typed) = &self.owed_to {
+            let other = peers::resolve(reader, typed)?;
+            if other == peers::root(reader, peer)? {
+                let error =
+                    Code::Invalid.because("a commitment is for another peer, or for no one");
+                return Err(error.hint("For a commitment of your own, name no peer."));
+            }
+            refs.owed_to = Some(other);
+            refs.kind = RecordKind::Commitment;
+        }
+        if let Some(typed) = self.replaces {
+            let seq = rituals::callers_own(reader, typed)?;
+            refs.kind = retiring::owned(reader, seq)?.kind;
+            if refs.kind == RecordKind::Deed || self.kind == Some(RecordKind::Deed) {
+                let error = Code::Invalid
+                    .because("a deed happened, so it replaces nothing and is not replaced");
+                return Err(error.hint("Retire the old record, and record the new one."));
+            }
+            let old = reader.entry::<RecordAdded>(seq)?;
+            refs.replaces = Some(seq);
+            is_private |= old.tier == Tier::Private;
+            if self.kind.is_none_or(|kind| kind == RecordKind::Commitment) {
+                refs.owed_to = refs.owed_to.or(old.refs.owed_to);
+            }
+        }
+        refs.kind = self.kind.unwrap_or(refs.kind);
+        if refs.owed_to.is_some() && refs.kind != RecordKind::Commitment {
+            let cause =
+                format!("only a commitment can be for another peer, and this is a {}", refs.kind);
+            return Err(Code::Invalid.because(cause));
+        }
+        if is_private && (refs.owed_to.is_some() || refs.kind == RecordKind::Ritual) {
+            return Err(Code::Invalid.because(
+                "others read a ritual or a commitment for a peer, so it cannot be private or replace what is",
+            ));
+        }
+        Ok((refs, Tier::private_if(is_private)))
+    }
+}
+
+/// The record that has the same retry key. A known key with other content is a conflict.
+fn earlier_try(
+    reader: &Reader,
+    refs: &RecordAdded,
+    body: &Recorded,
+    tier: Tier,
+) -> Result<Option<Seq>> {
+    let Some(key) = &refs.key else { return Ok(None) };
+    let Some(seq) = first_with_key(reader, key)? else { return Ok(None) };
+    let first = reader.entry::<RecordAdded>(seq)?.refs;
+    if first.replaces != refs.replaces || first.owed_to != refs.owed_to {
+        return Err(key_conflict(seq));
+    }
+    let is_same_ritual = refs.adopts == Some(first.adopts.unwrap_or(seq));
+    if !is_same_ritual {
+        expect_same(reader, seq, refs.kind, body, tier, None)?;
+    }
+    Ok(Some(seq))
+}
+
+fn append(
     writer: &Writer,
     peer: &PeerId,
     refs: RecordAdded,
-    body: Recorded,
+    mut body: Recorded,
     tier: Tier,
 ) -> Result<Written> {
-    if let Some(key) = &refs.key
-        && let Some(seq) = first_with_key(writer, key)?
+    if let Some(old) = refs.replaces
+        && let Some(ended) = ending(writer, old)?
     {
-        expect_same(writer, seq, refs.kind, &body, tier, None)?;
-        return Ok(Written { seq, repeated: true });
+        let cause = format!("event {old} has already ended, in event {}", ended.seq);
+        return Err(Code::Conflict.because(cause).at_seq(ended.seq));
+    }
+    if let Some(ritual) = refs.adopts {
+        if let Some(seq) = rituals::kept_as(writer, peer, ritual)? {
+            if refs.replaces.is_some() {
+                let cause = format!("this peer keeps that ritual already, since event {seq}");
+                return Err(Code::Conflict.because(cause).at_seq(seq));
+            }
+            return Ok(Written { seq, repeated: true });
+        }
+        body.text.clear();
     }
     let masked = body.masked();
     if masked != body {
@@ -144,7 +229,11 @@ pub fn expect_same(
     if same_header && same_body {
         return Ok(());
     }
+    Err(key_conflict(seq))
+}
+
+fn key_conflict(seq: Seq) -> Error {
     let error = Code::Conflict
         .because(format!("this key was already used for other content, in event {seq}"));
-    Err(error.at_seq(seq).hint("Use a new key for a new record."))
+    error.at_seq(seq).hint("Use a new key for a new record.")
 }

@@ -1,11 +1,13 @@
 //! What a self-view says of a peer's records. Those of the repository that it woke in come first.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::{RecordKind, dropped, open_records, recent, tally, text_of};
+use super::{
+    RecordAdded, RecordKind, dropped, open_records, owed, recent, retiring, rituals, tally, text_of,
+};
 use crate::contract::{Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
-use crate::team::{leases, repositories};
+use crate::team::{leases, peers, repositories};
 
 /// The most records of one kind that a self-view offers, and how far back it looks for them.
 const OFFERED: usize = 60;
@@ -26,6 +28,9 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     for (topic, kind) in TOPICS {
         sections.push(section(reader, peer, current.as_ref(), topic, kind)?);
     }
+    sections.push(owed::section(reader, peer)?);
+    sections.push(rituals::section(reader, peer)?);
+    sections.push(retiring::outgrown(reader, peer)?);
     Ok(sections)
 }
 
@@ -36,15 +41,20 @@ fn section(
     topic: Topic,
     kind: RecordKind,
 ) -> Result<Section> {
-    let is_open_kind = matches!(kind, RecordKind::Commitment | RecordKind::Habit);
-    let mut seqs: Vec<Seq> = if is_open_kind {
-        open_records(reader, peer, kind)?.iter().map(|record| record.seq).collect()
+    let is_open_kind = kind.is_held();
+    let mut seqs: Vec<Seq>;
+    let total;
+    if is_open_kind {
+        seqs = open_records(reader, peer, kind)?.iter().map(|record| record.seq).collect();
+        total = seqs.len();
     } else {
+        let retired: HashSet<Seq> = retiring::ended(reader, peer, kind)?.into_iter().collect();
         let limit = if current.is_some() { CONSIDERED } else { OFFERED };
-        recent(reader, peer, kind, limit)?
-    };
-    let total =
-        if is_open_kind { seqs.len() } else { tally::count_of(reader, peer, kind)? as usize };
+        seqs = recent(reader, peer, kind, limit + retired.len())?;
+        seqs.retain(|seq| !retired.contains(seq));
+        let recorded = tally::count_of(reader, peer, kind)? as usize;
+        total = recorded.saturating_sub(retired.len()).max(seqs.len());
+    }
     let elsewhere = match current {
         Some(current) => elsewhere(reader, &seqs, current)?,
         None => HashMap::new(),
@@ -62,9 +72,22 @@ fn section(
             elsewhere.get(&seq).map(|name| format!(" in {}", quote(name))).unwrap_or_default();
         let fate =
             if dropped(reader, seq)?.is_some() { " (dropped: no branch has it)" } else { "" };
-        Ok(Item::new(format!("{} {}{place}{fate}", event.at.date(), quote(text)), seq))
+        let line = format!("{} {}{place}{fate}", event.at.date(), quote(text));
+        with_links(reader, &event, Item::new(line, seq))
     };
     Section::lazy(topic, total, seqs.into_iter().map(item))
+}
+
+/// Adds whom a record is for, and what it replaced.
+fn with_links(reader: &Reader, event: &Event, mut item: Item) -> Result<Item> {
+    let Some(Entry { refs, .. }) = event.decode::<RecordAdded>()? else { return Ok(item) };
+    if let Some(other) = &refs.owed_to {
+        item.text += &format!(" for {}", quote(&peers::who(reader, other)?.name));
+    }
+    if let Some(old) = refs.replaces {
+        item.text += &format!(" (replaces #{old})");
+    }
+    Ok(item.naming(refs.owed_to))
 }
 
 /// Those of these records that belong to another repository, with its name.

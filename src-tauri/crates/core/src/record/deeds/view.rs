@@ -9,7 +9,8 @@ use crate::kernel::prelude::*;
 use crate::team::peers::{self, PeerLinked, PeerUnlinked};
 
 /// `counted` is false for a superseded deed, and for a commit that a linked peer already counts.
-/// `view.pledges` holds commitments and habits. In `view.motion`, `v` is motion and `s` is stall.
+/// `view.pledges` holds commitments, habits and rituals, and any other record once it is retired. Its
+/// `ritual` is the record that began one. In `view.motion`, `v` is motion and `s` is stall.
 /// `view.mapping` is set once, so that one generation of views maps every path alike.
 pub const TABLES: &str = "
     CREATE TABLE view.records (
@@ -24,8 +25,11 @@ pub const TABLES: &str = "
     CREATE TABLE view.settled_keys (key BLOB PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE view.pledges (
         seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, kind TEXT NOT NULL, at INTEGER NOT NULL,
-        closed_at INTEGER NOT NULL, closed_seq INTEGER
+        closed_at INTEGER NOT NULL, closed_seq INTEGER, is_replaced INTEGER NOT NULL DEFAULT 0,
+        owed_to TEXT, ritual INTEGER
     );
+    CREATE INDEX view.pledges_owed ON view.pledges (closed_at) WHERE owed_to NOT NULL;
+    CREATE INDEX view.pledges_by_ritual ON view.pledges (ritual) WHERE ritual NOT NULL;
     CREATE INDEX view.pledges_by_peer ON view.pledges (peer, kind, closed_at);
     CREATE TABLE view.weeks (
         peer TEXT, kind TEXT, week INTEGER, count INTEGER NOT NULL, running INTEGER NOT NULL,
@@ -41,16 +45,19 @@ pub const TABLES: &str = "
     CREATE TABLE view.mapping (seq INTEGER);
 ";
 
+/// Closes the record `?1` at the time `?2`, by the event `?3`. `?4` is whether that event replaces it.
+const CLOSE: &str = "
+    INSERT INTO view.pledges (seq, peer, kind, at, closed_at, closed_seq, is_replaced)
+    SELECT seq, peer, kind, at, ?2, ?3, ?4 FROM view.records WHERE seq = ?1
+    ON CONFLICT DO UPDATE SET closed_at = ?2, closed_seq = ?3, is_replaced = ?4";
+
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     if let Some(deed) = event.decode::<DeedCommitted>()? {
         add_commit(fold, deed)?;
     } else if let Some(record) = event.decode::<RecordAdded>()? {
         add_record(fold, record)?;
     } else if let Some(Entry { seq, at, refs, .. }) = event.decode::<RecordRetired>()? {
-        fold.execute(
-            "UPDATE view.pledges SET closed_at = ?2, closed_seq = ?3 WHERE seq = ?1",
-            (refs.record, at, seq),
-        )?;
+        fold.execute(CLOSE, (refs.record, at, seq, false))?;
     } else if let Some(Entry { refs, .. }) = event.decode::<DeedSuperseded>()? {
         fold.execute("UPDATE view.records SET superseded = 1 WHERE seq = ?1", [refs.deed])?;
         let same_commit =
@@ -88,10 +95,15 @@ fn add_record(fold: &Fold, record: Entry<RecordAdded>) -> Result<()> {
     if let Some(key) = refs.key {
         retry_keys::add(fold, &key, seq)?;
     }
-    if matches!(row.kind, RecordKind::Commitment | RecordKind::Habit) {
-        let open = "INSERT INTO view.pledges (seq, peer, kind, at, closed_at, closed_seq)
-                    VALUES (?1, ?2, ?3, ?4, ?5, NULL)";
-        fold.execute(open, (seq, &row.peer, row.kind, at, FOREVER))?;
+    if row.kind.is_held() {
+        let ritual =
+            if row.kind == RecordKind::Ritual { Some(refs.adopts.unwrap_or(seq)) } else { None };
+        let open = "INSERT INTO view.pledges (seq, peer, kind, at, closed_at, owed_to, ritual)
+                    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)";
+        fold.execute(open, (seq, &row.peer, row.kind, at, FOREVER, refs.owed_to, ritual))?;
+    }
+    if let Some(replaced) = refs.replaces {
+        fold.execute(CLOSE, (replaced, at, seq, true))?;
     }
     Ok(())
 }

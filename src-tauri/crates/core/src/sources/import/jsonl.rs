@@ -183,8 +183,7 @@ impl JsonlImported {
                 return Ok(());
             }
         };
-        let refs =
-            RecordAdded { kind: RecordKind::Deed, key: Some(key), wake: None, repository: None };
+        let refs = RecordAdded { kind: RecordKind::Deed, key: Some(key), ..RecordAdded::default() };
         writer.append(Draft::new(&peer, refs, recorded).at(at))?;
         if is_masked {
             writer.mark_masked();

@@ -1,7 +1,10 @@
 //! A peer's deeds and other records, with what became of each.
 
+use crate::contract::Who;
 use crate::kernel::prelude::*;
-use crate::record::deeds::{self, DeedCommitted, Dropped, RecordKind, RecordQuery, Row, text_of};
+use crate::record::deeds::{
+    self, DeedCommitted, Dropped, RecordAdded, RecordKind, RecordQuery, Row,
+};
 use crate::sources::credit::{self, Landed};
 use crate::team::{peers, repositories};
 
@@ -31,8 +34,14 @@ pub struct Deed {
     pub dropped: Option<Dropped>,
     /// The name that the peer bore then.
     pub name_then: Option<String>,
-    /// For a commitment or habit, the event that retired it.
+    /// The event that retired it, or the record that replaced it.
     pub retired_by: Option<Seq>,
+    pub replaced_by: Option<Seq>,
+    /// The record that it took the place of.
+    pub replaces: Option<Seq>,
+    /// The peer that a commitment is for.
+    #[serde(rename = "for")]
+    pub owed_to: Option<Who>,
     pub privacy_tier: Tier,
 }
 
@@ -123,20 +132,29 @@ fn describe(reader: &Reader, row: Row) -> Result<Deed> {
         Some(Entry { body: Some(committed), .. }) => Some(committed.commit),
         _ => None,
     };
+    let refs = event.decode::<RecordAdded>()?.map(|record| record.refs).unwrap_or_default();
+    let owed_to = match &refs.owed_to {
+        Some(other) => Some(peers::who(reader, other)?),
+        None => None,
+    };
+    let ending = deeds::ending(reader, seq)?;
     let dropped = deeds::dropped(reader, seq)?;
     let landed = if dropped.is_some() { None } else { credit::landing(reader, seq)? };
     Ok(Deed {
         seq,
         at,
         kind,
-        text: text::headline(&text_of(&event)?),
+        text: text::headline(&deeds::text_at(reader, seq)?),
         directions,
         repository: repositories::name_if_any(reader, repository.as_ref())?,
         commit: credit::rewritten_as(reader, seq)?.or(made_as),
         landed,
         dropped,
         name_then: peers::name(&reader.at(at), &peer)?.map(|name| name.text),
-        retired_by: deeds::retired_by(reader, seq)?,
+        retired_by: ending.as_ref().map(|ending| ending.seq),
+        replaced_by: ending.filter(|ending| ending.is_replaced).map(|ending| ending.seq),
+        replaces: refs.replaces,
+        owed_to,
         privacy_tier: Tier::of(&event),
     })
 }

@@ -47,7 +47,7 @@ pub fn withheld_topics(reader: &Reader, peer: &PeerId) -> Result<&'static [Topic
     if baseline_until(reader, peer)?.is_none() {
         return Ok(&[]);
     }
-    Ok(&[Topic::Habits, Topic::SelfDescriptions, Topic::Lanes])
+    Ok(&[Topic::Habits, Topic::Rituals, Topic::SelfDescriptions, Topic::Growth, Topic::Lanes])
 }
 
 /// A peer's first self-view outside a baseline period.

@@ -10,6 +10,7 @@ use crate::team::peers::{self, Group, Member, Signature};
 use crate::views::wakes::WakeView;
 
 const CLAIMS_SHOWN: usize = 12;
+const COMMITMENTS_SHOWN: usize = 5;
 
 /// A peer at a glance.
 #[derive(Serialize, JsonSchema)]
@@ -37,6 +38,9 @@ pub struct Card {
     /// Its open claims, the most pressing first.
     pub claims: Vec<Claim>,
     pub claims_omitted: usize,
+    /// Its open commitments for other peers, and theirs for it, newest first.
+    pub commitments: Vec<deeds::Promise>,
+    pub commitments_omitted: usize,
 }
 
 pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
@@ -63,6 +67,7 @@ pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
 
     let engine = eras::current_engine(reader, &id)?;
     let (claims, claims_omitted) = claims::most_pressing(reader, &id, CLAIMS_SHOWN)?;
+    let (commitments, commitments_omitted) = deeds::promises(reader, &id, COMMITMENTS_SHOWN)?;
     Ok(Card {
         name,
         handles: peers::handles(reader, &group, &id)?,
@@ -79,6 +84,8 @@ pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
         last_active_at,
         claims,
         claims_omitted,
+        commitments,
+        commitments_omitted,
         id,
     })
 }
