@@ -37,7 +37,7 @@ test("a date in the future is pointed out", async ({ home }) => {
   expect(await home.ok(["import", "git", repository.path])).toMatchObject({ deeds: 2, future: 1 });
   repository.commit(inHours(60));
   const { stdout } = await home.run(["import", "git", repository.path]);
-  expect(stdout).toContain("Check the dates of 1 deed");
+  expect(stdout).toContain("Check the dates of 1 item");
 });
 
 test("the mailmap covers authors and co-authors, and merges are no deeds", async ({ home }) => {

@@ -10,13 +10,25 @@ const stored = readdirSync(HOMES).map((name) => ({
   ...JSON.parse(readFileSync(join(HOMES, name, "answers.json"), "utf8")),
 }));
 
+/** Sentences about events are reworded from time to time. Their bodies are still compared. */
+function withoutWording(answer: object) {
+  return JSON.parse(JSON.stringify(answer), (_, value) => {
+    if (value?.verb === undefined) return value;
+    delete value.verb;
+    if ("body" in value) delete value.text;
+    return value;
+  });
+}
+
 test.for(stored)("the home of $name opens whole", async (fixture, { home }) => {
   const { path, asOf, head, answers } = fixture;
   cpSync(path, home.path, { recursive: true });
   await home.ok(["verify", "--against", `${head.seq}:${head.hash}`]);
   for (const [read, answer] of Object.entries<object>(answers)) {
     // Later versions may add fields.
-    expect(await home.ok([...read.split(" "), "--as-of", asOf]), read).toMatchObject(answer);
+    expect(await home.ok([...read.split(" "), "--as-of", asOf]), read).toMatchObject(
+      withoutWording(answer),
+    );
   }
 
   // This fails if a table or a fold changes while VIEWS_VERSION stays.

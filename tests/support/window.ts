@@ -23,6 +23,7 @@ export const Keys = {
   Enter: "\uE007",
   Shift: "\uE008",
   Control: "\uE009",
+  Alt: "\uE00A",
   Escape: "\uE00C",
   End: "\uE010",
   Home: "\uE011",
@@ -133,6 +134,17 @@ export class Window {
       ...keys.toReversed().map((value) => ({ type: "keyUp", value })),
     ];
     await this.driver.post("/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+
+  /** What a paste gives. */
+  async clipboard(): Promise<string> {
+    await this.script(
+      `window.sink = document.body.appendChild(document.createElement("textarea")); sink.focus()`,
+    );
+    await this.press(Keys.Control, "v");
+    const pasted = await until("a paste", () => this.script("return sink.value"));
+    await this.script("sink.remove()");
+    return pasted;
   }
 
   /** Answers the native file or folder dialog with this title. */

@@ -47,13 +47,8 @@ test("Copy boot text puts the very text on the clipboard", async () => {
   await window.click("Copy boot text");
   await window.waitForText("Copied");
 
-  await window.script(
-    `window.sink = document.body.appendChild(document.createElement("textarea")); sink.focus()`,
-  );
-  await window.press(Keys.Control, "v");
   const { text } = await home.ok(["self", "heron", "--budget", "200"]);
-  await expect.poll(() => window.script("return sink.value")).toBe(text);
-  await window.script("sink.remove()");
+  expect(await window.clipboard()).toBe(text);
 });
 
 test("the palette finds deeds and peers by keyboard, and nothing private", async () => {
@@ -65,7 +60,7 @@ test("the palette finds deeds and peers by keyboard, and nothing private", async
 
   await window.press(Keys.Control, "k");
   await window.type("Search", "zeppelin");
-  await window.waitForText("Nothing shared holds", "dialog");
+  await window.waitForText("Nothing has all of those words", "dialog");
   await window.type("Search", `"soak* (test`);
   await window.waitForText("Add a soak test", "[role=option]");
   expect(await window.accessibilityViolations()).toEqual([]);

@@ -732,7 +732,7 @@ export interface Operations {
   };
   survey: {
     /**
-     * Read a peer's work tree now, as the end of a turn does: credit its commits and make its claims
+     * Check a peer's work tree now for new commits, conflicts and unsaved files
      */
     request: {
       /**
@@ -864,9 +864,69 @@ export interface Operations {
     request: {};
     data: StatusData;
   };
+  feed: {
+    /**
+     * List what happened, one line for each thing, newest first
+     */
+    request: {
+      /**
+       * Only what happened at or after this time
+       */
+      since?: string | null;
+      /**
+       * Only what had happened by this time
+       */
+      asOf?: string | null;
+      /**
+       * Start with the oldest
+       */
+      oldestFirst?: boolean;
+      /**
+       * How many to list, up to 1000 [default: 50]
+       */
+      limit?: number | null;
+    };
+    data: FeedData;
+  };
+  digest: {
+    /**
+     * Sum up what happened while you were away, as Markdown
+     */
+    request: {
+      /**
+       * When you left [default: 24h ago]
+       */
+      since?: string | null;
+      /**
+       * How many peers to tell of [default: 50]
+       */
+      limit?: number | null;
+    };
+    data: Digest;
+  };
+  changes: {
+    /**
+     * Show what a peer's branch changes, or one commit, as a diff
+     */
+    request: {
+      /**
+       * The peer whose branch to compare with its base branch
+       */
+      peer?: string | null;
+      /**
+       * One commit instead, by its number in `deeds` or `feed`
+       */
+      commit?: number | null;
+      /**
+       * Only this file, with more of a long diff
+       */
+      file?: string | null;
+    };
+    data: ChangeSet;
+  };
   "wake.list": {
     /**
-     * List a peer's wakes, newest first
+     * List a peer's runs, newest first
      */
     request: {
       /**
@@ -886,11 +946,11 @@ export interface Operations {
   };
   "wake.show": {
     /**
-     * Show one wake, with what its identity pack made of its work
+     * Show one run: how it ended, what it left, and what its identity pack made of its work
      */
     request: {
       /**
-       * The wake's number, as `wake list` shows it
+       * The run's number, as `wake list` shows it
        */
       wake: number;
     };
@@ -1010,7 +1070,7 @@ export interface Operations {
   };
   deeds: {
     /**
-     * List a peer's deeds, or its records of another kind, newest first
+     * List a peer's commits and other work, or its records of another kind, newest first
      */
     request: {
       /**
@@ -1401,7 +1461,7 @@ export interface Operations {
   };
   search: {
     /**
-     * Find peers, former names, deeds, notes and claims
+     * Find peers, former names, commits, notes and claims
      */
     request: {
       /**
@@ -1449,7 +1509,7 @@ export interface Operations {
   };
   wake: {
     /**
-     * Take a peer's lease, and get the token that acts as it
+     * Start a run as a peer, and get the token that acts as it
      */
     request: {
       /**
@@ -1485,7 +1545,7 @@ export interface Operations {
   };
   renew: {
     /**
-     * Keep the lease alive
+     * Keep this run alive
      */
     request: {
       /**
@@ -1497,7 +1557,7 @@ export interface Operations {
   };
   sleep: {
     /**
-     * Release the lease, and go dormant
+     * End this run
      */
     request: {};
     data: WakeReport;
@@ -2592,6 +2652,166 @@ export interface StatusData {
   formatVersion: number;
   foldVersion: number;
 }
+export interface FeedData {
+  lines: FeedLine[];
+  /**
+   * Whether any of the period was left out.
+   */
+  more: boolean;
+}
+/**
+ * One thing that happened.
+ */
+export interface FeedLine {
+  /**
+   * The event at the heart of it.
+   */
+  seq: number;
+  kind: string;
+  at: string;
+  subject: Who;
+  /**
+   * To be read after the subject's name. It is empty where the text says it all.
+   */
+  verb: string;
+  text: string;
+}
+export interface Digest {
+  since: string;
+  totals: DigestTotals;
+  /**
+   * Those that are stuck come first, then those with work to merge, then the busiest.
+   */
+  peers: PeerDigest[];
+  peersOmitted: number;
+  /**
+   * All of this as Markdown.
+   */
+  text: string;
+}
+export interface DigestTotals {
+  peers: number;
+  commits: number;
+  /**
+   * Commits that reached a base branch in the period, whenever they were made.
+   */
+  landed: number;
+  /**
+   * Branches that are ready to merge now.
+   */
+  ready: number;
+  crashes: number;
+  spent: UsageFigures;
+}
+/**
+ * The four counts of tokens do not overlap.
+ */
+export interface UsageFigures {
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /**
+   * With reasoning.
+   */
+  output: number;
+  /**
+   * An estimate in US dollars, of the tokens that have a price. Null if none has.
+   */
+  cost: number | null;
+  /**
+   * The tokens that `cost` leaves out.
+   */
+  unpricedTokens: number;
+  /**
+   * The agents' sessions that used them.
+   */
+  runs: number;
+}
+export interface PeerDigest {
+  peer: Who;
+  asked: DigestList;
+  done: DigestList;
+  commits: number;
+  landed: DigestList;
+  stuck: DigestList;
+  /**
+   * Its finished work, if that can be merged now.
+   */
+  ready: DigestItem | null;
+  lastSaid: DigestItem | null;
+  /**
+   * Null if no usage was logged, which is not to say that it was free.
+   */
+  spent: UsageFigures | null;
+}
+/**
+ * The latest few, oldest first.
+ */
+export interface DigestList {
+  items: DigestItem[];
+  omitted: number;
+}
+export interface DigestItem {
+  /**
+   * The event behind it, and its kind.
+   */
+  seq: number;
+  kind: string;
+  at: string;
+  text: string;
+}
+export interface ChangeSet {
+  peer: Who;
+  /**
+   * Null for a commit.
+   */
+  branch: ChangedBranch | null;
+  /**
+   * Null for a branch.
+   */
+  commit: ShownCommit | null;
+  files: FileChange[];
+  filesOmitted: number;
+}
+export interface ChangedBranch {
+  name: string;
+  base: string;
+  /**
+   * How many commits the base lacks.
+   */
+  ahead: number;
+  /**
+   * Files in its work tree with changes that are not committed, and so not in the diff.
+   */
+  unsaved: string[];
+  unsavedOmitted: number;
+}
+export interface ShownCommit {
+  id: string;
+  at: string;
+  message: string;
+  /**
+   * Why Git could not show it. Its files are then those that the trail names.
+   */
+  unreadable: string | null;
+}
+export interface FileChange {
+  path: string;
+  renamedFrom: string | null;
+  /**
+   * Lines. Null for a binary or very large file.
+   */
+  added: number | null;
+  removed: number | null;
+  /**
+   * A unified diff. Null if it was left out: ask for this file alone.
+   */
+  diff: string | null;
+  /**
+   * Whether the diff's end is missing.
+   */
+  cut: boolean;
+}
 export interface WakeList {
   wakes: Wake[];
   /**
@@ -2665,6 +2885,24 @@ export interface WakeReport {
    * Null while the wake lasts.
    */
   result: WakeResult | null;
+  /**
+   * Null until it has stopped and its work tree has been read.
+   */
+  left: WorkLeft | null;
+}
+/**
+ * What a work tree held when its wake stopped.
+ */
+export interface WorkLeft {
+  seq: number;
+  /**
+   * Such as "1 unmerged commit and 2 unsaved files". Null if nothing was left open.
+   */
+  summary: string | null;
+  /**
+   * The first few of the files that were not committed.
+   */
+  files: string[];
 }
 export interface RosterData {
   peers: Card[];
@@ -3408,30 +3646,6 @@ export interface Usage {
 /**
  * The four counts of tokens do not overlap.
  */
-export interface UsageFigures {
-  input: number;
-  cacheRead: number;
-  cacheWrite: number;
-  /**
-   * With reasoning.
-   */
-  output: number;
-  /**
-   * An estimate in US dollars, of the tokens that have a price. Null if none has.
-   */
-  cost: number | null;
-  /**
-   * The tokens that `cost` leaves out.
-   */
-  unpricedTokens: number;
-  /**
-   * The agents' sessions that used them.
-   */
-  runs: number;
-}
-/**
- * The four counts of tokens do not overlap.
- */
 export interface UsageRow {
   /**
    * A peer's handle, a model, a UTC date, a repository's name, a branch, or an id of a run.
@@ -3560,7 +3774,7 @@ export interface Connected {
   /**
    * Empty if all was already as asked.
    */
-  changes: FileChange[];
+  changes: FileChange2[];
   dryRun: boolean;
   undo: boolean;
   /**
@@ -3572,7 +3786,7 @@ export interface Connected {
    */
   offeredNote: Note | null;
 }
-export interface FileChange {
+export interface FileChange2 {
   path: string;
   change: Change;
   /**

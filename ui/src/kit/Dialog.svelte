@@ -7,10 +7,12 @@
     title: string;
     onclose: () => void;
     wide?: boolean;
+    /** For lines of code. */
+    widest?: boolean;
     children: Snippet;
   }
 
-  let { title, onclose, wide = false, children }: Props = $props();
+  let { title, onclose, wide = false, widest = false, children }: Props = $props();
 
   function modal(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
@@ -28,7 +30,7 @@
   }
 </script>
 
-<dialog class={["surface", { wide }]} aria-label={title} {onclose} {@attach modal}>
+<dialog class={["surface", { wide, widest }]} aria-label={title} {onclose} {@attach modal}>
   <div class="stack">
     <h2 class="clip">{title}</h2>
     {@render children()}
@@ -52,6 +54,10 @@
 
   .wide {
     width: min(760px, 100vw - 48px);
+  }
+
+  .widest {
+    width: min(1100px, 100vw - 48px);
   }
 
   dialog::backdrop {

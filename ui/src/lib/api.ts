@@ -21,6 +21,8 @@ export interface Failure {
   message: string;
   hint?: string | null;
   seq?: number | null;
+  /** For a peer that was not found, those that may have been meant. */
+  details?: { suggestions?: { id: string; name: string; handle: string | null }[] };
 }
 
 /** Runs an operation. It rejects with a `Failure`. */

@@ -1,4 +1,5 @@
 import type { Request } from "./api";
+import { inspector } from "./inspector.svelte";
 
 /** What the changes dialog shows. It opens over any screen. */
 class Changes {
@@ -13,6 +14,12 @@ class Changes {
   ofCommit(seq: number) {
     this.shown = { commit: seq };
   }
+}
+
+/** Shows a commit as its changes, and any other event in the inspector. */
+export function openEvent({ seq, kind }: { seq: number; kind: string }) {
+  if (kind === "deed.committed") changes.ofCommit(seq);
+  else inspector.seq = seq;
 }
 
 export const changes = new Changes();

@@ -15,6 +15,7 @@ use wakeline_core::views::{
     attention, deed_list, drift, history, probe, profile, review, roster, search, self_view,
     sentinel, usage, wakes,
 };
+use wakeline_core::views::{changes, digest, feed};
 
 use crate::command::{Command, custom, operation};
 use crate::{attended, erasing, hook, mcp, proof, render, restoring, streams, tooling};
@@ -25,10 +26,10 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("peer", "Add, list, show, link and erase peers"),
     ("claim", "Statements about the present, which go stale"),
     ("credit", "Commits that may be a peer's work"),
-    ("era", "The engines that a peer has run on"),
+    ("era", "The models that a peer has run on"),
     ("name", "How peers come by their names"),
     ("persona", "Peers that wake from a Git repository and checkpoint into it"),
-    ("pack", "Identity packs: the values that a wake's work is checked against"),
+    ("pack", "Identity packs: the values that a run's work is checked against"),
     ("review", "What waits for a human or another peer to judge"),
     ("probe", "Whether a peer drifts toward the self that it is shown"),
     ("repository", "The repositories that the team works in"),
@@ -66,6 +67,9 @@ fn everyday() -> Vec<Command> {
         operation::<roster::Roster>(render::peers::roster),
         operation::<attention::ListAttention>(render::attention::list),
         operation::<attention::Acknowledge>(render::attention::acknowledged),
+        operation::<digest::ShowDigest>(render::digest::digest),
+        operation::<feed::Feed>(render::history::feed),
+        operation::<changes::ShowChanges>(render::changes::changes),
         operation::<usage::ShowUsage>(render::usage::report),
         operation::<search::Search>(render::history::hits),
         operation::<self_view::ShowSelf>(render::self_view::view),
@@ -106,7 +110,7 @@ fn work() -> Vec<Command> {
     vec![
         operation::<waking::WakePeer>(render::leases::granted),
         operation::<wakes::ListWakes>(render::leases::list),
-        operation::<wakes::ShowWake>(render::packs::wake),
+        operation::<wakes::ShowWake>(render::leases::report),
         operation::<waking::EndWake>(render::leases::ended),
         operation::<deeds::Record>(render::deeds::written),
         operation::<deeds::Retire>(render::deeds::written),

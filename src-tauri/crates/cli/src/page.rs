@@ -11,7 +11,7 @@ pub const GOOD: Style = Style::new().fg_color(Some(Color::Ansi(AnsiColor::Green)
 pub const WARNING: Style = Style::new().fg_color(Some(Color::Ansi(AnsiColor::Yellow)));
 pub const BAD: Style = Style::new().fg_color(Some(Color::Ansi(AnsiColor::Red)));
 pub const QUIET: Style = Style::new().dimmed();
-const STRONG: Style = Style::new().bold();
+pub const STRONG: Style = Style::new().bold();
 
 /// The most bytes in a cell, outside the last column.
 const CELL_LIMIT: usize = 60;

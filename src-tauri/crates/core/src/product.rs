@@ -25,6 +25,7 @@ use crate::views::{
     attention, deed_list, drift, history, link_suggestions, probe, profile, review, roster, search,
     self_view, sentinel, wakes,
 };
+use crate::views::{changes, digest, feed};
 
 /// The version of the rules that receipts are drawn by. Raise it when the same trail gives other answers.
 const FOLD_VERSION: u32 = 1;
@@ -62,6 +63,9 @@ const CONCEPTS: &[&dyn Concept] = &[
     &import::Imports,
     &session_logs::SessionLogs,
     &history::History,
+    &feed::Feeds,
+    &digest::Digests,
+    &changes::ChangeViews,
     &wakes::Wakes,
     &roster::Rosters,
     &deed_list::DeedLists,

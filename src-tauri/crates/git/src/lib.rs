@@ -5,6 +5,7 @@
 mod branches;
 mod compose;
 mod contents;
+mod diff;
 mod drivers;
 mod folders;
 mod history;
@@ -27,6 +28,7 @@ mod worktrees;
 pub use branches::{Branches, Tip};
 pub use compose::Draft;
 pub use contents::{Contents, Difference};
+pub use diff::{ChangedFile, Diff, LineCounts, Range};
 pub use folders::{as_text, on_disk};
 pub use history::{Commit, Commits, Signature};
 pub use landing::{Landing, Pending, Settled};

@@ -6,7 +6,7 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use wakeline_host::wait_unless;
 
@@ -43,6 +43,9 @@ const ENVIRONMENT: [(&str, &str); 5] = [
     // Some failures are told apart by their words.
     ("LC_ALL", "C"),
 ];
+
+/// How long a read of a few bytes may take, where the caller set no deadline.
+const BOUNDED_READ: Duration = Duration::from_secs(60);
 
 /// The `git` program, run in one folder.
 #[derive(Clone, Debug)]
@@ -130,11 +133,22 @@ impl Git {
         Ok(records.map(<[u8]>::to_vec).collect())
     }
 
+    /// The start of what a command that must succeed prints. Git stops when its pipe is closed.
+    pub(crate) fn first_bytes(&self, command: &mut Command, limit: usize) -> Result<Vec<u8>> {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let deadline = self.deadline.unwrap_or_else(|| Instant::now() + BOUNDED_READ);
+        let output = output_until(&mut child, deadline, limit as u64)?;
+        if !output.status.success() && output.stdout.len() < limit {
+            return Err(Error::failed(&String::from_utf8_lossy(&output.stderr)));
+        }
+        Ok(output.stdout)
+    }
+
     fn finish(&self, command: &mut Command) -> Result<std::process::Output> {
         // Pipes and not files, so that Git can be read while the temporary folder takes no write.
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         match self.deadline {
-            Some(deadline) => output_until(&mut child, deadline),
+            Some(deadline) => output_until(&mut child, deadline, u64::MAX),
             None => Ok(child.wait_with_output()?),
         }
     }
@@ -146,8 +160,8 @@ impl Git {
 }
 
 /// Git's pipes close when it exits, so waiting for them learns of that at once.
-fn output_until(child: &mut Child, deadline: Instant) -> Result<std::process::Output> {
-    let stdout = read_in_background(child.stdout.take().expect("its output is piped"));
+fn output_until(child: &mut Child, deadline: Instant, limit: u64) -> Result<std::process::Output> {
+    let stdout = read_in_background(child.stdout.take().expect("its output is piped").take(limit));
     let stderr = read_in_background(child.stderr.take().expect("its errors are piped"));
     let time_left = || deadline.saturating_duration_since(Instant::now());
     if let Ok(stdout) = stdout.recv_timeout(time_left())

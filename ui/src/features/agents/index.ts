@@ -1,6 +1,7 @@
 import type { Feature } from "$lib/features";
 import Activity from "./Activity.svelte";
 import AgentSettings from "./AgentSettings.svelte";
+import { connecting } from "./connect.svelte";
 import ConnectFirst from "./ConnectFirst.svelte";
 import Connecting from "./Connecting.svelte";
 import ConnectPeer from "./ConnectPeer.svelte";
@@ -10,6 +11,7 @@ export default {
   cardDetails: [{ id: "activity", order: 10, component: Activity }],
   selfViewActions: [{ id: "connect", order: 10, component: ConnectPeer }],
   overviewPanels: [{ id: "connect", column: "main", order: 5, component: Offers }],
+  commands: [{ label: "Connect an agent", run: () => (connecting.target = {}) }],
   firstRun: [{ id: "connect", order: 20, component: ConnectFirst }],
   settings: [{ id: "agents", order: 15, component: AgentSettings }],
   overlays: [{ id: "connect", order: 20, component: Connecting }],

@@ -22,7 +22,7 @@
     <li class="clamp">
       <span class="mono muted">#{seq}</span>
       <Text value={subject.name} />
-      {verb}{text && ":"}
+      {verb}{verb && text && ":"}
       <Text value={text} />
     </li>
   {/each}

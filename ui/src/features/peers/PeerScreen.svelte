@@ -1,9 +1,12 @@
 <script lang="ts">
-  import { Avatar, Loaded, Panels, Slots, Text } from "$kit";
+  import { Avatar, Empty, Loaded, Panels, Slots, Text } from "$kit";
   import { contributions, type Card } from "$lib/features";
   import { count, day } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
+  import { href } from "$lib/router.svelte";
+  import DidYouMean from "./DidYouMean.svelte";
+  import Present from "./Present.svelte";
   import StatePill from "./StatePill.svelte";
 
   let { peer: id }: { peer: string } = $props();
@@ -17,30 +20,40 @@
   ];
 </script>
 
-<Loaded query={card}>
-  {#snippet children(peer)}
-    <header class="row wrap">
-      <div class="row who">
-        <Avatar {peer} size={44} />
-        <div class="grow">
-          <div class="row">
-            <h1 class="clip"><Text value={peer.name} clip /></h1>
-            <StatePill {peer} />
+{#if card.error?.code === "not_found"}
+  <Empty title="There is no such peer">
+    <DidYouMean failure={card.error} />
+    <a class="link" href={href("peers")}>See all peers</a>
+  </Empty>
+{:else}
+  <Loaded query={card}>
+    {#snippet children(peer)}
+      <header class="row wrap">
+        <div class="row who">
+          <Avatar {peer} size={44} />
+          <div class="grow">
+            <div class="row">
+              <h1 class="clip"><Text value={peer.name} clip /></h1>
+              <StatePill {peer} />
+            </div>
+            <p class="muted clamp">
+              {#each facts(peer) as fact, index (index)}{index ? " · " : ""}<Text
+                  value={fact}
+                  ours
+                />{/each}
+            </p>
+            <div class="details">
+              <Slots slots={contributions("cardDetails")} props={{ peer }} />
+            </div>
           </div>
-          <p class="muted clamp">
-            {#each facts(peer) as fact, index (index)}{index ? " · " : ""}<Text
-                value={fact}
-                ours
-              />{/each}
-          </p>
-          <div class="details"><Slots slots={contributions("cardDetails")} props={{ peer }} /></div>
         </div>
-      </div>
-      <div class="row wrap"><Slots slots={contributions("peerActions")} props={{ peer }} /></div>
-    </header>
-    <Panels screen="peer" peer={peer.id} slots={contributions("peerPanels")} props={{ peer }} />
-  {/snippet}
-</Loaded>
+        <div class="row wrap"><Slots slots={contributions("peerActions")} props={{ peer }} /></div>
+      </header>
+      {#if peer.wake}<Present {peer} wake={peer.wake} />{/if}
+      <Panels screen="peer" peer={peer.id} slots={contributions("peerPanels")} props={{ peer }} />
+    {/snippet}
+  </Loaded>
+{/if}
 
 <style>
   .who {

@@ -5,6 +5,7 @@
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import AddPeer from "./AddPeer.svelte";
+  import DidYouMean from "./DidYouMean.svelte";
   import PeerRow from "./PeerRow.svelte";
 
   type Order = NonNullable<Request<"roster">["sort"]>;
@@ -24,6 +25,10 @@
     limit: PAGE,
     asOf: moment.asOf,
   }));
+
+  const lookup = query("peer.show", () =>
+    words.trim() && roster.data?.total === 0 ? { peer: words } : null,
+  );
 
   function sortBy(order: Order) {
     reverse = sort === order && !reverse;
@@ -63,6 +68,7 @@
       <div class="surface">
         {#if total === 0}
           <Empty title={words ? "No peer goes by that" : "No peers yet"}>
+            <DidYouMean failure={lookup.error} />
             {words ? "Try fewer letters." : "Add one, or import a repository from the Overview."}
           </Empty>
         {:else}

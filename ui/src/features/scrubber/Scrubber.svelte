@@ -1,40 +1,71 @@
-<!-- @component Takes every screen back to a moment of the record. -->
+<!-- @component Takes every screen back to a moment of the record, by dragging or step by step. -->
 <script lang="ts">
-  import { Pill } from "$kit";
-  import { day, dayAndTime } from "$lib/format";
+  import { Icon, Pill } from "$kit";
+  import { DAY, dayAndTime, HOUR } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import MomentDialog from "./MomentDialog.svelte";
+  import { step } from "./stepping";
 
   const STEPS = 1000;
+  const REACHES = {
+    "12 hours": 12 * HOUR,
+    "2 days": 2 * DAY,
+    "30 days": 30 * DAY,
+    "All time": Infinity,
+  };
 
   const status = query("status", () => ({}));
   const first = $derived(status.data?.peers ? status.data.firstAt : undefined);
 
+  let reach = $state<keyof typeof REACHES>("All time");
   let typing = $state(false);
 
-  function position(start: number) {
-    return moment.live ? STEPS : Math.round((STEPS * (moment.now - start)) / (Date.now() - start));
+  function start() {
+    return Math.max(first ? Date.parse(first) : 0, Date.now() - REACHES[reach]);
   }
 
-  function scrub(start: number, step: number) {
-    const at = start + ((Date.now() - start) * step) / STEPS;
-    moment.asOf = step < STEPS ? new Date(at).toISOString() : undefined;
+  function position() {
+    if (moment.live) return STEPS;
+    return Math.round((STEPS * (moment.now - start())) / (Date.now() - start()));
+  }
+
+  function scrub(to: number) {
+    const at = start() + ((Date.now() - start()) * to) / STEPS;
+    moment.asOf = to < STEPS ? new Date(at).toISOString() : undefined;
   }
 </script>
 
 {#if first}
-  {const start = $derived(Date.parse(first))}
   <div class="row scrubber">
-    <span class="mono muted number">{day(first)}</span>
+    <select aria-label="How far back the slider reaches" bind:value={reach}>
+      {#each Object.keys(REACHES) as label (label)}<option>{label}</option>{/each}
+    </select>
     <input
       class="grow"
       type="range"
       aria-label="Time"
       aria-valuetext={moment.asOf ? dayAndTime(moment.asOf) : "Live"}
       max={STEPS}
-      bind:value={() => position(start), (step) => scrub(start, step)}
+      bind:value={position, scrub}
     />
+    <button
+      class="quiet icon"
+      aria-label="Step back"
+      title="Step back to the last thing that happened"
+      onclick={() => step("back")}
+    >
+      <Icon name="left" />
+    </button>
+    <button
+      class="quiet icon"
+      aria-label="Step forward"
+      title="Step forward to the next thing that happened"
+      aria-disabled={moment.live}
+      onclick={() => step("forward")}
+    >
+      <Icon name="right" />
+    </button>
   </div>
   <!-- As wide live as in the past, so that the slider does not move under the pointer. -->
   <div class="row end state">
@@ -51,8 +82,18 @@
 
 <style>
   .scrubber {
-    flex: 0 1 400px;
+    flex: 0 1 460px;
+    gap: 2px;
     min-width: 170px;
+  }
+
+  select {
+    flex: none;
+    margin-right: 4px;
+    border-color: transparent;
+    background-color: transparent;
+    color: var(--muted);
+    font-size: 12px;
   }
 
   .state {

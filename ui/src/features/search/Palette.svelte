@@ -1,20 +1,14 @@
-<!-- @component Finds screens, peers and events. Arrows choose, and Enter opens. -->
+<!-- @component Finds screens, actions, peers and events. Arrows choose, and Enter opens. -->
 <script lang="ts">
   import { Dialog, ErrorNote, Text } from "$kit";
-  import { screenLinks } from "$lib/features";
-  import { day } from "$lib/format";
-  import { inspector } from "$lib/inspector.svelte";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
-  import { href, router } from "$lib/router.svelte";
+  import { actions, ofHit, peerActions, screens, suggestions, type Choice } from "./choices";
 
   let { onclose }: { onclose: () => void } = $props();
 
-  interface Choice {
-    title: string;
-    detail: string;
-    open: () => void;
-  }
+  /** The most active peers, for which actions are offered. */
+  const PEERS = 30;
 
   let typed = $state("");
   let position = $state(0);
@@ -23,30 +17,21 @@
   const found = query("search", () =>
     words ? { query: words, limit: 14, asOf: moment.asOf } : null,
   );
-
-  const screens = $derived(
-    screenLinks()
-      .filter(({ label }) => label.toLowerCase().startsWith(words.toLowerCase()))
-      .toSorted((a, b) => a.order - b.order)
-      .map(({ label, route }) => ({
-        title: label,
-        detail: "screen",
-        open: () => router.go(route),
-      })),
+  const roster = query("roster", () => (moment.live ? { limit: PEERS } : null));
+  // Its refusal names the peers that come close.
+  const lookup = query("peer.show", () =>
+    words && found.data?.hits.length === 0 ? { peer: words } : null,
   );
 
-  const hits = $derived(
-    (found.data?.hits ?? []).map(({ kind, peer, verb, text, at, seq }): Choice => {
-      if (kind !== "peer") {
-        const detail = `${peer.name} ${verb}, ${day(at)}`;
-        return { title: text, detail, open: () => (inspector.seq = seq) };
-      }
-      const detail = text === peer.name ? `peer @${peer.handle}` : `peer, known as ${text}`;
-      return { title: peer.name, detail, open: () => router.go(href("peers", peer.id)) };
-    }),
-  );
-
-  const choices = $derived<Choice[]>([...screens, ...hits]);
+  const hits = $derived(found.data?.hits ?? []);
+  const choices = $derived([
+    ...screens(words),
+    ...actions(words),
+    ...hits.filter(({ kind }) => kind === "peer").map(ofHit),
+    ...(words ? peerActions(words, roster.data?.peers ?? []) : []),
+    ...hits.filter(({ kind }) => kind !== "peer").map(ofHit),
+    ...suggestions(lookup.error),
+  ]);
   const active = $derived(Math.min(position, choices.length - 1));
 
   function choose(choice?: Choice) {
@@ -71,7 +56,7 @@
     aria-controls="choices"
     aria-expanded={choices.length > 0}
     aria-activedescendant={active < 0 ? undefined : `choice-${active}`}
-    placeholder="A name, a former name, or words from a deed, note or claim"
+    placeholder="An action, a peer, or words from a commit, note or claim"
     bind:value={typed}
     oninput={() => (position = 0)}
     onkeydown={steer}
@@ -98,7 +83,7 @@
   {:else if found.data?.more}
     <p class="muted small">There are more. Add a word to narrow them.</p>
   {:else if found.data && choices.length === 0}
-    <p class="muted">Nothing shared holds all of those words.</p>
+    <p class="muted">Nothing has all of those words. Private text is not searched.</p>
   {/if}
 </Dialog>
 

@@ -1,5 +1,6 @@
 import type { Feature } from "$lib/features";
 import Checks from "./Checks.svelte";
+import { theme } from "./choices";
 import Directions from "./Directions.svelte";
 import HomeSettings from "./HomeSettings.svelte";
 import SettingsScreen from "./SettingsScreen.svelte";
@@ -14,6 +15,11 @@ export default {
       nav: { id: "settings", label: "Settings", order: 90 },
     },
   ],
+  commands: (["light", "dark", "system"] as const).map((choice) => ({
+    label: `Use the ${choice} theme`,
+    applies: () => theme.value !== choice,
+    run: () => (theme.value = choice),
+  })),
   overlays: [{ id: "theme", order: 0, component: Theme }],
   settings: [
     { id: "directions", order: 20, component: Directions },

@@ -1,27 +1,30 @@
 <script lang="ts">
   import { Loaded, Panel, Text } from "$kit";
+  import { openEvent } from "$lib/changes.svelte";
   import { clockTime, day, exactTime } from "$lib/format";
-  import { inspector } from "$lib/inspector.svelte";
+
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
+  import { href } from "$lib/router.svelte";
   import Subject from "./Subject.svelte";
 
-  const log = query("log", () => ({ limit: 13, asOf: moment.asOf }));
-  const today = $derived(day(log.receipt?.asOf ?? 0));
+  const feed = query("feed", () => ({ limit: 13, asOf: moment.asOf }));
+  const today = $derived(day(feed.receipt?.asOf ?? 0));
 </script>
 
 <Panel title={moment.live ? "As it happens" : "Up to that moment"} bare>
-  <Loaded query={log}>
-    {#snippet children({ events })}
+  {#snippet actions()}<a class="link muted small" href={href("digest")}>Digest</a>{/snippet}
+  <Loaded query={feed}>
+    {#snippet children({ lines })}
       <ol class="surface rows feed">
-        {#each events as { seq, at, subject, verb, text } (seq)}
-          {const open = () => (inspector.seq = seq)}
+        {#each lines as { seq, kind, at, subject, verb, text } (seq)}
+          {const open = () => openEvent({ seq, kind })}
           <li>
             <div class="row">
               <p class="grow clip">
                 <Subject who={subject} /> <span class="muted" title={verb}>{verb}</span>
               </p>
-              <button class="plain when" title="{exactTime(at)}. Open this event" onclick={open}>
+              <button class="plain when" title="{exactTime(at)}. Show it in full" onclick={open}>
                 <span class="mono muted">{day(at) === today ? clockTime(at) : day(at)}</span>
               </button>
             </div>
@@ -32,7 +35,7 @@
             {/if}
           </li>
         {:else}
-          <li class="muted">Nothing had happened yet.</li>
+          <li class="muted">Nothing has happened yet.</li>
         {/each}
       </ol>
     {/snippet}

@@ -1,12 +1,19 @@
 <!-- @component One event in full, over any screen. -->
 <script lang="ts">
   import { Dialog, Loaded, Slots, Text } from "$kit";
+  import { changes } from "$lib/changes.svelte";
   import { contributions } from "$lib/features";
-  import { exactTime, harmless, sentence } from "$lib/format";
+  import { exactTime, harmless } from "$lib/format";
   import { inspector } from "$lib/inspector.svelte";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
+  import Stored from "./Stored.svelte";
   import Subject from "./Subject.svelte";
+
+  const READERS: Partial<Record<string, string>> = {
+    shared: "The whole team",
+    operator: "You and this peer",
+  };
 
   const event = query("event", () => (inspector.seq ? { seq: inspector.seq } : null));
 
@@ -17,15 +24,9 @@
     close();
   }
 
-  /** Text keeps its line breaks, and anything else is shown as JSON. */
-  function fields(value: unknown): [string, string][] {
-    const entries = value && typeof value === "object" ? Object.entries(value) : [["body", value]];
-    return entries
-      .filter(([, field]) => field !== null && field !== "")
-      .map(([name, field]) => [
-        String(name),
-        typeof field === "string" ? field : JSON.stringify(field),
-      ]);
+  function showDiff(seq: number) {
+    close();
+    changes.ofCommit(seq);
   }
 </script>
 
@@ -35,14 +36,14 @@
   <Dialog title="Event #{inspector.seq}" wide onclose={close}>
     <Loaded query={event}>
       {#snippet children(shown)}
+        {const { kind, refs, body } = $derived(shown)}
         <p>
           <Subject who={shown.subject} />
-          {shown.verb}{shown.text && ":"}
+          {shown.verb}{shown.verb && shown.text && ":"}
           <Text value={shown.text} />
         </p>
         <dl class="facts">
-          <dt>Kind</dt>
-          <dd class="mono">{shown.kind}</dd>
+          <Stored value={body} />
           {#if shown.nameThen}
             <dt>Name then</dt>
             <dd><Text value={shown.nameThen} /></dd>
@@ -51,14 +52,19 @@
           <dd>{exactTime(shown.at)}</dd>
           <dt>Recorded</dt>
           <dd>{exactTime(shown.recordedAt)}, by <Subject who={shown.actor} /></dd>
-          <dt>Tier</dt>
-          <dd>{sentence(shown.privacyTier)}</dd>
-          {#each [...fields(shown.body), ...fields(shown.refs)] as [name, value], index (index)}
-            <dt class="mono">{harmless(name)}</dt>
-            <dd class="mono stored"><Text {value} /></dd>
-          {/each}
+          <dt>Readable by</dt>
+          <dd>{READERS[shown.privacyTier] ?? "This peer alone"}</dd>
+          <dt>Kind</dt>
+          <dd class="mono">{kind}</dd>
         </dl>
-        <div class="row">
+        <details>
+          <summary>Raw JSON</summary>
+          <pre dir="ltr">{harmless(JSON.stringify({ refs, body }, null, 2))}</pre>
+        </details>
+        <div class="row wrap">
+          {#if kind === "deed.committed"}
+            <button onclick={() => showDiff(shown.seq)}>See the diff</button>
+          {/if}
           <button onclick={() => travel(shown.at)}>Show the cockpit at this moment</button>
           <Slots slots={contributions("eventActions")} props={{ event: shown }} />
         </div>
@@ -66,10 +72,3 @@
     </Loaded>
   </Dialog>
 {/if}
-
-<style>
-  .stored {
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
-  }
-</style>

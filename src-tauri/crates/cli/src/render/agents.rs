@@ -69,7 +69,7 @@ pub fn diagnosis(diagnosis: &Diagnosis, page: &mut Page) {
             rows.push(row![hook.harness.title(), hook.event, arrived]);
         }
         page.heading("Hooks");
-        page.table(&["harness", "hook", "last arrived"], rows, "");
+        page.table(&["agent", "hook", "last arrived"], rows, "");
     }
 }
 
@@ -95,7 +95,7 @@ pub fn worktrees(list: &WorktreeList, page: &mut Page) {
 
 pub fn adopted(adoption: &Adoption, page: &mut Page) {
     page.line(format!(
-        "The next run in {} wakes {}.",
+        "The next run in {} continues as {}.",
         adoption.worktree.display(),
         adoption.peer.name
     ));

@@ -26,8 +26,7 @@ pub fn restored(restored: &Restored, page: &mut Page) {
         ("Replaced head", (&restored.replaced).into()),
         ("Kept in", restored.kept.display().into()),
         ("Erasures applied again", restored.erasures_applied.into()),
-        ("Wakes ended", restored.wakes_ended.into()),
-        ("Fences start above", restored.fence.into()),
+        ("Runs ended", restored.wakes_ended.into()),
     ]);
     if let Some(obstacle) = &restored.obstacle {
         page.line(styled(format!("An erasure is not complete: {obstacle}"), WARNING));

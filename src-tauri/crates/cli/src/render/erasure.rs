@@ -41,7 +41,7 @@ fn preview(report: &ErasureReport, page: &mut Page) {
     page.heading(format!("This erases the text of {}", counted(report.bodies, "event")));
     for subject in &report.subjects {
         let linked = if subject.linked { " (linked)" } else { "" };
-        let awake = if subject.awake { " (awake: its wake ends first)" } else { "" };
+        let awake = if subject.awake { " (its run ends first)" } else { "" };
         page.line(format!("{}{linked}{awake}: {}", subject.id, subject.labels.join(", ")));
     }
     for event in &report.events {
@@ -63,7 +63,7 @@ pub fn list(list: &ErasureList, page: &mut Page) {
         let ordered = page.clock.tell(erasure.at);
         rows.push(row![erasure.seq, ordered, state, erasure.bodies, &erasure.of]);
     }
-    page.table(&["seq", "ordered", "state", "bodies", "of"], rows, "Nothing has been erased.");
+    page.table(&["seq", "ordered", "state", "events", "of"], rows, "Nothing has been erased.");
     page.more(list.total > list.erasures.len() as i64);
     if !list.complete {
         page.note("Run `wakeline erasure resume` to finish.");

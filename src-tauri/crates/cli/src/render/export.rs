@@ -7,7 +7,7 @@ use crate::page::{Page, joined};
 
 fn bodies(counts: &Bodies, page: &mut Page) {
     let Bodies { included, withheld, erased } = counts;
-    page.line(format!("Bodies: {included} included, {withheld} withheld, {erased} erased."));
+    page.line(format!("Texts: {included} included, {withheld} withheld, {erased} erased."));
 }
 
 pub fn exported(exported: &Exported, page: &mut Page) {

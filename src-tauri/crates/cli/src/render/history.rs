@@ -1,11 +1,13 @@
 //! The trail itself: the log, search results, one event, and the proof of the chain.
 
+use serde_json::Value;
 use wakeline_core::custody::proof::{Rebuilt, Verified};
 use wakeline_core::kernel::text::counted;
+use wakeline_core::views::feed::FeedData;
 use wakeline_core::views::history::{EventView, LogData};
 use wakeline_core::views::search::Hits;
 
-use crate::page::{GOOD, Page, or_blank, row, styled};
+use crate::page::{GOOD, Page, joined, or_blank, row, styled};
 
 const HEADERS: [&str; 5] = ["seq", "when", "who", "what", "text"];
 
@@ -19,6 +21,16 @@ pub fn log(log: &LogData, page: &mut Page) {
     page.more(log.more);
 }
 
+pub fn feed(feed: &FeedData, page: &mut Page) {
+    let mut rows = Vec::new();
+    for line in &feed.lines {
+        let when = page.clock.tell(line.at);
+        rows.push(row![line.seq, when, &line.subject.name, line.verb, &line.text]);
+    }
+    page.table(&HEADERS, rows, "Nothing has happened in this time.");
+    page.more(feed.more);
+}
+
 pub fn hits(found: &Hits, page: &mut Page) {
     let mut rows = Vec::new();
     for hit in &found.hits {
@@ -29,16 +41,52 @@ pub fn hits(found: &Hits, page: &mut Page) {
 }
 
 pub fn event(event: &EventView, page: &mut Page) {
-    page.heading(format!("#{} {} {}", event.seq, event.subject.name, event.verb));
+    page.heading(format!("#{} {} {}", event.seq, event.subject.name, event.verb).trim_end());
+    let mut stored = Vec::new();
+    flatten("", &event.body, &mut stored);
+    page.fields(stored.iter().map(|(name, line)| (name.as_str(), line.into())));
+    page.heading("Details");
     page.fields([
         ("kind", (&event.kind).into()),
         ("happened", event.at.into()),
         ("recorded", format!("{} by {}", event.recorded_at, event.actor.name).into()),
         ("name then", or_blank(event.name_then.as_ref())),
         ("tier", event.privacy_tier.into()),
-        ("refs", (&event.refs).into()),
+        ("cites", cited(&event.refs).into()),
     ]);
-    page.paragraph(&format!("{:#}", event.body));
+}
+
+/// A stored value as named lines. Those that carry on a text or a list have no name.
+fn flatten(name: &str, value: &Value, lines: &mut Vec<(String, String)>) {
+    let first = lines.len();
+    match value {
+        Value::Null => {}
+        Value::Object(fields) => {
+            for (field, inner) in fields {
+                flatten(format!("{name} {field}").trim_start(), inner, lines);
+            }
+        }
+        Value::Array(items) => {
+            for item in items {
+                flatten(name, item, lines);
+            }
+        }
+        Value::String(text) => {
+            lines.extend(text.lines().map(|line| (name.to_owned(), line.to_owned())));
+        }
+        plain => lines.push((name.to_owned(), plain.to_string())),
+    }
+    for (label, _) in lines.iter_mut().skip(first + 1) {
+        if *label == name {
+            label.clear();
+        }
+    }
+}
+
+fn cited(refs: &Value) -> String {
+    let mut lines = Vec::new();
+    flatten("", refs, &mut lines);
+    joined(lines.iter().map(|(name, value)| format!("{name} {value}").trim().to_owned()), ", ")
 }
 
 pub fn verified(verified: &Verified, page: &mut Page) {

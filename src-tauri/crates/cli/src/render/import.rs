@@ -7,13 +7,13 @@ use wakeline_core::sources::import::{GitImported, JsonlImported};
 use crate::page::Page;
 
 pub fn git(imported: &GitImported, page: &mut Page) {
-    let GitImported { name, commits, deeds, .. } = imported;
-    page.line(format!("{name}: {}, {}.", counted(*commits, "new commit"), counted(*deeds, "deed")));
+    let GitImported { name, commits, .. } = imported;
+    page.line(format!("{name}: {}.", counted(*commits, "new commit")));
     future_dates(imported.future, page);
 }
 
 pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
-    page.line(format!("Imported {}.", counted(imported.deeds, "deed")));
+    page.line(format!("Imported {}.", counted(imported.deeds, "item")));
     if imported.repeated > 0 {
         page.note(format!(
             "Skipped {} that the trail already had.",
@@ -32,8 +32,8 @@ pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
 fn future_dates(deeds: u64, page: &mut Page) {
     if deeds > 0 {
         page.note(format!(
-            "Check the dates of {}: a deed in the future sets neither its peer's engine nor its last activity.",
-            counted(deeds, "deed")
+            "Check the dates of {}: work in the future sets neither its peer's model nor its last activity.",
+            counted(deeds, "item")
         ));
     }
 }

@@ -1,40 +1,55 @@
-//! A peer's wakes: taking its lease, renewing it and giving it up.
+//! A peer's runs: starting one, keeping it alive, and how it ended.
 
 use wakeline_core::runs::waking::{Granted, Renewed};
 use wakeline_core::team::leases::PeerState;
 use wakeline_core::views::wakes::{WakeList, WakeReport, WakeView};
 
-use crate::page::{BAD, Cell, GOOD, Page, QUIET, or_dash, row, styled};
+use crate::page::{BAD, Cell, GOOD, Page, QUIET, or_blank, or_dash, row, styled};
 
 pub fn state(state: PeerState) -> Cell {
-    let style = match state {
-        PeerState::Awake => GOOD,
-        PeerState::Dormant => QUIET,
-        PeerState::Lapsed => BAD,
-    };
-    styled(state, style)
+    match state {
+        PeerState::Awake => styled("running", GOOD),
+        PeerState::Dormant => styled("not running", QUIET),
+        PeerState::Lapsed => styled("crashed", BAD),
+    }
+}
+
+/// A run ends, where a peer only pauses.
+fn state_of_run(run: PeerState) -> Cell {
+    if run == PeerState::Dormant { styled("ended", QUIET) } else { state(run) }
 }
 
 pub fn granted(granted: &Granted, page: &mut Page) {
-    let Granted { peer, fence, token, expires_at, .. } = granted;
+    let Granted { peer, token, expires_at, .. } = granted;
     let ends = page.clock.tell(*expires_at);
-    page.line(format!(
-        "{} is awake under fence {fence}. The lease ends {ends} unless it is renewed.",
-        peer.name
-    ));
+    page.line(format!("{} is running. The run ends {ends} unless it is renewed.", peer.name));
     page.note("To act as this peer:");
     page.line(format!("export WAKELINE_TOKEN={token}"));
 }
 
 pub fn renewed(renewed: &Renewed, page: &mut Page) {
-    page.line(format!("The lease now ends {}.", page.clock.tell(renewed.expires_at)));
+    page.line(format!("The run now ends {}.", page.clock.tell(renewed.expires_at)));
 }
 
 pub fn ended(report: &WakeReport, page: &mut Page) {
-    page.line(format!(
-        "The wake with fence {} has ended, and the lease is free.",
-        report.view.wake.fence
-    ));
+    page.line(format!("Run {} of {} has ended.", report.view.wake.id, report.who.name));
+    super::packs::result(&report.view.pack, report.result.as_ref(), page);
+}
+
+pub fn report(report: &WakeReport, page: &mut Page) {
+    let wake = &report.view.wake;
+    let mut fields =
+        vec![("state", state_of_run(wake.state)), ("reason", or_blank(wake.reason.as_ref()))];
+    if let Some(left) = &report.left {
+        fields.push(("left", left.summary.as_deref().unwrap_or("nothing open").into()));
+        fields.push(("unsaved", left.files.join(", ").into()));
+    }
+    fields.push(("branch", or_blank(wake.place.branch.as_ref())));
+    fields.push(("began", page.clock.tell(wake.began_at).into()));
+    fields.push(("ended", page.clock.tell_or(wake.ended_at, "").into()));
+    page.heading(format!("Run {} of {}", wake.id, report.who.name));
+    page.fields(fields);
+    page.heading("Advice about its work");
     super::packs::result(&report.view.pack, report.result.as_ref(), page);
 }
 
@@ -44,9 +59,9 @@ pub fn list(list: &WakeList, page: &mut Page) {
         let began = page.clock.tell(wake.began_at);
         let ended = or_dash(wake.ended_at.map(|at| page.clock.tell(at)));
         let reason = or_dash(wake.reason.as_ref());
-        rows.push(row![wake.id, wake.fence, state(wake.state), began, ended, reason]);
+        rows.push(row![wake.id, state_of_run(wake.state), began, ended, reason]);
     }
-    let headers = ["seq", "fence", "state", "began", "ended", "reason"];
-    page.table(&headers, rows, "It has never woken.");
+    let headers = ["run", "state", "began", "ended", "reason"];
+    page.table(&headers, rows, "It has never run.");
     page.more(list.more);
 }

@@ -3,9 +3,11 @@
 pub mod agents;
 pub mod attention;
 pub mod backup;
+pub mod changes;
 pub mod claims;
 pub mod credit;
 pub mod deeds;
+pub mod digest;
 pub mod drift;
 pub mod eras;
 pub mod erasure;

@@ -3,10 +3,8 @@
 use wakeline_core::record::packs::{
     Measurements, Origin, PackComparison, PackList, PackView, Score, Trial, WakePack, WakeResult,
 };
-use wakeline_core::views::wakes::WakeReport;
 
-use super::leases;
-use crate::page::{BAD, Cell, GOOD, Page, QUIET, WARNING, or_blank, or_dash, row, styled};
+use crate::page::{BAD, Cell, GOOD, Page, QUIET, WARNING, or_dash, row, styled};
 
 pub fn name(pack: &WakePack) -> Cell {
     if pack.ratified {
@@ -139,20 +137,6 @@ pub fn result(pack: &WakePack, result: Option<&WakeResult>, page: &mut Page) {
         fields.push(("score", styled("given when the wake ends", QUIET)));
     }
     page.fields(fields);
-}
-
-pub fn wake(report: &WakeReport, page: &mut Page) {
-    let wake = &report.view.wake;
-    page.heading(format!("Wake {} of {}", wake.id, report.who.name));
-    page.fields([
-        ("state", leases::state(wake.state)),
-        ("fence", wake.fence.into()),
-        ("began", page.clock.tell(wake.began_at).into()),
-        ("ended", page.clock.tell_or(wake.ended_at, "").into()),
-        ("reason", or_blank(wake.reason.as_ref())),
-    ]);
-    page.heading("Advice about its work");
-    result(&report.view.pack, report.result.as_ref(), page);
 }
 
 pub fn trial(trial: &Trial, page: &mut Page) {

@@ -84,9 +84,9 @@ pub fn card(card: &Card, page: &mut Page) {
         ("state", state(card)),
         ("work tree", or_blank(worktree.map(|path| path.display()))),
         ("branch", or_blank(branch)),
-        ("engine", or_blank(card.engine.as_ref())),
+        ("model", or_blank(card.engine.as_ref())),
         ("pack", pack),
-        ("deeds", card.deeds.into()),
+        ("work", card.deeds.into()),
         ("last active", or_dash(card.last_active_at.map(|at| page.clock.tell(at)))),
     ]);
     super::deeds::promises(&card.commitments, card.commitments_omitted, page);

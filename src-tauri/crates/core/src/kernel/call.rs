@@ -119,7 +119,7 @@ impl<'a> Call<'a> {
             Code::Denied.because(format!("`{}` is for {who}", O::NAME.replace('.', " ")))
         };
         match (O::ACCESS, &self.identity) {
-            (Access::Peer, Identity::Operator) => Err(denied("a peer that is awake").hint(
+            (Access::Peer, Identity::Operator) => Err(denied("a peer that is running").hint(
                 "Pass the token of `wakeline wake` or `persona wake`, as --token or WAKELINE_TOKEN.",
             )),
             (Access::Operator, Identity::Peer { .. } | Identity::Guest) => {
@@ -197,7 +197,7 @@ impl<'a> Call<'a> {
     pub fn holder(&self) -> Result<(&PeerId, i64)> {
         match &self.identity {
             Identity::Peer { peer, fence } => Ok((peer, *fence)),
-            _ => Err(Code::Denied.because("this needs the token of a peer that is awake")),
+            _ => Err(Code::Denied.because("this needs the token of a peer that is running")),
         }
     }
 

@@ -40,6 +40,10 @@ impl<'a> Filter<'a> {
         self.with("kind IN (SELECT value FROM json_each(?))", Json(kinds))
     }
 
+    pub fn except_kinds(self, kinds: &'a [&str]) -> Filter<'a> {
+        self.with("kind NOT IN (SELECT value FROM json_each(?))", Json(kinds))
+    }
+
     /// Events whose subject is one of these ids.
     pub fn about(self, subjects: &'a [impl Serialize]) -> Filter<'a> {
         self.with("subject IN (SELECT value FROM json_each(?))", Json(subjects))

@@ -1,8 +1,11 @@
 //! How the record is shown to operators, peers and reviewers.
 
 pub mod attention;
+pub mod changes;
 pub mod deed_list;
+pub mod digest;
 pub mod drift;
+pub mod feed;
 pub mod history;
 pub mod link_suggestions;
 pub mod probe;

@@ -88,7 +88,7 @@ impl Kind for ActivityLapsed {
     type Body = Empty;
 
     fn tell(_: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("went quiet", SILENCE)
+        Told::new("went quiet", "")
     }
 }
 

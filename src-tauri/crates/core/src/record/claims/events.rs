@@ -111,7 +111,7 @@ impl Kind for ClaimMade {
     type Body = Statement;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        let verb = if entry.refs.aspect.is_some() { "had its work tree read" } else { "claimed" };
+        let verb = if entry.refs.aspect.is_some() { RESULT_ALONE } else { "claimed" };
         about(verb, ClaimId::of_event(entry.seq), entry.seq, reader)
     }
 
@@ -120,19 +120,23 @@ impl Kind for ClaimMade {
     }
 }
 
-/// The claim as it read at the event `seq`. A refuted automatic claim is told by what was seen.
+/// No verb: what Wakeline found in a work tree speaks for itself.
+const RESULT_ALONE: &str = "";
+
+/// The claim as it read at the event `seq`. A refuted automatic claim also says what was seen.
 fn about(verb: &'static str, claim: ClaimId, seq: Seq, reader: &Reader) -> Result<Told> {
     let observation_at = "SELECT observation FROM view.claim_states WHERE claim = ?1 AND seq = ?2";
     let observed = reader.value(observation_at, (claim, seq))?.unwrap_or(claim.seq());
     let made = reader.entry::<ClaimMade>(claim.seq())?;
     let observation = observation_in(&reader.event(observed)?)?;
+    let text = wording(reader, &made, &observation)?;
     if let Some(reading) = &observation.reading
         && reading.contradicts
         && made.refs.aspect.is_some()
     {
-        return Told::new(verb, &reading.saw);
+        return Told::new(verb, format!("{text}: {}", reading.saw));
     }
-    Told::new(verb, wording(reader, &made, &observation)?)
+    Told::new(verb, text)
 }
 
 /// The source was read again, or the peer repeated its word. The TTL starts anew.
@@ -163,7 +167,13 @@ impl Kind for ClaimObserved {
     type Body = Observation;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        about("claim refreshed", entry.refs.claim, entry.seq, reader)
+        let made = reader.entry::<ClaimMade>(entry.refs.claim.seq())?;
+        let verb = match (made.refs.aspect, entry.refs.state) {
+            (Some(_), _) => RESULT_ALONE,
+            (None, ClaimState::Stale) => "had a claim prove false",
+            (None, _) => "confirmed a claim",
+        };
+        about(verb, entry.refs.claim, entry.seq, reader)
     }
 }
 
@@ -182,7 +192,7 @@ impl Kind for ClaimLapsed {
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        about("claim lapsed", entry.refs.claim, entry.seq, reader)
+        about("had a claim go stale", entry.refs.claim, entry.seq, reader)
     }
 }
 
@@ -219,6 +229,6 @@ impl Kind for ClaimClosed {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
-        about("claim closed", entry.refs.claim, entry.seq, reader)
+        about("no longer claims", entry.refs.claim, entry.seq, reader)
     }
 }

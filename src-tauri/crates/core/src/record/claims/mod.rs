@@ -5,6 +5,7 @@ mod claim;
 mod events;
 mod findings;
 mod lists;
+mod news;
 mod notices;
 mod operations;
 mod queries;
@@ -23,6 +24,7 @@ pub use events::{
 };
 pub use findings::{Finding, Findings, keep_findings};
 pub use lists::{most_pressing, open};
+pub use news::is_news;
 pub use notices::is_open;
 pub use operations::{ClaimList, CloseClaim, ListClaims, own_claim};
 pub use queries::{

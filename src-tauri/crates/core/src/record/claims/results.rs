@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Aspect, Derived, Reading, Source};
+use crate::kernel::text::capitalised;
 
 impl Derived {
     pub fn of_check(name: &str, source: Source, reading: Reading) -> Derived {
@@ -47,12 +48,6 @@ fn with_verb(name: &str, plural: &str, singular: &str) -> String {
     let is_plural =
         name.ends_with('s') && !["ss", "us", "is"].iter().any(|end| name.ends_with(end));
     format!("{} {}", capitalised(name), if is_plural { plural } else { singular })
-}
-
-fn capitalised(name: &str) -> String {
-    let mut characters = name.chars();
-    let first = characters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(characters).collect()
 }
 
 #[cfg(test)]

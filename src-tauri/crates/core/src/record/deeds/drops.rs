@@ -14,7 +14,7 @@ impl Kind for DeedsDropped {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        let deeds = text::counted(entry.refs.deeds.len(), "deed");
+        let deeds = text::counted(entry.refs.deeds.len(), "commit");
         Told::new("had work dropped", format!("{deeds} no longer on any branch"))
     }
 }
@@ -31,7 +31,7 @@ impl Kind for DeedsRestored {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        let deeds = text::counted(entry.refs.deeds.len(), "deed");
+        let deeds = text::counted(entry.refs.deeds.len(), "commit");
         Told::new("had work restored", format!("{deeds} on a branch again"))
     }
 }

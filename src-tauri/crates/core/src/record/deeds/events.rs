@@ -172,7 +172,7 @@ impl Kind for DeedSuperseded {
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
         Told::new(
-            "had a deed superseded",
+            "had a commit replaced",
             format!("#{} now counts as #{}", entry.refs.deed, entry.refs.by),
         )
     }

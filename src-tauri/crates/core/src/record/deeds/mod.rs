@@ -33,8 +33,8 @@ pub use fingerprint::PatchFingerprint;
 pub use open_records::{Held, OpenRecord, held_lately, open_records};
 pub use owed::{Owed, Promise, owed_between, promises};
 pub use queries::{
-    RecordQuery, directions_served, extent, first_deed_at, last_recorded_at, latest_in_direction,
-    of_wake, own_words, recent, records, with_directions,
+    RecordQuery, directions_served, extent, first_deed_at, is_counted, last_recorded_at,
+    latest_in_direction, of_wake, own_words, recent, records, with_directions,
 };
 pub use record::{Record, Written, expect_same};
 pub use retiring::{Ending, RecordRetired, Retire, ending};

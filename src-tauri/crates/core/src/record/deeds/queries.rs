@@ -98,6 +98,11 @@ pub fn own_words(
     Ok(rows)
 }
 
+/// False for a deed that was superseded, or whose commit a linked peer counts already.
+pub fn is_counted(db: &Db, deed: Seq) -> Result<bool> {
+    db.exists("SELECT 1 FROM view.records WHERE seq = ?1 AND counted", [deed])
+}
+
 /// The latest deeds of one wake that still stand.
 pub fn of_wake(db: &Db, peer: &PeerId, wake: WakeId, limit: usize) -> Result<Vec<Seq>> {
     let latest = "SELECT seq FROM view.records WHERE seq > ?1 AND wake = ?1 AND +peer = ?2 AND +kind = 'deed'

@@ -25,10 +25,7 @@ impl Kind for WakeScored {
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
         // No figure: the log can be quoted back to a peer, and a score is for the wake's page.
-        Told::new(
-            "had a wake's work checked against its pack",
-            format!("Wake #{}", entry.refs.wake),
-        )
+        Told::new("had its work checked against its pack", format!("Run #{}", entry.refs.wake))
     }
 }
 

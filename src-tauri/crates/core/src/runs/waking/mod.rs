@@ -23,7 +23,7 @@ impl Concept for Waking {
     }
 }
 
-/// Take a peer's lease, and get the token that acts as it
+/// Start a run as a peer, and get the token that acts as it
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WakePeer {
@@ -141,7 +141,7 @@ impl NamedTree {
     }
 }
 
-/// Keep the lease alive
+/// Keep this run alive
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Renew {
@@ -173,7 +173,7 @@ impl Operation for Renew {
     }
 }
 
-/// Release the lease, and go dormant
+/// End this run
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sleep {}

@@ -42,7 +42,7 @@ impl Kind for DeedsCarried {
         let commit = entry.text(|carrier| format!("{:.7}", carrier.commit));
         Told::new(
             "had work rewritten",
-            format!("{} now in {commit}", text::counted(entry.refs.deeds.len(), "deed")),
+            format!("{} now in {commit}", text::counted(entry.refs.deeds.len(), "commit")),
         )
     }
 }
@@ -60,7 +60,7 @@ impl Kind for DeedsLanded {
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        let deeds = text::counted(entry.refs.deeds.len(), "deed");
+        let deeds = text::counted(entry.refs.deeds.len(), "commit");
         Told::new("landed", format!("{deeds} on {}", entry.text(|branch| &branch.text)))
     }
 }

@@ -26,7 +26,7 @@ use queue::Request;
 use reconcile::reconcile;
 pub use refresh::look_at_sources;
 pub use report::TreeReport;
-pub use stop::{SHORT_ID, TreeLeft};
+pub use stop::{SHORT_ID, TreeLeft, left_at};
 
 use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;
@@ -153,13 +153,13 @@ pub fn survey_peer(call: &Call, peer: &PeerId, checking: Checking) -> Result<()>
         None => Visit::latest_wake(reader, &peers::group(reader, peer)?),
     })?;
     let wake = wake.ok_or_else(|| {
-        let error = Code::NotFound.because("this peer has not been awake in a Git work tree");
+        let error = Code::NotFound.because("this peer has not run in a Git work tree");
         error.hint("Connect an agent, or wake it with --worktree DIR.")
     })?;
     survey_in_turn(call, wake, checking, true)
 }
 
-/// Read a peer's work tree now, as the end of a turn does: credit its commits and make its claims
+/// Check a peer's work tree now for new commits, conflicts and unsaved files
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Survey {

@@ -77,6 +77,23 @@ impl TreeLeft {
         Draft::new(peer, refs, left).by(Id::wakeline())
     }
 
+    /// "1 unmerged commit and 2 unsaved files". None if it left nothing behind.
+    pub fn leftovers(&self) -> Option<String> {
+        let unmerged = self.unmerged + self.elsewhere.unwrap_or_default();
+        let mut parts = Vec::new();
+        for (aspect, count, noun) in [
+            (Aspect::Merge, unmerged, "unmerged commit"),
+            (Aspect::Uncommitted, self.dirty, "unsaved file"),
+        ] {
+            if self.unknown.contains(&aspect) {
+                parts.push(format!("an unknown number of {noun}s"));
+            } else if count > 0 {
+                parts.push(text::counted(count, noun));
+            }
+        }
+        if parts.is_empty() { None } else { Some(parts.join(" and ")) }
+    }
+
     fn counts(&self) -> String {
         let counted = |aspect: Aspect, count: usize, noun: &str| {
             if self.unknown.contains(&aspect) {
@@ -103,8 +120,29 @@ impl Kind for TreeLeft {
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
         let branch = entry.text(|left| left.branch.as_deref().unwrap_or("a detached HEAD"));
-        Told::new("left its work tree", format!("On {branch}, with {}", entry.refs.counts()))
+        let leftovers = entry.refs.leftovers().unwrap_or_else(|| "nothing open".into());
+        Told::new("left its work tree", format!("On {branch}, with {leftovers}"))
     }
+}
+
+/// How many of a peer's later stops are looked through for that of one wake.
+const STOPS_SEARCHED: i64 = 8;
+
+/// What a wake's work tree held when it stopped at the event `stop`, once that has been read.
+pub fn left_at(
+    reader: &Reader,
+    peer: &PeerId,
+    wake: WakeId,
+    stop: Seq,
+) -> Result<Option<Entry<TreeLeft>>> {
+    let later = "SELECT seq FROM view.stops WHERE peer = ?1 AND seq > ?2 ORDER BY seq LIMIT ?3";
+    for seq in reader.values(later, (peer, stop, STOPS_SEARCHED))? {
+        let left = reader.entry::<TreeLeft>(seq)?;
+        if left.refs.wake == wake {
+            return Ok(Some(left));
+        }
+    }
+    Ok(None)
 }
 
 /// What has been dealt with since is said to be so, and is not listed.

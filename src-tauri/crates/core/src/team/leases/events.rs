@@ -27,13 +27,14 @@ impl Kind for WakeBegan {
     type Body = Place;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        let mut text = format!("Fence {}", entry.refs.fence);
-        if let Some(place) = &entry.body
-            && let Some(harness) = &place.harness
-        {
-            text.push_str(&format!(", in {harness}"));
-        }
-        Told::new("woke", text)
+        let place = entry.body.clone().unwrap_or_default();
+        let text = match (place.harness, place.branch) {
+            (Some(harness), Some(branch)) => format!("In {harness}, on {branch}"),
+            (Some(harness), None) => format!("In {harness}"),
+            (None, Some(branch)) => format!("On {branch}"),
+            (None, None) => String::new(),
+        };
+        Told::new("started a run", text)
     }
 }
 
@@ -60,11 +61,10 @@ impl Kind for WakeEnded {
     type Body = Text;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        let reason = entry
-            .text(|reason| if reason.text.is_empty() { "Lease released" } else { &reason.text });
+        let reason = entry.text(|reason| &reason.text);
         let verb = match entry.refs.cause {
-            EndCause::Slept => "went dormant",
-            EndCause::Ended => "had its wake ended",
+            EndCause::Slept => "ended its run",
+            EndCause::Ended => "had its run ended",
         };
         Told::new(verb, reason)
     }
@@ -99,7 +99,10 @@ impl Kind for LeaseLapsed {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("lease lapsed", entry.refs.cause.describe())
+        match entry.refs.cause {
+            LapseCause::Expired => Told::new("stopped answering", ""),
+            LapseCause::ProcessExited => Told::new("crashed", ""),
+        }
     }
 }
 
@@ -115,8 +118,8 @@ impl Kind for LeaseResumed {
     type Subject = PeerId;
     type Body = Empty;
 
-    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("resumed", format!("Fence {}", entry.refs.fence))
+    fn tell(_: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("came back", "")
     }
 }
 

@@ -81,10 +81,8 @@ pub fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
         Some(pid) => format!(" in process {pid}"),
         None => String::new(),
     };
-    let cause = format!(
-        "{name:?} has been awake since {since}{process}, under fence {fence}, until {expires_at}"
-    );
-    let hint = "Wait for that wake to end, or end it with `wakeline wake end PEER --reason TEXT`.";
+    let cause = format!("{name:?} has been running since {since}{process}");
+    let hint = "Wait for that run to end, or end it with `wakeline wake end PEER --reason TEXT`.";
     let details =
         json!({"wake": wake, "fence": fence, "since": since, "expiresAt": expires_at, "pid": pid});
     Ok(Code::LeaseHeld.because(cause).hint(hint).details(details))
@@ -92,8 +90,9 @@ pub fn held_by(reader: &Reader, lease: &Lease) -> Result<Error> {
 
 pub fn fenced(fence: i64) -> Error {
     Code::Fenced
-        .because(format!("the wake with fence {fence} is over: it ended, or another took over"))
-        .hint("Nothing was written. A new wake gives a new token.")
+        .because("this run is over: it ended, or another took its place")
+        .hint("Nothing was written. A new run gets a new token.")
+        .details(json!({"fence": fence}))
 }
 
 /// Checks a fence inside a write. A lapsed holder with no successor resumes, unless its process died.

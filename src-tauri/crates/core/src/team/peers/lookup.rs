@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
+use super::suggestions::resembling;
 use super::{Name, is_erased, name, present_handle, root};
 use crate::contract::Who;
 use crate::kernel::ERASED;
@@ -132,7 +133,14 @@ fn by_name(reader: &Reader, typed: &str) -> Result<PeerId> {
         return Ok(peer);
     }
     let error = Code::NotFound.because(format!("no peer has the id, handle or name {typed:?}"));
-    Err(error.hint("See `wakeline roster --all`, or add it with `wakeline peer add`."))
+    let suggestions = resembling(reader, typed)?;
+    if suggestions.is_empty() {
+        return Err(error.hint("See `wakeline roster --all`, or add it with `wakeline peer add`."));
+    }
+    let handles: Vec<&str> =
+        suggestions.iter().map(|who| who.handle.as_deref().unwrap_or(&who.name)).collect();
+    let hint = format!("Did you mean {}?", handles.join(" or "));
+    Err(error.hint(hint).details(json!({"suggestions": suggestions})))
 }
 
 fn ambiguous(typed: &str, candidates: Vec<Who>) -> Error {

@@ -6,6 +6,7 @@ mod group;
 mod labels;
 mod lookup;
 mod members;
+mod suggestions;
 mod view;
 
 pub use birth::{born, free_handle, set_handle, valid_handle};

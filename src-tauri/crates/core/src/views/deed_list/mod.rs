@@ -45,7 +45,7 @@ pub struct Deed {
     pub privacy_tier: Tier,
 }
 
-/// List a peer's deeds, or its records of another kind, newest first
+/// List a peer's commits and other work, or its records of another kind, newest first
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListDeeds {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::BLOCK;
+use super::blocks::BLOCK;
 use crate::contract::Who;
 use crate::kernel::REDACTED;
 use crate::kernel::prelude::*;

@@ -33,7 +33,7 @@ impl Concept for Searches {
     }
 }
 
-/// Find peers, former names, deeds, notes and claims
+/// Find peers, former names, commits, notes and claims
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Search {

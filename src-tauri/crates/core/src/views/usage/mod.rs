@@ -6,14 +6,14 @@ mod rows;
 
 use std::collections::BTreeSet;
 
-pub use figures::UsageFigures;
+pub use figures::{Sum, UsageFigures};
 pub use landed::LandedBranch;
 pub use rows::{UsageBy, UsageRow};
 
 use crate::kernel::prelude::*;
 use crate::record::usage::{self, Prices};
 use crate::team::peers;
-use figures::Sum;
+
 use rows::Rows;
 
 const DEFAULT_ROWS: u32 = 1000;

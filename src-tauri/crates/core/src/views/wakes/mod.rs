@@ -9,6 +9,7 @@ pub use stalls::{Stall, stall};
 use crate::contract::{AttentionItem, Contributor, Who};
 use crate::kernel::prelude::*;
 use crate::record::packs::{self, WakePack, WakeResult};
+use crate::sources::survey;
 use crate::team::leases::{self, Wake};
 use crate::team::peers;
 
@@ -49,6 +50,29 @@ pub struct WakeReport {
     pub who: Who,
     /// Null while the wake lasts.
     pub result: Option<WakeResult>,
+    /// Null until it has stopped and its work tree has been read.
+    pub left: Option<WorkLeft>,
+}
+
+/// What a work tree held when its wake stopped.
+#[derive(Serialize, JsonSchema)]
+pub struct WorkLeft {
+    pub seq: Seq,
+    /// Such as "1 unmerged commit and 2 unsaved files". Null if nothing was left open.
+    pub summary: Option<String>,
+    /// The first few of the files that were not committed.
+    pub files: Vec<String>,
+}
+
+fn work_left(reader: &Reader, wake: &Wake) -> Result<Option<WorkLeft>> {
+    if wake.ended_at.is_none() {
+        return Ok(None);
+    }
+    let Some(left) = survey::left_at(reader, &wake.peer, wake.id, wake.state_seq)? else {
+        return Ok(None);
+    };
+    let files = left.body.map(|body| body.dirty).unwrap_or_default();
+    Ok(Some(WorkLeft { seq: left.seq, summary: left.refs.leftovers(), files }))
 }
 
 pub fn wake_report(reader: &Reader, id: WakeId) -> Result<WakeReport> {
@@ -56,6 +80,7 @@ pub fn wake_report(reader: &Reader, id: WakeId) -> Result<WakeReport> {
     Ok(WakeReport {
         who: peers::who(reader, &wake.peer)?,
         result: packs::result_of(reader, &wake)?,
+        left: work_left(reader, &wake)?,
         view: WakeView::of(reader, wake)?,
     })
 }

@@ -4,7 +4,7 @@ use super::{WakeReport, WakeView, wake_report};
 use crate::kernel::prelude::*;
 use crate::team::{leases, peers};
 
-/// List a peer's wakes, newest first
+/// List a peer's runs, newest first
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListWakes {
@@ -45,11 +45,11 @@ impl Operation for ListWakes {
     }
 }
 
-/// Show one wake, with what its identity pack made of its work
+/// Show one run: how it ended, what it left, and what its identity pack made of its work
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShowWake {
-    /// The wake's number, as `wake list` shows it
+    /// The run's number, as `wake list` shows it
     pub wake: WakeId,
 }
 

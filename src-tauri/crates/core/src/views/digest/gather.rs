@@ -1,0 +1,191 @@
+//! Sorts a period's events by card, and then puts the latest few of each card into words.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{DigestItem, DigestList, DigestTotals, PeerDigest};
+use crate::contract::{AttentionItem, AttentionKind, contributors};
+use crate::kernel::prelude::*;
+use crate::record::deeds::{self, DeedCommitted, RecordAdded, RecordKind};
+use crate::record::usage::{self, Prices};
+use crate::sources::credit::DeedsLanded;
+use crate::team::leases::{LeaseLapsed, LeaseResumed, WakeBegan};
+use crate::team::peers;
+use crate::views::feed::FeedLine;
+use crate::views::history::Period;
+use crate::views::usage::Sum;
+
+/// How many items a list names.
+const NAMED: usize = 8;
+
+const KINDS: [&str; 6] = [
+    DeedCommitted::NAME,
+    RecordAdded::NAME,
+    DeedsLanded::NAME,
+    WakeBegan::NAME,
+    LeaseLapsed::NAME,
+    LeaseResumed::NAME,
+];
+
+/// What one card has to show, before any of it is put into words.
+#[derive(Default)]
+struct Events<'t> {
+    done: Vec<Seq>,
+    commits: usize,
+    landings: Vec<Seq>,
+    landed: usize,
+    crashes: BTreeMap<WakeId, Seq>,
+    blockers: Vec<Seq>,
+    needs: Vec<AttentionItem>,
+    ready: Option<AttentionItem>,
+    spent: Option<Sum<'t>>,
+}
+
+impl Events<'_> {
+    fn add(&mut self, db: &Db, event: &Event) -> Result<()> {
+        if event.is::<DeedCommitted>() {
+            if deeds::is_counted(db, event.seq)? {
+                self.done.push(event.seq);
+                self.commits += 1;
+            }
+        } else if let Some(record) = event.decode::<RecordAdded>()? {
+            match record.refs.kind {
+                RecordKind::Deed => self.done.push(event.seq),
+                RecordKind::Stall => self.blockers.push(event.seq),
+                _ => {}
+            }
+        } else if let Some(landing) = event.decode::<DeedsLanded>()? {
+            self.landings.push(event.seq);
+            self.landed += landing.refs.deeds.len();
+        } else if let Some(lapsed) = event.decode::<LeaseLapsed>()? {
+            self.crashes.insert(lapsed.refs.wake, event.seq);
+        } else if let Some(resumed) = event.decode::<LeaseResumed>()? {
+            self.crashes.remove(&resumed.refs.wake);
+        }
+        Ok(())
+    }
+
+    fn is_stuck(&self) -> bool {
+        !self.crashes.is_empty() || !self.blockers.is_empty() || !self.needs.is_empty()
+    }
+}
+
+#[derive(Default)]
+struct Cards<'t>(BTreeMap<PeerId, Events<'t>>);
+
+impl<'t> Cards<'t> {
+    /// None for an erased peer.
+    fn of(&mut self, db: &Db, peer: &PeerId) -> Result<Option<&mut Events<'t>>> {
+        Ok(peers::card_of(db, peer)?.map(|card| self.0.entry(card).or_default()))
+    }
+}
+
+pub fn gather(
+    reader: &Reader,
+    period: Period,
+    prices: &mut Prices,
+    limit: usize,
+) -> Result<(DigestTotals, Vec<PeerDigest>)> {
+    let tallies = usage::tallies_since(reader, &peers::group_or_team(reader, None)?, period.since)?;
+    let mut cards = Cards::default();
+    for block in period.blocks(reader)? {
+        for event in block.events(reader, Filter::all().kinds(&KINDS))? {
+            if let Some(card) = cards.of(reader, &event.subject())? {
+                card.add(reader, &event)?;
+            }
+        }
+    }
+    let mut spent = Sum::default();
+    for tally in &tallies {
+        let cost = prices.cost(tally);
+        spent.add(tally, cost);
+        if let Some(card) = cards.of(reader, &tally.peer)? {
+            card.spent.get_or_insert_default().add(tally, cost);
+        }
+    }
+    add_present_needs(reader, period, &mut cards)?;
+
+    let mut cards: Vec<(PeerId, Events)> = cards.0.into_iter().collect();
+    cards
+        .sort_by_key(|(_, card)| Reverse((card.is_stuck(), card.ready.is_some(), card.done.len())));
+    let mut totals = DigestTotals { spent: spent.figures(), ..DigestTotals::default() };
+    let mut told = Vec::new();
+    for (peer, card) in cards {
+        totals.peers += 1;
+        totals.commits += card.commits;
+        totals.landed += card.landed;
+        totals.crashes += card.crashes.len();
+        totals.ready += usize::from(card.ready.is_some());
+        if told.len() < limit {
+            told.push(describe(reader, &peer, card)?);
+        }
+    }
+    Ok((totals, told))
+}
+
+/// Dismissed items count too: the operator has seen them, but they are still so.
+fn add_present_needs(reader: &Reader, period: Period, cards: &mut Cards) -> Result<()> {
+    for contributor in contributors(reader) {
+        for item in contributor.attention(reader)? {
+            let is_in_period = item.at >= period.since || cards.0.contains_key(&item.peer.id);
+            let is_obstacle = !matches!(
+                item.kind,
+                AttentionKind::Lapsed | AttentionKind::Stale | AttentionKind::Loss
+            );
+            if is_in_period
+                && is_obstacle
+                && let Some(card) = cards.of(reader, &item.peer.id)?
+            {
+                card.needs.push(item);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn describe(reader: &Reader, peer: &PeerId, card: Events) -> Result<PeerDigest> {
+    let mut troubles = card.blockers;
+    troubles.extend(card.crashes.values());
+    troubles.sort_unstable();
+    let mut stuck = latest(reader, &troubles, with_verb)?;
+    stuck.omitted += card.needs.len().saturating_sub(NAMED);
+    for need in card.needs.iter().take(NAMED) {
+        stuck.items.push(of_need(reader, need)?);
+    }
+    let ready = match &card.ready {
+        Some(ready) => Some(of_need(reader, ready)?),
+        None => None,
+    };
+
+    Ok(PeerDigest {
+        peer: peers::who(reader, peer)?,
+        asked: DigestList::default(),
+        done: latest(reader, &card.done, |line| line.text)?,
+        commits: card.commits,
+        landed: latest(reader, &card.landings, |line| line.text)?,
+        stuck,
+        ready,
+        last_said: None,
+        spent: card.spent.map(Sum::figures),
+    })
+}
+
+fn latest(reader: &Reader, seqs: &[Seq], words: fn(FeedLine) -> String) -> Result<DigestList> {
+    let omitted = seqs.len().saturating_sub(NAMED);
+    let mut items = Vec::new();
+    for &seq in &seqs[omitted..] {
+        let line = FeedLine::of(reader, reader.event(seq)?)?;
+        items.push(DigestItem { seq, kind: line.kind.clone(), at: line.at, text: words(line) });
+    }
+    Ok(DigestList { items, omitted })
+}
+
+fn with_verb(line: FeedLine) -> String {
+    let verb = text::capitalised(line.verb);
+    if line.text.is_empty() { verb } else { format!("{verb}. {}", line.text) }
+}
+
+fn of_need(reader: &Reader, item: &AttentionItem) -> Result<DigestItem> {
+    let text = text::capitalised(&text::headline(&item.text));
+    Ok(DigestItem { seq: item.seq, kind: reader.event(item.seq)?.kind, at: item.at, text })
+}

@@ -1,0 +1,86 @@
+//! Which events the feed tells, and in what words.
+
+use crate::contract::Who;
+use crate::kernel::prelude::*;
+use crate::record::claims;
+use crate::sources::survey;
+use crate::team::leases::{LeaseLapsed, WakeEnded};
+use crate::team::peers;
+
+/// Bookkeeping, and events that another one's line stands for. A kind that is not here is told.
+pub const ROUTINE: &[&str] = &[
+    "activity.observed",
+    "attention.acknowledged",
+    "claim.closed",
+    "deed.superseded",
+    "deeds.carried",
+    "engine.observed",
+    "flag.lapsed",
+    "home.created",
+    "operator.added",
+    "pack.kept",
+    "profile.resolved",
+    "profile.stated",
+    "repository.located",
+    "self.delivered",
+    "signature.added",
+    "usage.recorded",
+    "usage.skipped",
+    "wake.scored",
+    "worktree.assigned",
+    "worktree.left",
+    "worktree.visited",
+];
+
+/// For an event whose kind is not [`ROUTINE`].
+pub fn is_news(reader: &Reader, event: &Event) -> Result<bool> {
+    if !reader.product().kinds().contains_key(event.kind.as_str()) {
+        return Ok(false);
+    }
+    claims::is_news(reader, event)
+}
+
+/// One thing that happened.
+#[derive(Serialize, JsonSchema)]
+pub struct FeedLine {
+    /// The event at the heart of it.
+    pub seq: Seq,
+    pub kind: String,
+    pub at: Time,
+    #[schemars(with = "Who")]
+    pub subject: Who<Id>,
+    /// To be read after the subject's name. It is empty where the text says it all.
+    pub verb: &'static str,
+    pub text: String,
+}
+
+impl FeedLine {
+    /// For an event of a kind that this build knows.
+    pub fn of(reader: &Reader, event: Event) -> Result<FeedLine> {
+        let Told { verb, text } =
+            (reader.product().kinds()[event.kind.as_str()].tell)(&event, reader)?;
+        let mut text = text::headline(&text);
+        if let Some(leftovers) = leftovers(reader, &event)? {
+            text = if text.is_empty() {
+                format!("Left {leftovers}")
+            } else {
+                format!("{}. Left {leftovers}", text.trim_end_matches('.'))
+            };
+        }
+        let subject = peers::whoever(reader, &event.subject())?;
+        Ok(FeedLine { seq: event.seq, kind: event.kind, at: event.at, subject, verb, text })
+    }
+}
+
+/// What a run left open, if this event is its end.
+fn leftovers(reader: &Reader, event: &Event) -> Result<Option<String>> {
+    let wake = if let Some(lapsed) = event.decode::<LeaseLapsed>()? {
+        lapsed.refs.wake
+    } else if let Some(ended) = event.decode::<WakeEnded>()? {
+        ended.refs.wake
+    } else {
+        return Ok(None);
+    };
+    let left = survey::left_at(reader, &event.subject(), wake, event.seq)?;
+    Ok(left.and_then(|left| left.refs.leftovers()))
+}

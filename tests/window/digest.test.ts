@@ -1,0 +1,98 @@
+import { beforeAll, expect, test } from "vitest";
+import { Coder } from "../support/coder.ts";
+import { Keys, sharedHome, type Window } from "../support/index.ts";
+import { project } from "../support/lanes.ts";
+
+const BANNER = "[data-banner=digest]";
+const MARKUP = `<img src=x onerror="window.ran=true">`;
+
+const home = sharedHome();
+let window: Window;
+
+/** The operator left nine hours ago. Since then heron has committed twice, and crashed. */
+beforeAll(async () => {
+  const tree = project(home).worktree("queue");
+  const heron = await Coder.inTurn(home, "heron", tree.path);
+  await heron.commit("Bound the queue");
+  tree.write({ "page.html": `${MARKUP}\n` });
+  await heron.shell("git add page.html && git commit -qm 'Add the page'");
+  tree.write({ "draft.txt": "" });
+  await heron.agent.crash();
+  await home.ok(["survey", "heron"]);
+
+  window = await home.openWindow();
+  await window.settle();
+  expect(await window.texts(BANNER)).toEqual([]);
+  const left = new Date(Date.now() - 9.5 * 3_600_000).toISOString();
+  await window.script(`localStorage.setItem("last-here", arguments[0]); location.reload()`, left);
+});
+
+test("the banner leads to the digest, which copies as the command's Markdown", async () => {
+  await window.waitForText("Since you left, 9 h ago 2 commits 1 crash", BANNER);
+  await window.click("Read the digest");
+  await window.waitForText(
+    /Done Bound the queue.*Add the page.*Stuck Crashed. Left 2 unmerged commits and 1 unsaved file/,
+    "article[aria-label=heron]",
+  );
+  expect(await window.accessibilityViolations()).toEqual([]);
+
+  await window.click("Copy as Markdown");
+  await window.waitForText("Copied");
+  const since = await window.script(
+    `return new URLSearchParams(location.hash.split("?")[1]).get("since")`,
+  );
+  expect(await window.clipboard()).toBe((await home.ok(["digest", "--since", since])).text);
+
+  await window.press(Keys.Alt, Keys.Left);
+  await window.waitFor(".feed");
+  await window.settle();
+  expect(await window.texts(BANNER)).toEqual([]);
+});
+
+test("the scrubber steps through the lines of the feed, and back to live", async () => {
+  const { lines } = await home.ok(["feed"]);
+  const shownAt = `return document.querySelector(".feed li")?.innerText`;
+  await window.go("/");
+  await window.click("Step back");
+  await window.waitForText(/As it was on .* heron crashed: Left 2 unmerged commits/, ".banner");
+  await window.click("Step back");
+  await window.waitForText(lines[1].verb, ".banner");
+  await expect.poll(() => window.script(shownAt)).not.toContain("crashed");
+  await window.click("Step forward");
+  await window.waitForText("heron crashed", ".banner");
+  await window.click("Step forward");
+  await window.waitForText("Live", "header");
+});
+
+test("Ctrl+K opens a branch's diff, and a commit opens as its message and files", async () => {
+  await window.press(Keys.Control, "k");
+  await window.type("Search", "changes her");
+  await window.waitForText("See the changes of heron", "[aria-selected=true]");
+  await window.press(Keys.Enter);
+  await window.waitForText(/queue is 2 commits ahead of main.*not shown: draft.txt/, "dialog");
+  expect(await window.texts("[data-line=added]")).toEqual(["+Bound the queue", `+${MARKUP}`]);
+  expect(await window.accessibilityViolations()).toEqual([]);
+  await window.press(Keys.Escape);
+
+  await window.click("Add the page", ".feed");
+  await window.waitForText(/Add the page .* by heron.*page.html \+1/, "dialog");
+  await window.click("#");
+  await window.waitForText("Files page.html", "dialog[aria-label^=Event]");
+  expect(await window.text("dialog[aria-label^=Event]")).not.toMatch(/[{[]/);
+  await window.click("Raw JSON", "dialog[aria-label^=Event]");
+  await window.waitForText(`"paths": [`, "dialog");
+});
+
+test("a mistyped peer leads to its page, and on to how its run ended", async () => {
+  await window.go("/peers/hreon");
+  await window.waitForText("Did you mean heron?", "main");
+  await window.click("heron", "main");
+  await window.click("Open its last run");
+  await window.waitForText(
+    /^How it ended.*Crashed.*It left 2 unmerged commits and 1 unsaved file.*Unsaved draft.txt/,
+    "main section",
+  );
+  expect(await window.text("main")).not.toContain("Checked against");
+  await window.click("How its work scores");
+  await window.waitForText("Checked against", "main");
+});

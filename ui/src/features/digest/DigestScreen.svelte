@@ -1,0 +1,71 @@
+<!-- @component What each peer did since a time. The route holds that time, so a link can set it. -->
+<script lang="ts">
+  import { Empty, Loaded, Page, Panel, PeerLink, Text } from "$kit";
+  import { copy } from "$lib/desktop";
+  import { count, DAY, dayAndTime, HOUR } from "$lib/format";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import { filtered, router } from "$lib/router.svelte";
+  import SeeChanges from "../changes/SeeChanges.svelte";
+  import { headlines } from "./digest";
+  import PeerDigest from "./PeerDigest.svelte";
+
+  const PERIODS = { "12 hours": 12 * HOUR, "24 hours": DAY, "3 days": 3 * DAY, "7 days": 7 * DAY };
+
+  const digest = query("digest", () => ({ since: router.param("since") }));
+  const note = $derived(
+    digest.data &&
+      [`Since ${dayAndTime(digest.data.since)}`, ...headlines(digest.data.totals)].join(" · "),
+  );
+
+  function lookBack(length: number) {
+    router.go(filtered("digest", { since: new Date(Date.now() - length).toISOString() }));
+  }
+
+  function replay(since: string) {
+    moment.asOf = since;
+    router.go("/");
+  }
+</script>
+
+<Page title="Since you left" {note}>
+  {#snippet actions()}
+    <div class="row wrap" role="group" aria-label="Look back">
+      {#each Object.entries(PERIODS) as [label, length] (label)}
+        <button class="quiet" onclick={() => lookBack(length)}>{label}</button>
+      {/each}
+    </div>
+    {#if digest.data}
+      {const { since, text } = $derived(digest.data)}
+      <button title="Go back to then, and step forward from there" onclick={() => replay(since)}>
+        Step through it
+      </button>
+      <button class="primary" onclick={() => copy(text)}>Copy as Markdown</button>
+    {/if}
+  {/snippet}
+  {#if !moment.live}<p class="muted">The digest runs up to now, wherever the scrubber is.</p>{/if}
+  <Loaded query={digest}>
+    {#snippet children({ peers, peersOmitted })}
+      {#if peers.some(({ ready }) => ready)}
+        <Panel title="Ready to merge">
+          <ul class="rows">
+            {#each peers as { peer, ready } (peer.id)}
+              {#if ready}
+                <li class="row">
+                  <p class="grow clamp"><PeerLink {peer} /> <Text value={ready.text} ours /></p>
+                  <SeeChanges {peer} />
+                </li>
+              {/if}
+            {/each}
+          </ul>
+        </Panel>
+      {/if}
+      {#each peers as told (told.peer.id)}
+        <PeerDigest {told} />
+      {:else}
+        <div class="surface"><Empty title="Nothing has happened">Try a longer period.</Empty></div>
+      {/each}
+      {#if peersOmitted > 0}<p class="muted">And {count(peersOmitted, "more peer")}.</p>{/if}
+    {/snippet}
+  </Loaded>
+</Page>

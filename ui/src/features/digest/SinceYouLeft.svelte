@@ -1,0 +1,32 @@
+<!-- @component Sums up the operator's absence above the Overview, if anything came of it. -->
+<script lang="ts">
+  import { Icon, Time } from "$kit";
+  import { moment } from "$lib/moment.svelte";
+  import { query } from "$lib/query.svelte";
+  import { filtered, router } from "$lib/router.svelte";
+  import { catchUp, leftAt } from "./absence.svelte";
+  import { headlines } from "./digest";
+
+  const since = $derived(moment.live && router.path === "/" ? leftAt() : undefined);
+  const digest = query("digest", () => (since ? { since, limit: 0 } : null));
+  const parts = $derived(digest.data ? headlines(digest.data.totals) : []);
+</script>
+
+{#if since && parts.length > 0}
+  <div class="banner row" data-banner="digest">
+    <p class="grow row wrap">
+      <strong>Since you left, <Time at={since} /></strong>
+      {#each parts as part (part)}<span>{part}</span>{/each}
+    </p>
+    <a class="button" href={filtered("digest", { since })} onclick={catchUp}>Read the digest</a>
+    <button class="quiet icon" aria-label="Dismiss the digest" onclick={catchUp}>
+      <Icon name="cross" />
+    </button>
+  </div>
+{/if}
+
+<style>
+  p {
+    gap: 2px 20px;
+  }
+</style>

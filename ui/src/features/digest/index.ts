@@ -1,0 +1,18 @@
+import type { Feature } from "$lib/features";
+import { filtered, router } from "$lib/router.svelte";
+import { leftAt } from "./absence.svelte";
+import DigestScreen from "./DigestScreen.svelte";
+import Presence from "./Presence.svelte";
+import SinceYouLeft from "./SinceYouLeft.svelte";
+
+export default {
+  screens: [{ route: "/digest", component: DigestScreen }],
+  banners: [{ id: "digest", order: 40, component: SinceYouLeft }],
+  overlays: [{ id: "presence", order: 0, component: Presence }],
+  commands: [
+    {
+      label: "Read the digest: what happened since you left",
+      run: () => router.go(filtered("digest", { since: leftAt() })),
+    },
+  ],
+} satisfies Feature;

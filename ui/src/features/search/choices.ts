@@ -1,0 +1,67 @@
+// What the palette offers for the words that were typed.
+import type { Data, Failure } from "$lib/api";
+import { contributions, screenLinks, type Card } from "$lib/features";
+import { day } from "$lib/format";
+import { inspector } from "$lib/inspector.svelte";
+import { href, router } from "$lib/router.svelte";
+
+export interface Choice {
+  title: string;
+  detail: string;
+  open: () => unknown;
+}
+
+const PEER_ACTIONS_SHOWN = 6;
+
+const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Whether each typed word begins a word of the label, in any order. */
+export function fits(label: string, typed: string) {
+  const words = wordsOf(label);
+  const starts = wordsOf(typed);
+  if (starts.length === 0) return typed === "";
+  return starts.every((start) => words.some((word) => word.startsWith(start)));
+}
+
+export function screens(typed: string): Choice[] {
+  return screenLinks()
+    .filter(({ label }) => fits(label, typed))
+    .toSorted((a, b) => a.order - b.order)
+    .map(({ label, route }) => ({ title: label, detail: "screen", open: () => router.go(route) }));
+}
+
+export function actions(typed: string): Choice[] {
+  return contributions("commands")
+    .filter(({ label, applies }) => fits(label, typed) && (applies?.() ?? true))
+    .map(({ label, run }) => ({ title: label, detail: "action", open: run }));
+}
+
+export function peerActions(typed: string, peers: Card[]) {
+  const choices: Choice[] = [];
+  for (const peer of peers) {
+    for (const { label, applies, run } of contributions("peerCommands")) {
+      const title = label(peer.name);
+      if (fits(`${title} ${peer.handles[0] ?? ""}`, typed) && (applies?.(peer) ?? true)) {
+        choices.push({ title, detail: "action", open: () => run(peer) });
+      }
+    }
+  }
+  return choices.slice(0, PEER_ACTIONS_SHOWN);
+}
+
+export function ofHit({ kind, peer, verb, text, at, seq }: Data<"search">["hits"][number]): Choice {
+  if (kind !== "peer") {
+    const detail = `${`${peer.name} ${verb}`.trim()}, ${day(at)}`;
+    return { title: text, detail, open: () => (inspector.seq = seq) };
+  }
+  const detail = text === peer.name ? `peer @${peer.handle}` : `peer, known as ${text}`;
+  return { title: peer.name, detail, open: () => router.go(href("peers", peer.id)) };
+}
+
+export function suggestions(failure: Failure | undefined): Choice[] {
+  return (failure?.details?.suggestions ?? []).map(({ id, name }) => ({
+    title: name,
+    detail: "did you mean this peer?",
+    open: () => router.go(href("peers", id)),
+  }));
+}
