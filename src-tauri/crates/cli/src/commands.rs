@@ -210,7 +210,7 @@ fn programs() -> Vec<Command> {
     vec![
         custom("mcp", "mcp --peer heron", mcp::serve),
         custom("hook", "hook claude-code < payload.json", hook::answer),
-        custom("follow-up", "follow-up JSON", hook::follow_up),
+        custom("follow-up", "follow-up", hook::follow_up),
         custom("witness", "witness FILE 4242 1790000000", crate::witness::attend),
         custom(
             "completions",

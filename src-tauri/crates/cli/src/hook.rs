@@ -90,24 +90,23 @@ fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result
 /// Starts a process that does the slow work after the hook has answered.
 fn hand_over(work: &FollowUp, home: &Path, context: &Context) -> std::io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg("follow-up").arg(serde_json::to_string(work)?).arg("--home").arg(home);
+    command.arg("follow-up").arg("--home").arg(home);
     if let Some(token) = &context.token {
         command.env("WAKELINE_TOKEN", token);
     }
     // Not in the work tree, which may be removed when the run ends.
-    wakeline_host::spawn_detached(command.current_dir(home))
+    command.current_dir(home);
+    // Not as an argument, since it may hold a prompt.
+    wakeline_host::spawn_detached_with(&mut command, &serde_json::to_vec(work)?)
 }
 
-/// Do the work that a hook left, so that its agent did not have to wait
+/// Do the work that a hook left on standard input, so that its agent did not have to wait
 #[derive(Args)]
 #[command(hide = true)]
-pub struct DoFollowUp {
-    /// As the hook wrote it
-    work: String,
-}
+pub struct DoFollowUp {}
 
-pub fn follow_up(request: DoFollowUp, context: &Context) -> Result<()> {
-    let work: FollowUp = serde_json::from_str(&request.work)
+pub fn follow_up(_: DoFollowUp, context: &Context) -> Result<()> {
+    let work: FollowUp = serde_json::from_reader(std::io::stdin().lock())
         .map_err(|cause| Code::Invalid.because(cause.to_string()))?;
     let home = context.home()?;
     // A home that was removed meanwhile must not come back.

@@ -14,7 +14,7 @@ use crate::kernel::prelude::*;
 use crate::kernel::{
     Admission, Caller, Gatekeeper, Identity, PATIENCE, Product, Wakeline, schemas,
 };
-use crate::record::{activity, boots, claims, deeds, eras, names, packs, usage};
+use crate::record::{activity, boots, claims, deeds, eras, intent, names, packs, usage};
 use crate::runs::{agents, connections, waking};
 use crate::sources::{
     claiming, commits, credit, import, persona, readings, session_logs, survey, worktrees,
@@ -48,6 +48,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &deeds::Deeds,
     &eras::Eras,
     &activity::Activities,
+    &intent::Intents,
     &claims::Claims,
     &boots::Boots,
     &usage::Usages,
@@ -94,6 +95,7 @@ static CONTRIBUTORS: Contributors = Contributors(&[
     &deeds::Deeds,
     &eras::Eras,
     &activity::Activities,
+    &intent::Intents,
     &claims::Claims,
     &persona::Personas,
     &survey::Surveys,

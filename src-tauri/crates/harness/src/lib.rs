@@ -9,16 +9,22 @@ mod events;
 mod input;
 mod launch;
 mod payload;
+mod prompts;
+mod said;
 mod sessions;
 mod settings;
 mod shell;
 mod signs;
+mod todos;
+mod tool_call;
 
 pub use catalogue::Harness;
 pub use error::{Error, Result};
 pub use input::mend_text;
 pub use launch::Launch;
 pub use payload::{Background, Details, MAX_PAYLOAD_BYTES, Moment, Payload};
+pub use prompts::{SELF_VIEW_OPENING, own_words, typed_prompt};
+pub use said::{Said, Stop};
 pub use sessions::{SHELL_MARKS, SessionVariable, shows_one_conversation};
 pub use settings::{
     Change, Edit, File, Files, Installed, Layouts, NOTE, Plan, Scope, has_note,
@@ -26,3 +32,5 @@ pub use settings::{
 };
 pub use shell::{BackgroundTask, ShellCall};
 pub use signs::{Reported, Status, cancelled_at, running_commands, status_of};
+pub use todos::{MAX_TODOS, PlanChange, Todo, TodoStatus};
+pub use tool_call::RUNNING;

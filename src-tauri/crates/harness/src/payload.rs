@@ -2,14 +2,15 @@
 
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::input::read_object;
-use crate::{BackgroundTask, Error, Harness, Result, ShellCall};
+use crate::tool_call::ToolCall;
+use crate::{BackgroundTask, Error, Harness, Result, Said, ShellCall};
 
 /// Payloads carry whole tool results and conversations, which are skipped unread.
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
@@ -29,6 +30,8 @@ pub enum Moment {
     MaybeCompacting,
     Compacted,
     TurnStarted,
+    /// A tool is about to be called. It may yet need permission, and so may another beside it.
+    ToolStarting,
     /// A tool or model call within a turn, so the agent is not waiting.
     Progressed,
     /// The agent needs a permission or an answer from the operator.
@@ -39,7 +42,7 @@ pub enum Moment {
     Other,
 }
 
-/// The few fields that Wakeline uses. Prompts, tool results and transcripts have no place here.
+/// The few fields that Wakeline uses. Tool results and transcripts have no place here.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Payload {
     /// The sender. Cursor also runs the hooks that were set up for Claude Code.
@@ -52,13 +55,14 @@ pub struct Payload {
     pub session: Option<String>,
     pub dir: Option<PathBuf>,
     pub model: Option<String>,
-    /// The shell command that has just returned. It tells whose a commit is, and is never stored.
+    /// The shell command that has just returned. It tells whose a commit is.
     pub shell_call: Option<ShellCall>,
     /// What still runs when a turn ends, if the harness says.
     pub background_tasks: Option<Vec<BackgroundTask>>,
     /// The harness's own log of the conversation.
     pub log: Option<PathBuf>,
     pub details: Details,
+    pub said: Said,
 }
 
 /// What only some hooks add to their moment.
@@ -84,16 +88,16 @@ pub enum Background {
 /// Values are loosely typed, so that a vendor's change to one field loses only that field.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Fields {
+pub(crate) struct Fields {
     hook_event_name: Value,
     session_id: Value,
     conversation_id: Value,
-    cwd: Value,
+    pub cwd: Value,
     workspace_roots: Value,
     source: Value,
     reason: Value,
     trigger: Value,
-    notification_type: Value,
+    pub notification_type: Value,
     model: Value,
     to_model: Value,
     tool_name: Value,
@@ -103,6 +107,13 @@ struct Fields {
     llm_request: Option<ModelRequest>,
     agent_id: Value,
     transcript_path: Value,
+    pub prompt: Value,
+    pub last_assistant_message: Value,
+    pub prompt_response: Value,
+    pub details: Value,
+    pub status: Value,
+    pub error: Value,
+    pub error_details: Value,
     cursor_version: Option<IgnoredAny>,
     #[serde(skip)]
     summary: Option<u64>,
@@ -118,16 +129,21 @@ struct ModelRequest {
 impl Payload {
     /// Reads the input of a hook that was set up for `harness`.
     pub fn read(harness: Harness, input: impl Read) -> Result<Self> {
-        let fields = Fields::read(input)?;
+        let bytes = read_object(input)?;
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let fields = Fields::read(json)?;
         let from_cursor = fields.cursor_version.is_some() || !fields.workspace_roots.is_null();
         let harness = if from_cursor { Harness::Cursor } else { harness };
         let name = text(&fields.hook_event_name)
             .ok_or_else(|| Error::Payload("has no hook_event_name".into()))?;
         let hook = harness.hooks().iter().find(|hook| hook.event.eq_ignore_ascii_case(name));
+        let event = hook.map(|hook| hook.event);
+        let moment = hook.map_or(Moment::Other, |hook| fields.refine(harness, hook.moment));
         Ok(Self {
             harness,
-            event: hook.map(|hook| hook.event),
-            moment: hook.map_or(Moment::Other, |hook| fields.refine(harness, hook.moment)),
+            event,
+            moment,
+            said: Said::read(event.unwrap_or_default(), moment, &fields, json),
             injects: hook
                 .is_some_and(|hook| hook.injects && fields.is_passed_on(harness, hook.moment)),
             session: short(&fields.conversation_id)
@@ -154,9 +170,7 @@ impl Payload {
 }
 
 impl Fields {
-    fn read(input: impl Read) -> Result<Self> {
-        let bytes = read_object(input)?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    fn read(json: &[u8]) -> Result<Self> {
         let mut fields: Self = serde_json::from_slice(json).map_err(|error| {
             let (line, column) = (error.line(), error.column());
             Error::Payload(format!("is not a hook's JSON object (line {line}, column {column})"))
@@ -167,7 +181,16 @@ impl Fields {
         Ok(fields)
     }
 
-    fn is_subagent(&self) -> bool {
+    pub fn tool_call(&self) -> Option<ToolCall<'_>> {
+        let dir = text(&self.workspace_roots[0]).or(text(&self.cwd)).unwrap_or_default();
+        Some(ToolCall {
+            name: short(&self.tool_name)?,
+            input: &self.tool_input,
+            dir: Path::new(dir),
+        })
+    }
+
+    pub fn is_subagent(&self) -> bool {
         short(&self.agent_id).is_some()
     }
 
@@ -196,6 +219,10 @@ impl Fields {
 
     fn refine(&self, harness: Harness, moment: Moment) -> Moment {
         match moment {
+            Moment::ToolStarting if self.tool_call().is_some_and(|call| call.asks()) => {
+                Moment::Asked
+            }
+            Moment::ToolStarting => moment,
             // A subagent may need the operator, but its start and its end are not the run's.
             _ if self.is_subagent() && !matches!(moment, Moment::Asked | Moment::Progressed) => {
                 Moment::Other
@@ -228,7 +255,7 @@ impl Fields {
     }
 }
 
-fn text(value: &Value) -> Option<&str> {
+pub(crate) fn text(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| !text.trim().is_empty())
 }
 

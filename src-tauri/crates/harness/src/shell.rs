@@ -8,7 +8,7 @@ use serde_json::Value;
 /// The hooks that follow a tool call.
 const AFTER_A_TOOL: [&str; 3] = ["PostToolUse", "PostToolUseFailure", "AfterTool"];
 /// The shell tools of Claude Code, Codex and OpenCode, of Cursor, of Gemini CLI, and on Windows.
-const SHELL_TOOLS: [&str; 4] = ["Bash", "Shell", "run_shell_command", "PowerShell"];
+pub(crate) const SHELL_TOOLS: [&str; 4] = ["Bash", "Shell", "run_shell_command", "PowerShell"];
 
 /// A call of the agent's shell tool that has returned, whether it succeeded or not.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -60,6 +60,6 @@ impl BackgroundTask {
     }
 }
 
-fn is_among(name: &str, names: &[&str]) -> bool {
+pub(crate) fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

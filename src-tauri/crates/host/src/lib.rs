@@ -27,7 +27,7 @@ pub use lock::FileLock;
 pub use logging::log_to_stderr;
 pub use namespaces::{is_contained, is_out_of_sight, may_be_sandboxed_by};
 pub use process::Process;
-pub use programs::{cli_program, command, find_program, spawn_detached};
+pub use programs::{cli_program, command, find_program, spawn_detached, spawn_detached_with};
 pub use set_back::SetBack;
 pub use shell::{HAS_POSIX_SHELL, ShellOutcome, ShellRun, run_shell};
 pub use signals::stop_signal;

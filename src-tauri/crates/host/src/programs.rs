@@ -46,6 +46,12 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<()> {
     detached(command).spawn().map(drop)
 }
 
+/// Like [`spawn_detached`], with `input` on its standard input, where other users cannot see it.
+pub fn spawn_detached_with(command: &mut Command, input: &[u8]) -> io::Result<()> {
+    let mut child = detached(command).stdin(Stdio::piped()).spawn()?;
+    io::Write::write_all(&mut child.stdin.take().expect("it was piped"), input)
+}
+
 pub(crate) fn detached(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);

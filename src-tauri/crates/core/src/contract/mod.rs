@@ -11,7 +11,7 @@ use std::any::Any;
 pub use attention::{AttentionItem, AttentionKind};
 pub use marker::{Marker, MarkerKind};
 pub use review::{ReviewItem, ReviewKind};
-pub use section::{Item, Section, Topic, quote};
+pub use section::{Item, Section, Topic, quote, quote_long};
 pub use who::Who;
 
 use crate::kernel::prelude::*;

@@ -5,6 +5,8 @@ use crate::kernel::{ERASED, REDACTED};
 
 /// The most bytes of one quoted text, so that one huge entry cannot crowd out the rest.
 const QUOTE_LIMIT: usize = 240;
+/// The same for a text that is needed whole, such as a task or a note to the next run.
+const LONG_QUOTE_LIMIT: usize = 1200;
 /// The most items of one section that are worth drawing, whatever the budget.
 const ITEMS_LIMIT: usize = 400;
 
@@ -14,12 +16,18 @@ const ITEMS_LIMIT: usize = 400;
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Topic {
+    Task,
+    LastTask,
+    Plan,
+    Failing,
+    FollowUps,
     Identity,
     Commitments,
     Owed,
     Sketches,
     Stop,
     Claims,
+    EarlierTasks,
     Deeds,
     Stalls,
     Notes,
@@ -35,6 +43,12 @@ pub enum Topic {
 impl Topic {
     pub fn heading(self) -> &'static str {
         match self {
+            Topic::Task => "The task in hand",
+            Topic::LastTask => "Its last task",
+            Topic::Plan => "Left of its plan",
+            Topic::Failing => "Failing",
+            Topic::FollowUps => "Said about that task, newest first",
+            Topic::EarlierTasks => "Earlier tasks",
             Topic::Identity => "Name and engine",
             Topic::Commitments => "Left open",
             Topic::Owed => "Promised to it by others",
@@ -55,6 +69,11 @@ impl Topic {
     /// What one item is called, where some are left out.
     pub fn noun(self) -> &'static str {
         match self {
+            Topic::Task | Topic::LastTask => "task detail",
+            Topic::Plan => "step",
+            Topic::Failing => "failure",
+            Topic::FollowUps => "follow-up",
+            Topic::EarlierTasks => "earlier task",
             Topic::Commitments => "open commitment",
             Topic::Owed => "promise",
             Topic::Sketches => "sketched name",
@@ -71,9 +90,35 @@ impl Topic {
         }
     }
 
+    /// Whether it tells of work that is not finished, and so is served before what is old.
+    pub fn is_open(self) -> bool {
+        matches!(
+            self,
+            Topic::Task
+                | Topic::Plan
+                | Topic::Failing
+                | Topic::FollowUps
+                | Topic::Commitments
+                | Topic::Stop
+        )
+    }
+
+    /// How many of its items are served before what is old.
+    pub fn leading_items(self) -> usize {
+        match self {
+            _ if self.is_open() => usize::MAX,
+            Topic::LastTask | Topic::Claims => 4,
+            // The newest may have been left for the next run.
+            Topic::Notes | Topic::Stalls => 1,
+            _ => 0,
+        }
+    }
+
     /// How many items it takes in each round of sharing out the budget.
     pub fn weight(self) -> usize {
         match self {
+            Topic::Task => 6,
+            Topic::Plan | Topic::Failing | Topic::FollowUps => 3,
             Topic::Commitments | Topic::Stop | Topic::Deeds => 3,
             Topic::Claims | Topic::Habits | Topic::Lanes | Topic::Notes => 2,
             _ => 1,
@@ -84,6 +129,8 @@ impl Topic {
 /// One line. Anything in it that a peer wrote has been through [`quote`].
 pub struct Item {
     pub text: String,
+    /// The same with less cut from it, which is shown where there is room.
+    pub longer: Option<String>,
     /// The event that it rests on.
     pub seq: Seq,
     /// Another peer whose name it holds. A boot that showed it is erased with that peer.
@@ -94,7 +141,24 @@ pub struct Item {
 
 impl Item {
     pub fn new(text: impl Into<String>, seq: Seq) -> Item {
-        Item { text: text.into(), seq, names: None, quotes: Vec::new() }
+        Item { text: text.into(), longer: None, seq, names: None, quotes: Vec::new() }
+    }
+
+    /// A label, and then a text that is quoted at length where there is room.
+    pub fn with_long_quote(label: &str, text: &str, seq: Seq) -> Item {
+        Item::new(format!("{label} {}", quote(text)), seq)
+            .or_longer(format!("{label} {}", quote_long(text)))
+    }
+
+    pub fn or_longer(self, longer: String) -> Item {
+        if longer == self.text { self } else { Item { longer: Some(longer), ..self } }
+    }
+
+    pub fn append(&mut self, words: &str) {
+        self.text.push_str(words);
+        if let Some(longer) = &mut self.longer {
+            longer.push_str(words);
+        }
     }
 
     pub fn naming(self, peer: impl Into<Option<PeerId>>) -> Item {
@@ -135,12 +199,21 @@ impl Section {
 
 /// A peer's text as data: short, on one line, and unable to close its quotation marks.
 pub fn quote(text: &str) -> String {
+    quote_within(text, QUOTE_LIMIT)
+}
+
+/// Like [`quote`], for a text that is needed whole.
+pub fn quote_long(text: &str) -> String {
+    quote_within(text, LONG_QUOTE_LIMIT)
+}
+
+fn quote_within(text: &str, limit: usize) -> String {
     if text == REDACTED || text == ERASED {
         return text.to_owned();
     }
     // Escapes make a text longer, so it is cut again after them.
-    let escaped = text::printable(&text::clip(text, QUOTE_LIMIT));
-    let line = text::clip(&escaped, QUOTE_LIMIT);
+    let escaped = text::printable(&text::clip(text, limit));
+    let line = text::clip(&escaped, limit);
     format!("“{}”", line.replace(['“', '”', '„', '‟', '"', '＂', '〝', '〞', '❝', '❞'], "'"))
 }
 

@@ -11,10 +11,15 @@ pub const REDACTED: &str = "private-study:redacted";
 /// Stands for a text that was erased.
 pub const ERASED: &str = "[erased]";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+// From the most widely read to the least.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     Shared,
+    // For the operator, and for the peer that it is about.
+    Operator,
     Private,
 }
 named_variants!(Tier);
@@ -22,7 +27,23 @@ named_variants!(Tier);
 impl Tier {
     /// Fails closed: an unknown tier is private.
     pub fn of(event: &Event) -> Tier {
-        Tier::private_if(event.tier != "shared")
+        Tier::named(&event.tier)
+    }
+
+    pub(super) fn named(name: &str) -> Tier {
+        match name {
+            "shared" => Tier::Shared,
+            "operator" => Tier::Operator,
+            _ => Tier::Private,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Tier::Shared => "shared",
+            Tier::Operator => "operator",
+            Tier::Private => "private",
+        }
     }
 
     pub fn private_if(private: bool) -> Tier {
@@ -96,7 +117,7 @@ impl<K: Kind> Entry<K> {
     pub fn text<'e, T: Into<String>>(&'e self, pick: impl FnOnce(&'e K::Body) -> T) -> String {
         match (&self.body, self.tier) {
             (Some(body), _) => pick(body).into(),
-            (None, Tier::Private) => REDACTED.into(),
+            (None, Tier::Operator | Tier::Private) => REDACTED.into(),
             (None, Tier::Shared) => ERASED.into(),
         }
     }

@@ -4,7 +4,7 @@ use rusqlite::{Params, ToSql, params_from_iter};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Db, Event, Json, Kind, PeerId, Result, Seq, Time};
+use super::{Db, Event, Json, Kind, PeerId, Result, Seq, Tier, Time};
 
 /// SQLite takes a negative limit for none.
 const NO_LIMIT: i64 = -1;
@@ -151,11 +151,11 @@ impl Db<'_> {
         self.exists("SELECT 1 FROM events WHERE seq = ?1 AND body IS NULL", [seq])
     }
 
-    /// Whether any of these events is not shared.
-    pub fn any_private(&self, seqs: &[Seq]) -> Result<bool> {
-        let private =
-            "SELECT 1 FROM json_each(?1) JOIN events ON seq = value WHERE tier != 'shared'";
-        self.exists(private, [Json(seqs)])
+    /// The tier of a text that repeats these events.
+    pub fn strictest_tier(&self, seqs: &[Seq]) -> Result<Tier> {
+        let tiers = "SELECT DISTINCT tier FROM json_each(?1) JOIN events ON seq = value";
+        let names: Vec<String> = self.values(tiers, [Json(seqs)])?;
+        Ok(names.iter().map(|name| Tier::named(name)).max().unwrap_or(Tier::Shared))
     }
 
     pub(super) fn stored_events(&self, filter: Filter) -> Result<Vec<Event>> {

@@ -4,11 +4,12 @@ use std::ops::Deref;
 use std::path::Path;
 use std::rc::Rc;
 
+use serde::Deserialize;
 use wakeline_host::Host;
 
 use super::{
-    Call, Code, Config, Db, Decode, Entry, Event, Filter, Kind, PeerId, Progress, Result, Seq,
-    Setting, Shared, Tier, Time,
+    Call, Code, Config, Db, Decode, Entry, Event, Filter, Identity, Kind, PeerId, Progress, Result,
+    Seq, Setting, Shared, Tier, Time,
 };
 
 /// A view of the trail for one caller at one moment. Bodies that reach a receipt come through here,
@@ -19,6 +20,13 @@ pub struct Reader<'a> {
     pub(super) call: &'a Call<'a>,
     /// Rows count if their `at` is at most this. It is [`Time::MAX`] for the present.
     pub moment: Time,
+    hides_operator_text: bool,
+}
+
+/// The refs of an event through which its subject may read the operator-tier text of others.
+#[derive(Deserialize)]
+struct Loan {
+    lends: Vec<Seq>,
 }
 
 impl<'a> Deref for Reader<'a> {
@@ -31,11 +39,21 @@ impl<'a> Deref for Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(trail: &'a wakeline_trail::Db<'a>, call: &'a Call<'a>) -> Reader<'a> {
-        Reader { db: Db::new(trail, call.app.product), call, moment: Time::MAX }
+        Reader {
+            db: Db::new(trail, call.app.product),
+            call,
+            moment: Time::MAX,
+            hides_operator_text: false,
+        }
     }
 
     pub fn at(&self, moment: Time) -> Reader<'a> {
         Reader { moment, ..*self }
+    }
+
+    /// For what must hold no operator-tier text, whoever asks for it.
+    pub fn without_operator_text(&self) -> Reader<'a> {
+        Reader { hides_operator_text: true, ..*self }
     }
 
     pub fn is_present(&self) -> bool {
@@ -68,8 +86,33 @@ impl<'a> Reader<'a> {
     }
 
     pub fn may_read(&self, event: &Event) -> bool {
-        Tier::of(event) == Tier::Shared
-            || self.viewer().is_some_and(|viewer| viewer.as_str() == event.subject)
+        match Tier::of(event) {
+            Tier::Shared => true,
+            Tier::Operator => self.reads_operator_text_of(&event.subject),
+            Tier::Private => self.is_viewer(&event.subject),
+        }
+    }
+
+    pub fn reads_operator_text_of(&self, subject: &str) -> bool {
+        let is_operator = *self.call.identity() == Identity::Operator;
+        !self.hides_operator_text && (is_operator || self.is_viewer(subject))
+    }
+
+    fn is_viewer(&self, subject: &str) -> bool {
+        self.viewer().is_some_and(|viewer| viewer.as_str() == subject)
+    }
+
+    /// Like [`Reader::event`], but an operator-tier body is also given to whoever may read the
+    /// operator-tier event `loan`, if that lists it in `lends`. A private body is never lent.
+    pub fn lent_event(&self, loan: Seq, seq: Seq) -> Result<Event> {
+        let loan = self.event(loan)?;
+        let is_lent = Tier::of(&loan) == Tier::Operator
+            && self.may_read(&loan)
+            && serde_json::from_str::<Loan>(&loan.refs).is_ok_and(|refs| refs.lends.contains(&seq));
+        match self.db.trail.stored_event(seq)? {
+            Some(event) if is_lent && Tier::of(&event) == Tier::Operator => Ok(event),
+            _ => self.event(seq),
+        }
     }
 
     /// The selected events, without the bodies that this caller may not read.

@@ -8,7 +8,7 @@ use rusqlite::Params;
 use wakeline_trail::NewEvent;
 
 use super::{
-    Call, Draft, Event, Fold, Id, Identity, OperatorId, Reader, Result, Seq, Tier, Unfiltered, app,
+    Call, Draft, Event, Fold, Id, Identity, OperatorId, Reader, Result, Seq, Unfiltered, app,
     secrets,
 };
 
@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
             version: draft.version,
             subject: draft.subject.into_stored(),
             actor: actor.into_stored(),
-            tier: if draft.tier == Tier::Shared { "shared" } else { "private" },
+            tier: draft.tier.name(),
             at: draft.at,
             refs: draft.refs,
             body: masked.unwrap_or(draft.body),

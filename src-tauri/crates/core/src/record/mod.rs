@@ -6,6 +6,7 @@ pub mod claims;
 pub mod deeds;
 pub mod engines;
 pub mod eras;
+pub mod intent;
 pub mod names;
 pub mod packs;
 pub mod usage;

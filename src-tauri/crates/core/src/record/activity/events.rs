@@ -11,6 +11,41 @@ pub enum Activity {
 }
 named_variants!(Activity);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum WaitReason {
+    Permission,
+    Question,
+    Finished,
+    Error,
+    Interrupted,
+    New,
+}
+named_variants!(WaitReason);
+
+/// Why an agent waits.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Wait {
+    pub reason: WaitReason,
+    /// The excerpt that has the command, the question or the error.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Seq>,
+}
+
+impl From<WaitReason> for Wait {
+    fn from(reason: WaitReason) -> Wait {
+        Wait { reason, detail: None }
+    }
+}
+
+/// What an agent is seen to do.
+#[derive(Clone, Copy, PartialEq)]
+pub struct State {
+    pub activity: Activity,
+    /// `None` unless it waits, for a reason that is known.
+    pub wait: Option<Wait>,
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ActivityObserved {
@@ -19,6 +54,11 @@ pub struct ActivityObserved {
     /// When it began, which is earlier if this event only confirms it.
     pub since: Time,
     pub ttl_ms: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wait: Option<Wait>,
+    /// The event that first told of it, if this one only confirms it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub began: Option<Seq>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -69,8 +109,15 @@ impl Kind for ActivityObserved {
     type Body = Seen;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        let verb =
-            if entry.refs.activity == Activity::Working { "is working" } else { "is waiting" };
+        let verb = match entry.refs.wait.map(|wait| wait.reason) {
+            _ if entry.refs.activity == Activity::Working => "is working",
+            Some(WaitReason::Permission) => "needs permission",
+            Some(WaitReason::Question) => "needs an answer",
+            Some(WaitReason::Finished) => "finished its turn",
+            Some(WaitReason::Error) => "stopped on an error",
+            Some(WaitReason::Interrupted) => "was interrupted",
+            Some(WaitReason::New) | None => "is waiting",
+        };
         let branch = entry.body.as_ref().and_then(|seen| seen.branch.as_ref());
         Told::new(verb, branch.map(|branch| format!("On {branch}")).unwrap_or_default())
     }
@@ -95,6 +142,10 @@ impl Kind for ActivityLapsed {
 pub(super) const SILENCE: &str = "No hook arrived within its TTL";
 
 impl Entry<ActivityObserved> {
+    pub(super) fn state(&self) -> State {
+        State { activity: self.refs.activity, wait: self.refs.wait }
+    }
+
     pub(super) fn ttl(&self) -> Span {
         Span::millis(self.refs.ttl_ms)
     }

@@ -3,9 +3,11 @@
 mod events;
 mod presence;
 mod view;
+mod waits;
 
-pub use events::{Activity, ActivityLapsed, ActivityObserved, Seen, Sign};
+pub use events::{Activity, ActivityLapsed, ActivityObserved, Seen, Sign, State, Wait, WaitReason};
 pub use presence::{Presence, is_waiting, presence};
+pub use waits::{LastTurn, Waited, last_turn, present_activity, present_wait, stopped_in_turn};
 
 use crate::contract::{Contributor, Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
@@ -92,25 +94,23 @@ fn ttl_of(activity: Activity) -> Span {
 }
 
 /// Whether observing this would add an event. The same state adds none, until half of its TTL has passed.
-pub fn is_news(reader: &Reader, wake: WakeId, activity: Activity, seen: &Seen) -> Result<bool> {
+pub fn is_news(reader: &Reader, wake: WakeId, state: State, seen: &Seen) -> Result<bool> {
     let Some(last) = view::latest(reader, wake)? else { return Ok(true) };
     let is_recent = reader.now() < last.at + last.ttl().duration() / 2 && !reader.is_ahead(last.at);
-    let is_same_branch = last.body.is_some_and(|last| last.branch == seen.branch);
-    Ok(last.refs.activity != activity || !is_recent || !is_same_branch)
+    let is_same_branch = last.body.as_ref().is_some_and(|last| last.branch == seen.branch);
+    Ok(last.state() != state || !is_recent || !is_same_branch)
 }
 
-pub fn observe(writer: &Writer, lease: &Lease, activity: Activity, seen: Seen) -> Result<()> {
-    if !is_news(writer, lease.wake, activity, &seen)? {
+pub fn observe(writer: &Writer, lease: &Lease, state: State, seen: Seen) -> Result<()> {
+    if !is_news(writer, lease.wake, state, &seen)? {
         return Ok(());
     }
     let now = writer.now();
-    let since = match view::latest(writer, lease.wake)? {
-        Some(last) if last.refs.activity == activity && presence::holds(writer, &last) => {
-            last.refs.since
-        }
-        _ => now,
+    let refs = match view::latest(writer, lease.wake)? {
+        Some(last) if last.state() == state && presence::holds(writer, &last) => confirming(&last),
+        _ => beginning(lease.wake, state, now),
     };
-    writer.append(draft(lease, activity, since, seen).at(now))?;
+    writer.append(Draft::new(&lease.peer, refs, seen).at(now))?;
     Ok(())
 }
 
@@ -150,12 +150,18 @@ fn waits_dated_ahead(reader: &Reader) -> Result<Vec<Seq>> {
 fn confirm_waiting(writer: &Writer, observation: Seq) -> Result<bool> {
     let last = writer.entry::<ActivityObserved>(observation)?;
     let Some(lease) = still_waiting(writer, &last)? else { return Ok(false) };
+    let refs = confirming(&last);
     let seen = Seen::by_sign(Sign::Processes, last.body.and_then(|seen| seen.branch));
-    writer.append(draft(&lease, Activity::Waiting, last.refs.since, seen).by(Id::wakeline()))?;
+    writer.append(Draft::new(&lease.peer, refs, seen).by(Id::wakeline()))?;
     Ok(true)
 }
 
-fn draft(lease: &Lease, activity: Activity, since: Time, seen: Seen) -> Draft {
+fn beginning(wake: WakeId, State { activity, wait }: State, since: Time) -> ActivityObserved {
     let ttl_ms = ttl_of(activity).as_millis().unsigned_abs();
-    Draft::new(&lease.peer, ActivityObserved { wake: lease.wake, activity, since, ttl_ms }, seen)
+    ActivityObserved { wake, activity, since, ttl_ms, wait, began: None }
+}
+
+fn confirming(last: &Entry<ActivityObserved>) -> ActivityObserved {
+    let began = Some(last.refs.began.unwrap_or(last.seq));
+    ActivityObserved { began, ..beginning(last.refs.wake, last.state(), last.refs.since) }
 }

@@ -1,13 +1,14 @@
 //! The table of each wake's activities, and of when they lapse.
 
-use super::{ActivityLapsed, ActivityObserved};
+use super::{ActivityLapsed, ActivityObserved, WaitReason};
 use crate::kernel::prelude::*;
 use crate::team::leases::{LeaseLapsed, WakeEnded};
 
 /// `due_at` is null once an activity cannot lapse.
 pub const TABLES: &str = "
     CREATE TABLE view.activities (
-        wake INTEGER, seq INTEGER, at INTEGER NOT NULL, due_at INTEGER, lapse INTEGER, PRIMARY KEY (wake, seq)
+        wake INTEGER, seq INTEGER, at INTEGER NOT NULL, due_at INTEGER, lapse INTEGER, reason TEXT,
+        PRIMARY KEY (wake, seq)
     ) WITHOUT ROWID;
     CREATE INDEX view.activities_due ON view.activities (due_at) WHERE due_at NOT NULL;
 ";
@@ -15,8 +16,12 @@ pub const TABLES: &str = "
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     if let Some(observed) = event.decode::<ActivityObserved>()? {
         cancel_lapse(fold, observed.refs.wake)?;
-        let insert = "INSERT INTO view.activities (wake, seq, at, due_at, lapse) VALUES (?1, ?2, ?3, ?4, NULL)";
-        fold.execute(insert, (observed.refs.wake, event.seq, event.at, observed.expires_at()))?;
+        let insert = "INSERT INTO view.activities (wake, seq, at, due_at, reason) VALUES (?1, ?2, ?3, ?4, ?5)";
+        let reason = observed.refs.wait.map(|wait| wait.reason);
+        fold.execute(
+            insert,
+            (observed.refs.wake, event.seq, event.at, observed.expires_at(), reason),
+        )?;
     } else if let Some(lapsed) = event.decode::<ActivityLapsed>()? {
         let update =
             "UPDATE view.activities SET due_at = NULL, lapse = ?3 WHERE wake = ?1 AND seq = ?2";
@@ -64,6 +69,14 @@ pub fn latest(reader: &Reader, wake: WakeId) -> Result<Option<Entry<ActivityObse
     let latest =
         "SELECT seq FROM view.activities WHERE wake = ?1 AND at <= ?2 ORDER BY seq DESC LIMIT 1";
     let seq = reader.value(latest, (wake, reader.moment))?;
+    reader.optional_entry(seq)
+}
+
+/// Like [`latest`], but a start or a clear is no turn, and is passed over.
+pub fn latest_of_a_turn(reader: &Reader, wake: WakeId) -> Result<Option<Entry<ActivityObserved>>> {
+    let latest = "SELECT seq FROM view.activities WHERE wake = ?1 AND at <= ?2 AND reason IS NOT ?3
+                  ORDER BY seq DESC LIMIT 1";
+    let seq = reader.value(latest, (wake, reader.moment, WaitReason::New))?;
     reader.optional_entry(seq)
 }
 

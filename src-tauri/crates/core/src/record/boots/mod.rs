@@ -48,7 +48,7 @@ pub fn first_since(reader: &Reader, peer: &PeerId, since: Time) -> Result<Option
     reader.row(first, (peers::group(reader, peer)?, since, reader.moment))
 }
 
-/// The body is the text. It is private if any of it was.
+/// The body is the text. It has the strictest tier of what it repeats.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SelfDelivered {

@@ -143,7 +143,7 @@ pub fn claim(reader: &Reader, id: ClaimId) -> Result<Claim> {
     // What a source said is withheld along with the claim's own text.
     let placeholder = match (&made.body, made.tier) {
         (Some(_), _) => None,
-        (None, Tier::Private) => Some(REDACTED.to_owned()),
+        (None, Tier::Operator | Tier::Private) => Some(REDACTED.to_owned()),
         (None, Tier::Shared) => Some(ERASED.to_owned()),
     };
     let output = match &reading {

@@ -2,12 +2,14 @@
 
 use super::claim::overlaps_with;
 use super::{Aspect, Claim, ClaimClass, ClaimMade, ClaimState, most_pressing, open};
-use crate::contract::{AttentionItem, AttentionKind, Item, Section, Topic, quote};
+use crate::contract::{AttentionItem, AttentionKind, Item, Section, Topic, quote, quote_long};
 use crate::kernel::prelude::*;
 use crate::team::{leases, peers};
 
 /// The most claims that a self-view offers.
 const OFFERED: usize = 40;
+/// How many of a failing check's last lines it shows, where there is room.
+const OUTPUT_LINES: usize = 6;
 
 pub fn attention(reader: &Reader) -> Result<Vec<AttentionItem>> {
     let (claims, _) = open(reader, None, usize::MAX)?;
@@ -106,13 +108,30 @@ pub fn is_open(reader: &Reader, peer: &PeerId, aspect: Aspect) -> Result<bool> {
 
 pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let (claims, omitted) = most_pressing(reader, peer, OFFERED)?;
+    let mut failing = Vec::new();
     let mut items = Vec::new();
     for claim in &claims {
         let line = format!("{}: {} ({})", state_in_words(claim), quote(&claim.text), claim.id);
         let made = reader.entry::<ClaimMade>(claim.seq)?;
-        items.push(Item::new(line, claim.seq).naming(overlaps_with(&made).cloned()));
+        let item = Item::new(line, claim.seq).naming(overlaps_with(&made).cloned());
+        if claim.refuted && claim.aspect.is_some() {
+            failing.push(with_output(item, claim));
+        } else {
+            items.push(item);
+        }
     }
-    Ok(vec![Section { total: claims.len() + omitted, ..Section::whole(Topic::Claims, items) }])
+    Ok(vec![
+        Section::whole(Topic::Failing, failing),
+        Section { total: items.len() + omitted, ..Section::whole(Topic::Claims, items) },
+    ])
+}
+
+fn with_output(item: Item, claim: &Claim) -> Item {
+    let Some(output) = &claim.output else { return item };
+    let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
+    let last = lines[lines.len().saturating_sub(OUTPUT_LINES)..].join(" | ");
+    let longer = format!("{}. Its output ended: {}", item.text, quote_long(&last));
+    item.or_longer(longer)
 }
 
 fn state_in_words(claim: &Claim) -> String {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{
     RecordAdded, RecordKind, dropped, open_records, owed, recent, retiring, rituals, tally, text_of,
 };
-use crate::contract::{Item, Section, Topic, quote};
+use crate::contract::{Item, Section, Topic, quote, quote_long};
 use crate::kernel::prelude::*;
 use crate::team::{leases, peers, repositories};
 
@@ -72,8 +72,9 @@ fn section(
             elsewhere.get(&seq).map(|name| format!(" in {}", quote(name))).unwrap_or_default();
         let fate =
             if dropped(reader, seq)?.is_some() { " (dropped: no branch has it)" } else { "" };
-        let line = format!("{} {}{place}{fate}", event.at.date(), quote(text));
-        with_links(reader, &event, Item::new(line, seq))
+        let line = |quoted: String| format!("{} {quoted}{place}{fate}", event.at.date());
+        let item = Item::new(line(quote(text)), seq).or_longer(line(quote_long(text)));
+        with_links(reader, &event, item)
     };
     Section::lazy(topic, total, seqs.into_iter().map(item))
 }
@@ -82,10 +83,10 @@ fn section(
 fn with_links(reader: &Reader, event: &Event, mut item: Item) -> Result<Item> {
     let Some(Entry { refs, .. }) = event.decode::<RecordAdded>()? else { return Ok(item) };
     if let Some(other) = &refs.owed_to {
-        item.text += &format!(" for {}", quote(&peers::who(reader, other)?.name));
+        item.append(&format!(" for {}", quote(&peers::who(reader, other)?.name)));
     }
     if let Some(old) = refs.replaces {
-        item.text += &format!(" (replaces #{old})");
+        item.append(&format!(" (replaces #{old})"));
     }
     Ok(item.naming(refs.owed_to))
 }

@@ -35,6 +35,7 @@ impl Hook {
         let wake = hold.as_ref().ok().map(|lease| lease.wake);
         credit::assign_run(writer, &self.run_key(), &run.peer, wake)?;
         let phase = run.state.phase.after(self.moment, &self.details, self.commands.as_deref());
+        let before = run.state.phase.clone();
         if let Some(phase) = &phase {
             run.state.phase = phase.clone();
         }
@@ -45,10 +46,11 @@ impl Hook {
         let mut outcome = Outcome::default();
         if let Ok(lease) = &hold {
             self.observe_engine(writer, &mut run)?;
+            self.keep_said(writer, &mut run, lease, &before)?;
             if let Some(phase) = phase {
                 let hook = self.event.clone().unwrap_or_default();
                 let seen = activity::Seen { hook, branch: tree.branch.clone(), sign: None };
-                activity::observe(writer, lease, phase.activity(), seen)?;
+                activity::observe(writer, lease, phase.state(run.state.wait), seen)?;
             }
             self.keep_or_release(writer, &mut run, lease)?;
             outcome.follow_up = self.survey_of(lease, tree);
@@ -92,7 +94,7 @@ impl Hook {
 
     fn observe_engine(&self, writer: &Writer, run: &mut Run) -> Result<()> {
         // Within a turn a harness also calls small helper models, so the last one of the turn counts.
-        let is_within_turn = matches!(self.moment, Moment::Progressed | Moment::MaybeCompacting);
+        let is_within_turn = self.is_within_turn();
         let had_model = run.state.model.is_some();
         if self.moment == Moment::Started {
             run.state.model = None;
@@ -131,8 +133,12 @@ impl Hook {
         Some(FollowUp::Survey { wake: lease.wake, with_checks })
     }
 
+    fn is_within_turn(&self) -> bool {
+        matches!(self.moment, Moment::ToolStarting | Moment::Progressed | Moment::MaybeCompacting)
+    }
+
     fn save(&self, writer: &Writer, mut run: Run) -> Result<()> {
-        let is_routine = matches!(self.moment, Moment::Progressed | Moment::MaybeCompacting);
+        let is_routine = self.is_within_turn();
         let was_just_heard = run
             .state
             .heard_at

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wakeline_harness::{Details, Moment, Payload};
+use wakeline_harness::{Details, Moment, Payload, Said};
 
 use super::arrival::Arrival;
 use super::briefing::{Delivery, unavailable};
@@ -15,6 +15,7 @@ use super::surroundings::Surroundings;
 use super::{hook_times, watch};
 use crate::kernel::prelude::*;
 use crate::kernel::{Caller, Fault, Wakeline};
+use crate::record::intent;
 use crate::sources::worktrees::{WorkTree, observe_tree};
 use crate::team::leases::{self, ProcessId};
 use crate::team::peers;
@@ -30,6 +31,9 @@ pub struct Hook {
     pub model: Option<String>,
     pub log: Option<PathBuf>,
     pub details: Details,
+    /// Excerpts: masked, and of bounded size.
+    #[serde(default)]
+    pub said: Said,
     /// The commands that the run's shell was running, where that matters and can be seen.
     pub(super) commands: Option<Vec<ProcessId>>,
     pub fired_at: Time,
@@ -66,6 +70,7 @@ impl Hook {
             model: None,
             log: None,
             details: Details::default(),
+            said: Said::default(),
             commands: None,
             fired_at,
         }
@@ -83,6 +88,7 @@ impl Hook {
             model: payload.model.clone(),
             log: payload.log.clone(),
             details: payload.details.clone(),
+            said: payload.said.clone().map_texts(intent::excerpt),
             commands: None,
             fired_at,
         }
@@ -183,6 +189,7 @@ impl Hook {
             };
             let mut run = match situation.run_of_hook(writer, self.opening())? {
                 Some(run) if timing == Timing::Late && run.state.heard_at > Some(self.fired_at) => {
+                    self.keep_overtaken(writer, &run)?;
                     return Ok(Outcome::default());
                 }
                 Some(mut run) if !run.sends_hooks() => {

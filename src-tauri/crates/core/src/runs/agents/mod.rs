@@ -24,6 +24,7 @@ mod recognition;
 mod run;
 mod server;
 mod surroundings;
+mod telling;
 mod tree_peers;
 mod upkeep;
 mod watch;

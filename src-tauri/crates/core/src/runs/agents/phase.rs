@@ -3,7 +3,7 @@
 use wakeline_harness::{Background, Details, Moment};
 
 use crate::kernel::prelude::*;
-use crate::record::activity::Activity;
+use crate::record::activity::{Activity, State, Wait};
 use crate::team::leases::ProcessId;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,10 +26,13 @@ pub(super) enum Phase {
 }
 
 impl Phase {
-    pub fn activity(&self) -> Activity {
+    /// `wait` counts only in a phase that waits.
+    pub fn state(&self, wait: Option<Wait>) -> State {
         match self {
-            Phase::Idle | Phase::Asking { .. } => Activity::Waiting,
-            Phase::Turn | Phase::Commands | Phase::Subagents => Activity::Working,
+            Phase::Idle | Phase::Asking { .. } => State { activity: Activity::Waiting, wait },
+            Phase::Turn | Phase::Commands | Phase::Subagents => {
+                State { activity: Activity::Working, wait: None }
+            }
         }
     }
 

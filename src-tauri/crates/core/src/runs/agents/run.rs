@@ -9,6 +9,7 @@ use super::briefing::Memory;
 use super::conversations::Conversation;
 use super::phase::Phase;
 use crate::kernel::prelude::*;
+use crate::record::activity::Wait;
 use crate::team::leases::{self, Lease, ProcessId};
 
 /// How long a run that has ended is kept while its process lives, so that its late hooks wake nobody.
@@ -51,6 +52,8 @@ pub(super) struct RunState {
     /// The MCP server that renews and releases the lease, which is the newest.
     pub server: Option<ProcessId>,
     pub phase: Phase,
+    /// Why it waits, or will once its background work is over.
+    pub wait: Option<Wait>,
     pub memory: Memory,
     pub model: Option<String>,
 }

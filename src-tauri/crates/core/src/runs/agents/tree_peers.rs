@@ -269,7 +269,7 @@ impl Neighbours {
             return Ok(Some(Kinship::TreeGoneSameBranch));
         }
         let has_unfinished_task =
-            wake.state == PeerState::Lapsed && activity::was_working(reader, wake.id)?;
+            wake.state == PeerState::Lapsed && activity::stopped_in_turn(reader, wake.id)?;
         Ok(if has_unfinished_task { None } else { Some(Kinship::TreeGone) })
     }
 }

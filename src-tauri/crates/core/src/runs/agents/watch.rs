@@ -7,8 +7,9 @@ use wakeline_host::Host;
 use super::conversations::Conversation;
 use super::phase::Phase;
 use super::run::Run;
+use super::telling::keeper;
 use crate::kernel::prelude::*;
-use crate::record::activity::{self, Seen, Sign};
+use crate::record::activity::{self, Seen, Sign, Wait, WaitReason};
 use crate::team::leases::{self, Lease, ProcessId};
 use crate::team::peers;
 
@@ -20,6 +21,24 @@ const STATUS_LAG: Span = Span::millis(5000);
 struct Sighting {
     phase: Phase,
     sign: Sign,
+}
+
+impl Sighting {
+    /// A turn that is over with no hook to say so was interrupted.
+    fn cuts_turn_short(&self, run: &Run) -> bool {
+        let was_in_turn = matches!(run.state.phase, Phase::Turn | Phase::Asking { .. });
+        was_in_turn && !self.phase.is_in_turn()
+    }
+
+    fn wait(&self, run: &Run) -> Option<Wait> {
+        match (&run.state.phase, &self.phase) {
+            (_, Phase::Turn) => None,
+            (Phase::Asking { .. }, Phase::Asking { .. }) => run.state.wait,
+            (_, Phase::Asking { .. }) => Some(WaitReason::Permission.into()),
+            _ if self.cuts_turn_short(run) => Some(WaitReason::Interrupted.into()),
+            _ => run.state.wait,
+        }
+    }
 }
 
 /// Looks at the runs of one card, or of the team. Returns whether any is worth looking at again.
@@ -129,7 +148,7 @@ fn is_news(reader: &Reader, run: &Run, sighting: &Sighting) -> Result<bool> {
     let Some(lease) = run.lease(reader)? else { return Ok(false) };
     let seen = seen(reader, &lease, sighting.sign)?;
     Ok(sighting.phase != run.state.phase
-        || activity::is_news(reader, lease.wake, sighting.phase.activity(), &seen)?)
+        || activity::is_news(reader, lease.wake, sighting.phase.state(sighting.wait(run)), &seen)?)
 }
 
 fn apply(writer: &Writer, observed: &Run, sighting: Sighting) -> Result<()> {
@@ -139,7 +158,11 @@ fn apply(writer: &Writer, observed: &Run, sighting: Sighting) -> Result<()> {
     };
     let Some(lease) = run.lease(writer)?.filter(|lease| !lease.lapsed) else { return Ok(()) };
     let seen = seen(writer, &lease, sighting.sign)?;
-    activity::observe(writer, &lease, sighting.phase.activity(), seen)?;
+    if sighting.cuts_turn_short(&run) {
+        keeper(writer, &run, &lease).end_turn(false)?;
+    }
+    run.state.wait = sighting.wait(&run);
+    activity::observe(writer, &lease, sighting.phase.state(run.state.wait), seen)?;
     run.state.phase = sighting.phase;
     if run.state.terminal.is_some() && lease.companion == run.state.terminal {
         leases::store(writer, &Lease { leaving: !run.state.phase.is_in_turn(), ..lease })?;

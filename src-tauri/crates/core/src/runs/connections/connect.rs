@@ -8,6 +8,7 @@ use super::registry::Reach;
 use super::setup::Setup;
 use super::{project, roots_of};
 use crate::kernel::prelude::*;
+use crate::record::intent;
 use crate::sources::worktrees::WorkTree;
 
 /// A running agent rewrites its own settings, perhaps between their reading and their writing.
@@ -33,6 +34,10 @@ pub struct Connect {
     #[arg(long, conflicts_with = "undo")]
     #[serde(default)]
     pub note: bool,
+    /// Keep no excerpts of prompts, answers, plans or commands, now or after a later connect
+    #[arg(long, conflicts_with = "undo")]
+    #[serde(default)]
+    pub no_text: bool,
     /// Show what would change, and write nothing
     #[arg(long)]
     #[serde(default)]
@@ -87,6 +92,8 @@ impl Operation for Connect {
             // Files would go into a new folder, of the name as it is shown.
             super::utf8(&wakeline_git::on_disk(&site.root))?;
         }
+        // A config that cannot be read stops it here, before any settings are written.
+        let mut keeps_text = !self.undo && intent::would_keep_text(call, self.no_text)?;
         let mut outcome = self.attempt(call, &site);
         for _ in 1..ATTEMPTS {
             if outcome.as_ref().is_err_and(|error| error.code == Code::Conflict) {
@@ -96,7 +103,11 @@ impl Operation for Connect {
         let mut connected = outcome?;
         connected.undo = self.undo;
         if !self.undo && !self.dry_run {
+            keeps_text = intent::allow_text(call, self.no_text)?;
             call.write(|writer| site.register(writer))?;
+        }
+        if keeps_text {
+            connected.next.push(intent::TEXT_NOTICE.to_owned());
         }
         if !self.undo && !self.note && !has_note(self.harness, &site.root) {
             connected.offered_note = Some(Note { file: self.harness.note_file(), text: NOTE });

@@ -100,6 +100,8 @@ impl Operation for Log {
     fn run(self, call: &Call) -> Result<LogData> {
         let limit = page_size(self.limit, 50)?;
         call.read_as_of(self.as_of, |reader| {
+            // A log gets pasted and piped, so a prompt shows only where its event is asked for.
+            let reader = &reader.without_operator_text();
             let events = self.select(reader, limit + 1)?;
             if events.is_empty()
                 && let Some(kind) = &self.kind

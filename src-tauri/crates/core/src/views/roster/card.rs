@@ -4,6 +4,7 @@ use crate::contract::Who;
 use crate::kernel::prelude::*;
 use crate::record::activity::{self, Presence};
 use crate::record::claims::{self, Claim};
+use crate::record::intent::{self, Doing, PlanStep, Waiting};
 use crate::record::{deeds, engines, eras};
 use crate::team::leases::{self, PeerState};
 use crate::team::peers::{self, Group, Member, Signature};
@@ -28,6 +29,18 @@ pub struct Card {
     pub wake: Option<WakeView>,
     #[serde(flatten)]
     pub presence: Option<Presence>,
+    /// What it was last asked to do. This text and those below are for the operator and the peer.
+    pub task: Option<String>,
+    pub task_at: Option<Time>,
+    pub task_seq: Option<Seq>,
+    /// The agent's own name for the task.
+    pub title: Option<String>,
+    pub last_said: Option<String>,
+    pub last_said_at: Option<Time>,
+    pub last_said_seq: Option<Seq>,
+    pub plan: Vec<PlanStep>,
+    pub doing: Option<Doing>,
+    pub waiting: Option<Waiting>,
     pub engine: Option<String>,
     pub family: Option<String>,
     pub deeds: i64,
@@ -49,11 +62,15 @@ pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
 
     let mut state = PeerState::Dormant;
     let mut presence = None;
+    let mut doing = None;
+    let mut waiting = None;
     let mut wake = None;
     if let Some(latest) = leases::latest_wake(reader, &id)? {
         state = latest.state;
         if state == PeerState::Awake {
             presence = Some(activity::presence(reader, &latest)?);
+            doing = intent::doing(reader, &latest)?;
+            waiting = intent::waiting(reader, &latest)?;
         }
         wake = Some(WakeView::of(reader, latest)?);
     }
@@ -65,6 +82,7 @@ pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
         last_active_at = last_active_at.max(last_active(reader, member)?);
     }
 
+    let intent = intent::of_peer(reader, &id)?;
     let engine = eras::current_engine(reader, &id)?;
     let (claims, claims_omitted) = claims::most_pressing(reader, &id, CLAIMS_SHOWN)?;
     let (commitments, commitments_omitted) = deeds::promises(reader, &id, COMMITMENTS_SHOWN)?;
@@ -76,6 +94,16 @@ pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
         state,
         wake,
         presence,
+        task_at: intent.task.as_ref().map(|task| task.at),
+        task_seq: intent.task.as_ref().map(|task| task.seq),
+        task: intent.task.map(|task| task.text),
+        title: intent.title.map(|title| title.text),
+        last_said_at: intent.last_said.as_ref().map(|said| said.at),
+        last_said_seq: intent.last_said.as_ref().map(|said| said.seq),
+        last_said: intent.last_said.map(|said| said.text),
+        plan: intent.plan,
+        doing,
+        waiting,
         family: engine.as_deref().map(engines::family),
         engine,
         deeds: deeds::count(reader, &id)?,

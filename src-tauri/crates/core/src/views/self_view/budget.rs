@@ -4,8 +4,11 @@ use super::Omitted;
 use crate::contract::{Item, Section, Topic};
 use crate::kernel::text;
 
-/// What open commitments may take before any other topic gets a turn, in percent of the budget.
-const COMMITMENTS_SHARE: usize = 60;
+/// What open work may take before anything old gets a turn, in percent of the budget.
+const OPEN_SHARE: usize = 85;
+/// Git has the commits, so they do not use up what is left: ten of them in 1,500 tokens.
+const ALLOWANCE_FOR_EACH_DEED: usize = 560;
+const FEWEST_DEEDS: usize = 5;
 /// Room for saying what was left out, however little else fits.
 const CLOSING_RESERVE: usize = 64;
 
@@ -19,107 +22,134 @@ pub fn cost(text: &str) -> usize {
     text.chars().map(of).sum()
 }
 
-fn line(item: &Item) -> String {
-    format!("- {} #{}\n", item.text, item.seq)
+fn line(text: &str, item: &Item) -> String {
+    format!("- {text} #{}\n", item.seq)
 }
 
 fn heading(topic: Topic) -> String {
     format!("\n## {}\n", topic.heading())
 }
 
-/// The sections, and how many items of each are shown.
+/// An item, with the one of its texts that fitted.
+pub struct Shown<'a> {
+    pub topic: Topic,
+    pub item: &'a Item,
+    pub text: &'a str,
+}
+
+/// The sections, and what is shown of each.
 pub struct Selection<'a> {
     sections: &'a [Section],
-    shown: Vec<usize>,
+    /// For each section, the texts of its first few items.
+    shown: Vec<Vec<&'a str>>,
     /// The section of each item, in the order in which they were taken.
     taken: Vec<usize>,
     spent: usize,
 }
 
 impl<'a> Selection<'a> {
-    /// Identity first, then open commitments, then every topic in turn. `sections` are in order of topic.
+    /// Identity first, then what is open in brief, then that at length, and then what is old.
+    /// `sections` are in order of topic.
     pub fn within(sections: &'a [Section], allowance: usize) -> Selection<'a> {
-        let mut selection =
-            Selection { sections, shown: vec![0; sections.len()], taken: Vec::new(), spent: 0 };
+        let shown = vec![Vec::new(); sections.len()];
+        let mut selection = Selection { sections, shown, taken: Vec::new(), spent: 0 };
         let room = allowance.saturating_sub(CLOSING_RESERVE);
-        for (index, section) in sections.iter().enumerate() {
-            let limit = match section.topic {
-                Topic::Identity => room,
-                Topic::Commitments => {
-                    selection.spent + room.saturating_sub(selection.spent) * COMMITMENTS_SHARE / 100
-                }
-                _ => continue,
-            };
-            while selection.take(index, limit) {}
-        }
-        while selection.take_round(room) {}
+        selection.take_rounds(room, |topic| if topic == Topic::Identity { usize::MAX } else { 0 });
+
+        let rest = room.saturating_sub(selection.spent);
+        let open_room = selection.spent + rest * OPEN_SHARE / 100;
+        selection.take_rounds(open_room, Topic::leading_items);
+        selection.lengthen(open_room);
+
+        let deeds = FEWEST_DEEDS.max(allowance / ALLOWANCE_FOR_EACH_DEED);
+        selection.take_rounds(room, |topic| if topic == Topic::Deeds { deeds } else { usize::MAX });
         while !selection.has_room_for_closing(allowance) {
             if !selection.give_back() {
                 break;
             }
         }
+        selection.lengthen(room.min(allowance.saturating_sub(cost(&selection.closing()))));
         selection
     }
 
-    /// Gives each topic a turn, of as many items as its weight. False if nothing more fitted.
-    fn take_round(&mut self, limit: usize) -> bool {
-        let before = self.taken.len();
-        for index in 0..self.sections.len() {
-            for _ in 0..self.sections[index].topic.weight() {
-                if !self.take(index, limit) {
-                    break;
+    /// Gives the topics turns, of as many items as their weight, until each has `most` or none fits.
+    fn take_rounds(&mut self, limit: usize, most: impl Fn(Topic) -> usize) {
+        loop {
+            let before = self.taken.len();
+            for (index, section) in self.sections.iter().enumerate() {
+                for _ in 0..section.topic.weight() {
+                    if self.shown[index].len() >= most(section.topic) || !self.take(index, limit) {
+                        break;
+                    }
                 }
             }
+            if self.taken.len() == before {
+                return;
+            }
         }
-        self.taken.len() > before
     }
 
-    /// What a section's next item costs, if it has one. The first pays for the heading.
-    fn next_cost(&self, index: usize) -> Option<usize> {
+    /// What `text` costs as a section's next line. The first pays for the heading.
+    fn next_cost(&self, index: usize, text: &str) -> usize {
         let section = &self.sections[index];
-        let shown = self.shown[index];
-        let mut total = cost(&line(section.items.get(shown)?));
-        if shown == 0 {
-            total += cost(&heading(section.topic));
-        }
-        Some(total)
+        let count = self.shown[index].len();
+        let of_heading = if count == 0 { cost(&heading(section.topic)) } else { 0 };
+        cost(&line(text, &section.items[count])) + of_heading
     }
 
     /// Shows a section's next item, if it has one that fits within `limit`.
     fn take(&mut self, index: usize, limit: usize) -> bool {
-        let Some(cost) = self.next_cost(index) else { return false };
+        let sections = self.sections;
+        let Some(item) = sections[index].items.get(self.shown[index].len()) else { return false };
+        let cost = self.next_cost(index, &item.text);
         if self.spent + cost > limit {
             return false;
         }
         self.spent += cost;
-        self.shown[index] += 1;
+        self.shown[index].push(&item.text);
         self.taken.push(index);
         true
+    }
+
+    /// Shows each item at length, if that fits within `limit`.
+    fn lengthen(&mut self, limit: usize) {
+        let sections = self.sections;
+        for (section, texts) in sections.iter().zip(&mut self.shown) {
+            for (item, text) in section.items.iter().zip(texts) {
+                let Some(longer) = &item.longer else { continue };
+                let spent = self.spent + cost(longer) - cost(text);
+                if spent <= limit {
+                    self.spent = spent;
+                    *text = longer;
+                }
+            }
+        }
     }
 
     /// Makes room for the closing line, but not at the price of what had priority.
     fn give_back(&mut self) -> bool {
         let Some(&index) = self.taken.last() else { return false };
-        if self.sections[index].topic <= Topic::Commitments {
+        let topic = self.sections[index].topic;
+        if topic == Topic::Identity || topic.is_open() {
             return false;
         }
+        let Some(text) = self.shown[index].pop() else { return false };
         self.taken.pop();
-        self.shown[index] -= 1;
-        self.spent -= self.next_cost(index).unwrap_or_default();
+        self.spent -= self.next_cost(index, text);
         true
     }
 
-    pub fn items(&self) -> impl Iterator<Item = (Topic, &'a Item)> {
-        let shown = self.sections.iter().zip(&self.shown);
-        shown.flat_map(|(section, shown)| {
-            section.items[..*shown].iter().map(|item| (section.topic, item))
+    pub fn items(&self) -> impl Iterator<Item = Shown<'a>> {
+        self.sections.iter().zip(&self.shown).flat_map(|(section, texts)| {
+            let items = section.items.iter().zip(texts);
+            items.map(|(item, &text)| Shown { topic: section.topic, item, text })
         })
     }
 
     pub fn omitted(&self) -> Vec<Omitted> {
         let mut omitted = Vec::new();
         for (section, shown) in self.sections.iter().zip(&self.shown) {
-            let count = section.total - shown;
+            let count = section.total - shown.len();
             if count > 0 {
                 omitted.push(Omitted { topic: section.topic, count });
             }
@@ -150,12 +180,12 @@ impl<'a> Selection<'a> {
     pub fn render(&self, allowance: usize) -> String {
         let mut rendered = String::new();
         let mut last_heading = "";
-        for (topic, item) in self.items() {
+        for Shown { topic, item, text } in self.items() {
             if topic.heading() != last_heading {
                 last_heading = topic.heading();
                 rendered += &heading(topic);
             }
-            rendered += &line(item);
+            rendered += &line(text, item);
         }
         if self.has_room_for_closing(allowance) {
             rendered += &self.closing();
@@ -206,14 +236,23 @@ mod tests {
     fn commitments_come_first_and_leave_room_for_other_topics() {
         let sections = [section(Topic::Commitments, 100), section(Topic::Notes, 100)];
         let selection = Selection::within(&sections, 1000);
-        // Their share is 561: the heading's 18, and 27 lines.
-        assert_eq!(selection.taken[..27], [0; 27]);
-        assert!(selection.shown[1] > 0);
+        // The share of 795 pays for both headings, the newest note and 37 commitments.
+        assert_eq!(selection.taken[..38].iter().filter(|section| **section == 0).count(), 37);
+        assert!(selection.shown[1].len() > 1);
+    }
+
+    #[test]
+    fn a_note_is_shown_whole_before_old_commits_and_in_brief_where_it_would_not_fit() {
+        let note = Item::with_long_quote("Noted:", &"word ".repeat(200), 1);
+        let sections = [section(Topic::Deeds, 60), Section::whole(Topic::Notes, vec![note])];
+        let shown = |allowance| Selection::within(&sections, allowance).shown;
+        assert_eq!((shown(6000)[0].len(), shown(6000)[1][0].contains('…')), (10, false));
+        assert!(shown(600)[1][0].contains('…'));
     }
 
     #[test]
     fn topics_take_turns_by_weight() {
-        let sections = [section(Topic::Deeds, 4), section(Topic::Notes, 3)];
+        let sections = [section(Topic::Deeds, 4), section(Topic::Habits, 3)];
         assert_eq!(Selection::within(&sections, 1000).taken, [0, 0, 0, 1, 1, 0, 1]);
     }
 }

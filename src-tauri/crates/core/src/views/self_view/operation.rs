@@ -77,7 +77,7 @@ fn journal_entry(reader: &Reader, view: &SelfView) -> Result<Option<Draft>> {
             cites.push(name.seq);
         }
     }
-    let tier = Tier::private_if(reader.any_private(&cites)?);
+    let tier = reader.strictest_tier(&cites)?;
     let manifest = &view.input_manifest;
     let delivered = SelfDelivered {
         watermark: manifest.watermark,

@@ -123,7 +123,7 @@ fn novelty(
     let mut evidence = Vec::new();
     let mut unresolved = Vec::new();
     let words = comparable(&belief.text);
-    let mut private = ended.is_some_and(|fact| fact.tier == Tier::Private)
+    let mut private = ended.is_some_and(|fact| fact.tier != Tier::Shared)
         || support::private_texts(reader, peer)?.0.contains(&words);
     for &seq in &belief.evidence {
         // What was retired is no evidence that it holds again.
@@ -132,7 +132,7 @@ fn novelty(
         }
         match reader.find_event(seq)?.filter(is_evidence) {
             Some(event) => {
-                private |= Tier::of(&event) == Tier::Private;
+                private |= Tier::of(&event) != Tier::Shared;
                 evidence.push(seq);
             }
             None => unresolved.push(seq),

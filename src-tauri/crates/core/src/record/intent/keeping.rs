@@ -1,0 +1,147 @@
+//! Stores excerpts of what a live run says.
+
+use wakeline_harness::Said;
+
+use super::consent::keeps_text;
+use super::events::{ExcerptKept, ExcerptKind, Origin, draft};
+use super::view::Scope;
+use super::wording::{self, Situation};
+use super::{plans, steps, stopping};
+use crate::kernel::mask_secrets;
+use crate::kernel::prelude::*;
+use crate::team::leases::Lease;
+use crate::team::peers;
+
+/// The most bytes that are kept of a prompt, an answer or a request.
+const EXCERPT_LIMIT: usize = 1200;
+/// The same for a title, a step of a plan, or what an agent is doing.
+const LINE_LIMIT: usize = 200;
+const GAP: &str = " … ";
+
+/// Masks a text, and then keeps its start and its end, where a request or a question tends to be.
+pub fn excerpt(text: &str) -> String {
+    // Masked before the cut, which could split a secret.
+    let masked = mask_secrets(text.replace("\r\n", "\n").trim());
+    if masked.len() <= EXCERPT_LIMIT {
+        return masked;
+    }
+    let end_bytes = EXCERPT_LIMIT / 3;
+    let start = &masked[..masked.floor_char_boundary(EXCERPT_LIMIT - end_bytes - GAP.len())];
+    let end = &masked[masked.ceil_char_boundary(masked.len() - end_bytes)..];
+    format!("{start}{GAP}{end}")
+}
+
+/// The first line of an excerpt, and of a heredoc or a script no more than that.
+pub(super) fn one_line(text: &str) -> String {
+    match text.split_once('\n') {
+        Some((first, _)) => text::clip(&format!("{} …", first.trim_end()), LINE_LIMIT),
+        None => text::clip(text, LINE_LIMIT),
+    }
+}
+
+/// Keeps the texts of one wake, each of which has been through [`excerpt`]. It keeps none in a home
+/// that has text turned off.
+pub struct Keeper<'a> {
+    writer: &'a Writer<'a>,
+    peer: &'a PeerId,
+    wake: WakeId,
+    origin: Origin,
+    is_on: bool,
+}
+
+impl<'a> Keeper<'a> {
+    /// `session` is the key of the run's session, as usage has it.
+    pub fn new(writer: &'a Writer<'a>, lease: &'a Lease, session: Option<String>) -> Keeper<'a> {
+        let origin = Origin { wake: Some(lease.wake), session };
+        Keeper { writer, peer: &lease.peer, wake: lease.wake, origin, is_on: keeps_text(writer) }
+    }
+
+    /// What a person said, the title and the plan.
+    pub fn keep_intent(&self, said: &Said) -> Result<()> {
+        if !self.is_on {
+            return Ok(());
+        }
+        if let Some(prompt) = &said.prompt {
+            self.keep_prompt(prompt, false)?;
+        }
+        if let Some(choice) = &said.choice {
+            self.keep_prompt(choice, true)?;
+        }
+        if let Some(title) = &said.title {
+            self.keep(ExcerptKind::Title, &one_line(title))?;
+        }
+        if let Some(change) = &said.plan {
+            plans::keep(self.writer, self.peer, &self.origin, change)?;
+        }
+        Ok(())
+    }
+
+    /// Returns the event that has the text.
+    pub fn keep(&self, kind: ExcerptKind, text: &str) -> Result<Option<Seq>> {
+        self.append(kind, text, None)
+    }
+
+    pub fn begin_turn(&self) -> Result<()> {
+        steps::clear(self.writer, self.wake)?;
+        self.take_step(steps::THINKING)
+    }
+
+    pub fn take_step(&self, step: &str) -> Result<()> {
+        if !self.is_on {
+            return steps::clear(self.writer, self.wake);
+        }
+        steps::take(self.writer, self.peer, self.wake, one_line(step))
+    }
+
+    /// The last steps of a turn that did not finish are where the work stopped.
+    pub fn end_turn(&self, has_finished: bool) -> Result<()> {
+        if has_finished {
+            steps::clear(self.writer, self.wake)
+        } else {
+            steps::journal(self.writer, self.peer, self.wake)
+        }
+    }
+
+    fn keep_prompt(&self, prompt: &str, is_choice: bool) -> Result<()> {
+        let scope = Scope::Card(peers::group(self.writer, self.peer)?);
+        let standing = stopping::standing(self.writer, &scope)?;
+        let question = standing.as_ref().and_then(|standing| standing.open_question());
+        let situation = match (&standing, question) {
+            (None, _) => Situation::NoTask,
+            (Some(_), None) => Situation::HasTask,
+            (Some(_), Some(_)) => Situation::Asked,
+        };
+        let kind = if is_choice {
+            Some(ExcerptKind::FollowUp)
+        } else {
+            wording::kind_of_prompt(prompt, situation)
+        };
+        match kind {
+            Some(ExcerptKind::FollowUp) => self.append(ExcerptKind::FollowUp, prompt, question)?,
+            Some(kind) => self.append(kind, prompt, None)?,
+            None => None,
+        };
+        Ok(())
+    }
+
+    fn append(&self, kind: ExcerptKind, text: &str, question: Option<Seq>) -> Result<Option<Seq>> {
+        if !self.is_on || text.is_empty() {
+            return Ok(None);
+        }
+        let refs = ExcerptKept { kind, origin: self.origin.clone(), replies_to: question };
+        Ok(Some(self.writer.append(draft(self.peer, refs, Text { text: text.to_owned() }))?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_text_keeps_both_its_ends_and_is_not_cut_again() {
+        let kept = excerpt(&format!("Fix this. {} Which one?", "é".repeat(5000)));
+        assert!(kept.len() <= EXCERPT_LIMIT);
+        assert!(kept.starts_with("Fix this.") && kept.ends_with("Which one?"));
+        assert_eq!(excerpt(&kept), kept);
+    }
+}

@@ -1,0 +1,129 @@
+//! A card's or a run's task, last words, plan and wait, as far as the reader may see them.
+
+use super::events::{ExcerptKept, ExcerptKind};
+use super::plans::{self, PlanStep};
+use super::view::{Row, RowKind, Scope};
+use super::wording::closing_question;
+use crate::kernel::prelude::*;
+use crate::record::activity::{self, WaitReason};
+use crate::team::leases::{self, Wake};
+use crate::team::peers;
+
+/// A short, masked part of what was said in a run.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Excerpt {
+    pub seq: Seq,
+    pub at: Time,
+    pub text: String,
+}
+
+/// What was erased, or is not for this reader, is left out.
+#[derive(Default)]
+pub struct Intent {
+    pub task: Option<Excerpt>,
+    /// The agent's own name for that task.
+    pub title: Option<Excerpt>,
+    pub last_said: Option<Excerpt>,
+    pub plan: Vec<PlanStep>,
+}
+
+/// Why an agent waits for the operator.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Waiting {
+    pub reason: WaitReason,
+    /// The command or tool, the question or the error, if it was kept and the reader may see it.
+    pub detail: Option<String>,
+    pub since: Time,
+    /// The event that began the wait.
+    pub seq: Seq,
+}
+
+pub fn of_peer(reader: &Reader, peer: &PeerId) -> Result<Intent> {
+    intent(reader, &Scope::Card(peers::group(reader, peer)?))
+}
+
+/// A run that only carried on has the task that its peer had then.
+pub fn of_wake(reader: &Reader, wake: WakeId) -> Result<Intent> {
+    let mut found = intent(reader, &Scope::Wake(wake))?;
+    if found.task.is_none()
+        && let Some(said) = &found.last_said
+    {
+        found.task = of_peer(&reader.at(said.at), &leases::wake(reader, wake)?.peer)?.task;
+    }
+    Ok(found)
+}
+
+/// `key` is the session's key, as usage has it.
+pub fn of_session(reader: &Reader, key: &str) -> Result<Intent> {
+    intent(reader, &Scope::Session(key))
+}
+
+/// What the `task.carried` event `seq` brought.
+pub fn of_carried(reader: &Reader, seq: Seq) -> Result<Intent> {
+    intent(reader, &Scope::Loan(seq))
+}
+
+/// A title and a plan belong to the task that they follow, and go when that is handed over.
+fn intent(reader: &Reader, scope: &Scope) -> Result<Intent> {
+    let answer = scope.latest(reader, ExcerptKind::Answer)?;
+    let mut found = Intent { last_said: excerpt_in(reader, answer)?, ..Intent::default() };
+    let task = scope.latest(reader, ExcerptKind::Task)?;
+    if task.is_some() && scope.latest_after(reader, RowKind::HandedOver, task)?.is_some() {
+        return Ok(found);
+    }
+    found.task = excerpt_in(reader, task)?;
+    found.title = excerpt_in(reader, scope.latest_after(reader, ExcerptKind::Title, task)?)?;
+    if let Some(plan) = scope.latest_after(reader, RowKind::Plan, task)? {
+        found.plan = plans::read(reader, plan)?;
+    }
+    Ok(found)
+}
+
+/// The card's last `limit` tasks from `since` up to the reader's moment, oldest first.
+pub fn tasks_between(
+    reader: &Reader,
+    peer: &PeerId,
+    since: Time,
+    limit: usize,
+) -> Result<Vec<Excerpt>> {
+    let rows = Scope::Card(peers::group(reader, peer)?).newest(reader, ExcerptKind::Task, limit)?;
+    let mut tasks = Vec::new();
+    for row in rows.into_iter().rev().filter(|row| row.at >= since) {
+        tasks.extend(excerpt_in(reader, Some(row))?);
+    }
+    Ok(tasks)
+}
+
+/// `None` unless the wake lasts and waits, for a reason that is known.
+pub fn waiting(reader: &Reader, wake: &Wake) -> Result<Option<Waiting>> {
+    let Some(waited) = activity::present_wait(reader, wake)? else { return Ok(None) };
+    let mut detail = None;
+    if let Some(seq) = waited.wait.detail {
+        detail = detail_in(reader, seq, None)?;
+    }
+    Ok(Some(Waiting { reason: waited.wait.reason, detail, since: waited.since, seq: waited.began }))
+}
+
+/// The text that a wait cites. Of an answer, that is the question which it ends in.
+pub(super) fn detail_in(reader: &Reader, seq: Seq, loan: Option<Seq>) -> Result<Option<String>> {
+    let kept = entry::<ExcerptKept>(reader, seq, loan)?;
+    let Some(Text { text }) = kept.body else { return Ok(None) };
+    if kept.refs.kind == ExcerptKind::Answer {
+        return Ok(closing_question(&text).map(str::to_owned));
+    }
+    Ok(Some(text))
+}
+
+pub(super) fn excerpt_in(reader: &Reader, row: Option<Row>) -> Result<Option<Excerpt>> {
+    let Some(row) = row else { return Ok(None) };
+    let kept = entry::<ExcerptKept>(reader, row.seq, row.loan)?;
+    Ok(kept.body.map(|Text { text }| Excerpt { seq: kept.seq, at: kept.at, text }))
+}
+
+/// An event of the reader's own, or one that the handover `loan` lends to it.
+pub(super) fn entry<K: Kind>(reader: &Reader, seq: Seq, loan: Option<Seq>) -> Result<Entry<K>> {
+    match loan {
+        Some(loan) => reader.lent_event(loan, seq)?.entry(),
+        None => reader.entry(seq),
+    }
+}

@@ -1,0 +1,97 @@
+//! What a hook tells of the work: keeps its excerpts, and works out why the run waits.
+
+use wakeline_harness::{Moment, Stop};
+
+use super::hook::Hook;
+use super::phase::Phase;
+use super::run::Run;
+use crate::kernel::prelude::*;
+use crate::record::activity::{Wait, WaitReason};
+use crate::record::intent::{ExcerptKind, Keeper, closing_question};
+use crate::record::usage;
+use crate::team::leases::Lease;
+
+impl Hook {
+    /// `before` is the phase that the run was in until this hook.
+    pub(super) fn keep_said(
+        &self,
+        writer: &Writer,
+        run: &mut Run,
+        lease: &Lease,
+        before: &Phase,
+    ) -> Result<()> {
+        let keeper = keeper(writer, run, lease);
+        keeper.keep_intent(&self.said)?;
+        if self.moment == Moment::TurnStarted {
+            keeper.begin_turn()?;
+        }
+        if let Some(step) = &self.said.step {
+            keeper.take_step(step)?;
+        }
+        match self.moment {
+            Moment::Started => {
+                keeper.end_turn(false)?;
+                run.state.wait = Some(WaitReason::New.into());
+            }
+            Moment::Asked => run.state.wait = Some(self.wait_in_turn(&keeper, run, before)?),
+            Moment::TurnEnded => run.state.wait = Some(self.wait_after_turn(&keeper, run, before)?),
+            _ if run.state.phase == Phase::Turn => run.state.wait = None,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A later hook was heard first. That says where the run is now, but not what it was asked.
+    pub(super) fn keep_overtaken(&self, writer: &Writer, run: &Run) -> Result<()> {
+        let Some(lease) = run.lease(writer)? else { return Ok(()) };
+        keeper(writer, run, &lease).keep_intent(&self.said)
+    }
+
+    fn wait_in_turn(&self, keeper: &Keeper, run: &Run, before: &Phase) -> Result<Wait> {
+        let (reason, kind, detail) = match &self.said.stop {
+            Some(Stop::Question(detail)) => (WaitReason::Question, ExcerptKind::Question, detail),
+            Some(Stop::Permission(detail)) => {
+                (WaitReason::Permission, ExcerptKind::Request, detail)
+            }
+            _ => (WaitReason::Permission, ExcerptKind::Request, &None),
+        };
+        match (detail, run.state.wait) {
+            (Some(detail), _) => Ok(Wait { reason, detail: keeper.keep(kind, detail)? }),
+            // A notification repeats a request, and says less.
+            (None, Some(known)) if matches!(before, Phase::Asking { .. }) => Ok(known),
+            (None, _) => Ok(reason.into()),
+        }
+    }
+
+    fn wait_after_turn(&self, keeper: &Keeper, run: &Run, before: &Phase) -> Result<Wait> {
+        let mut wait = Wait::from(WaitReason::Finished);
+        match (&self.said.stop, run.state.wait) {
+            // A reminder that the agent is idle.
+            (None, Some(known)) if !matches!(before, Phase::Asking { .. }) => return Ok(known),
+            (Some(Stop::Interrupted), _) => wait.reason = WaitReason::Interrupted,
+            (Some(Stop::Error(error)), _) => {
+                wait.reason = WaitReason::Error;
+                if let Some(error) = error {
+                    wait.detail = keeper.keep(ExcerptKind::Error, error)?;
+                }
+            }
+            _ => {}
+        }
+        keeper.end_turn(wait.reason == WaitReason::Finished)?;
+        if let Some(answer) = &self.said.answer {
+            let kept = keeper.keep(ExcerptKind::Answer, answer)?;
+            if closing_question(answer).is_some() {
+                wait = Wait { reason: WaitReason::Question, detail: kept };
+            }
+        }
+        Ok(wait)
+    }
+}
+
+pub(super) fn keeper<'a>(writer: &'a Writer<'a>, run: &Run, lease: &'a Lease) -> Keeper<'a> {
+    let mut session = None;
+    if let (Some(harness), Some(id)) = (run.harness, &run.session) {
+        session = Some(usage::session_key(writer, harness.id(), id));
+    }
+    Keeper::new(writer, lease, session)
+}
