@@ -13,7 +13,7 @@ const start = (home: Home, ...args: string[]) =>
 test("the tools are described, typed, and plain enough for any model's API", async ({ home }) => {
   const { tools } = await (await Mcp.start(home, AS_HERON)).client.listTools();
   for (const { description, inputSchema, outputSchema } of tools) {
-    expect(description!.length).toBeGreaterThan(40);
+    expect(description!.length).toBeGreaterThan(25);
     expect(JSON.stringify(inputSchema)).not.toMatch(/"\$ref"|"anyOf"|"oneOf"|"type":\[/);
     expect(outputSchema!.required).toContain("notAuthority");
   }
@@ -22,6 +22,31 @@ test("the tools are described, typed, and plain enough for any model's API", asy
     required: ["text"],
     properties: { kind: { type: "string", enum: expect.arrayContaining(["commitment", "note"]) } },
   });
+});
+
+test("the tools cost a model at most 7,000 bytes, and take more than they offer", async ({
+  home,
+}) => {
+  const mcp = await Mcp.start(home, AS_HERON);
+  const { tools } = await mcp.client.listTools();
+  const sent = tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+  }));
+  expect(Buffer.byteLength(JSON.stringify(sent))).toBeLessThanOrEqual(7000);
+  await mcp.ok("record", { text: "Once", key: "k" });
+  expect((await mcp.ok("record", { text: "Once", key: "k" })).repeated).toBe(true);
+  expect((await mcp.ok("roster", { asOf: "2020-01-01T00:00:00Z" })).peers).toEqual([]);
+});
+
+test("a model reads a compact result, and a program the whole receipt", async ({ home }) => {
+  const { content, structuredContent } = await (await Mcp.start(home, AS_HERON)).call("roster");
+  expect(JSON.parse(content[0].text)).toMatchObject({
+    notAuthority: true,
+    data: { peers: [{ name: "heron", state: "awake" }] },
+  });
+  expect(content[0].text.length).toBeLessThan(JSON.stringify(structuredContent).length / 2);
 });
 
 test("a peer works through the tools, and goes dormant when its client leaves", async ({

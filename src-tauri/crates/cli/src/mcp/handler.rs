@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -17,6 +17,7 @@ use wakeline_core::views::self_view::ShowSelf;
 use wakeline_core::{Caller, Operation, Progress, Receipt, Wakeline};
 
 use super::arguments;
+use super::results::{self, Form};
 use super::tools::{self, Tool};
 
 const INSTRUCTIONS: &str = "Wakeline keeps this agent's lasting record as a peer of a team. \
@@ -76,9 +77,11 @@ impl ServerHandler for Handler {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::all().iter().map(Tool::describe).collect()))
+        let form = Form::for_client(&context);
+        let tools = tools::all().iter().map(|tool| tool.describe(form));
+        Ok(ListToolsResult::with_all_items(tools.collect()))
     }
 
     async fn call_tool(
@@ -93,18 +96,19 @@ impl ServerHandler for Handler {
         };
         let mut arguments = Value::Object(request.arguments.unwrap_or_default());
         arguments::fit(&mut arguments, &tool.input_schema);
+        let form = Form::for_client(&context);
         let cancellation = context.ct;
         let progress = Progress::withdrawn_when(move || cancellation.is_cancelled());
         let call = ToolCall { tool, arguments, meta: json!(context.meta), progress };
 
         let result = if tool.may_run_check() {
             let outcome = self.call_aside(call).await;
-            self.with(move |server| result_of(server, tool, outcome)).await
+            self.with(move |server| result_of(server, tool, outcome, form)).await
         } else if tool.operation.name == Record::NAME {
             // The commonest call, and too short to be worth handing to another thread and back.
-            call.answer(&mut *self.server.lock().await)
+            call.answer(&mut *self.server.lock().await, form)
         } else {
-            self.with(move |server| call.answer(server)).await
+            self.with(move |server| call.answer(server, form)).await
         };
         Ok(result.into())
     }
@@ -133,10 +137,10 @@ impl ToolCall {
     }
 
     /// Runs it on the server's own connection.
-    fn answer(mut self, server: &mut Server) -> CallToolResult {
+    fn answer(mut self, server: &mut Server, form: Form) -> CallToolResult {
         let tool = self.tool;
         let outcome = self.caller(server).and_then(|caller| self.run(server.app(), &caller));
-        result_of(server, tool, outcome)
+        result_of(server, tool, outcome, form)
     }
 }
 
@@ -144,29 +148,13 @@ fn result_of(
     server: &Server,
     tool: &Tool,
     outcome: wakeline_core::Result<Receipt>,
+    form: Form,
 ) -> CallToolResult {
-    match outcome {
-        // As the start hook gives it, with the open sketches in it.
-        Ok(receipt) if tool.operation.name == ShowSelf::NAME => {
-            let view = receipt.data["text"].as_str().unwrap_or_default().to_owned();
-            answer(&receipt, view, server.notice().into_iter().collect())
-        }
-        Ok(receipt) => answer(&receipt, json!(receipt).to_string(), server.open_sketches()),
-        // As text alone, because clients check structured content against the receipt's schema.
-        Err(error) => CallToolResult::error(vec![ContentBlock::text(error.receipt().to_string())]),
-    }
-}
-
-/// Some clients give their model the text and others the structured content, so notices go into both.
-fn answer(receipt: &Receipt, text: String, notices: Vec<String>) -> CallToolResult {
-    let mut structured = json!(receipt);
-    if !notices.is_empty() {
-        structured["notices"] = json!(notices);
-    }
-    let mut result = CallToolResult::structured(structured);
-    result.content = vec![ContentBlock::text(text)];
-    for notice in notices {
-        result.content.push(ContentBlock::text(notice));
-    }
-    result
+    // The self-view has the open sketches in it.
+    let notices = if tool.operation.name == ShowSelf::NAME {
+        Vec::from_iter(server.notice())
+    } else {
+        server.open_sketches()
+    };
+    results::of(tool, outcome, notices, form)
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod handler;
 mod idle;
 mod input;
+mod results;
 mod tools;
 mod upkeep;
 

@@ -1,14 +1,17 @@
-//! The operations that a peer needs, as tools. The set stays small: each costs context at every boot.
+//! The operations that a peer needs, as tools. Some agents send all of them with every request to their
+//! model, so names, descriptions and input schemas together stay within 7,000 bytes.
 
 use std::sync::{Arc, LazyLock};
 
 use rmcp::model::{JsonObject, ToolAnnotations};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use wakeline_core::Operation;
 use wakeline_core::kernel::{Access, OperationInfo, schemas};
 use wakeline_core::record::{claims, deeds, names};
 use wakeline_core::sources::claiming;
 use wakeline_core::views::{history, review, roster, search, self_view, sentinel};
+
+use super::results::Form;
 
 pub fn all() -> &'static [Tool] {
     static ALL: LazyLock<Vec<Tool>> = LazyLock::new(list);
@@ -24,73 +27,48 @@ fn list() -> Vec<Tool> {
     vec![
         tool::<self_view::ShowSelf>(
             "self_view",
-            "Read your own record: name, engine, open commitments, claims, recent deeds and habits. \
-             It needs no arguments. Each item ends in #SEQ, the event that it rests on.",
+            "Read your own record: task, open work, claims and habits. #SEQ cites an event.",
         ),
         tool::<deeds::Record>(
             "record",
-            "Add to your lasting record what a later run should know: a deed that you did (the \
-             default), a commitment that stays open until you retire it, a stall, a habit, a note \
-             or a self-description. Commits are recorded without it. Secrets are masked.",
-        ),
-        tool::<deeds::Retire>(
-            "retire",
-            "Close one of your commitments, or retire a habit, by the #SEQ that your self-view cites.",
-        ),
+            "Keep what a later run should know. Commits need none. A commitment stays open until \
+             retired. replaces, adopts: a #SEQ. for: a peer. private: only you may read it.",
+        )
+        .not_offering(&["key"]),
+        tool::<deeds::Retire>("retire", "Close a commitment, or retire any record, by its #SEQ."),
         tool::<claiming::AddClaim>(
             "claim_add",
-            "State something that can go stale, such as \"tests pass\" or \"ready to merge\". With a \
-             source, Wakeline reads it itself, and the claim lapses as soon as the source changes.",
+            "State what can go stale, like \"tests pass\". ttl: 15m, 2h. next: who acts, or what to \
+             do when stale. source, which Wakeline reads itself: git:REPO#REF, \
+             merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER.",
         ),
-        tool::<claims::ListClaims>(
-            "claim_list",
-            "List the team's claims or one peer's. Rely only on those whose state is fresh.",
-        ),
-        tool::<claiming::RefreshClaim>(
-            "claim_refresh",
-            "Have the source of one of your claims read again, which starts its TTL anew.",
-        ),
-        tool::<claims::CloseClaim>(
-            "claim_close",
-            "Close one of your claims that no longer matters.",
-        ),
+        tool::<claims::ListClaims>("claim_list", "List claims. Rely only on those that are fresh."),
+        tool::<claiming::RefreshClaim>("claim_refresh", "Have your claim's source read again."),
+        tool::<claims::CloseClaim>("claim_close", "Close a claim of yours that no longer matters."),
         tool::<search::Search>(
             "search",
-            "Find earlier deeds, notes, claims and former names, yours or the team's, by plain words.",
+            "Find earlier work, notes, claims and names by plain words.",
         ),
-        tool::<history::ShowEvent>("event", "Read one event in full, by the #SEQ that cites it."),
-        tool::<roster::Roster>(
-            "roster",
-            "See the team: who is awake, in which work tree and branch, and what each claims.",
-        ),
+        tool::<history::ShowEvent>("event", "Read one event in full, by its #SEQ."),
+        tool::<roster::Roster>("roster", "See the team: who runs where, and what each claims.")
+            .not_offering(&["sort", "reverse"]),
         tool::<sentinel::Attest>(
             "attest",
-            "At a start or after compaction, say what you believe about yourself. The findings show \
-             what you have lost of your record, and what is new. Nothing is changed to match.",
+            "At a start or after compaction, say what you believe about yourself, to learn what you \
+             have lost. evidence: #SEQs. lanes: areas of work.",
         ),
-        tool::<names::Sketch>(
-            "name_sketch",
-            "Offer another peer a name, with a reason. It takes effect only if that peer assents.",
-        ),
-        tool::<names::Assent>(
-            "name_assent",
-            "Take a name that was sketched for you, by the number of its round. The choice is yours.",
-        ),
-        tool::<names::Decline>(
-            "name_decline",
-            "Turn down a name that was sketched for you, by the number of its round.",
-        ),
+        tool::<names::Sketch>("name_sketch", "Propose a name for another peer, who may accept it."),
+        tool::<names::Assent>("name_assent", "Accept a name proposed for you, if you choose."),
+        tool::<names::Decline>("name_decline", "Turn down a name proposed for you."),
         tool::<names::Veto>(
             "name_veto",
-            "Object to a name that was sketched for any peer. After an assent, this restores the former name.",
+            "Object to a name proposed for, or accepted by, any peer.",
         ),
-        tool::<review::ListReview>(
-            "review_list",
-            "List what waits for a judgement: peers' losses and divergences, and open name rounds.",
-        ),
+        tool::<review::ListReview>("review_list", "List what waits for a peer's judgement.")
+            .not_offering(&["kind"]),
         tool::<review::Resolve>(
             "review_resolve",
-            "Give your verdict on a review item about another peer, which takes it off the queue.",
+            "Give your verdict on a review item about another peer.",
         ),
     ]
 }
@@ -99,38 +77,75 @@ pub struct Tool {
     pub name: &'static str,
     description: &'static str,
     pub operation: OperationInfo,
+    /// All that it takes.
     pub input_schema: Value,
+    /// Arguments that it takes, but that are not worth a model's context.
+    unoffered: &'static [&'static str],
 }
 
 fn tool<O: Operation>(name: &'static str, description: &'static str) -> Tool {
     let operation = OperationInfo::of::<O>();
     let input_schema = schemas::plain_request(&operation).into();
-    Tool { name, description, operation, input_schema }
+    Tool { name, description, operation, input_schema, unoffered: &[] }
 }
 
 impl Tool {
+    fn not_offering(self, unoffered: &'static [&'static str]) -> Tool {
+        Tool { unoffered, ..self }
+    }
+
     /// Whether a call may run one of the operator's checks, which can take minutes.
     pub fn may_run_check(&self) -> bool {
         [claiming::AddClaim::NAME, claiming::RefreshClaim::NAME].contains(&self.operation.name)
     }
 
-    pub fn describe(&self) -> rmcp::model::Tool {
+    pub fn describe(&self, form: Form) -> rmcp::model::Tool {
         // Nothing is ever removed from the trail, and nothing outside it is changed.
         let annotations = ToolAnnotations::new()
             .read_only(self.operation.access == Access::Read)
             .destructive(false)
             .open_world(false);
-        let input = object(self.input_schema.clone());
+        let input = object(self.offered_schema());
+        let tool = rmcp::model::Tool::new(self.name, self.description, input)
+            .with_annotations(annotations);
+        if form == Form::TextAlone {
+            return tool;
+        }
         let mut output = schemas::plain_receipt(&self.operation).to_value();
         output["properties"]["notices"] = json!({
             "description": "What this run should know, whichever tool it called.",
             "type": "array",
             "items": {"type": "string"},
         });
-        rmcp::model::Tool::new(self.name, self.description, input)
-            .with_raw_output_schema(object(output))
-            .with_annotations(annotations)
+        tool.with_raw_output_schema(object(output))
     }
+
+    fn offered_schema(&self) -> Value {
+        let mut schema = outline(&self.input_schema);
+        if let Some(arguments) = schema["properties"].as_object_mut() {
+            // The past is for the window's scrubber.
+            arguments.retain(|name, _| name != "asOf" && !self.unoffered.contains(&name.as_str()));
+        }
+        schema
+    }
+}
+
+/// The names and types alone. The tool's description says what a name leaves unclear.
+fn outline(schema: &Value) -> Value {
+    let mut kept = Map::new();
+    for key in ["type", "enum", "required"] {
+        if let Some(value) = schema.get(key) {
+            kept.insert(key.into(), value.clone());
+        }
+    }
+    if let Some(items) = schema.get("items") {
+        kept.insert("items".into(), outline(items));
+    }
+    if let Some(properties) = schema["properties"].as_object() {
+        let outlines = properties.iter().map(|(name, field)| (name.clone(), outline(field)));
+        kept.insert("properties".into(), outlines.collect());
+    }
+    kept.into()
 }
 
 fn object(schema: Value) -> Arc<JsonObject> {

@@ -1,0 +1,111 @@
+//! What a tool answers. A program reads the receipt, and a model reads a compact text of it.
+
+use rmcp::RoleServer;
+use rmcp::model::{CallToolResult, ContentBlock};
+use rmcp::service::RequestContext;
+use serde_json::{Value, json};
+use wakeline_core::views::self_view::ShowSelf;
+use wakeline_core::{Operation, Receipt, Result};
+
+use super::tools::Tool;
+
+/// Claude Code and Codex hand their model the structured content whenever there is any.
+const CLIENTS_OF_TEXT: [&str; 2] = ["claude-code", "codex-mcp-client"];
+
+/// Fields that serve the window, or that say what another field says.
+const FOR_THE_WINDOW: &[&str] = &[
+    "sparkline",
+    "signatures",
+    "family",
+    "firstSeenAt",
+    "fence",
+    "wake",
+    "stateSeq",
+    "hash",
+    "previous",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    TextAndReceipt,
+    TextAlone,
+}
+
+impl Form {
+    pub fn for_client(context: &RequestContext<RoleServer>) -> Form {
+        match context.client_info() {
+            Some(client) if CLIENTS_OF_TEXT.contains(&client.name.as_str()) => Form::TextAlone,
+            _ => Form::TextAndReceipt,
+        }
+    }
+}
+
+pub fn of(
+    tool: &Tool,
+    outcome: Result<Receipt>,
+    notices: Vec<String>,
+    form: Form,
+) -> CallToolResult {
+    let mut receipt = match outcome {
+        Ok(receipt) => json!(receipt),
+        // As text alone, because clients check structured content against the receipt's schema.
+        Err(error) => {
+            return CallToolResult::error(vec![ContentBlock::text(error.receipt().to_string())]);
+        }
+    };
+    let mut content = vec![ContentBlock::text(text_of(tool, &receipt))];
+    content.extend(notices.iter().map(ContentBlock::text));
+    let mut result = CallToolResult::success(content);
+    if form == Form::TextAndReceipt {
+        if !notices.is_empty() {
+            receipt["notices"] = json!(notices);
+        }
+        result.structured_content = Some(receipt);
+    }
+    result
+}
+
+/// JSON, so that what peers wrote stays quoted. The self-view is as the start hook gives it.
+fn text_of(tool: &Tool, receipt: &Value) -> String {
+    if tool.operation.name == ShowSelf::NAME {
+        return receipt["data"]["text"].as_str().unwrap_or_default().to_owned();
+    }
+    let mut data = receipt["data"].clone();
+    trim(&mut data);
+    let mut text = json!({"schema": receipt["schema"], "notAuthority": true, "data": data});
+    if receipt["masked"] == true {
+        text["masked"] = true.into();
+    }
+    text.to_string()
+}
+
+/// Takes out the fields that are for the window, or empty. The answer's own lists stay, to say "none".
+fn trim(data: &mut Value) {
+    let Value::Object(fields) = data else { return };
+    fields.retain(|name, field| !field.is_null() && !FOR_THE_WINDOW.contains(&name.as_str()));
+    for (name, field) in fields {
+        // What an event holds is given in full.
+        if name != "refs" && name != "body" {
+            trim_within(field);
+        }
+    }
+}
+
+fn trim_within(value: &mut Value) {
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                trim_within(item);
+            }
+        }
+        Value::Object(fields) => {
+            fields.retain(|name, field| {
+                let is_empty_list = field.as_array().is_some_and(Vec::is_empty);
+                let omits_nothing = name.ends_with("Omitted") && *field == 0;
+                !is_empty_list && !omits_nothing
+            });
+            trim(value);
+        }
+        _ => {}
+    }
+}
