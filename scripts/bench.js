@@ -7,6 +7,7 @@ import { npm, root, run, say } from "./lib/run.js";
 import { ensureSystem, toTest } from "./lib/system.js";
 
 const MEMORY_SERVER = "@modelcontextprotocol/server-memory@2026.8.31";
+const CCUSAGE = "ccusage@20.0.24";
 const HCOM = "hcom==0.7.31";
 
 const { values, positionals: parts } = parseArgs({
@@ -21,16 +22,16 @@ const wanted = (part) => parts.length === 0 || parts.includes(part);
 const dir = join(dirname(binary("wakeline", "release")), "bench");
 const rivals = join(dir, "rivals");
 
-ensureSystem(toTest);
+ensureSystem({ ...toTest, time: () => existsSync("/usr/bin/time") });
 buildUi();
 // Together, because the benchmark's dependencies change the features that the core is built with.
 run("cargo", ["build", "--workspace", "--release", "--bins", "--bench", "targets"]);
 if (!values.keep) rmSync(join(dir, "homes"), { recursive: true, force: true });
-if (!existsSync(join(rivals, "venv/bin/hcom"))) {
-  say(`installing ${MEMORY_SERVER} and ${HCOM} into ${rivals}`);
-  npm(["install", "--silent", "--prefix", rivals, MEMORY_SERVER]);
+if (!existsSync(join(rivals, "node_modules/.bin/ccusage"))) {
+  say(`installing ${MEMORY_SERVER}, ${CCUSAGE} and ${HCOM} into ${rivals}`);
   run("python3", ["-m", "venv", join(rivals, "venv")]);
   run(join(rivals, "venv/bin/pip"), ["install", "--quiet", HCOM]);
+  npm(["install", "--silent", "--prefix", rivals, MEMORY_SERVER, CCUSAGE]);
 }
 
 const bench = ["bench", "--quiet", "--workspace", "--bench", "targets"];
@@ -38,15 +39,21 @@ const repositories = values.repository.flatMap((path) => [
   "--repository",
   resolve(process.env.INIT_CWD ?? ".", path),
 ]);
-const asked = parts.filter((part) => part !== "window");
+const asked = parts.filter((part) => !["logs", "window"].includes(part));
 const options = ["--dir", dir, "--events", values.events, ...repositories];
 // In a network namespace of its own, so that the other programs reach no network.
 const measure = (...args) => run("unshare", ["-rn", "cargo", ...bench, "--", ...options, ...args]);
 if (parts.length === 0 || asked.length > 0) measure(...asked);
+process.env.WAKELINE_PROFILE = "release";
+if (wanted("logs"))
+  (await scripted("logs")).measure(dir, join(rivals, "node_modules/.bin/ccusage"));
 if (wanted("window")) {
   measure("seed");
-  process.env.WAKELINE_PROFILE = "release";
+  await (await scripted("window")).measure(join(dir, "homes"), Number(values.events));
+}
+
+/** A part that is written in TypeScript, with the tests' helpers. */
+async function scripted(part) {
   const { runnerImport } = await import("vite");
-  const { module } = await runnerImport(join(root, "tests/bench/window.ts"));
-  await module.measure(join(dir, "homes"), Number(values.events));
+  return (await runnerImport(join(root, `tests/bench/${part}.ts`))).module;
 }

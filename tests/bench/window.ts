@@ -5,26 +5,9 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { Home } from "../support/home.ts";
 import type { Window } from "../support/window.ts";
+import { median, report } from "./report.ts";
 
 const IDLE_SECONDS = 30;
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-function report(
-  work: string,
-  measured: number,
-  unit: string,
-  most: number,
-  other?: [string, number],
-) {
-  const figure = (value: number) => `${value.toFixed(value < 10 ? 2 : 0)} ${unit}`;
-  const judged = other ? measured / other[1] : measured;
-  const cells = other
-    ? [`${other[0]}: ${figure(other[1])}`, `${judged.toFixed(2)}×`, `≤ ${most}×`]
-    : ["", "", `≤ ${most} ${unit}`];
-  const verdict = judged <= most ? "met" : "**missed**";
-  console.log(`| Window, ${work} | ${figure(measured)} | ${cells.join(" | ")} | ${verdict} |`);
-}
 
 async function inWindow<T>(path: string | null, work: (window: Window, home: Home) => Promise<T>) {
   const home = new Home();
@@ -108,15 +91,20 @@ export async function measure(homes: string, events: number) {
     paints.push(await inWindow(null, firstPaint));
     cards.push(await inWindow(large, firstCards));
   }
-  report(`first cards at ${events} events`, median(cards), "ms", 1.5, [
+  report(`Window, first cards at ${events} events`, median(cards), "ms", 1.5, [
     "first paint of an empty home",
     median(paints),
   ]);
   const smallPage = await inWindow(small, largestPage);
   await inWindow(large, async (window, home) => {
-    report("another process's write on screen", await writeToScreen(window, home), "ms", 100);
-    report("idle", await idleLoad(window), "% CPU", 1);
-    report("largest page", await largestPage(window, home), "elements", 1.5, [
+    report(
+      "Window, another process's write on screen",
+      await writeToScreen(window, home),
+      "ms",
+      100,
+    );
+    report("Window, idle", await idleLoad(window), "% CPU", 1);
+    report("Window, largest page", await largestPage(window, home), "elements", 1.5, [
       "at 10000",
       smallPage,
     ]);

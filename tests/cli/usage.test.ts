@@ -31,7 +31,6 @@ test("sessions go to the peers of their work trees, and add up in every grouping
   expect(await costsBy(home, "branch")).toEqual({ main: 0.36, cart: 0.12, queue: 0.265 });
   expect(await total(home, "--peer", "shop")).toMatchObject({ ...answers(3), runs: 2 });
   expect((await home.ok(["peer", "show", "cart"])).engine).toBe("claude-opus-4-6");
-  expect(traces(home, ["What was said"])).toEqual([]);
 
   const agent = await Agent.start(home, { cwd: cart.path });
   await agent.boot();

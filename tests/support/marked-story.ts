@@ -126,7 +126,7 @@ async function work(home: Home, peer: Lane, colleague: Lane, { words, label }: M
   await home.ok(["config", "set", direction, "null"]);
 }
 
-async function hooks(home: Home, main: Repository, { label, unstored }: Markers) {
+async function hooks(home: Home, main: Repository, { words, label, unstored }: Markers) {
   const tree = main.worktree(label("a hook's folder"));
   const agent = await Agent.start(home, { cwd: tree.path });
   const common = {
@@ -152,7 +152,12 @@ async function sessionLogs(home: Home, main: Repository, { label, unstored }: Ma
   const tree = main.worktree(label("a log's folder"));
   const log = new ClaudeLog(home, unstored("a log's session"), tree.path);
   const setup = { model: label("a log's model"), branch: label("a log's branch") };
-  log.answer(unstored("a log's response"), setup);
+  const command = `git commit -m Logged # ${unstored("a log's command")}`;
+  tree.commit({ message: "Logged", at: "2026-02-03T12:00:00Z" });
+  log
+    .prompt(`Please build ${words("a log's prompt")}`)
+    .answer(unstored("a log's response"), { ...setup, command })
+    .answer("last", { ...setup, text: words("a log's last answer") });
   await home.ok(["import", "sessions"]);
 }
 

@@ -12,6 +12,9 @@ export interface Answer {
   at?: string;
   model?: string;
   branch?: string;
+  text?: string;
+  /** It calls the shell, in place of saying anything. */
+  command?: string;
   /** Replaces parts of the usual usage. */
   usage?: object;
 }
@@ -47,11 +50,19 @@ export class ClaudeLog {
     this.cwd = cwd;
   }
 
-  answer(id: string, { at = "2026-02-03T12:00:00Z", model, branch, usage }: Answer = {}) {
+  prompt(content: string, timestamp = "2026-02-03T11:59:00Z") {
+    append(this.path, `${JSON.stringify({ type: "user", timestamp, message: { content } })}\n`);
+    return this;
+  }
+
+  answer(id: string, options: Answer = {}) {
+    const { at = "2026-02-03T12:00:00Z", text = "What was said", command } = options;
+    const { model, branch, usage } = options;
+    const call = { type: "tool_use", name: "Bash", input: { command } };
     const message = {
       id,
       model: model ?? "claude-opus-4-6",
-      content: [{ type: "text", text: "What was said" }],
+      content: [command ? call : { type: "text", text }],
       usage: {
         input_tokens: ANSWER.input,
         cache_read_input_tokens: ANSWER.cacheRead,

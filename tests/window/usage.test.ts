@@ -10,6 +10,7 @@ test("a new home with no connection shows a month of runs and their cost", async
   const cart = shop.worktree("cart");
   for (let day = 1; day <= 28; day++) {
     const log = new ClaudeLog(home, `session-${day}`, shop.path);
+    log.prompt(`Mend part ${day} of the <b>shop</b>`, daysAgo(day + 0.01));
     for (let turn = 0; turn <= day % 4; turn++) log.answer(`${day}-${turn}`, { at: daysAgo(day) });
   }
   codexLog(home, "recent", cart.path, daysAgo(3), 202_000);
@@ -26,6 +27,7 @@ test("a new home with no connection shows a month of runs and their cost", async
 
   await window.click("Run", TABLE);
   await window.waitForText("cart codex,", TABLE);
+  await window.waitForText("Mend part 2 of the <b>shop</b>", TABLE);
   await window.choose("Period", 0);
   await window.click("Model", TABLE);
   await window.waitForText(/<b>local<\/b> 1 .* Unpriced/, TABLE);

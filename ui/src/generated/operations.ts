@@ -10,7 +10,7 @@ export type ClaimClass = "note" | "merge-eligibility" | "lane-state" | "lifecycl
  */
 export type Aspect = ("uncommitted" | "check") | "overlap" | "branch" | "merge";
 export type ClaimState = "fresh" | "stale" | "unverified" | "closed";
-export type Tier = "shared" | "private";
+export type Tier = "shared" | "operator" | "private";
 export type RuntimeState =
   ("DORMANT" | "BOUND_NOT_INFERENCING" | "INFERENCING" | "CHECKPOINTING") | "NEEDS_RECOVERY";
 /**
@@ -35,6 +35,8 @@ export type Doubt = "resembles" | "shared-tree" | "amends-another";
 export type PeerState = "awake" | "dormant" | "lapsed";
 export type RosterOrder = "active" | "name" | "deeds";
 export type Activity = "working" | "waiting" | "unknown";
+export type StepStatus = "pending" | "in_progress" | "completed";
+export type WaitReason = "permission" | "question" | "finished" | "error" | "interrupted" | "new";
 export type Grain = "hour" | "day" | "week";
 /**
  * A direction with sustained motion.
@@ -49,12 +51,18 @@ export type AttentionKind = "lapsed" | "overlap" | "refuted" | "stale" | "loss";
  * In the order in which they are shown.
  */
 export type Topic =
+  | "task"
+  | "last-task"
+  | "plan"
+  | "failing"
+  | "follow-ups"
   | "identity"
   | "commitments"
   | "owed"
   | "sketches"
   | "stop"
   | "claims"
+  | "earlier-tasks"
   | "deeds"
   | "stalls"
   | "notes"
@@ -1596,13 +1604,17 @@ export interface Operations {
   };
   "import.sessions": {
     /**
-     * Read token counts and models from the agents' own logs. It is safe to stop and to repeat
+     * Read past runs from the agents' own logs: tasks, tokens, models and commits. It is safe to stop and to repeat
      */
     request: {
       /**
        * Only sessions in this repository and its work trees [default: every session]
        */
       path?: string | null;
+      /**
+       * Keep no excerpts of prompts and answers, now or later
+       */
+      noText?: boolean;
     };
     data: SessionsImported;
   };
@@ -1628,6 +1640,10 @@ export interface Operations {
        * Also add a short note on the MCP tools to AGENTS.md or the like
        */
       note?: boolean;
+      /**
+       * Keep no excerpts of prompts, answers, plans or commands, now or after a later connect
+       */
+      noText?: boolean;
       /**
        * Show what would change, and write nothing
        */
@@ -2953,6 +2969,22 @@ export interface Card {
    * How many other runs of this peer are live, and can only read.
    */
   readOnlyRuns?: number;
+  /**
+   * What it was last asked to do. This text and those below are for the operator and the peer.
+   */
+  task: string | null;
+  taskAt: string | null;
+  taskSeq: number | null;
+  /**
+   * The agent's own name for the task.
+   */
+  title: string | null;
+  lastSaid: string | null;
+  lastSaidAt: string | null;
+  lastSaidSeq: number | null;
+  plan: PlanStep[];
+  doing: Doing | null;
+  waiting: Waiting | null;
   engine: string | null;
   family: string | null;
   deeds: number;
@@ -2979,6 +3011,32 @@ export interface Card {
 export interface Signature {
   name: string;
   email: string;
+}
+export interface PlanStep {
+  text: string;
+  status: StepStatus;
+}
+/**
+ * What a working agent is doing, or has just done.
+ */
+export interface Doing {
+  text: string;
+  since: string;
+}
+/**
+ * Why an agent waits for the operator.
+ */
+export interface Waiting {
+  reason: WaitReason;
+  /**
+   * The command or tool, the question or the error, if it was kept and the reader may see it.
+   */
+  detail: string | null;
+  since: string;
+  /**
+   * The event that began the wait.
+   */
+  seq: number;
 }
 /**
  * An open commitment of one peer for another.
@@ -3668,6 +3726,14 @@ export interface UsageRow {
    * A run's latest response.
    */
   lastAt: string | null;
+  /**
+   * What a run was last asked to do, if that was kept and the caller may read it.
+   */
+  task: Excerpt | null;
+  /**
+   * The events of the commits that an import found in a run's log.
+   */
+  commits: number[];
   input: number;
   cacheRead: number;
   cacheWrite: number;
@@ -3687,6 +3753,14 @@ export interface UsageRow {
    * The agents' sessions that used them.
    */
   runs: number;
+}
+/**
+ * A short, masked part of what was said in a run.
+ */
+export interface Excerpt {
+  seq: number;
+  at: string;
+  text: string;
 }
 /**
  * The four counts of tokens do not overlap.
@@ -3747,6 +3821,14 @@ export interface SessionsImported {
    * Sessions that had anything new. A subagent's work counts with its session.
    */
   sessions: number;
+  /**
+   * Commits that were newly credited to those sessions' peers.
+   */
+  commits: number;
+  /**
+   * Whether excerpts of prompts and last answers were kept, for the operator and that peer alone.
+   */
+  keepsText: boolean;
   /**
    * The logs that were found.
    */

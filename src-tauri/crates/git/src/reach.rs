@@ -22,6 +22,7 @@ pub struct Header {
     /// The committer's address, and the committer date in seconds since 1970.
     pub committer: String,
     pub committed_at: i64,
+    pub authored_at: i64,
     /// Names the change in jj, which keeps it through every rewrite.
     pub change: Option<String>,
 }
@@ -97,6 +98,9 @@ fn parse_headers(printed: &str) -> Vec<Header> {
         {
             header.committer = email.to_owned();
             header.committed_at = time.split(' ').next().unwrap_or(time).parse().unwrap_or(0);
+        } else if let Some(author) = line.strip_prefix("author ") {
+            let seconds = author.rsplit(' ').nth(1).unwrap_or_default();
+            header.authored_at = seconds.parse().unwrap_or(0);
         } else if let Some(text) = line.strip_prefix("    ")
             && header.subject.is_empty()
         {

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use memchr::memmem::Finder;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::lines::{Bookmark, LineParser};
-use crate::reading::{Responses, Unreadable, timestamp};
-use crate::{Response, Session, Tokens};
+use crate::reading::{Findings, Unreadable, timestamp};
+use crate::story::Content;
+use crate::{Response, Session, Story, Tokens};
 
 const FIRST_RESPONSE: Bookmark = Bookmark(0);
 /// The "model" of an error message.
@@ -21,21 +23,52 @@ struct Kind {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Line {
+struct Line<'a> {
     r#type: String,
     session_id: String,
     timestamp: Option<String>,
     cwd: Option<PathBuf>,
     git_branch: Option<String>,
     is_sidechain: Option<bool>,
-    message: Message,
+    #[serde(borrow)]
+    message: Message<'a>,
 }
 
 #[derive(Deserialize)]
-struct Message {
+struct Message<'a> {
     id: String,
     model: Option<String>,
     usage: Usage,
+    #[serde(borrow)]
+    content: Option<&'a RawValue>,
+}
+
+/// Most lines of the type `user` were typed by nobody.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct UserLine {
+    r#type: String,
+    timestamp: String,
+    #[serde(default)]
+    is_sidechain: bool,
+    #[serde(default)]
+    is_meta: bool,
+    #[serde(default)]
+    is_compact_summary: bool,
+    message: UserMessage,
+}
+
+#[derive(Deserialize)]
+struct UserMessage {
+    content: Content,
+}
+
+#[derive(Deserialize)]
+struct Block<'a> {
+    text: Option<String>,
+    name: Option<String>,
+    #[serde(borrow)]
+    input: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -74,12 +107,48 @@ impl Usage {
 pub(crate) struct Parser {
     /// Inside a JSON string the quotes would be escaped, so this finds few lines but the right ones.
     usage_field: Finder<'static>,
+    user_type: Finder<'static>,
+    tool_result: Finder<'static>,
     session: Option<Session>,
 }
 
 impl Default for Parser {
     fn default() -> Parser {
-        Parser { usage_field: Finder::new(br#""usage""#), session: None }
+        Parser {
+            usage_field: Finder::new(br#""usage""#),
+            user_type: Finder::new(br#""user""#),
+            tool_result: Finder::new(br#""tool_result""#),
+            session: None,
+        }
+    }
+}
+
+impl Parser {
+    fn take_prompt(&self, text: &[u8], story: &mut Story) {
+        if self.tool_result.find(text).is_some() || self.user_type.find(text).is_none() {
+            return;
+        }
+        let Ok(line) = serde_json::from_slice::<UserLine>(text) else { return };
+        let is_machines = line.is_sidechain || line.is_meta || line.is_compact_summary;
+        if line.r#type == "user"
+            && !is_machines
+            && let Ok(at) = line.timestamp.parse()
+        {
+            story.add_prompt(at, line.message.content.text());
+        }
+    }
+}
+
+fn take_blocks(content: &RawValue, response: &Response, story: &mut Story) {
+    let blocks: Vec<Block> = serde_json::from_str(content.get()).unwrap_or_default();
+    for block in blocks {
+        if let (Some(tool), Some(input)) = (&block.name, block.input) {
+            story.add_call(response.at, tool, input.get(), response.branch.as_deref());
+        } else if let Some(text) = block.text
+            && !response.is_helper
+        {
+            story.add_answer(response.at, text);
+        }
     }
 }
 
@@ -87,9 +156,10 @@ impl LineParser for Parser {
     fn parse(
         &mut self,
         text: &[u8],
-        responses: &mut Responses,
+        findings: &mut Findings,
     ) -> Result<Option<Bookmark>, Unreadable> {
         if self.usage_field.find(text).is_none() {
+            self.take_prompt(text, &mut findings.story);
             return Ok(None);
         }
         // Other lines, such as a subagent's result, only repeat usage that is logged elsewhere.
@@ -98,7 +168,7 @@ impl LineParser for Parser {
             let is_response = kind.r#type.as_deref() == Some("assistant");
             return if is_response { Err(Unreadable) } else { Ok(None) };
         };
-        let Message { id, model, usage } = line.message;
+        let Message { id, model, usage, content } = line.message;
         if line.r#type != "assistant" || model.as_deref() == Some(PLACEHOLDER) {
             return Ok(None);
         }
@@ -114,7 +184,7 @@ impl LineParser for Parser {
         // An advisor's tokens are in no other count. Those of other iterations are in the outer one.
         for (index, iteration) in usage.iterations.iter().flatten().enumerate() {
             if iteration.r#type.as_deref() == Some("advisor_message") {
-                responses.add(Response {
+                findings.add(Response {
                     key: format!("{} advisor {index}", response.key),
                     model: iteration.model.clone(),
                     tokens: iteration.tokens(),
@@ -124,12 +194,14 @@ impl LineParser for Parser {
                 })?;
             }
         }
-        responses.add(response)?;
+        if let Some(content) = content {
+            take_blocks(content, &response, &mut findings.story);
+        }
+        findings.add(response)?;
         if self.session.is_some() {
             return Ok(None);
         }
-        self.session =
-            Some(Session { id: line.session_id, folder: line.cwd, responses: Vec::new() });
+        self.session = Some(Session::new(line.session_id, line.cwd));
         Ok(Some(FIRST_RESPONSE))
     }
 

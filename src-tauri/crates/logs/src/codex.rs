@@ -11,8 +11,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::lines::{Bookmark, LineParser};
-use crate::reading::{Responses, Unreadable, timestamp};
-use crate::{Response, Session, Tokens};
+use crate::reading::{Findings, Unreadable, timestamp};
+use crate::story::Content;
+use crate::{Response, Session, Story, Tokens};
 
 const OWN_HEADER: Bookmark = Bookmark(0);
 const COPIED_HEADER: Bookmark = Bookmark(1);
@@ -23,6 +24,9 @@ const RUNNING_SUM: Bookmark = Bookmark(5);
 
 /// Only a line with one of these is parsed.
 const SIGNS: [&str; 4] = ["\"token_", "\"turn_context\"", "\"task_started\"", "\"session_meta\""];
+/// Or with one of these, for the story.
+const STORY_SIGNS: [&str; 4] =
+    ["\"user_message\"", "\"UserMessage\"", "\"task_complete\"", "commit"];
 
 #[derive(Deserialize)]
 struct Line<'a> {
@@ -66,6 +70,24 @@ struct Message {
     r#type: String,
     turn_id: Option<String>,
     info: Option<Sums>,
+}
+
+/// A prompt in its older or its newer form, the end of a turn, or a tool call.
+#[derive(Deserialize)]
+struct Happening {
+    r#type: String,
+    message: Option<String>,
+    item: Option<Item>,
+    last_agent_message: Option<String>,
+    name: Option<String>,
+    #[serde(alias = "input")]
+    arguments: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Item {
+    r#type: String,
+    content: Content,
 }
 
 #[derive(Deserialize)]
@@ -114,6 +136,7 @@ impl Usage {
 
 pub(crate) struct Parser {
     signs: [Finder<'static>; 4],
+    story_signs: [Finder<'static>; 4],
     session: Option<Session>,
     branch: Option<String>,
     is_subagent: bool,
@@ -130,6 +153,7 @@ impl Default for Parser {
     fn default() -> Parser {
         Parser {
             signs: SIGNS.map(Finder::new),
+            story_signs: STORY_SIGNS.map(Finder::new),
             session: None,
             branch: None,
             is_subagent: false,
@@ -156,8 +180,29 @@ impl Parser {
         }
         self.is_subagent = !header.source["subagent"].is_null();
         self.branch = header.git.and_then(|git| git.branch);
-        self.session = Some(Session { id, folder: header.cwd, responses: Vec::new() });
+        self.session = Some(Session::new(id, header.cwd));
         OWN_HEADER
+    }
+
+    /// `None` if the line has no part in the story.
+    fn take_happening(&self, text: &[u8], story: &mut Story) -> Option<()> {
+        let line: Line = serde_json::from_slice(text).ok()?;
+        let at = timestamp(line.timestamp.as_deref()).ok()?;
+        let happening: Happening = serde_json::from_str(line.payload.get()).ok()?;
+        match happening.r#type.as_str() {
+            "function_call" | "custom_tool_call" => {
+                story.add_call(at, &happening.name?, &happening.arguments?, self.branch.as_deref());
+            }
+            _ if self.is_subagent => {}
+            "user_message" => story.add_prompt(at, happening.message?),
+            "item_completed" => {
+                let item = happening.item.filter(|item| item.r#type == "UserMessage")?;
+                story.add_prompt(at, item.content.text());
+            }
+            "task_complete" => story.add_answer(at, happening.last_agent_message?),
+            _ => {}
+        }
+        Some(())
     }
 
     fn enter_turn(&mut self, turn: Option<String>) {
@@ -171,7 +216,7 @@ impl Parser {
         &mut self,
         line: &Line,
         sums: Sums,
-        responses: &mut Responses,
+        findings: &mut Findings,
     ) -> Result<(), Unreadable> {
         let sum = sums.total_token_usage;
         let earlier = std::mem::replace(&mut self.sum, sum);
@@ -180,7 +225,7 @@ impl Parser {
         }
         let usage = sums.last_token_usage.or(sum.since(earlier)).unwrap_or(sum);
         let name = format!("{} {}", sum.input_tokens, sum.output_tokens);
-        responses.add(self.response(line, &name, usage)?)
+        findings.add(self.response(line, &name, usage)?)
     }
 
     /// `name` tells it from the other responses of its turn.
@@ -205,9 +250,13 @@ impl LineParser for Parser {
     fn parse(
         &mut self,
         text: &[u8],
-        responses: &mut Responses,
+        findings: &mut Findings,
     ) -> Result<Option<Bookmark>, Unreadable> {
-        if !self.signs.iter().any(|sign| sign.find(text).is_some()) {
+        let has_any = |signs: &[Finder]| signs.iter().any(|sign| sign.find(text).is_some());
+        if has_any(&self.story_signs) {
+            self.take_happening(text, &mut findings.story);
+        }
+        if !has_any(&self.signs) {
             return Ok(None);
         }
         let line: Line = serde_json::from_slice(text)?;
@@ -225,7 +274,7 @@ impl LineParser for Parser {
                 self.enter_turn(record.turn_id);
                 self.turn_has_records = true;
                 let response = self.response(&line, &record.response_id, record.usage)?;
-                responses
+                findings
                     .add(Response { model: record.model.or(self.model.clone()), ..response })?;
                 Ok(Some(RECORD))
             }
@@ -237,7 +286,7 @@ impl LineParser for Parser {
                         Ok(Some(TURN_START))
                     }
                     ("token_count", Some(sums)) => {
-                        self.take_sums(&line, sums, responses)?;
+                        self.take_sums(&line, sums, findings)?;
                         Ok(Some(RUNNING_SUM))
                     }
                     _ => Ok(None),

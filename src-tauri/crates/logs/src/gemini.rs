@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem::Finder;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::lines::{self, Bookmark, LineParser};
-use crate::reading::{Responses, Unreadable, timestamp};
-use crate::{Cursor, Reading, Response, Session, Tokens};
+use crate::reading::{Findings, Unreadable, timestamp};
+use crate::story::Content;
+use crate::{Cursor, Reading, Response, Session, Story, Tokens};
 
 const HEADER: Bookmark = Bookmark(0);
 
@@ -26,6 +28,13 @@ struct Record {
     timestamp: Option<String>,
     model: Option<String>,
     tokens: Option<Usage>,
+    // Loosely typed, so that a new form of these loses no count.
+    #[serde(default)]
+    r#type: Value,
+    #[serde(default)]
+    content: Value,
+    #[serde(default)]
+    tool_calls: Value,
 }
 
 /// The input contains what was cached.
@@ -52,7 +61,8 @@ impl Usage {
 
 struct Parser<'a> {
     path: &'a Path,
-    tokens_field: Finder<'static>,
+    /// Only a line with one of these is parsed.
+    signs: [Finder<'static>; 2],
     session_id: Option<String>,
 }
 
@@ -72,21 +82,39 @@ impl Parser<'_> {
         Some(PathBuf::from(root.trim()))
     }
 
-    fn take(&mut self, record: Record, responses: &mut Responses) -> Result<(), Unreadable> {
+    fn take_words(&self, message: &Record, story: &mut Story) {
+        let Ok(at) = timestamp(message.timestamp.as_deref()) else { return };
+        if self.parent_session().is_none()
+            && let Ok(content) = Content::deserialize(&message.content)
+        {
+            match message.r#type.as_str() {
+                Some("user") => story.add_prompt(at, content.text()),
+                Some("gemini") => story.add_answer(at, content.text()),
+                _ => {}
+            }
+        }
+        for call in message.tool_calls.as_array().into_iter().flatten() {
+            let tool = call["name"].as_str().unwrap_or_default();
+            story.add_call(at, tool, call["args"]["command"].as_str().unwrap_or_default(), None);
+        }
+    }
+
+    fn take(&mut self, record: Record, findings: &mut Findings) -> Result<(), Unreadable> {
+        self.take_words(&record, &mut findings.story);
         if self.session_id.is_none() {
             self.session_id = record.session_id;
         }
         if let Some(change) = record.set {
-            self.take(*change, responses)?;
+            self.take(*change, findings)?;
         }
         for message in record.messages.unwrap_or_default() {
-            self.take(message, responses)?;
+            self.take(message, findings)?;
         }
         let Some(usage) = record.tokens else { return Ok(()) };
         if self.session_id.is_none() {
             return Err(Unreadable);
         }
-        responses.add(Response {
+        findings.add(Response {
             key: record.id.ok_or(Unreadable)?,
             at: timestamp(record.timestamp.as_deref())?,
             model: record.model,
@@ -102,13 +130,13 @@ impl LineParser for Parser<'_> {
     fn parse(
         &mut self,
         text: &[u8],
-        responses: &mut Responses,
+        findings: &mut Findings,
     ) -> Result<Option<Bookmark>, Unreadable> {
         let had_header = self.session_id.is_some();
-        if had_header && self.tokens_field.find(text).is_none() {
+        if had_header && self.signs.iter().all(|sign| sign.find(text).is_none()) {
             return Ok(None);
         }
-        self.take(serde_json::from_slice(text)?, responses)?;
+        self.take(serde_json::from_slice(text)?, findings)?;
         let is_header = !had_header && self.session_id.is_some();
         Ok(if is_header { Some(HEADER) } else { None })
     }
@@ -116,12 +144,13 @@ impl LineParser for Parser<'_> {
     fn into_session(self) -> Option<Session> {
         let folder = self.project_folder();
         let id = self.parent_session().or(self.session_id)?;
-        Some(Session { id, folder, responses: Vec::new() })
+        Some(Session::new(id, folder))
     }
 }
 
 pub(crate) fn read(path: &Path, saved: &Cursor) -> io::Result<Reading> {
-    let parser = Parser { path, tokens_field: Finder::new(br#""tokens""#), session_id: None };
+    let signs = ["\"tokens\"", "\"user\""].map(Finder::new);
+    let parser = Parser { path, signs, session_id: None };
     if path.extension().is_some_and(|extension| extension == "json") {
         return read_document(parser, saved);
     }
@@ -141,15 +170,15 @@ fn read_document(mut parser: Parser, saved: &Cursor) -> io::Result<Reading> {
     let mut cursor = Cursor::default();
     cursor.move_to(&file, length)?;
     parser.session_id = document.session_id;
-    let mut responses = Responses::default();
+    let mut findings = Findings::default();
     for message in document.messages.unwrap_or_default() {
-        if parser.take(message, &mut responses).is_err() {
+        if parser.take(message, &mut findings).is_err() {
             cursor.skipped += 1;
         }
     }
     let mut sessions = Vec::new();
     if let Some(session) = parser.into_session() {
-        sessions.push(Session { responses: responses.into_list(), ..session });
+        sessions.push(findings.fill(session));
     }
     Ok(Reading { sessions, cursor })
 }

@@ -1,5 +1,5 @@
-//! Finds the session logs of coding agents, and reads what each response of a model used. It never
-//! changes a log, and knows nothing of peers or the trail.
+//! Finds the session logs of coding agents, and reads what each response of a model used, what was
+//! asked and what was committed. It never changes a log, and knows nothing of peers or the trail.
 //!
 //! Every agent repeats responses, within a log and across logs. So a [`Response`] has a key that
 //! all its copies share, and whoever adds them up takes each key once.
@@ -12,12 +12,14 @@ mod gemini;
 mod lines;
 mod opencode;
 mod reading;
+mod story;
 
 use std::path::PathBuf;
 
 pub use cursor::Cursor;
 pub use find::{Found, Roots};
 pub use reading::{Reading, Response, Session, Tokens};
+pub use story::{CommitCall, Remark, Story};
 
 /// An agent whose logs hold token counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

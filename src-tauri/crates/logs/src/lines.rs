@@ -6,7 +6,7 @@ use std::path::Path;
 
 use ruzstd::decoding::StreamingDecoder;
 
-use crate::reading::{Responses, Unreadable};
+use crate::reading::{Findings, Unreadable};
 use crate::{Cursor, Reading, Session};
 
 /// Images and tool output make long lines. A longer one than this is not held in memory.
@@ -22,7 +22,7 @@ pub(crate) trait LineParser {
     fn parse(
         &mut self,
         line: &[u8],
-        responses: &mut Responses,
+        findings: &mut Findings,
     ) -> Result<Option<Bookmark>, Unreadable>;
 
     /// The session that the lines have shown, as yet without responses.
@@ -38,12 +38,12 @@ pub(crate) fn read(
     if saved.is_at_end(&file)? {
         return Ok(Reading::unchanged(saved));
     }
-    let mut responses = Responses::default();
+    let mut findings = Findings::default();
     let mut cursor = Cursor::default();
     if path.extension().is_some_and(|extension| extension == "zst") {
         file.rewind()?;
         let plain = StreamingDecoder::new(BufReader::new(&file)).map_err(io::Error::other)?;
-        parse_lines(plain, &mut cursor, &mut parser, &mut responses)?;
+        parse_lines(plain, &mut cursor, &mut parser, &mut findings)?;
         // A compressed file is never added to.
         cursor.bookmarks.clear();
         cursor.move_to(&file, file.metadata()?.len())?;
@@ -53,12 +53,12 @@ pub(crate) fn read(
             parse_bookmarks(&file, &cursor, &mut parser)?;
         }
         file.seek(SeekFrom::Start(cursor.offset))?;
-        parse_lines(&file, &mut cursor, &mut parser, &mut responses)?;
+        parse_lines(&file, &mut cursor, &mut parser, &mut findings)?;
         cursor.move_to(&file, cursor.offset)?;
     }
     let mut sessions = Vec::new();
     if let Some(session) = parser.into_session() {
-        sessions.push(Session { responses: responses.into_list(), ..session });
+        sessions.push(findings.fill(session));
     }
     Ok(Reading { sessions, cursor })
 }
@@ -72,7 +72,7 @@ fn parse_bookmarks(file: &File, cursor: &Cursor, parser: &mut impl LineParser) -
         reader.seek(SeekFrom::Start(offset))?;
         next_line(&mut reader, &mut line)?;
         // Its responses were taken the first time.
-        if parser.parse(&line, &mut Responses::default()).is_err() {
+        if parser.parse(&line, &mut Findings::default()).is_err() {
             return Err(io::Error::other("the log was changed in the middle"));
         }
     }
@@ -83,7 +83,7 @@ fn parse_lines(
     source: impl Read,
     cursor: &mut Cursor,
     parser: &mut impl LineParser,
-    responses: &mut Responses,
+    findings: &mut Findings,
 ) -> io::Result<()> {
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, source);
     let mut line = Vec::new();
@@ -91,7 +91,7 @@ fn parse_lines(
         let parsed = match line.trim_ascii() {
             _ if length > LONGEST_LINE => Err(Unreadable),
             [] => Ok(None),
-            record @ [b'{', .., b'}'] => parser.parse(record, responses),
+            record @ [b'{', .., b'}'] => parser.parse(record, findings),
             _ => Err(Unreadable),
         };
         match parsed {

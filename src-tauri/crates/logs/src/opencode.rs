@@ -9,8 +9,8 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OpenFlags};
 use serde::Deserialize;
 
-use crate::reading::{Responses, Unreadable};
-use crate::{Cursor, Reading, Response, Session, Tokens};
+use crate::reading::{Findings, Unreadable};
+use crate::{Cursor, Reading, Response, Session, Story, Tokens};
 
 /// Each session with the one that it works for, then the messages that changed at or after `?1`.
 const CHANGED_MESSAGES: &str = "
@@ -19,8 +19,13 @@ const CHANGED_MESSAGES: &str = "
         WHERE (parent_id IS NULL OR parent_id NOT IN (SELECT id FROM session)) AND (?2 IS NULL OR id = ?2)
         UNION SELECT child.id, root, family.directory FROM session child JOIN family ON child.parent_id = family.id
     )
-    SELECT root, directory, family.id != root AS is_helper, message.time_updated AS updated, data
-    FROM family JOIN message ON message.session_id = family.id WHERE message.time_updated >= ?1";
+    SELECT root, directory, family.id != root AS is_helper, message.id, message.time_updated AS updated, data
+    FROM family JOIN message ON message.session_id = family.id WHERE message.time_updated >= ?1
+    ORDER BY message.time_created, message.id";
+
+/// Tools' output can make the table vast. A large part is passed over by its size, unread.
+const SMALL_PARTS: &str =
+    "SELECT data FROM part WHERE message_id = ?1 AND octet_length(data) < 32768 ORDER BY id";
 
 /// A row is stamped before it is committed, so one may appear behind the latest that was seen.
 const LATE_COMMIT_MILLIS: i64 = 60_000;
@@ -32,6 +37,26 @@ struct Message {
     #[serde(rename = "modelID")]
     model: Option<String>,
     tokens: Option<Usage>,
+}
+
+#[derive(Deserialize)]
+struct Part {
+    r#type: String,
+    text: Option<String>,
+    #[serde(default)]
+    synthetic: bool,
+    tool: Option<String>,
+    state: Option<ToolState>,
+}
+
+#[derive(Deserialize)]
+struct ToolState {
+    input: ToolInput,
+}
+
+#[derive(Deserialize)]
+struct ToolInput {
+    command: String,
 }
 
 #[derive(Deserialize)]
@@ -76,7 +101,7 @@ impl Usage {
 #[derive(Default)]
 struct Family {
     folder: Option<PathBuf>,
-    responses: Responses,
+    findings: Findings,
 }
 
 pub(crate) fn read(path: &Path, saved: &Cursor, only: Option<&str>) -> io::Result<Reading> {
@@ -100,6 +125,7 @@ fn query(path: &Path, mode: &str, saved: &Cursor, only: Option<&str>) -> rusqlit
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let database = Connection::open_with_flags(format!("file:{escaped}?{mode}"), flags)?;
     let mut statement = database.prepare(CHANGED_MESSAGES)?;
+    let mut small_parts = database.prepare(SMALL_PARTS)?;
     let read_until = saved.offset as i64;
     let mut rows = statement.query((read_until - LATE_COMMIT_MILLIS, only))?;
 
@@ -111,26 +137,43 @@ fn query(path: &Path, mode: &str, saved: &Cursor, only: Option<&str>) -> rusqlit
         let family = families.entry(row.get("root")?).or_default();
         family.folder = row.get::<_, Option<String>>("directory")?.map(PathBuf::from);
         let data: String = row.get("data")?;
-        let taken = take(&data, row.get("is_helper")?, &mut family.responses);
+        let is_helper = row.get("is_helper")?;
+        let mut taken = Err(Unreadable);
+        if let Ok(message) = serde_json::from_str(&data) {
+            let id: String = row.get("id")?;
+            for part in small_parts.query_map([id], |part| part.get::<_, String>("data"))? {
+                take_part(&part?, &message, is_helper, &mut family.findings.story);
+            }
+            taken = take(message, is_helper, &mut family.findings);
+        }
         if taken.is_err() && updated > read_until {
             cursor.skipped += 1;
         }
     }
     let mut sessions = Vec::new();
     for (id, family) in families {
-        sessions.push(Session {
-            id,
-            folder: family.folder,
-            responses: family.responses.into_list(),
-        });
+        sessions.push(family.findings.fill(Session::new(id, family.folder)));
     }
     // The ids of sessions fall with time, so this puts an original before its forks.
     sessions.sort_by(|one, other| other.id.cmp(&one.id));
     Ok(Reading { sessions, cursor })
 }
 
-fn take(data: &str, is_helper: bool, responses: &mut Responses) -> Result<(), Unreadable> {
-    let message: Message = serde_json::from_str(data)?;
+fn take_part(data: &str, message: &Message, is_helper: bool, story: &mut Story) {
+    let Ok(part) = serde_json::from_str::<Part>(data) else { return };
+    let Ok(at) = Timestamp::from_millisecond(message.time.created) else { return };
+    if let (Some(tool), Some(state)) = (&part.tool, &part.state) {
+        story.add_call(at, tool, &state.input.command, None);
+    } else if let Some(text) = part.text
+        && part.r#type == "text"
+        && !part.synthetic
+        && !is_helper
+    {
+        if message.role == "user" { story.add_prompt(at, text) } else { story.add_answer(at, text) }
+    }
+}
+
+fn take(message: Message, is_helper: bool, findings: &mut Findings) -> Result<(), Unreadable> {
     let Times { created, completed } = message.time;
     let Some(completed) = completed else { return Ok(()) };
     if message.role != "assistant" {
@@ -139,7 +182,7 @@ fn take(data: &str, is_helper: bool, responses: &mut Responses) -> Result<(), Un
     let tokens = message.tokens.ok_or(Unreadable)?.tokens();
     let model = message.model.as_deref().unwrap_or_default();
     let Tokens { input, cache_read, output, .. } = tokens;
-    responses.add(Response {
+    findings.add(Response {
         key: format!("{created} {completed} {model} {input} {cache_read} {output}"),
         at: Timestamp::from_millisecond(created).map_err(|_| Unreadable)?,
         model: message.model,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use crate::Cursor;
+use crate::{Cursor, Story};
 
 /// No request comes near this, so a larger count is damage.
 const MOST_TOKENS: u64 = 1_000_000_000;
@@ -45,6 +45,17 @@ pub struct Session {
     /// Where it began.
     pub folder: Option<PathBuf>,
     pub responses: Vec<Response>,
+    pub story: Story,
+}
+
+impl Session {
+    pub(crate) fn new(id: String, folder: Option<PathBuf>) -> Session {
+        Session { id, folder, responses: Vec::new(), story: Story::default() }
+    }
+
+    pub fn has_news(&self) -> bool {
+        !self.responses.is_empty() || self.story != Story::default()
+    }
 }
 
 /// What was new in a log.
@@ -74,14 +85,15 @@ pub(crate) fn timestamp(text: Option<&str>) -> Result<Timestamp, Unreadable> {
     text.ok_or(Unreadable)?.parse().map_err(|_| Unreadable)
 }
 
-/// Gathers the responses of one session, each once.
+/// Gathers the story of one session, and each of its responses once.
 #[derive(Default)]
-pub(crate) struct Responses {
+pub(crate) struct Findings {
+    pub story: Story,
     list: Vec<Response>,
     index_of_key: HashMap<String, usize>,
 }
 
-impl Responses {
+impl Findings {
     pub fn add(&mut self, response: Response) -> Result<(), Unreadable> {
         let Tokens { input, cache_read, cache_write, output, .. } = response.tokens;
         let largest = input.max(cache_read).max(cache_write).max(output);
@@ -104,7 +116,7 @@ impl Responses {
         Ok(())
     }
 
-    pub fn into_list(self) -> Vec<Response> {
-        self.list
+    pub fn fill(self, session: Session) -> Session {
+        Session { responses: self.list, story: self.story, ..session }
     }
 }

@@ -1,7 +1,7 @@
 <!-- @component The period's usage, grouped as the operator chooses. -->
 <script lang="ts">
   import { Loaded, Panel, PeerLink, Text, Time } from "$kit";
-  import { sentence } from "$lib/format";
+  import { count, sentence } from "$lib/format";
   import { query } from "$lib/query.svelte";
   import type { Row, Usage } from "./usage";
   import UsageTable from "./UsageTable.svelte";
@@ -46,7 +46,9 @@
           {#if row.harness && row.lastAt}
             <span class="muted">
               <Text value={row.harness} />, <Time at={row.lastAt} form="dayAndTime" />
+              {#if row.commits.length > 0}· {count(row.commits.length, "commit")}{/if}
             </span>
+            {#if row.task}<p class="task"><Text value={row.task.text} /></p>{/if}
           {:else if data.by === "branch" && row.repository}
             <span class="muted">in <Text value={row.repository} /></span>
           {/if}
@@ -56,3 +58,15 @@
     {/snippet}
   </Loaded>
 </Panel>
+
+<style>
+  .task {
+    display: -webkit-box;
+    overflow: hidden;
+    max-width: 60ch;
+    font-weight: normal;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+</style>

@@ -7,13 +7,15 @@
 
   const found = query("import.preview", () => ({}));
 
+  let keepsText = $state(true);
+
   function size(bytes: number) {
     return bytes < 1e6 ? `${number(Math.ceil(bytes / 1e3))} kB` : `${number(bytes / 1e6)} MB`;
   }
 
   async function start() {
     router.go("/usage");
-    await importSessions();
+    await importSessions({ noText: !keepsText });
   }
 </script>
 
@@ -26,9 +28,12 @@
       {/each}
     </ul>
     <p class="muted">
-      See what they cost, by peer, model, day and branch. Wakeline keeps token counts, models,
-      branches and folders, and nothing that was said. The logs are only read.
+      See what each was asked, what it committed and what it cost. The logs are only read.
     </p>
+    <label class="row">
+      <input type="checkbox" bind:checked={keepsText} />
+      Keep short excerpts of prompts and last answers, which only you and that agent can read
+    </label>
     <p>
       <button class="primary" disabled={sessionsImport.busy} onclick={start}>
         Import sessions

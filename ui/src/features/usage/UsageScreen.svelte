@@ -31,7 +31,9 @@
     <!-- Real sessions never go into the sample team. -->
     {#await showsSample() then isSample}
       {#if !isSample}
-        <button disabled={sessionsImport.busy} onclick={importSessions}>Import sessions</button>
+        <button disabled={sessionsImport.busy} onclick={() => importSessions()}>
+          Import sessions
+        </button>
       {/if}
     {/await}
   {/snippet}

@@ -5,9 +5,11 @@ import { toast } from "$lib/toasts.svelte";
 
 export const sessionsImport = task("import.sessions");
 
-export async function importSessions() {
-  const imported = await sessionsImport.run({});
+export async function importSessions(request: { noText?: boolean } = {}) {
+  const imported = await sessionsImport.run(request);
   if (!imported) return;
-  if (imported.sessions > 0) toast(`Read ${count(imported.sessions, "session")}`);
-  else toast(imported.logs > 0 ? "The logs hold nothing new" : "No agent has logs here");
+  let told = imported.logs > 0 ? "The logs hold nothing new" : "No agent has logs here";
+  if (imported.sessions > 0) told = `Read ${count(imported.sessions, "session")}`;
+  if (imported.keepsText) told += ". Excerpts of prompts and answers are kept; see Settings.";
+  toast(told);
 }

@@ -1,12 +1,14 @@
 //! Tokens and their cost, and the logs that they come from.
 
-use wakeline_core::kernel::text::counted;
+use wakeline_core::kernel::text::{clip, counted};
+use wakeline_core::record::intent::TEXT_NOTICE;
 use wakeline_core::sources::session_logs::{LogsFound, SessionsImported};
 use wakeline_core::views::usage::{Usage, UsageBy, UsageFigures, UsageRow};
 
-use crate::page::{Cell, Clock, Page, WARNING, joined, row, styled};
+use crate::page::{Cell, Clock, Page, WARNING, joined, or_dash, row, styled};
 
 const FIGURES: [&str; 6] = ["runs", "input", "cache read", "cache write", "output", "cost"];
+const TASK_BYTES: usize = 60;
 
 pub fn report(usage: &Usage, page: &mut Page) {
     if usage.total.runs == 0 {
@@ -15,10 +17,19 @@ pub fn report(usage: &Usage, page: &mut Page) {
     }
     let mut rows = Vec::new();
     for row in &usage.rows {
-        rows.push(cells(label(row, usage.by, page.clock), &row.figures));
+        let mut cells = cells(label(row, usage.by, page.clock), &row.figures);
+        if usage.by == UsageBy::Run {
+            cells.push(or_dash(row.task.as_ref().map(|task| clip(&task.text, TASK_BYTES))));
+        }
+        rows.push(cells);
     }
     rows.push(cells("Total".to_owned(), &usage.total));
-    page.table(&headers(&usage.by.to_string()), rows, "");
+    let by = usage.by.to_string();
+    let mut titles = headers(&by);
+    if usage.by == UsageBy::Run {
+        titles.push("task");
+    }
+    page.table(&titles, rows, "");
     page.more(usage.more);
 
     if !usage.landed.is_empty() {
@@ -120,7 +131,15 @@ pub fn imported(imported: &SessionsImported, page: &mut Page) {
         page.line(format!("Nothing new in {}.", counted(imported.logs, "log")));
     } else {
         let sessions = counted(imported.sessions, "session");
-        page.line(format!("Read {sessions}. `wakeline usage` shows the cost."));
+        page.line(format!(
+            "Read {sessions}. `wakeline usage --by run` lists them, with their cost."
+        ));
+    }
+    if imported.commits > 0 {
+        page.line(format!("Found {} that they made.", counted(imported.commits, "commit")));
+    }
+    if imported.keeps_text {
+        page.note(TEXT_NOTICE);
     }
     if imported.skipped_lines > 0 {
         let lines = counted(imported.skipped_lines, "unreadable line");

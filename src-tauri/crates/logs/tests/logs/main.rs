@@ -6,3 +6,4 @@ mod files;
 mod gemini;
 mod opencode;
 mod scratch;
+mod story;

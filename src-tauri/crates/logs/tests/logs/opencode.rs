@@ -14,7 +14,8 @@ fn create(home: &Home) -> Connection {
     let database = Connection::open(home.path(DATABASE)).expect("a database");
     let schema = "PRAGMA journal_mode = WAL;
         CREATE TABLE session (id TEXT PRIMARY KEY, parent_id TEXT, directory TEXT);
-        CREATE TABLE message (id TEXT PRIMARY KEY, session_id TEXT, time_updated INTEGER, data TEXT);
+        CREATE TABLE message (id TEXT PRIMARY KEY, session_id TEXT, time_created INTEGER, time_updated INTEGER, data TEXT);
+        CREATE TABLE part (id TEXT PRIMARY KEY, message_id TEXT, data TEXT);
         INSERT INTO session VALUES ('one', NULL, '/shop'), ('helper', 'one', '/shop'), ('fork', NULL, '/shop');";
     database.execute_batch(schema).expect("its tables");
     database
@@ -26,8 +27,10 @@ fn put(database: &Connection, id: &str, session: &str, created: i64, completed: 
     });
     let time = json!({"created": created, "completed": completed});
     let data = json!({"role": "assistant", "modelID": "demo", "time": time, "tokens": tokens});
-    let row = (id, session, completed.unwrap_or(created), data.to_string());
-    database.execute("INSERT OR REPLACE INTO message VALUES (?1, ?2, ?3, ?4)", row).expect("a row");
+    let row = (id, session, created, completed.unwrap_or(created), data.to_string());
+    database
+        .execute("INSERT OR REPLACE INTO message VALUES (?1, ?2, ?3, ?4, ?5)", row)
+        .expect("a row");
 }
 
 #[test]

@@ -57,6 +57,29 @@ impl Kind for UsageRecorded {
     }
 }
 
+/// A commit's deed was made in a session that is known from its log alone.
+#[derive(Serialize, Deserialize)]
+pub struct SessionCommitted {
+    pub session: String,
+    pub deed: Seq,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CommittedOn {
+    pub branch: Option<String>,
+}
+
+impl Kind for SessionCommitted {
+    const NAME: &str = "usage.committed";
+    const PLACES: &[&str] = &["branch"];
+    type Subject = PeerId;
+    type Body = CommittedOn;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("has a log that shows", format!("the commit of event {}", entry.refs.deed))
+    }
+}
+
 /// How much of an agent's log could not be read. It replaces the last such event of that log.
 /// The subject is the log's peer, or else the team.
 #[derive(Serialize, Deserialize)]

@@ -5,11 +5,12 @@ mod prices;
 mod recording;
 mod view;
 
-pub use events::{Count, LinesSkipped, UsageRecorded};
+pub use events::{CommittedOn, Count, LinesSkipped, SessionCommitted, UsageRecorded};
 pub use prices::Prices;
 pub use recording::{Owner, Setup, note_skipped, record, session_key};
 pub use view::{
-    KnownSession, Tally, known_session, skipped_lines, tallies_of_branch, tallies_since,
+    KnownSession, Tally, branch_of_logged, commits_of_session, known_session, skipped_lines,
+    tallies_of_branch, tallies_since,
 };
 
 use crate::kernel::prelude::*;
@@ -18,7 +19,7 @@ pub struct Usages;
 
 impl Concept for Usages {
     fn kinds(&self) -> Vec<KindInfo> {
-        kinds![UsageRecorded, LinesSkipped]
+        kinds![UsageRecorded, SessionCommitted, LinesSkipped]
     }
 
     fn settings(&self) -> Vec<SettingInfo> {

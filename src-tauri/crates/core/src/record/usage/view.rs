@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::prices::band_of;
-use super::{LinesSkipped, UsageRecorded};
+use super::{LinesSkipped, SessionCommitted, UsageRecorded};
 use crate::kernel::prelude::*;
 use crate::team::peers::{self, Group};
 
@@ -24,6 +24,8 @@ pub const TABLES: &str = "
     CREATE TABLE view.usage_sessions (
         session TEXT PRIMARY KEY, harness TEXT NOT NULL, peer TEXT NOT NULL, repository TEXT, last_at INTEGER NOT NULL
     ) WITHOUT ROWID;
+    CREATE TABLE view.usage_commits (deed INTEGER PRIMARY KEY, session TEXT NOT NULL, seq INTEGER NOT NULL);
+    CREATE INDEX view.usage_commits_by_session ON view.usage_commits (session);
     CREATE TABLE view.usage_gaps (
         log TEXT PRIMARY KEY, subject TEXT NOT NULL, lines INTEGER NOT NULL, at INTEGER NOT NULL
     ) WITHOUT ROWID;
@@ -114,6 +116,11 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
         for tally in tallies_in(&entry, Time::MIN) {
             add_to_sums(fold, &tally, 1)?;
         }
+    } else if let Some(Entry { seq, refs, .. }) = event.decode::<SessionCommitted>()? {
+        fold.execute(
+            "INSERT OR IGNORE INTO view.usage_commits (deed, session, seq) VALUES (?1, ?2, ?3)",
+            (refs.deed, refs.session, seq),
+        )?;
     } else if let Some(Entry { subject, at, refs, .. }) = event.decode::<LinesSkipped>()? {
         fold.execute(
             "INSERT OR REPLACE INTO view.usage_gaps (log, subject, lines, at) VALUES (?1, ?2, ?3, ?4)",
@@ -230,6 +237,18 @@ pub fn known_session(db: &Db, session_key: &str) -> Result<Option<KnownSession>>
     let known =
         "SELECT harness, peer, repository, last_at FROM view.usage_sessions WHERE session = ?1";
     db.row(known, [session_key])
+}
+
+/// The deeds of the commits that an import found in a session's log, oldest first.
+pub fn commits_of_session(db: &Db, session_key: &str) -> Result<Vec<Seq>> {
+    db.values("SELECT deed FROM view.usage_commits WHERE session = ?1 ORDER BY deed", [session_key])
+}
+
+/// The branch on which a session's log has it making this deed's commit.
+pub fn branch_of_logged(reader: &Reader, deed: Seq) -> Result<Option<String>> {
+    let link = reader.value("SELECT seq FROM view.usage_commits WHERE deed = ?1", [deed])?;
+    let Some(link) = link else { return Ok(None) };
+    Ok(reader.entry::<SessionCommitted>(link)?.body.and_then(|body| body.branch))
 }
 
 pub fn tallies_since(reader: &Reader, group: &Group, since: Time) -> Result<Vec<Tally>> {

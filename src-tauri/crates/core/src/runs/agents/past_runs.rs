@@ -14,6 +14,7 @@ use wakeline_logs::{Agent, Session};
 use super::conversations::{self, Conversation};
 use super::tree_peers::{self, WorktreeAssigned};
 use crate::kernel::prelude::*;
+use crate::record::intent;
 use crate::record::usage::{self, Owner};
 use crate::sources::session_logs::{self, Intake, Placed, SessionsImported};
 use crate::sources::worktrees::{TreeIdentity, WorkTree, tree_key};
@@ -23,13 +24,17 @@ use crate::team::tombstones::Trace;
 /// The handle of the peer for sessions that belong to no folder.
 const UNPLACED: &str = "unplaced";
 
-/// Read token counts and models from the agents' own logs. It is safe to stop and to repeat
+/// Read past runs from the agents' own logs: tasks, tokens, models and commits. It is safe to stop and to repeat
 #[derive(Args, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ImportSessions {
     /// Only sessions in this repository and its work trees [default: every session]
     #[arg(value_name = "REPO")]
     pub path: Option<PathBuf>,
+    /// Keep no excerpts of prompts and answers, now or later
+    #[arg(long)]
+    #[serde(default)]
+    pub no_text: bool,
 }
 
 impl Operation for ImportSessions {
@@ -46,7 +51,9 @@ impl Operation for ImportSessions {
         }
         let mut placer = Placer { call, only, sessions: HashMap::new(), folders: HashMap::new() };
         let found = session_logs::roots(call).all_logs();
-        Intake::of_past_runs(call).run(found, |agent, session| placer.place(agent, session))
+        let keeps_text = intent::allow_text(call, self.no_text)?;
+        Intake::of_past_runs(call, keeps_text)
+            .run(found, |agent, session| placer.place(agent, session))
     }
 }
 

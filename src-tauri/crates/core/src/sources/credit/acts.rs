@@ -171,7 +171,7 @@ mod tests {
     fn header(id: &str, change: Option<&str>, committer: &str, committed_at: i64) -> Header {
         let change = change.map(str::to_owned);
         let committer = committer.to_owned();
-        Header { id: id.into(), subject: String::new(), committer, committed_at, change }
+        Header { id: id.into(), committer, committed_at, change, ..Header::default() }
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod evidence;
 mod fits;
 mod imported;
 mod ledger;
+mod logged;
 mod lookout;
 mod matching;
 mod runs;
@@ -31,6 +32,7 @@ pub use events::{
     Basis, Carrier, CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, Suggested,
 };
 pub use imported::follow_rewrites;
+pub use logged::{LoggedCommit, follow_logged, logged_commits};
 pub use lookout::Lookout;
 pub use runs::{RunKey, assign_run};
 pub use saved::{enter_saved, forget_saved};

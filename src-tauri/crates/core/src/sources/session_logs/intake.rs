@@ -1,16 +1,18 @@
 //! Reads logs one by one, and stores what is new in slices that leave the lock to others.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::io::ErrorKind;
 use std::time::Instant;
 
 use wakeline_logs::{Agent, Cursor, Found, Log, Session};
 
+use super::committing::{self, CallsByRepository, RunsCall, RunsCommit};
 use super::cursors;
-use super::storing::Batch;
+use super::storing::{Batch, Words};
 use crate::kernel::SLICE;
 use crate::kernel::prelude::*;
 use crate::record::usage::{self, Owner};
+use crate::sources::credit;
 
 const RESPONSES_PER_BATCH: usize = 250;
 /// How many steps wait for a write. A commit for each log would cost more than reading it.
@@ -34,6 +36,10 @@ pub enum Placed {
 pub struct SessionsImported {
     /// Sessions that had anything new. A subagent's work counts with its session.
     pub sessions: usize,
+    /// Commits that were newly credited to those sessions' peers.
+    pub commits: usize,
+    /// Whether excerpts of prompts and last answers were kept, for the operator and that peer alone.
+    pub keeps_text: bool,
     /// The logs that were found.
     pub logs: usize,
     /// Torn, huge and unknown lines that were newly passed over.
@@ -48,6 +54,8 @@ pub struct SessionsImported {
 
 enum Step {
     Store(Batch),
+    KeepWords(Words),
+    Credit(Box<RunsCommit>),
     NoteSkipped { log: String, subject: Id, lines: u64 },
     SaveCursor { log: String, cursor: Cursor },
 }
@@ -55,24 +63,29 @@ enum Step {
 /// One pass over some logs.
 pub struct Intake<'a> {
     call: &'a Call<'a>,
-    /// Hooks report the model of a live run, so only an import takes it from the log.
-    notes_engines: bool,
+    /// Hooks report a live run's model, words and commits, so only an import takes them from the log.
+    is_import: bool,
     steps: VecDeque<Step>,
+    commit_calls: CallsByRepository,
+    with_new_commits: BTreeSet<RepositoryId>,
     with_news: HashSet<String>,
     of_erased_peers: HashSet<String>,
     outcome: SessionsImported,
 }
 
 impl<'a> Intake<'a> {
-    pub fn of_past_runs(call: &'a Call<'a>) -> Intake<'a> {
-        Intake { notes_engines: true, ..Intake::of_live_run(call) }
+    pub fn of_past_runs(call: &'a Call<'a>, keeps_text: bool) -> Intake<'a> {
+        let outcome = SessionsImported { keeps_text, ..SessionsImported::default() };
+        Intake { is_import: true, outcome, ..Intake::of_live_run(call) }
     }
 
     pub fn of_live_run(call: &'a Call<'a>) -> Intake<'a> {
         Intake {
             call,
-            notes_engines: false,
+            is_import: false,
             steps: VecDeque::new(),
+            commit_calls: CallsByRepository::new(),
+            with_new_commits: BTreeSet::new(),
             with_news: HashSet::new(),
             of_erased_peers: HashSet::new(),
             outcome: SessionsImported::default(),
@@ -98,6 +111,9 @@ impl<'a> Intake<'a> {
             progress?;
         }
         self.write()?;
+        for repository in &self.with_new_commits {
+            credit::follow_logged(self.call, repository)?;
+        }
         Ok(SessionsImported {
             sessions: self.with_news.len(),
             logs: found.logs.len(),
@@ -132,13 +148,13 @@ impl<'a> Intake<'a> {
         let mut is_whole = true;
         let mut peers = HashSet::new();
         for session in reading.sessions {
-            if session.responses.is_empty() {
+            if !session.has_news() {
                 continue;
             }
             match place(log.agent, &session)? {
                 Placed::With(owner) => {
                     peers.insert(owner.peer.clone());
-                    self.queue(log.agent, &session, &owner);
+                    self.queue(log.agent, session, &owner);
                 }
                 Placed::Erased => {
                     self.of_erased_peers.insert(session.id);
@@ -166,7 +182,7 @@ impl<'a> Intake<'a> {
         Ok(())
     }
 
-    fn queue(&mut self, agent: Agent, session: &Session, owner: &Owner) {
+    fn queue(&mut self, agent: Agent, session: Session, owner: &Owner) {
         for responses in session.responses.chunks(RESPONSES_PER_BATCH) {
             self.steps.push_back(Step::Store(Batch {
                 agent,
@@ -174,6 +190,37 @@ impl<'a> Intake<'a> {
                 owner: owner.clone(),
                 responses: responses.to_vec(),
             }));
+        }
+        if !self.is_import {
+            return;
+        }
+        let Session { id, mut story, .. } = session;
+        let peer = &owner.peer;
+        for call in std::mem::take(&mut story.commit_calls) {
+            let Some(repository) = &owner.repository else { break };
+            let call = RunsCall { agent, session: id.clone(), peer: peer.clone(), call };
+            self.commit_calls.entry(repository.clone()).or_default().push(call);
+        }
+        if self.outcome.keeps_text {
+            let words = Words { agent, session: id, peer: peer.clone(), story };
+            self.steps.push_back(Step::KeepWords(words));
+        }
+    }
+
+    /// Commits go first, since the cursors that wait have passed their calls.
+    fn queue_commits(&mut self) {
+        for (repository, calls) in std::mem::take(&mut self.commit_calls) {
+            match committing::look_up(self.call, &repository, &calls) {
+                Ok(commits) => {
+                    for commit in commits.into_iter().rev() {
+                        self.steps.push_front(Step::Credit(Box::new(commit)));
+                    }
+                }
+                Err(error) => {
+                    self.note_fault(format!("the commits of a repository: {error}"));
+                    self.steps.retain(|step| !matches!(step, Step::SaveCursor { .. }));
+                }
+            }
         }
     }
 
@@ -187,6 +234,7 @@ impl<'a> Intake<'a> {
     /// Takes the steps in order, so no cursor is stored before the responses that it has passed.
     fn write(&mut self) -> Result<()> {
         let call = self.call;
+        self.queue_commits();
         while !self.steps.is_empty() {
             call.write(|writer| {
                 let end = Instant::now() + SLICE;
@@ -207,10 +255,23 @@ impl<'a> Intake<'a> {
         match step {
             Step::Store(batch) => {
                 if batch.store(writer)? {
-                    if self.notes_engines {
+                    if self.is_import {
                         batch.note_engine(writer)?;
                     }
                     self.with_news.insert(batch.session);
+                }
+                Ok(())
+            }
+            Step::KeepWords(words) => {
+                if words.store(writer)? {
+                    self.with_news.insert(words.session);
+                }
+                Ok(())
+            }
+            Step::Credit(commit) => {
+                if commit.store(writer)? {
+                    self.outcome.commits += 1;
+                    self.with_new_commits.insert(commit.repository);
                 }
                 Ok(())
             }

@@ -1,8 +1,9 @@
-//! Token counts from the agents' own logs. Nothing that was said in a session is read into the trail.
+//! What the agents' own logs tell: token counts, and of a past run also its task and its commits.
 //!
 //! A log is read outside any transaction, from the cursor that its last reading left. The caller says
 //! whose each session is. A lost cursor costs only time, since the trail knows each response.
 
+mod committing;
 mod cursors;
 mod intake;
 mod preview;

@@ -1,12 +1,13 @@
-//! Turns a log's responses into usage on the trail.
+//! Turns a log's responses into usage on the trail, and its words into excerpts.
 
 use std::collections::BTreeMap;
 
-use wakeline_logs::{Agent, Response};
+use wakeline_logs::{Agent, Remark, Response, Story};
 
 use crate::kernel::prelude::*;
 use crate::record::engines;
 use crate::record::eras::EngineObserved;
+use crate::record::intent::{self, PastKind, PastText};
 use crate::record::usage::{self, Count, Owner, Setup};
 use crate::team::peers;
 
@@ -54,6 +55,33 @@ impl Batch {
             writer.append(observed.at(Time::from(last.at).min(writer.now())).by(Id::wakeline()))?;
         }
         Ok(())
+    }
+}
+
+/// The prompts and the last answer of one session.
+pub struct Words {
+    pub agent: Agent,
+    pub session: String,
+    pub peer: PeerId,
+    pub story: Story,
+}
+
+impl Words {
+    /// Says whether any of it was new.
+    pub fn store(&self, writer: &Writer) -> Result<bool> {
+        if peers::is_erased(writer, &self.peer)? {
+            return Ok(false);
+        }
+        let past = |remark: &Remark, kind: PastKind| {
+            let at = Time::from(remark.at).min(writer.now());
+            PastText { at, kind, text: remark.text.clone() }
+        };
+        let mut said = Vec::new();
+        said.extend(self.story.prompts.iter().map(|prompt| past(prompt, PastKind::Prompt)));
+        said.extend(self.story.last_answer.iter().map(|answer| past(answer, PastKind::Answer)));
+        said.sort_by_key(|text| text.at);
+        let session = usage::session_key(writer, self.agent.id(), &self.session);
+        Ok(intent::keep_past(writer, &self.peer, &session, &said)? > 0)
     }
 }
 

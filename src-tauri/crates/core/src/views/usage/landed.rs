@@ -84,10 +84,12 @@ pub fn branches(
 /// The branch that the commit's run was on when the commit was credited to it.
 fn branch_of(reader: &Reader, deed: Seq) -> Result<Option<Branch>> {
     let Some(commit) = reader.event(deed)?.decode::<DeedCommitted>()? else { return Ok(None) };
-    let Some(wake) = commit.refs.wake else { return Ok(None) };
-    let name = match activity::last_branch(&reader.at(commit.recorded_at), wake)? {
-        Some(name) => Some(name),
-        None => leases::wake(reader, wake)?.place.branch,
+    let name = match commit.refs.wake {
+        None => usage::branch_of_logged(reader, deed)?,
+        Some(wake) => match activity::last_branch(&reader.at(commit.recorded_at), wake)? {
+            Some(name) => Some(name),
+            None => leases::wake(reader, wake)?.place.branch,
+        },
     };
     Ok(name.map(|name| Branch { repository: commit.refs.repository, name }))
 }

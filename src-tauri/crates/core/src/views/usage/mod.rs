@@ -95,9 +95,7 @@ impl Operation for ShowUsage {
                     unpriced_models.insert(tally.model.as_deref().unwrap_or("unknown"));
                 }
             }
-            let mut rows = grouped.finish(reader)?;
-            let more = rows.len() > limit;
-            rows.truncate(limit);
+            let (rows, more) = grouped.finish(reader, limit)?;
             let landings = landed::branches(reader, &group, since, &mut prices)?;
             let skipped_lines = usage::skipped_lines(reader, &group, since)?;
             Ok(Usage {

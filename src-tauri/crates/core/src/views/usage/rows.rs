@@ -7,6 +7,7 @@ use super::UsageFigures;
 use super::figures::Sum;
 use crate::contract::Who;
 use crate::kernel::prelude::*;
+use crate::record::intent::{self, Excerpt};
 use crate::record::usage::{self, Tally};
 use crate::team::peers::{self, Group};
 use crate::team::repositories;
@@ -37,6 +38,10 @@ pub struct UsageRow {
     pub harness: Option<String>,
     /// A run's latest response.
     pub last_at: Option<Time>,
+    /// What a run was last asked to do, if that was kept and the caller may read it.
+    pub task: Option<Excerpt>,
+    /// The events of the commits that an import found in a run's log.
+    pub commits: Vec<Seq>,
     #[serde(flatten)]
     pub figures: UsageFigures,
 }
@@ -83,7 +88,8 @@ impl<'t> Rows<'t> {
         self.sums.entry(key).or_default().add(tally, cost);
     }
 
-    pub fn finish(self, reader: &Reader) -> Result<Vec<UsageRow>> {
+    /// The first `limit` rows, and whether there are more.
+    pub fn finish(self, reader: &Reader, limit: usize) -> Result<(Vec<UsageRow>, bool)> {
         let mut rows = Vec::new();
         for (key, sum) in self.sums {
             rows.push(describe(reader, key, sum.figures())?);
@@ -97,13 +103,28 @@ impl<'t> Rows<'t> {
                 cost(other).total_cmp(&cost(one)).then(by_tokens).then(one.key.cmp(&other.key))
             }),
         }
-        Ok(rows)
+        let more = rows.len() > limit;
+        rows.truncate(limit);
+        for row in &mut rows {
+            if let (UsageBy::Run, Some(session)) = (self.by, &row.key) {
+                row.task = intent::of_session(reader, session)?.task;
+            }
+        }
+        Ok((rows, more))
     }
 }
 
 fn describe(reader: &Reader, key: Key, figures: UsageFigures) -> Result<UsageRow> {
-    let mut row =
-        UsageRow { key: None, peer: None, repository: None, harness: None, last_at: None, figures };
+    let mut row = UsageRow {
+        key: None,
+        peer: None,
+        repository: None,
+        harness: None,
+        last_at: None,
+        task: None,
+        commits: Vec::new(),
+        figures,
+    };
     match key {
         Key::Card(peer) => {
             let who = peers::who(reader, &peer)?;
@@ -122,6 +143,7 @@ fn describe(reader: &Reader, key: Key, figures: UsageFigures) -> Result<UsageRow
         }
         Key::Run(session) => {
             row.key = Some(session.to_owned());
+            row.commits = usage::commits_of_session(reader, session)?;
             if let Some(known) = usage::known_session(reader, session)? {
                 row.peer = Some(peers::who(reader, &known.peer)?);
                 row.repository = repositories::name_if_any(reader, known.repository.as_ref())?;

@@ -1,0 +1,82 @@
+// What `import sessions` takes from a log beside its tokens: the task, the last answer and the commits.
+import { traces } from "../support/erasure.ts";
+import { expect, type Home, test } from "../support/index.ts";
+import { project } from "../support/lanes.ts";
+import { answers, ClaudeLog } from "../support/session-logs.ts";
+
+const importSessions = (home: Home, ...args: string[]) => home.ok(["import", "sessions", ...args]);
+const runs = async (home: Home, token?: string) =>
+  (await home.ok(["usage", "--by", "run"], { token })).rows;
+const at = (minute: number) => `2026-02-03T12:${String(minute).padStart(2, "0")}:00Z`;
+
+function cartSession(home: Home, folder: string) {
+  return new ClaudeLog(home, "one", folder)
+    .prompt("Build the cart, with DB_PASS=hunter2hunter2", at(0))
+    .answer("a", { at: at(1), text: "Shall prices include tax?" })
+    .prompt("yes", at(2))
+    .prompt("<task-notification>A job has ended</task-notification>", at(3))
+    .answer("b", { at: at(4), text: "The cart is built." });
+}
+
+test("a past run has its task, which no other peer reads", async ({ home }) => {
+  const log = cartSession(home, project(home, "shop").path);
+  expect(await importSessions(home)).toMatchObject({ sessions: 1, keepsText: true });
+  const task = expect.stringMatching(/^Build the cart, with DB_PASS=/);
+  expect(await runs(home)).toMatchObject([{ task: { text: task } }]);
+  const card = await home.ok(["peer", "show", "shop"]);
+  expect(card).toMatchObject({ task, lastSaid: "The cart is built." });
+  expect(traces(home, ["hunter2hunter2"])).toEqual([]);
+
+  await home.ok(["peer", "add", "tern"]);
+  const { token } = await home.ok(["wake", "tern"]);
+  expect(await runs(home, token)).toMatchObject([{ task: null }]);
+
+  expect((await importSessions(home)).sessions).toBe(0);
+  log.prompt("Now add the tax report", at(9));
+  expect((await importSessions(home)).sessions).toBe(1);
+  expect(await runs(home)).toMatchObject([{ task: { text: "Now add the tax report" } }]);
+});
+
+test("--no-text keeps nothing that was said, in later imports too", async ({ home }) => {
+  const log = cartSession(home, project(home, "shop").path);
+  expect(await importSessions(home, "--no-text")).toMatchObject({ sessions: 1, keepsText: false });
+  log.prompt("Now add the tax report", at(9)).answer("c", { at: at(10) });
+  expect(await importSessions(home)).toMatchObject({ sessions: 1, keepsText: false });
+  expect(await runs(home)).toMatchObject([{ task: null, ...answers(3) }]);
+  expect(traces(home, ["Build the cart", "cart is built", "tax report"])).toEqual([]);
+});
+
+for (const order of ["before", "after"]) {
+  test(`a past run gets the commits of its own commands, ${order} the history's import`, async ({
+    home,
+  }) => {
+    const shop = project(home, "shop");
+    const cart = shop.worktree("cart");
+    const commit = (message: string, minute: number) =>
+      cart.commit({ message, at: at(minute), files: { [`${minute}.txt`]: message } });
+    commit('Add the "cart"', 2);
+    commit("A person's, meanwhile", 2);
+    commit("Add tax", 30);
+    shop.git("merge", "cart");
+    new ClaudeLog(home, "one", cart.path)
+      .answer("a", { at: at(1), branch: "cart", command: 'git commit -m "Add the \\"cart\\""' })
+      .answer("b", { at: at(3), branch: "cart", command: "git commit -m 'Add tax'" })
+      .answer("c", { at: at(4), branch: "cart", text: "You denied that, so it is left to you." });
+
+    if (order === "after") await home.ok(["import", "git", shop.path]);
+    expect((await importSessions(home)).commits).toBe(1);
+    if (order === "before") await home.ok(["import", "git", shop.path]);
+
+    const [run] = await runs(home);
+    expect(run.commits).toHaveLength(1);
+    expect(JSON.stringify(await home.ok(["event", String(run.commits[0])]))).toContain("Add the");
+    expect((await home.ok(["peer", "show", "cart"])).deeds).toBe(1);
+    const ada = await home.ok(["deeds", "Ada"]);
+    expect(JSON.stringify(ada)).toContain("Add tax");
+    expect(JSON.stringify(ada)).not.toContain("Add the ");
+    expect((await home.ok(["usage"])).landed).toMatchObject([{ branch: "cart", ...answers(3) }]);
+
+    home.sql("DELETE FROM log_cursors");
+    expect(await importSessions(home)).toMatchObject({ sessions: 0, commits: 0 });
+  });
+}
