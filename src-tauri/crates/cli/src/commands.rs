@@ -11,6 +11,8 @@ use wakeline_core::runs::{agents, connections, waking};
 use wakeline_core::sources::persona::RunPersona;
 use wakeline_core::sources::{claiming, credit, import, persona, session_logs, survey};
 use wakeline_core::team::{repositories, settings};
+use wakeline_core::views::link_suggestions::ListLinks;
+use wakeline_core::views::team::ShowTeam;
 use wakeline_core::views::{
     attention, deed_list, drift, history, probe, profile, review, roster, search, self_view,
     sentinel, usage, wakes,
@@ -70,6 +72,7 @@ fn everyday() -> Vec<Command> {
         operation::<digest::ShowDigest>(render::digest::digest),
         operation::<feed::Feed>(render::history::feed),
         operation::<changes::ShowChanges>(render::changes::changes),
+        operation::<ShowTeam>(render::team::team),
         operation::<usage::ShowUsage>(render::usage::report),
         operation::<search::Search>(render::history::hits),
         operation::<self_view::ShowSelf>(render::self_view::view),
@@ -94,6 +97,7 @@ fn setup() -> Vec<Command> {
         }),
         operation::<roster::ShowPeer>(render::peers::card),
         operation::<roster::SetHandle>(render::peers::card),
+        operation::<ListLinks>(render::links::list),
         operation::<roster::Link>(render::peers::card),
         operation::<roster::Unlink>(render::peers::card),
         erasing::command(|request: &mut erasure::ErasePeer| &mut request.consent),
@@ -133,6 +137,8 @@ fn history() -> Vec<Command> {
         operation::<names::Assent>(render::names::round),
         operation::<names::Decline>(render::names::round),
         operation::<names::Veto>(render::names::round),
+        operation::<names::Withdraw>(render::names::round),
+        operation::<names::RecordName>(render::names::history),
         operation::<boots::ListBoots>(render::self_view::boots),
     ]
 }

@@ -20,6 +20,7 @@ use crate::sources::{
     claiming, commits, credit, import, persona, readings, session_logs, survey, worktrees,
 };
 use crate::team::{leases, peers, repositories, settings, tombstones};
+use crate::views::team::Teams;
 use crate::views::usage::UsageReports;
 use crate::views::{
     attention, deed_list, drift, history, link_suggestions, probe, profile, review, roster, search,
@@ -69,6 +70,8 @@ const CONCEPTS: &[&dyn Concept] = &[
     &changes::ChangeViews,
     &wakes::Wakes,
     &roster::Rosters,
+    &Teams,
+    &link_suggestions::LinkSuggestions,
     &deed_list::DeedLists,
     &drift::Drifts,
     &attention::Attention,

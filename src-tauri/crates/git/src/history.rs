@@ -8,7 +8,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use crate::program::{input, read_back, scratch_file};
 use crate::{Error, Repository, Result};
 
-const FORMAT: &str = "--format=%x00%H%x00%at%x00%ct%x00%aN%x00%aE%x00%an%x00%B";
+const FORMAT: &str =
+    "--format=%x00%H%x00%at%x00%ct%x00%aN%x00%aE%x00%an%x00%ae%x00%cN%x00%cE%x00%B";
 /// Unlike `git log`, it answers before it has read every id, and follows no user's config.
 const WITH_PATHS: &str = "diff-tree --always -r --root --name-only --no-renames";
 /// It reads no tree.
@@ -29,8 +30,10 @@ pub struct Commit {
     pub committed_at: i64,
     /// After `.mailmap`.
     pub author: Signature,
-    /// The author's name before `.mailmap`, which may bear a tool's mark.
-    pub written_name: String,
+    /// The author before `.mailmap`, which may be or bear a tool's mark.
+    pub written_author: Signature,
+    /// After `.mailmap`.
+    pub committer: Signature,
     pub message: String,
     /// Empty where Git cannot tell what changed: at the edge of a shallow clone, or for lack of a tree.
     pub paths: Vec<String>,
@@ -136,7 +139,8 @@ impl Stream {
         let authored_at = next()?.parse().unwrap_or_default();
         let committed_at = next()?.parse().unwrap_or_default();
         let author = Signature { name: next()?, email: next()? };
-        let written_name = next()?;
+        let written_author = Signature { name: next()?, email: next()? };
+        let committer = Signature { name: next()?, email: next()? };
         let message = next()?;
         let mut paths = Vec::new();
         while let Some(mut path) = self.field()?.filter(|path| !path.is_empty()) {
@@ -146,7 +150,16 @@ impl Stream {
             }
             paths.push(path);
         }
-        Ok(Commit { id, authored_at, committed_at, author, written_name, message, paths })
+        Ok(Commit {
+            id,
+            authored_at,
+            committed_at,
+            author,
+            written_author,
+            committer,
+            message,
+            paths,
+        })
     }
 }
 

@@ -64,6 +64,7 @@ fn list() -> Vec<Tool> {
             "name_veto",
             "Object to a name proposed for, or accepted by, any peer.",
         ),
+        tool::<names::Withdraw>("name_withdraw", "Take back a name that you proposed."),
         tool::<review::ListReview>("review_list", "List what waits for a peer's judgement.")
             .not_offering(&["kind"]),
         tool::<review::Resolve>(

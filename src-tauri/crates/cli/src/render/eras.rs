@@ -21,6 +21,6 @@ pub fn list(list: &EraList, page: &mut Page) {
             details.join(", ")
         ]);
     }
-    let headers = ["engine", "family", "since", "until", "basis", "details"];
-    page.table(&headers, rows, "No engine is on record.");
+    let headers = ["model", "family", "since", "until", "basis", "details"];
+    page.table(&headers, rows, "No model is on record.");
 }

@@ -9,11 +9,20 @@ use crate::page::Page;
 pub fn git(imported: &GitImported, page: &mut Page) {
     let GitImported { name, commits, .. } = imported;
     page.line(format!("{name}: {}.", counted(*commits, "new commit")));
+    if imported.by_tools > 0 {
+        page.note(format!(
+            "A coding tool made {} alone. That work is kept, and counts for no peer.",
+            counted(imported.by_tools, "commit")
+        ));
+    }
     future_dates(imported.future, page);
 }
 
 pub fn jsonl(imported: &JsonlImported, page: &mut Page) {
     page.line(format!("Imported {}.", counted(imported.deeds, "item")));
+    if imported.names > 0 {
+        page.line(format!("Past names and handles entered: {}.", imported.names));
+    }
     if imported.repeated > 0 {
         page.note(format!(
             "Skipped {} that the trail already had.",

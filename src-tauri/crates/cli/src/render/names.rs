@@ -1,21 +1,44 @@
 //! How peers came by their names, and the proposals that wait for an answer.
 
-use wakeline_core::record::names::{NameAct, NameHistoryData, Round, RoundList};
+use wakeline_core::record::names::{NameAct, NameEntry, NameHistoryData, Round, RoundList};
 
 use crate::page::{BAD, Cell, GOOD, Page, WARNING, or_dash, row, styled};
 
+fn in_words(act: NameAct) -> &'static str {
+    match act {
+        NameAct::Sketched => "proposed",
+        NameAct::Assented => "accepted",
+        NameAct::Declined => "declined",
+        NameAct::Vetoed => "vetoed",
+        NameAct::Withdrawn => "withdrawn",
+        NameAct::Observed => "seen in Git",
+        NameAct::Recorded => "entered",
+        NameAct::Handle => "new handle",
+    }
+}
+
 fn act(act: NameAct) -> Cell {
     match act {
-        NameAct::Assented => styled(act, GOOD),
-        NameAct::Vetoed => styled(act, BAD),
-        _ => act.into(),
+        NameAct::Assented => styled(in_words(act), GOOD),
+        NameAct::Vetoed => styled(in_words(act), BAD),
+        _ => in_words(act).into(),
     }
+}
+
+/// The reason that was given, and what the entry lacks.
+fn remarks(entry: &NameEntry) -> String {
+    let mut remarks: Vec<String> = entry.reason.iter().cloned().collect();
+    if let Some(at) = entry.entered_at {
+        remarks.push(format!("entered later, on {}, with no recorded assent", at.date()));
+    } else if entry.act == NameAct::Observed {
+        remarks.push("no recorded assent".into());
+    }
+    remarks.join("; ")
 }
 
 pub fn history(history: &NameHistoryData, page: &mut Page) {
     let mut rows = Vec::new();
     for entry in &history.entries {
-        let unexplained = if entry.act == NameAct::Observed { "no recorded assent" } else { "" };
         rows.push(row![
             entry.seq,
             entry.at.date(),
@@ -24,11 +47,11 @@ pub fn history(history: &NameHistoryData, page: &mut Page) {
             act(entry.act),
             &entry.name,
             or_dash(entry.by.as_ref()),
-            entry.reason.as_deref().unwrap_or(unexplained)
+            remarks(entry)
         ]);
     }
     let headers = ["seq", "when", "peer", "round", "act", "name", "by", "reason"];
-    page.table(&headers, rows, "No name has been sketched or changed.");
+    page.table(&headers, rows, "No name has been proposed or changed.");
     page.more(history.total > history.entries.len() as i64);
 }
 
@@ -36,12 +59,14 @@ pub fn round(round: &Round, page: &mut Page) {
     let Round { round: number, state, name, peer, .. } = round;
     page.line(match state {
         NameAct::Sketched => format!(
-            "Round {number} is open: {} may assent to the name {name}, or decline it.",
+            "Round {number} is open: {} may accept the name {name}, or decline it.",
             peer.name
         ),
-        _ => {
-            format!("Round {number}: the name {name} is {state}. The peer is called {}.", peer.name)
-        }
+        _ => format!(
+            "Round {number}: the name {name} is {}. The peer is called {}.",
+            in_words(*state),
+            peer.name
+        ),
     });
     if matches!(state, NameAct::Sketched | NameAct::Assented) {
         for warning in &round.warnings {

@@ -36,7 +36,7 @@ pub fn roster(roster: &RosterData, page: &mut Page) {
     let mut rows = Vec::new();
     for card in &roster.peers {
         rows.push(row![
-            &card.name,
+            super::team::told_apart(&card.name, card.with.as_deref()),
             or_dash(card.handles.first()),
             state(card),
             or_dash(card.engine.as_ref()),
@@ -75,7 +75,7 @@ pub fn card(card: &Card, page: &mut Page) {
         Some(wake) => packs::name(&wake.pack),
         None => "".into(),
     };
-    page.heading(&card.name);
+    page.heading(super::team::told_apart(&card.name, card.with.as_deref()));
     page.fields([
         ("id", (&card.id).into()),
         ("handles", card.handles.join(", ").into()),

@@ -15,5 +15,6 @@ pub mod roster;
 pub mod search;
 pub mod self_view;
 pub mod sentinel;
+pub mod team;
 pub mod usage;
 pub mod wakes;

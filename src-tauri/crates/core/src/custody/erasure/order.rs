@@ -154,7 +154,7 @@ impl ErasureOrdered {
         }
         for peer in self.subjects.iter().filter_map(PeerId::from_id) {
             let peer = &peer;
-            if peers::card_of(writer, peer)?.is_some() {
+            if peers::member(writer, peer)?.is_some_and(|member| !member.erased) {
                 if let Some(lease) = Lease::of_group(writer, peer)? {
                     leases::end(writer, &lease, EndCause::Ended, "")?;
                 }

@@ -27,6 +27,7 @@ pub fn co_authors(reader: &Reader, peer: &PeerId, deeds: &[Seq]) -> Result<Vec<C
                 known.latest = known.latest.max(seq);
                 known.commits += 1;
             }
+            None if peers::may_be_same(reader, peer, &card)? => {}
             None => found.push(CoAuthor { card, latest: seq, commits: 1 }),
         }
     }
@@ -77,7 +78,9 @@ pub fn neighbours(
     let week_end = reader.moment.millis().min(week + WEEK - 1);
     let mut neighbours = Vec::new();
     for (_, member) in members.into_iter().take(limit) {
-        if let Some(deed) = reader.value(its_deed, (&member.id, week, week_end, &direction))? {
+        if let Some(deed) = reader.value(its_deed, (&member.id, week, week_end, &direction))?
+            && !peers::may_be_same(reader, peer, &member.root)?
+        {
             neighbours.push(Neighbour { card: member.root, direction: direction.clone(), deed });
         }
     }

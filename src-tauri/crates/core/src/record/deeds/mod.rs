@@ -15,6 +15,7 @@ mod retry_keys;
 mod rituals;
 mod sections;
 mod shared_text;
+mod shared_work;
 mod sums;
 mod tally;
 mod view;
@@ -41,6 +42,7 @@ pub use retiring::{Ending, RecordRetired, Retire, ending};
 pub use retry_keys::first_with_key;
 pub use rituals::{Keeping, ListRituals, Ritual, RitualList};
 pub use shared_text::{co_authors_copies, directions_apart_from, owners};
+pub use shared_work::{LatestCommit, Tally, co_credited, latest_commits, tallies, weekly_tallies};
 pub use tally::{Direction, Row, WEEK, WHOLE, count, measure, sparkline, week_of, window_of};
 
 use crate::contract::{Contributor, Marker, Section, quote};

@@ -4,8 +4,10 @@ mod operations;
 mod runs;
 mod sightings;
 mod timeline;
+mod unmarked;
 
 pub use operations::{AddEra, EraList, ListEras};
+pub use sightings::was_sighted_at;
 pub use timeline::{Basis, Era, current_engine, list};
 
 use crate::contract::{Contributor, Item, Section, Topic, quote};
@@ -13,7 +15,7 @@ use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
 use crate::record::engines::{same_engine, unmasked_engine_name};
 
-/// A wake said which engine it runs on, which is the body.
+/// A wake said which engine it runs on, or a commit's mark was read late. The engine is the body.
 #[derive(Serialize, Deserialize)]
 pub struct EngineObserved {}
 
@@ -75,11 +77,13 @@ impl Concept for Eras {
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
-        sightings::fold(fold, event)
+        sightings::fold(fold, event)?;
+        unmarked::fold(fold, event)
     }
 
     fn forget(&self, fold: &Fold, event: &Event) -> Result<()> {
-        sightings::forget(fold, event)
+        sightings::forget(fold, event)?;
+        unmarked::remove(fold, event)
     }
 }
 
@@ -106,7 +110,7 @@ impl Contributor for Eras {
 /// Records the engine that a wake reports. An empty one opens no era, and the present one adds no event.
 pub fn observe(writer: &Writer, peer: &PeerId, model: &str) -> Result<()> {
     let Some(engine) = unmasked_engine_name(model)? else { return Ok(()) };
-    if let Some(last) = list(writer, peer)?.last()
+    if let Some(last) = timeline::so_far(writer, peer)?.last()
         && last.until.is_none()
         && same_engine(&last.engine, &mask_secrets(&engine))
     {

@@ -11,7 +11,7 @@ pub struct EraList {
     pub eras: Vec<Era>,
 }
 
-/// List the engines that a peer has run on
+/// List the models that a peer has run on
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListEras {
@@ -48,7 +48,7 @@ pub struct AddEra {
     /// When the era began
     #[arg(long, value_name = "TIME")]
     pub since: Time,
-    /// Without it, the era lasts until the next one
+    /// Without it, the era lasts until the next one that has no end
     #[arg(long, value_name = "TIME")]
     pub until: Option<Time>,
     /// The model's tier, such as frontier or small

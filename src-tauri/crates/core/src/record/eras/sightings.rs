@@ -19,6 +19,7 @@ pub const TABLES: &str = "
         PRIMARY KEY (peer, day, key)
     ) WITHOUT ROWID;
     CREATE TABLE view.declared_eras (peer TEXT, seq INTEGER, PRIMARY KEY (peer, seq)) WITHOUT ROWID;
+    CREATE TABLE view.unmarked (peer TEXT, at INTEGER, seq INTEGER, PRIMARY KEY (peer, at, seq)) WITHOUT ROWID;
 ";
 
 /// Sightings of one engine, taken together.
@@ -161,6 +162,11 @@ pub fn latest(reader: &Reader, peer: &PeerId) -> Result<Option<EngineRun>> {
          ORDER BY at DESC, seq DESC LIMIT 1"
     );
     reader.row(&latest, (peers::group(reader, peer)?, reader.horizon()))
+}
+
+/// Whether this very peer's engine at that time is on record.
+pub fn was_sighted_at(db: &Db, peer: &PeerId, at: Time) -> Result<bool> {
+    db.exists("SELECT 1 FROM view.sightings WHERE peer = ?1 AND at = ?2", (peer, at))
 }
 
 /// The first sighting after `after` of an engine other than `engine`.

@@ -1,6 +1,6 @@
 //! From sightings and declarations to eras that never overlap and stay readable.
 
-use super::{Declaration, EraDeclared, runs, sightings};
+use super::{Declaration, EraDeclared, runs, sightings, unmarked};
 use crate::kernel::prelude::*;
 use crate::record::engines::family;
 use crate::team::peers;
@@ -61,10 +61,15 @@ impl Era {
 
 /// The peer's eras up to the reader's moment, oldest first.
 pub fn list(reader: &Reader, peer: &PeerId) -> Result<Vec<Era>> {
-    let runs = runs::consecutive(sightings::daily(reader, peer)?, sightings::latest(reader, peer)?);
+    let latest = sightings::latest(reader, peer)?;
+    let end_of_marks = match &latest {
+        Some(latest) => unmarked::end_of_marks(reader, peer, latest.last_at)?,
+        None => None,
+    };
+    let runs = runs::consecutive(sightings::daily(reader, peer)?, latest);
     let mut eras = Vec::new();
     for (index, run) in runs.iter().enumerate() {
-        let until = runs.get(index + 1).map(|next| next.first_at);
+        let until = runs.get(index + 1).map(|next| next.first_at).or(end_of_marks);
         let declaration = Declaration { engine: run.engine.clone(), ..Declaration::default() };
         eras.push(Era::new(declaration, run.first_at, until, Basis::Observed, run.first_seq));
     }
@@ -93,18 +98,21 @@ pub(super) fn so_far(reader: &Reader, peer: &PeerId) -> Result<Vec<Era>> {
     Ok(eras)
 }
 
-/// The engine of the last era, without working out the others where that is possible.
+/// The engine of the era that lasts, without working out the others where that is possible.
 pub fn current_engine(reader: &Reader, peer: &PeerId) -> Result<Option<String>> {
     let any_declared =
         "SELECT 1 FROM view.declared_eras WHERE peer IN (SELECT value FROM json_each(?1))";
     if reader.exists(any_declared, [peers::group(reader, peer)?])? {
-        return Ok(so_far(reader, peer)?.pop().map(|era| era.engine));
+        let lasting = so_far(reader, peer)?.pop().filter(|era| era.until.is_none());
+        return Ok(lasting.map(|era| era.engine));
     }
-    Ok(sightings::latest(reader, peer)?.map(|sighting| sighting.engine))
+    let Some(latest) = sightings::latest(reader, peer)? else { return Ok(None) };
+    let has_ended = unmarked::end_of_marks(reader, peer, latest.last_at)?.is_some();
+    Ok(if has_ended { None } else { Some(latest.engine) })
 }
 
-/// In the order in which they were declared. One with no end lasts until the next declared era,
-/// or until another engine is sighted after it was declared.
+/// In the order in which they were declared. One with no end lasts until the next such era, or until
+/// another engine is sighted after it was declared. It makes room for those with an end inside it.
 fn declared(reader: &Reader, peer: &PeerId) -> Result<Vec<Era>> {
     let in_order =
         "SELECT seq FROM view.declared_eras WHERE peer IN (SELECT value FROM json_each(?1))
@@ -116,34 +124,61 @@ fn declared(reader: &Reader, peer: &PeerId) -> Result<Vec<Era>> {
             entries.push(entry);
         }
     }
-    let starts: Vec<Time> = entries.iter().map(|entry| entry.refs.since).collect();
+    let mut open_starts = Vec::new();
+    let mut bounded = Vec::new();
+    for entry in &entries {
+        match entry.refs.until {
+            Some(until) => bounded.push((entry.refs.since, until)),
+            None => open_starts.push(entry.refs.since),
+        }
+    }
     let mut eras = Vec::new();
     for entry in entries {
-        let EraDeclared { since, mut until, declared_at } = entry.refs;
+        let EraDeclared { since, until, declared_at } = entry.refs;
         let declaration = entry.body.unwrap_or_default();
-        if until.is_none() {
-            let after = declared_at.unwrap_or(entry.recorded_at).max(since);
-            let other_sighted = sightings::first_other(reader, peer, &declaration.engine, after)?;
-            let later_starts = starts.iter().copied().filter(|start| *start > since);
-            until = later_starts.chain(other_sighted).min();
+        let mut era = Era::new(declaration, since, until, Basis::Declared, entry.seq);
+        if until.is_some() {
+            eras.push(era);
+            continue;
         }
-        eras.push(Era::new(declaration, since, until, Basis::Declared, entry.seq));
+        let after = declared_at.unwrap_or(entry.recorded_at).max(since);
+        let other_sighted = sightings::first_other(reader, peer, &era.engine, after)?;
+        let later_starts = open_starts.iter().copied().filter(|start| *start > since);
+        era.until = later_starts.chain(other_sighted).min();
+        eras.extend(around(era, &bounded));
     }
     Ok(eras)
 }
 
 /// Adds `cover`, and keeps only those parts of the other eras that lie before or after it.
 fn overlay(eras: Vec<Era>, cover: Era) -> Vec<Era> {
-    let mut kept = Vec::new();
-    for era in eras {
-        if era.since < cover.since {
-            kept.push(Era { until: Some(era.end().min(cover.since)), ..era.clone() });
-        }
-        if era.end() > cover.end() {
-            kept.push(Era { since: era.since.max(cover.end()), ..era });
+    let mut kept = outside(eras, cover.since, cover.end());
+    kept.push(cover);
+    kept
+}
+
+/// What is left of `era` before, between and after the spans that begin inside it.
+fn around(era: Era, spans: &[(Time, Time)]) -> Vec<Era> {
+    let mut parts = vec![era.clone()];
+    for &(since, until) in spans {
+        if since > era.since {
+            parts = outside(parts, since, until);
         }
     }
-    kept.push(cover);
+    parts
+}
+
+/// The parts of these eras that lie before `since` or after `until`.
+fn outside(eras: Vec<Era>, since: Time, until: Time) -> Vec<Era> {
+    let mut kept = Vec::new();
+    for era in eras {
+        if era.since < since {
+            kept.push(Era { until: Some(era.end().min(since)), ..era.clone() });
+        }
+        if era.end() > until {
+            kept.push(Era { since: era.since.max(until), ..era });
+        }
+    }
     kept
 }
 
@@ -174,6 +209,13 @@ mod tests {
     fn a_declared_era_splits_the_one_around_it() {
         let eras = overlay(vec![era("a", 0, None)], era("b", 10, Some(20)));
         assert_eq!(spans(&eras), [("a", 0, Some(10)), ("a", 20, None), ("b", 10, Some(20))]);
+    }
+
+    #[test]
+    fn an_open_era_resumes_after_each_one_inside_it() {
+        let span = |since, until| (Time::from_millis(since), Time::from_millis(until));
+        let parts = around(era("a", 5, None), &[span(30, 40), span(10, 20), span(0, 8)]);
+        assert_eq!(spans(&parts), [("a", 5, Some(10)), ("a", 20, Some(30)), ("a", 40, None)]);
     }
 
     #[test]

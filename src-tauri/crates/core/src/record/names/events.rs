@@ -11,6 +11,12 @@ pub enum NameAct {
     Vetoed,
     /// Seen in Git, with no recorded assent.
     Observed,
+    /// Entered later under a past date, with no recorded assent.
+    Recorded,
+    /// A proposal was taken back before it was answered.
+    Withdrawn,
+    /// A change of handle, which leaves the name as it is.
+    Handle,
 }
 named_variants!(NameAct);
 
@@ -32,6 +38,24 @@ impl Kind for NameObserved {
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
         Told::new("was seen under a new name", entry.text(|name| &name.text))
+    }
+}
+
+/// The operator's word on a name that the peer has borne from the event's date on. No assent was recorded.
+#[derive(Serialize, Deserialize)]
+pub struct NameRecorded {
+    /// By this HMAC, a line that is imported again is recognised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+impl Kind for NameRecorded {
+    const NAME: &str = "name.recorded";
+    type Subject = PeerId;
+    type Body = Naming;
+
+    fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("had a past name entered", entry.text(|recorded| &recorded.name))
     }
 }
 
@@ -96,6 +120,23 @@ impl Kind for NameVetoed {
 
     fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
         Told::new("had a name vetoed", sketched_name(reader, entry.refs.round)?)
+    }
+}
+
+/// The body is the reason, which may be empty.
+#[derive(Serialize, Deserialize)]
+pub struct NameWithdrawn {
+    pub round: Seq,
+}
+
+impl Kind for NameWithdrawn {
+    const NAME: &str = "name.withdrawn";
+    const ACTORS_WORDS: bool = true;
+    type Subject = PeerId;
+    type Body = Text;
+
+    fn tell(entry: &Entry<Self>, reader: &Reader) -> Result<Told> {
+        Told::new("had a proposed name withdrawn", sketched_name(reader, entry.refs.round)?)
     }
 }
 

@@ -1,12 +1,13 @@
-//! `name history`: each act on a peer's names, and what it changed.
+//! `name history`: each act on a peer's names and handles, and what it changed.
 
 use super::events::sketched_name;
 use super::{
-    NameAct, NameAssented, NameDeclined, NameObserved, NameSketched, NameVetoed, Naming, rounds,
+    NameAct, NameAssented, NameDeclined, NameObserved, NameRecorded, NameSketched, NameVetoed,
+    NameWithdrawn, Naming, rounds,
 };
 use crate::contract::Who;
 use crate::kernel::prelude::*;
-use crate::team::peers;
+use crate::team::peers::{self, HandleChanged};
 
 pub(super) const DEFAULT_LIMIT: u32 = 200;
 
@@ -14,11 +15,14 @@ pub(super) const DEFAULT_LIMIT: u32 = 200;
 #[serde(rename_all = "camelCase")]
 pub struct NameEntry {
     pub act: NameAct,
+    /// The name, or for a change of handle the new handle.
     pub name: String,
     /// The name of the peer or operator who did it. Nobody did an observed one.
     pub by: Option<String>,
     pub by_id: Option<Id>,
     pub at: Time,
+    /// When it was entered, if that was after it happened. Such an entry has no recorded assent.
+    pub entered_at: Option<Time>,
     pub reason: Option<String>,
     pub seq: Seq,
     /// The bearer.
@@ -26,7 +30,7 @@ pub struct NameEntry {
     pub round: Option<Seq>,
     /// Whether this is the latest act of a round that can still be vetoed.
     pub stands: bool,
-    /// Set if the act changed what the peer is called.
+    /// Set if the act changed what the peer is called, or its handle.
     pub rename: Option<Rename>,
 }
 
@@ -84,27 +88,44 @@ fn entry(reader: &Reader, row: ActRow) -> Result<NameEntry> {
         by: None,
         by_id: None,
         at: event.at,
+        entered_at: if was_entered_later(&event)? { Some(event.recorded_at) } else { None },
         reason: reason.filter(|reason| !reason.is_empty()),
         seq,
         peer: peers::who(reader, &bearer)?,
         round,
         stands: false,
-        rename: None,
+        rename: rename(reader, &event)?,
     };
-    if let Some(round) = round {
+    if act != NameAct::Observed {
         let actor = peers::whoever(reader, &event.actor())?;
         entry.by = Some(actor.name);
         entry.by_id = Some(actor.id);
+    }
+    if let Some(round) = round {
         let is_latest = rounds::state(reader, round)? == act;
         entry.stands = is_latest && matches!(act, NameAct::Sketched | NameAct::Assented);
     }
-    if let Some(from) = peers::name_before(reader, &bearer, event.at, seq)?
-        && let Some(to) = peers::name_before(reader, &bearer, event.at, seq + 1)?
+    Ok(entry)
+}
+
+fn was_entered_later(event: &Event) -> Result<bool> {
+    match event.decode::<HandleChanged>()? {
+        Some(changed) => Ok(changed.refs.entered),
+        None => Ok(event.is::<NameRecorded>()),
+    }
+}
+
+fn rename(db: &Db, event: &Event) -> Result<Option<Rename>> {
+    let before =
+        if event.is::<HandleChanged>() { peers::handle_before } else { peers::name_before };
+    let bearer: PeerId = event.subject();
+    if let Some(from) = before(db, &bearer, event.at, event.seq)?
+        && let Some(to) = before(db, &bearer, event.at, event.seq + 1)?
         && from != to
     {
-        entry.rename = Some(Rename { from, to });
+        return Ok(Some(Rename { from, to }));
     }
-    Ok(entry)
+    Ok(None)
 }
 
 /// The name that an act was about, and the reason that was given for the act.
@@ -113,6 +134,20 @@ fn naming(reader: &Reader, event: &Event, act: NameAct) -> Result<Naming> {
         NameAct::Observed => {
             let name = event.entry::<NameObserved>()?.text(|name| &name.text);
             Ok(Naming { name, reason: None })
+        }
+        NameAct::Handle => {
+            let name = event.entry::<HandleChanged>()?.text(|handle| &handle.text);
+            Ok(Naming { name, reason: None })
+        }
+        NameAct::Recorded => {
+            let recorded = event.entry::<NameRecorded>()?;
+            let name = recorded.text(|recorded| &recorded.name);
+            Ok(Naming { name, reason: recorded.body.and_then(|recorded| recorded.reason) })
+        }
+        NameAct::Withdrawn => {
+            let withdrawn = event.entry::<NameWithdrawn>()?;
+            let name = sketched_name(reader, withdrawn.refs.round)?;
+            Ok(Naming { name, reason: withdrawn.body.map(|reason| reason.text) })
         }
         NameAct::Sketched => {
             let sketch = event.entry::<NameSketched>()?;
@@ -137,7 +172,7 @@ fn naming(reader: &Reader, event: &Event, act: NameAct) -> Result<Naming> {
     }
 }
 
-/// Show how a peer's names came to be
+/// Show how a peer's names and handles came to be
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct NameHistory {

@@ -1,5 +1,6 @@
 //! How a peer came by its names. Another sketches one, the bearer answers, and anyone may veto.
 
+mod entered;
 mod events;
 mod history;
 mod likeness;
@@ -7,36 +8,47 @@ mod operations;
 mod rounds;
 mod sections;
 
+pub use entered::{RecordName, enter, is_entered};
 pub use events::{
-    NameAct, NameAssented, NameDeclined, NameObserved, NameSketched, NameVetoed, Naming,
+    NameAct, NameAssented, NameDeclined, NameObserved, NameRecorded, NameSketched, NameVetoed,
+    NameWithdrawn, Naming,
 };
 pub use history::{NameEntry, NameHistory, NameHistoryData, Page, history};
-pub use operations::{Assent, Decline, ListRounds, RoundList, Sketch, Veto};
-pub use rounds::Round;
+pub use operations::{Assent, Decline, ListRounds, RoundList, Sketch, Veto, Withdraw};
+pub use rounds::{Proposal, Round, proposals};
 pub use sections::open_sketches;
 
 use crate::contract::{Contributor, Marker, MarkerKind, ReviewItem, ReviewKind, Section};
 use crate::kernel::prelude::*;
-use crate::team::peers;
+use crate::team::peers::{self, HandleChanged};
 
 pub struct Names;
 
 impl Concept for Names {
     fn operations(&self) -> Vec<OperationInfo> {
-        operations![Sketch, Assent, Decline, Veto, ListRounds, NameHistory]
+        operations![Sketch, Assent, Decline, Veto, Withdraw, RecordName, ListRounds, NameHistory]
     }
 
     fn kinds(&self) -> Vec<KindInfo> {
-        kinds![NameObserved, NameSketched, NameAssented, NameDeclined, NameVetoed]
+        kinds![
+            NameObserved,
+            NameRecorded,
+            NameSketched,
+            NameAssented,
+            NameDeclined,
+            NameVetoed,
+            NameWithdrawn
+        ]
     }
 
-    /// The state of a round is its latest act.
+    /// The state of a round is its latest act. `view.name_keys` has the keys of imported names and handles.
     fn views(&self) -> &'static str {
         "CREATE TABLE view.name_acts (
              seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, at INTEGER NOT NULL, act TEXT NOT NULL, round INTEGER
          );
          CREATE INDEX view.name_acts_by_peer ON view.name_acts (peer, at);
-         CREATE INDEX view.name_acts_by_round ON view.name_acts (round);"
+         CREATE INDEX view.name_acts_by_round ON view.name_acts (round);
+         CREATE TABLE view.name_keys (key TEXT PRIMARY KEY) WITHOUT ROWID;"
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
@@ -45,6 +57,18 @@ impl Concept for Names {
                 peers::bear_name(fold, &observed.subject, event.seq, event.at, &name.text)?;
             }
             insert_act(fold, event, NameAct::Observed, None)?;
+        } else if let Some(recorded) = event.decode::<NameRecorded>()? {
+            if let Some(naming) = &recorded.body {
+                peers::bear_name(fold, &recorded.subject, event.seq, event.at, &naming.name)?;
+            }
+            peers::was_present(fold, &recorded.subject, event.at)?;
+            entered::keep_key(fold, recorded.refs.key)?;
+            insert_act(fold, event, NameAct::Recorded, None)?;
+        } else if let Some(changed) = event.decode::<HandleChanged>()? {
+            entered::keep_key(fold, changed.refs.key)?;
+            insert_act(fold, event, NameAct::Handle, None)?;
+        } else if let Some(withdrawn) = event.decode::<NameWithdrawn>()? {
+            insert_act(fold, event, NameAct::Withdrawn, Some(withdrawn.refs.round))?;
         } else if event.is::<NameSketched>() {
             insert_act(fold, event, NameAct::Sketched, Some(event.seq))?;
         } else if let Some(assent) = event.decode::<NameAssented>()? {
@@ -88,7 +112,7 @@ impl Contributor for Names {
         for seq in rounds::open(reader, None)? {
             let round = Round::load(reader, seq)?;
             let reason = round.reason.unwrap_or_default();
-            let mut lines = vec![format!("Sketched by {}: {}", round.by, text::headline(&reason))];
+            let mut lines = vec![format!("Proposed by {}: {}", round.by, text::headline(&reason))];
             lines.extend(round.warnings);
             items.push(ReviewItem {
                 id: seq.to_string(),
@@ -109,6 +133,9 @@ impl Contributor for Names {
         let mut markers = Vec::new();
         for entry in history(reader, Some(peer), page)?.entries {
             let Some(rename) = entry.rename else { continue };
+            if entry.act == NameAct::Handle {
+                continue;
+            }
             let again = if entry.act == NameAct::Vetoed { " again" } else { "" };
             let label = format!("named {}{again}", rename.to);
             markers.push(Marker {

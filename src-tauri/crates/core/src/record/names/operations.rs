@@ -1,14 +1,14 @@
-//! The operations that open, answer, veto and list rounds of naming.
+//! The operations that open, answer, veto, withdraw and list rounds of naming.
 
 use super::rounds::{self, Round};
-use super::{NameAct, NameAssented, NameDeclined, NameSketched, NameVetoed, Naming};
+use super::{NameAct, NameAssented, NameDeclined, NameSketched, NameVetoed, NameWithdrawn, Naming};
 use crate::kernel::prelude::*;
 use crate::team::peers;
 
 /// Each open sketch is in the bearer's self-view, so they must not crowd it.
 const OPEN_LIMIT: usize = 8;
 
-/// Offer another peer a name. It becomes that peer's only by its own assent
+/// Propose a name for another peer. It becomes that peer's only if the peer accepts it
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sketch {
@@ -39,7 +39,7 @@ impl Operation for Sketch {
             if rounds::open(writer, Some(&bearer))?.len() >= OPEN_LIMIT {
                 let error = Code::Conflict
                     .because(format!("{:?} already has {OPEN_LIMIT} open sketches", self.peer));
-                return Err(error.hint("Wait for an answer, or veto one."));
+                return Err(error.hint("Wait for an answer, or withdraw or veto one."));
             }
             let round =
                 writer.append(Draft::new(&bearer, NameSketched {}, Naming { name, reason }))?;
@@ -48,7 +48,7 @@ impl Operation for Sketch {
     }
 }
 
-/// Take a name that was sketched for the calling peer
+/// Accept a name that was proposed for the calling peer
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Assent {
@@ -79,7 +79,7 @@ impl Operation for Assent {
     }
 }
 
-/// Turn down a name that was sketched for the calling peer
+/// Turn down a name that was proposed for the calling peer
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Decline {
@@ -107,7 +107,7 @@ impl Operation for Decline {
     }
 }
 
-/// Veto a sketched name. After an assent, this restores the former name
+/// Veto a proposed name. If it was accepted, the former name returns
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Veto {
@@ -136,6 +136,43 @@ impl Operation for Veto {
     }
 }
 
+/// Take back a name that you proposed, while it waits for an answer
+#[derive(Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Withdraw {
+    /// The round, as `name rounds` shows it
+    pub round: Seq,
+    /// Why, in a few words
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Option<String>,
+}
+
+impl Operation for Withdraw {
+    const NAME: &str = "name.withdraw";
+    const ACCESS: Access = Access::Member;
+    const EXAMPLE: &str = "name withdraw 3104";
+    type Data = Round;
+
+    fn run(self, call: &Call) -> Result<Round> {
+        let round = self.round;
+        let text = text::optional_prose("the reason", self.reason.as_deref())?.unwrap_or_default();
+        call.write(|writer| {
+            expect_state(writer, round, &[NameAct::Sketched])?;
+            let sketch = writer.entry::<NameSketched>(round)?;
+            let is_own = match PeerId::from_id(&sketch.actor) {
+                Some(proposer) => peers::is_calling(writer, &proposer)?,
+                None => false,
+            };
+            if !is_own && writer.caller().is_some() {
+                let cause = format!("the name of round {round} was proposed by someone else");
+                return Err(Code::Denied.because(cause).hint("Anyone may veto it."));
+            }
+            writer.append(Draft::new(&sketch.subject, NameWithdrawn { round }, Text { text }))?;
+            Round::load(writer, round)
+        })
+    }
+}
+
 fn expect_state(reader: &Reader, round: Seq, allowed: &[NameAct]) -> Result<()> {
     let state = rounds::state(reader, round)?;
     if !allowed.contains(&state) {
@@ -158,7 +195,7 @@ fn awaiting_caller(reader: &Reader, round: Seq) -> Result<Entry<NameSketched>> {
     Ok(sketch)
 }
 
-/// List the sketched names that wait for an answer
+/// List the proposed names that wait for an answer
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ListRounds {

@@ -68,3 +68,28 @@ pub(super) fn open(reader: &Reader, peer: Option<&PeerId>) -> Result<Vec<Seq>> {
     // A sketch whose name was erased offers nothing.
     reader.seqs(Filter::among(&rounds).with_text().newest_first())
 }
+
+/// A name that one peer proposed for another.
+pub struct Proposal {
+    pub seq: Seq,
+    pub at: Time,
+    pub by: PeerId,
+    pub bearer: PeerId,
+}
+
+/// Of the newest `limit` proposals from `since` to the reader's moment, those that a peer made and did
+/// not withdraw.
+pub fn proposals(reader: &Reader, since: Time, limit: usize) -> Result<Vec<Proposal>> {
+    let newest = "SELECT seq FROM view.name_acts WHERE act = 'sketched' AND at BETWEEN ?1 AND ?2
+                  ORDER BY seq DESC LIMIT ?3";
+    let mut proposals = Vec::new();
+    for seq in reader.values(newest, (since, reader.moment, limit as i64))? {
+        let sketch = reader.event(seq)?;
+        if let Some(by) = PeerId::from_id(&sketch.actor())
+            && state(reader, seq)? != NameAct::Withdrawn
+        {
+            proposals.push(Proposal { seq, at: sketch.at, by, bearer: sketch.subject() });
+        }
+    }
+    Ok(proposals)
+}

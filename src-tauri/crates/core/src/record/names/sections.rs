@@ -1,6 +1,6 @@
 //! What a peer is shown of its name, and of the names that it has been offered.
 
-use super::{NameAssented, NameSketched, rounds};
+use super::{NameAssented, NameRecorded, NameSketched, rounds};
 use crate::contract::{Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
 use crate::team::peers::{self, PeerBorn};
@@ -18,6 +18,7 @@ fn present_name(reader: &Reader, peer: &PeerId) -> Result<Option<Item>> {
     let provenance = match event.kind.as_str() {
         PeerBorn::NAME => "the name it joined under",
         NameAssented::NAME => "by its own assent",
+        NameRecorded::NAME => "as the operator entered it later, with no recorded assent",
         _ => "as seen in Git, with no recorded assent",
     };
     let mut line = format!("Called {} since {}, {provenance}.", quote(&name.text), event.at.date());

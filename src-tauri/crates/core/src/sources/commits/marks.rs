@@ -4,6 +4,8 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use wakeline_git::Signature;
 
 use crate::kernel::prelude::*;
+use crate::record::engines::has_listed_family;
+use crate::team::peers::github_login;
 
 #[derive(Default, Deserialize)]
 pub struct MarkTable(Vec<Mark>);
@@ -12,9 +14,12 @@ pub struct MarkTable(Vec<Mark>);
 struct Mark {
     /// Stands for the engine where the mark names no model.
     tool: String,
-    /// Globs of the addresses that it signs a co-author line with.
+    /// Globs of the addresses that it signs with.
     #[serde(default)]
     addresses: Vec<String>,
+    /// Its accounts on GitHub, whose no-reply addresses it signs with.
+    #[serde(default)]
+    accounts: Vec<String>,
     /// Globs of its names, for a co-author line that has no proper address.
     #[serde(default)]
     names: Vec<String>,
@@ -88,13 +93,52 @@ impl Marks {
         let tool = &rule.mark.tool;
         let name = &signature.name;
         // A model's name has a version. Anything else names the tool, or an agent that ran in it.
-        let has_version = name.contains(|character: char| character.is_ascii_digit());
         let evidence = match bracketed_after(tool, name) {
             Some(model) if !model.ends_with("context") => Evidence::Model(model.to_owned()),
-            None if has_version => Evidence::Model(name.clone()),
+            None if has_version(name) => Evidence::Model(name.clone()),
             _ => Evidence::Tool(tool.clone()),
         };
         Some(evidence)
+    }
+
+    /// The evidence in a signature that is the tool's own. An agent that signs with a name of its own
+    /// and a tool's address is a peer.
+    pub fn in_own_signature(&self, signature: &Signature) -> Option<Evidence> {
+        let rule = self.0.iter().find(|rule| rule.has_address(&signature.email))?;
+        if rule.is_called(&signature.name) || has_listed_family(&signature.name) {
+            return self.in_signature(signature);
+        }
+        None
+    }
+
+    /// The evidence in the value of `Assisted-by`, which tools and projects write in several forms.
+    /// It may name a person instead.
+    pub fn in_assistance(&self, value: &str) -> Option<Evidence> {
+        let signature = Signature::parse(value);
+        let named = signature.as_ref().map_or(value, |signature| signature.name.as_str());
+        let known_tool = |name: &str| self.0.iter().find(|rule| rule.is_called(name));
+        let model = |name: &str| Some(Evidence::Model(name.trim().to_owned()));
+        if let Some((name, tool)) = named.split_once(" via ") {
+            let is_model =
+                known_tool(tool).is_some() || has_listed_family(name) || has_version(name);
+            return if is_model { model(name) } else { None };
+        }
+        if let Some(signature) = &signature {
+            return self.in_signature(signature);
+        }
+        if let Some((_tool, name)) = named.strip_suffix(')').and_then(|open| open.split_once(" ("))
+            && has_listed_family(name)
+        {
+            return model(name.trim_start_matches("model:"));
+        }
+        if let Some((_tool, rest)) = named.split_once(':') {
+            return model(rest.split_whitespace().next()?);
+        }
+        if has_listed_family(named) && has_version(named) {
+            return model(named);
+        }
+        let rule = self.0.iter().find(|rule| rule.has_name(named))?;
+        Some(Evidence::Tool(rule.mark.tool.clone()))
     }
 
     pub fn in_line(&self, line: &str) -> Option<Evidence> {
@@ -123,14 +167,36 @@ impl Marks {
 impl Rule {
     fn signs_as(&self, signature: &Signature) -> bool {
         if signature.email.contains('@') {
-            self.addresses.is_match(&signature.email)
+            self.has_address(&signature.email)
         } else {
             self.names.is_match(&signature.name)
         }
     }
+
+    fn has_address(&self, email: &str) -> bool {
+        let is_account = |login: String| {
+            self.mark.accounts.iter().any(|account| account.eq_ignore_ascii_case(&login))
+        };
+        self.addresses.is_match(email) || github_login(email).is_some_and(is_account)
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        self.names.is_match(name) || self.mark.tool.eq_ignore_ascii_case(name)
+    }
+
+    /// Like [`Rule::has_name`], but other words may stand around the tool's, as in `Cursor Agent`.
+    fn is_called(&self, name: &str) -> bool {
+        let spaced = |words: &str| format!(" {} ", text::normalised(words));
+        self.has_name(name) || spaced(name).contains(&spaced(&self.mark.tool))
+    }
+}
+
+fn has_version(name: &str) -> bool {
+    name.contains(|character: char| character.is_ascii_digit())
 }
 
 /// The `MODEL` of a name that reads `TOOL (MODEL)`.
 fn bracketed_after<'n>(tool: &str, name: &'n str) -> Option<&'n str> {
-    name.strip_prefix(tool)?.strip_prefix(" (")?.strip_suffix(')')
+    let (before, model) = name.strip_suffix(')')?.split_once(" (")?;
+    if before.eq_ignore_ascii_case(tool) { Some(model) } else { None }
 }

@@ -58,11 +58,9 @@ impl Message {
             ("executed-by", None) if !value.is_empty() && !value.contains(' ') => {
                 self.credited.push(unaddressed())
             }
-            ("assisted-by", None) => {
-                if let Some((_tool, rest)) = value.split_once(':')
-                    && let Some(model) = rest.split_whitespace().next()
-                {
-                    self.weigh(Evidence::Model(model.to_owned()));
+            ("assisted-by", _) => {
+                if let Some(evidence) = marks.in_assistance(value) {
+                    self.weigh(evidence);
                 }
             }
             (_, signature) => {
@@ -121,6 +119,11 @@ mod tests {
             ),
             ("Made-with: Cursor", tool("Cursor")),
             ("Assisted-by: Claude:claude-3-opus coccinelle", model("claude-3-opus")),
+            ("Assisted-by: GLM-4.7 via Crush <crush@charm.land>", model("GLM-4.7")),
+            ("Assisted-by: Crush <crush@charm.land>", tool("Crush")),
+            ("Assisted-by: Claude Code (model: claude-opus-4-6)", model("claude-opus-4-6")),
+            ("Assisted-by: Claude Opus 4.6 (1M context)", model("Claude Opus 4.6 (1M context)")),
+            ("Co-authored-by: OpenCode (Kimi K2) <noreply@opencode.ai>", model("Kimi K2")),
         ] {
             let expected =
                 Message { text: "Fix it".into(), credited: Vec::new(), evidence: Some(evidence) };
@@ -137,6 +140,14 @@ mod tests {
         let message =
             Message::parse("Fix it\n\nCo-authored-by: Claude <claude@example.com>", &marks());
         assert_eq!((message.credited.len(), message.evidence), (1, None));
+    }
+
+    #[test]
+    fn a_person_who_assisted_is_no_engine() {
+        for who in ["Claude Monet", "Bo <bo@example.com>", "Bo via email"] {
+            let message = Message::parse(&format!("Fix it\n\nAssisted-by: {who}"), &marks());
+            assert_eq!(message.evidence, None, "{who}");
+        }
     }
 
     #[test]

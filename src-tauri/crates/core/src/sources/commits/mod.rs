@@ -1,6 +1,8 @@
 //! From a Git commit to its deeds: who it credits, and which model it shows.
 
+mod mailmap;
 mod marks;
+mod mending;
 mod message;
 mod signers;
 
@@ -8,8 +10,10 @@ use std::collections::HashMap;
 
 use wakeline_git::{Commit, Mailmap, Repository, Signature};
 
+pub use self::mailmap::follow_mailmap;
 use self::marks::Evidence;
 pub use self::marks::Marks;
+pub use self::mending::reread;
 use self::message::Message;
 use self::signers::Signers;
 pub use self::signers::sign_as;
@@ -17,15 +21,31 @@ use crate::kernel::prelude::*;
 use crate::kernel::{ERASED, mask_place, mask_secrets};
 use crate::record::deeds::{self, Committed, DeedCommitted, PatchFingerprint};
 use crate::record::{engines, eras};
+use crate::team::peers::{self, ToolRecognised};
 
 /// The most paths that are kept of one commit.
 const PATHS_LIMIT: usize = 20_000;
+/// The committer of whatever is merged or edited on GitHub's site.
+const GITHUB: &str = "noreply@github.com";
 
 pub struct Commits;
 
 impl Concept for Commits {
     fn settings(&self) -> Vec<SettingInfo> {
         vec![SettingInfo::of::<marks::MarkTable>()]
+    }
+
+    fn migrations(&self) -> Option<Migrations> {
+        Some(mending::MIGRATIONS)
+    }
+
+    fn catch_up(&self, call: &Call) -> Result<()> {
+        mending::recognise_tools(call)
+    }
+
+    fn tend(&self, call: &Call) -> Result<Option<Time>> {
+        mending::recognise_tools(call)?;
+        Ok(None)
     }
 }
 
@@ -37,6 +57,9 @@ pub struct Credit {
     pub committed_at: i64,
     /// The author comes first.
     signatures: Vec<Signature>,
+    /// A tool is the author, and the commit names nobody else.
+    #[serde(default)]
+    is_tools_alone: bool,
     evidence: Option<Evidence>,
     pub body: Committed,
 }
@@ -66,11 +89,22 @@ struct Parser {
 
 impl Parser {
     fn parse(&mut self, commit: Commit) -> Result<Credit> {
-        let Commit { id, authored_at, committed_at, author, written_name, message, mut paths } =
-            commit;
+        let Commit {
+            id,
+            authored_at,
+            committed_at,
+            author,
+            written_author,
+            committer,
+            message,
+            mut paths,
+        } = commit;
         let mut message = Message::parse(&message, &self.marks);
-        if let Some((_, tool)) = self.marks.in_author(&written_name) {
+        if let Some((_, tool)) = self.marks.in_author(&written_author.name) {
             message.weigh(tool);
+        }
+        if let Some(evidence) = self.marks.in_own_signature(&written_author) {
+            message.weigh(evidence);
         }
         // Git has mapped the author already, unless a tool's suffix hid the name from it.
         let author = match self.marks.in_author(&author.name) {
@@ -81,6 +115,18 @@ impl Parser {
         for signature in message.credited {
             signatures.push(self.apply_mailmap(signature)?);
         }
+        // The work of a tool counts for whoever it names as a co-author, or else for the committer.
+        let mut is_tools_alone = false;
+        if self.marks.in_own_signature(&signatures[0]).is_some() {
+            if signatures.len() > 1 {
+                signatures.remove(0);
+            } else if committer.email != GITHUB && self.marks.in_own_signature(&committer).is_none()
+            {
+                signatures = vec![committer];
+            } else {
+                is_tools_alone = true;
+            }
+        }
         paths.truncate(PATHS_LIMIT);
         let body = Committed {
             commit: id,
@@ -90,7 +136,14 @@ impl Parser {
             print: None,
         };
         let at = Time::from_millis(authored_at.saturating_mul(1000));
-        Ok(Credit { at, committed_at, signatures, evidence: message.evidence, body })
+        Ok(Credit {
+            at,
+            committed_at,
+            signatures,
+            is_tools_alone,
+            evidence: message.evidence,
+            body,
+        })
     }
 
     fn apply_mailmap(&mut self, signature: Signature) -> Result<Signature> {
@@ -179,7 +232,23 @@ impl Credit {
     }
 
     fn author(&self, writer: &Writer) -> Result<Option<PeerId>> {
-        writer.scratch::<Signers>().peer_of(writer, &self.signatures[0], self.at)
+        self.signer(writer, &self.signatures[0])
+    }
+
+    fn signer(&self, writer: &Writer, signature: &Signature) -> Result<Option<PeerId>> {
+        let seq_before = writer.last_seq();
+        let signer = writer.scratch::<Signers>().peer_of(writer, signature, self.at)?;
+        if self.is_tools_alone
+            && let Some(tool) = &signer
+            && peers::member(writer, tool)?.is_some_and(|member| member.born_seq > seq_before)
+        {
+            recognise_tool(writer, tool, self.at)?;
+        }
+        Ok(signer)
+    }
+
+    pub fn is_tools_alone(&self) -> bool {
+        self.is_tools_alone
     }
 
     /// Those in `credited` have their deeds already, and stand for as many of the first signatures.
@@ -190,10 +259,9 @@ impl Credit {
         key: &str,
         mut credited: Vec<PeerId>,
     ) -> Result<u64> {
-        let signers = writer.scratch::<Signers>();
         let mut is_author_erased = false;
         for (index, signature) in self.signatures.iter().enumerate().skip(credited.len()) {
-            let Some(peer) = signers.peer_of(writer, signature, self.at)? else {
+            let Some(peer) = self.signer(writer, signature)? else {
                 is_author_erased |= index == 0;
                 continue;
             };
@@ -219,20 +287,32 @@ impl Credit {
         Ok(credited.len() as u64)
     }
 
-    /// A tool's bare name does not end the era of a model that it may well have run.
     fn engine(&self, reader: &Reader, author: &PeerId) -> Result<Option<String>> {
         match &self.evidence {
-            Some(Evidence::Model(model)) => Ok(engines::engine_name(model).unwrap_or_default()),
-            Some(Evidence::Tool(tool)) => {
-                if let Some(present) = eras::current_engine(&reader.at(self.at), author)?
-                    && present != *tool
-                    && engines::family(&present) == engines::family(tool)
-                {
-                    return Ok(None);
-                }
-                Ok(Some(tool.clone()))
-            }
+            Some(evidence) => engine_shown(&reader.at(self.at), author, evidence),
             None => Ok(None),
         }
     }
+}
+
+/// The author's engine at the reader's moment. A tool's bare name does not end the era of a model
+/// that it may well have run.
+fn engine_shown(reader: &Reader, author: &PeerId, evidence: &Evidence) -> Result<Option<String>> {
+    let tool = match evidence {
+        Evidence::Model(model) => return Ok(engines::engine_name(model).unwrap_or_default()),
+        Evidence::Tool(tool) => tool,
+    };
+    if let Some(present) = eras::current_engine(reader, author)?
+        && present != *tool
+        && engines::family(&present) == engines::family(tool)
+    {
+        return Ok(None);
+    }
+    Ok(Some(tool.clone()))
+}
+
+fn recognise_tool(writer: &Writer, tool: &PeerId, at: Time) -> Result<()> {
+    let recognised = ToolRecognised { rules: mending::RULES };
+    writer.append(Draft::new(tool, recognised, Empty {}).at(at).by(Id::wakeline()))?;
+    Ok(())
 }

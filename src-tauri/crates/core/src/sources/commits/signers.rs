@@ -85,16 +85,16 @@ pub fn sign_as(writer: &Writer, peer: &PeerId, signature: &wakeline_git::Signatu
 }
 
 /// A signature as it is stored, and the keys that it is recognised by.
-fn keyed(writer: &Writer, signature: &wakeline_git::Signature) -> (Signature, SignatureAdded) {
+pub(super) fn keyed(db: &Db, signature: &wakeline_git::Signature) -> (Signature, SignatureAdded) {
     let mut name = tidy(&signature.name);
     let email = tidy(&signature.email);
     if name.is_empty() {
         name = if email.is_empty() { "Unsigned".to_owned() } else { email.clone() };
     }
     let address = email.to_lowercase();
-    let key = writer.keyed("signature", &[&name, &address]);
+    let key = db.keyed("signature", &[&name, &address]);
     let identity =
-        if is_lasting(&address) { writer.keyed("address", &[&address]) } else { key.clone() };
+        if is_lasting(&address) { db.keyed("address", &[&address]) } else { key.clone() };
     (Signature { name, email }, SignatureAdded { key, identity })
 }
 

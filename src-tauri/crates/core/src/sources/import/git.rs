@@ -29,6 +29,9 @@ pub struct GitImported {
     pub deeds: u64,
     /// New deeds from outside a wake that are dated over a day ahead.
     pub future: u64,
+    /// New commits that a coding tool made alone. They are kept, and count for no peer.
+    #[serde(rename = "byTools")]
+    pub by_tools: u64,
     /// The repository's id.
     pub repository: RepositoryId,
     pub name: String,
@@ -51,10 +54,13 @@ impl Operation for ImportGit {
             call.write(|writer| deeds::register_repository(writer, &repository, &history, false))?;
         let mut keys = HashSet::new();
         let mut unread = Vec::new();
+        let mut read_before = Vec::new();
         let read_at = call.read(|reader| {
             for commit in &history {
                 let key = deeds::commit_key(reader, commit);
-                if !is_counted(reader, &key)? {
+                if is_counted(reader, &key)? {
+                    read_before.push(commit.clone());
+                } else {
                     unread.push(commit.clone());
                 }
                 keys.insert(key);
@@ -65,6 +71,7 @@ impl Operation for ImportGit {
             commits: 0,
             deeds: 0,
             future: 0,
+            by_tools: 0,
             repository: id,
             name: repository.name(),
         };
@@ -93,6 +100,9 @@ impl Operation for ImportGit {
                         imported.commits += 1;
                     }
                     imported.deeds += deeds;
+                    if commit.is_tools_alone() {
+                        imported.by_tools += deeds;
+                    }
                     if is_future(writer, commit.at) {
                         imported.future += deeds;
                     }
@@ -101,6 +111,8 @@ impl Operation for ImportGit {
                 Ok(())
             })?;
         }
+        commits::reread(call, &imported.repository, &repository, &read_before)?;
+        commits::follow_mailmap(call, &imported.repository, &repository)?;
         credit::follow_rewrites(call, &imported.repository, &repository, &keys)?;
         // Only now, or an open window would take up an import that is running or was cancelled.
         call.write(|writer| deeds::register_repository(writer, &repository, &history, true))?;

@@ -5,9 +5,11 @@ use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::is_future;
-use super::line::{Checker, LINE_LIMIT, LineId, ValidLine};
+use super::labels::{CheckedLabel, Holders, Label};
+use super::line::{Checker, LINE_LIMIT, LineId, ValidDeed, ValidLine};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, RecordAdded, RecordKind, Recorded};
+use crate::record::names;
 use crate::team::peers;
 use crate::team::tombstones::Trace;
 
@@ -15,17 +17,19 @@ use crate::team::tombstones::Trace;
 const BATCH_BYTES: usize = 256 * 1024;
 const LINES_PER_REPORT: u64 = 4096;
 
-/// Take deeds from any other tool. One bad line imports nothing, and a repeat adds nothing
+/// Take work, past names and handles from any other tool. One bad line imports nothing, and a repeat adds nothing
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ImportJsonl {
-    /// Lines of {"peer", "at", "text", "directions"?, "engine"?, "key"?}, or - for standard input
+    /// Lines of {"peer", "at", "text", "directions"?, "engine"?, "key"?}, or with "name" or "handle" in place of "text". - is standard input
     pub file: PathBuf,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct JsonlImported {
     pub deeds: u64,
+    /// Past names and handles that were entered.
+    pub names: u64,
     /// Lines that were on the trail already.
     pub repeated: u64,
     /// New lines that were left out because their peer was erased.
@@ -39,6 +43,12 @@ pub struct JsonlImported {
 struct Checked {
     handle: String,
     at: Time,
+    labels: Vec<CheckedLabel>,
+    deed: Option<CheckedDeed>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CheckedDeed {
     key: String,
     /// Masked already, so that no secret reaches the spool.
     recorded: Recorded,
@@ -73,7 +83,7 @@ fn spool(call: &Call, path: &Path) -> Result<(File, u64)> {
     let mut file = tempfile::tempfile().map_err(spool_failed)?;
     let mut spool = wakeline_host::synced_in_steps(&file);
     let mut checker = Checker::default();
-    let mut batch = Batch { path, lines: Vec::new(), bytes: 0 };
+    let mut batch = Batch { path, lines: Vec::new(), bytes: 0, holders: Holders::default() };
     let mut bytes = Vec::new();
     let mut count = 0;
     for number in 1.. {
@@ -116,6 +126,8 @@ struct Batch<'a> {
     /// Each with its number in the input.
     lines: Vec<(u64, ValidLine)>,
     bytes: usize,
+    /// Of all the lines so far.
+    holders: Holders,
 }
 
 impl Batch<'_> {
@@ -124,7 +136,7 @@ impl Batch<'_> {
         let mut checked = Vec::with_capacity(self.lines.len());
         call.read(|reader| {
             for (number, line) in self.lines.drain(..) {
-                match compare_with_trail(reader, line) {
+                match compare_with_trail(reader, &mut self.holders, line) {
                     Ok(line) => checked.push(line),
                     Err(error) => return Err(at_line(error, self.path, number)),
                 }
@@ -139,9 +151,25 @@ impl Batch<'_> {
     }
 }
 
-/// Refuses a line whose key is on the trail with other content.
-fn compare_with_trail(reader: &Reader, line: ValidLine) -> Result<Checked> {
-    let ValidLine { handle, at, id, old_id, recorded } = line;
+fn compare_with_trail(reader: &Reader, holders: &mut Holders, line: ValidLine) -> Result<Checked> {
+    let ValidLine { handle, at, labels, deed } = line;
+    let holder = holders.of_line(reader, &handle)?;
+    let mut checked = Checked { handle, at, labels: Vec::new(), deed: None };
+    for label in labels {
+        if let Label::Handle(handle) = &label {
+            holders.give(reader, handle, &holder)?;
+        }
+        checked.labels.push(CheckedLabel::new(reader, &checked.handle, at, label)?);
+    }
+    if let Some(deed) = deed {
+        checked.deed = Some(compare_deed(reader, at, deed)?);
+    }
+    Ok(checked)
+}
+
+/// Refuses a deed whose key is on the trail with other content.
+fn compare_deed(reader: &Reader, at: Time, deed: ValidDeed) -> Result<CheckedDeed> {
+    let ValidDeed { id, old_id, recorded } = deed;
     let mut key = id.retry_key(reader);
     if matches!(id, LineId::Keyed { .. })
         && let Some(first) = deeds::first_with_key(reader, &key)?
@@ -155,7 +183,7 @@ fn compare_with_trail(reader: &Reader, line: ValidLine) -> Result<Checked> {
         }
     }
     let masked = recorded.masked();
-    Ok(Checked { handle, at, key, is_masked: masked != recorded, recorded: masked })
+    Ok(CheckedDeed { key, is_masked: masked != recorded, recorded: masked })
 }
 
 fn at_line(error: Error, path: &Path, number: u64) -> Error {
@@ -168,8 +196,19 @@ fn at_line(error: Error, path: &Path, number: u64) -> Error {
 impl JsonlImported {
     /// A known key comes first, so that it brings back no erased text.
     fn write(&mut self, writer: &Writer, line: Checked) -> Result<()> {
-        let Checked { handle, at, key, recorded, is_masked } = line;
-        if deeds::first_with_key(writer, &key)?.is_some() {
+        let Checked { handle, at, labels, mut deed } = line;
+        let mut new_labels = Vec::new();
+        for label in labels {
+            if !names::is_entered(writer, &label.key)? {
+                new_labels.push(label);
+            }
+        }
+        if let Some(CheckedDeed { key, .. }) = &deed
+            && deeds::first_with_key(writer, key)?.is_some()
+        {
+            deed = None;
+        }
+        if deed.is_none() && new_labels.is_empty() {
             self.repeated += 1;
             return Ok(());
         }
@@ -183,6 +222,11 @@ impl JsonlImported {
                 return Ok(());
             }
         };
+        for label in new_labels {
+            label.write(writer, &peer, at)?;
+            self.names += 1;
+        }
+        let Some(CheckedDeed { key, recorded, is_masked }) = deed else { return Ok(()) };
         let refs = RecordAdded { kind: RecordKind::Deed, key: Some(key), ..RecordAdded::default() };
         writer.append(Draft::new(&peer, refs, recorded).at(at))?;
         if is_masked {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
 
+use super::labels::Label;
 use crate::kernel::prelude::*;
 use crate::record::deeds::Recorded;
 use crate::team::peers;
@@ -15,7 +16,9 @@ pub const LINE_LIMIT: usize = 1024 * 1024;
 struct Line {
     peer: String,
     at: Time,
-    text: String,
+    text: Option<String>,
+    name: Option<String>,
+    handle: Option<String>,
     directions: Option<Vec<String>>,
     engine: Option<String>,
     key: Option<String>,
@@ -25,6 +28,12 @@ struct Line {
 pub struct ValidLine {
     pub handle: String,
     pub at: Time,
+    /// The name and the handle that the peer took then.
+    pub labels: Vec<Label>,
+    pub deed: Option<ValidDeed>,
+}
+
+pub struct ValidDeed {
     pub id: LineId,
     /// The id that Wakeline 0.1 gave the line, if that was another.
     pub old_id: Option<LineId>,
@@ -73,14 +82,35 @@ impl Checker {
     pub fn check(&mut self, bytes: &[u8]) -> Result<Option<ValidLine>> {
         let Some(line) = parse(bytes)? else { return Ok(None) };
         let handle = peers::valid_handle(&line.peer)?;
-        let directions = line.directions.unwrap_or_default();
-        let recorded = Recorded::new(&line.text, &directions, line.engine.as_deref())?;
+        let mut labels = Vec::new();
+        if let Some(name) = &line.name {
+            labels.push(Label::Name(text::label("the name", name)?));
+        }
+        if let Some(handle) = &line.handle {
+            labels.push(Label::Handle(peers::valid_handle(handle)?));
+        }
+        let deed = match &line.text {
+            Some(text) => Some(self.check_deed(&handle, text, &line)?),
+            None if labels.is_empty() => {
+                return Err(Code::Invalid.because("missing field `text`, `name` or `handle`"));
+            }
+            None if line.directions.is_some() || line.engine.is_some() => {
+                return Err(Code::Invalid.because("`directions` and `engine` need a `text`"));
+            }
+            None => None,
+        };
+        Ok(Some(ValidLine { handle, at: line.at, labels, deed }))
+    }
+
+    fn check_deed(&mut self, handle: &str, text: &str, line: &Line) -> Result<ValidDeed> {
+        let directions = line.directions.as_deref().unwrap_or_default();
+        let recorded = Recorded::new(text, directions, line.engine.as_deref())?;
         let owner = handle.to_ascii_lowercase();
         // Wakeline 0.1 went by the content as it masked it, and what it imported must import again.
         let old_content = fingerprint(&(&owner, line.at, recorded.masked_by_first_rules()));
         let mut old_id = None;
-        let id = match line.key {
-            Some(key) => self.keyed_id(owner, &key, old_content)?,
+        let id = match &line.key {
+            Some(key) => self.keyed_id(owner, key, old_content)?,
             None => {
                 let content = fingerprint(&(&owner, line.at, &recorded));
                 if old_content != content {
@@ -89,7 +119,7 @@ impl Checker {
                 self.unkeyed_id(content)
             }
         };
-        Ok(Some(ValidLine { handle, at: line.at, id, old_id, recorded }))
+        Ok(ValidDeed { id, old_id, recorded })
     }
 
     fn keyed_id(&mut self, owner: String, key: &str, content: Fingerprint) -> Result<LineId> {
@@ -141,6 +171,10 @@ mod tests {
         line.to_string().into_bytes()
     }
 
+    fn deed(checker: &mut Checker, bytes: &[u8]) -> ValidDeed {
+        checker.check(bytes).unwrap().unwrap().deed.unwrap()
+    }
+
     fn refusal(checker: &mut Checker, bytes: &[u8]) -> Code {
         checker.check(bytes).err().expect("the line is refused").code
     }
@@ -163,7 +197,7 @@ mod tests {
     fn equal_lines_without_a_key_are_numbered_from_zero() {
         let mut checker = Checker::default();
         for expected in 0..3 {
-            let valid = checker.check(&line("wren", "Fixed it", None)).unwrap().unwrap();
+            let valid = deed(&mut checker, &line("wren", "Fixed it", None));
             assert!(
                 matches!(valid.id, LineId::Unkeyed { occurrence, .. } if occurrence == expected)
             );
@@ -173,8 +207,8 @@ mod tests {
     #[test]
     fn a_key_stands_for_one_content_of_one_peer() {
         let mut checker = Checker::default();
-        let first = checker.check(&line("wren", "Fixed it", Some("k"))).unwrap().unwrap();
-        let repeat = checker.check(&line("wren", "Fixed it", Some("k"))).unwrap().unwrap();
+        let first = deed(&mut checker, &line("wren", "Fixed it", Some("k")));
+        let repeat = deed(&mut checker, &line("wren", "Fixed it", Some("k")));
         assert_eq!(first.id, repeat.id);
         assert_eq!(refusal(&mut checker, &line("wren", "Broke it", Some("k"))), Code::Conflict);
         assert!(checker.check(&line("heron", "Broke it", Some("k"))).is_ok());

@@ -2,6 +2,7 @@
 
 mod git;
 mod jsonl;
+mod labels;
 mod line;
 
 pub use git::{GitImported, ImportGit};

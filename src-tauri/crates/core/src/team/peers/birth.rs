@@ -59,7 +59,30 @@ fn unclaimed(reader: &Reader, handle: &str, claimant: &PeerId) -> Result<String>
 /// Gives a peer another handle. The old one still resolves.
 pub fn set_handle(writer: &Writer, peer: &PeerId, handle: &str) -> Result<()> {
     let text = unclaimed(writer, handle, peer)?;
-    writer.append(Draft::new(peer, HandleChanged {}, Text { text }))?;
+    writer.append(Draft::new(peer, HandleChanged::default(), Text { text }))?;
+    Ok(())
+}
+
+/// Enters a handle that the peer has had from `at` on. `key` is that of an imported line.
+pub fn enter_handle(
+    writer: &Writer,
+    peer: &PeerId,
+    handle: &str,
+    at: Time,
+    key: Option<String>,
+) -> Result<()> {
+    expect_past(writer, at)?;
+    let text = unclaimed(writer, handle, peer)?;
+    writer.append(Draft::new(peer, HandleChanged { entered: true, key }, Text { text }).at(at))?;
+    Ok(())
+}
+
+/// History is entered for dates that have been.
+pub fn expect_past(reader: &Reader, at: Time) -> Result<()> {
+    if reader.is_ahead(at) {
+        let cause = format!("{at} is in the future, and only the past can be entered");
+        return Err(Code::Invalid.because(cause));
+    }
     Ok(())
 }
 

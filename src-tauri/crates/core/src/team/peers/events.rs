@@ -24,8 +24,15 @@ impl Kind for PeerBorn {
 }
 
 /// The body is the new handle. Earlier ones still resolve.
-#[derive(Serialize, Deserialize)]
-pub struct HandleChanged {}
+#[derive(Default, Serialize, Deserialize)]
+pub struct HandleChanged {
+    /// It was entered later, under the date that the event has.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub entered: bool,
+    /// By this HMAC, a line that is imported again is recognised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
 
 impl Kind for HandleChanged {
     const NAME: &str = "handle.changed";
@@ -66,9 +73,48 @@ impl Kind for SignatureAdded {
     }
 }
 
+/// A repository's `.mailmap` gives one of the peer's signatures another name or address.
+#[derive(Serialize, Deserialize)]
+pub struct SignatureMapped {
+    /// The event that added the signature.
+    pub signature: Seq,
+    /// The key of the signature that it maps to.
+    pub to: String,
+}
+
+impl Kind for SignatureMapped {
+    const NAME: &str = "signature.mapped";
+    type Subject = PeerId;
+    type Body = Empty;
+
+    fn tell(_: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("has another signature in .mailmap", "")
+    }
+}
+
+/// The subject is a coding tool. It is no peer, and only keeps the commits that name nobody else.
+#[derive(Serialize, Deserialize)]
+pub struct ToolRecognised {
+    /// The version of the marks that it was recognised by.
+    pub rules: u32,
+}
+
+impl Kind for ToolRecognised {
+    const NAME: &str = "tool.recognised";
+    type Subject = PeerId;
+    type Body = Empty;
+
+    fn tell(_: &Entry<Self>, _: &Reader) -> Result<Told> {
+        Told::new("is a coding tool, not a peer", "")
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct PeerLinked {
     pub into: PeerId,
+    /// Of links that were made together, each after the first cites the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<Seq>,
 }
 
 impl Kind for PeerLinked {

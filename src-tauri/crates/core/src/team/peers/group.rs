@@ -38,7 +38,9 @@ pub fn group(db: &Db, peer: &PeerId) -> Result<Group> {
 pub fn group_or_team(db: &Db, peer: Option<&PeerId>) -> Result<Group> {
     match peer {
         Some(peer) => group(db, peer),
-        None => Ok(Group(db.values("SELECT id FROM view.peers WHERE NOT erased", [])?)),
+        None => {
+            Ok(Group(db.values("SELECT id FROM view.peers WHERE NOT erased AND NOT is_tool", [])?))
+        }
     }
 }
 

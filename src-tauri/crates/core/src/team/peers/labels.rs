@@ -55,9 +55,16 @@ pub fn last_vetoed_name(reader: &Reader, peer: &PeerId, after: Seq) -> Result<Op
     reader.row(vetoed, (peer, after, reader.moment))
 }
 
-/// The latest handle of this very peer.
-pub fn present_handle(db: &Db, peer: &PeerId) -> Result<Option<String>> {
-    db.value("SELECT handle FROM view.handles WHERE peer = ?1 ORDER BY seq DESC LIMIT 1", [peer])
+/// The handle that this very peer had at the reader's moment.
+pub fn present_handle(reader: &Reader, peer: &PeerId) -> Result<Option<String>> {
+    handle_before(reader, peer, reader.moment, Seq::MAX)
+}
+
+/// The handle that this very peer had just before the event `seq`, which happened at `at`.
+pub fn handle_before(db: &Db, peer: &PeerId, at: Time, seq: Seq) -> Result<Option<String>> {
+    let latest = "SELECT handle FROM view.handles WHERE peer = ?1 AND (at, seq) < (?2, ?3)
+                  ORDER BY at DESC, seq DESC LIMIT 1";
+    db.value(latest, (peer, at, seq))
 }
 
 /// Every handle that this very peer has had.
@@ -65,11 +72,17 @@ pub fn own_handles(db: &Db, peer: &PeerId) -> Result<Vec<String>> {
     db.values("SELECT handle FROM view.handles WHERE peer = ?1", [peer])
 }
 
-/// A card's handles: those of its own peer first, and the latest first.
-pub fn handles(db: &Db, group: &Group, root: &PeerId) -> Result<Vec<String>> {
-    let handles = "SELECT handle FROM view.handles WHERE peer IN (SELECT value FROM json_each(?1))
-                   GROUP BY handle ORDER BY peer != ?2, max(seq) DESC";
-    db.values(handles, (group, root))
+/// A card's handles up to the reader's moment: those of its own peer first, and the latest first.
+pub fn handles(reader: &Reader, group: &Group, root: &PeerId) -> Result<Vec<String>> {
+    let by_date = "SELECT handle FROM view.handles WHERE peer IN (SELECT value FROM json_each(?1))
+                   AND at <= ?3 ORDER BY peer != ?2, at DESC, seq DESC";
+    let mut handles: Vec<String> = Vec::new();
+    for handle in reader.values::<String>(by_date, (group, root, reader.moment))? {
+        if !handles.iter().any(|later| later.eq_ignore_ascii_case(&handle)) {
+            handles.push(handle);
+        }
+    }
+    Ok(handles)
 }
 
 /// Every handle that anyone has had, with its peer.
@@ -78,6 +91,14 @@ pub fn all_handles(db: &Db) -> Result<Vec<(PeerId, String)>> {
 }
 
 from_row!(Signature { name, email });
+
+/// The signatures of this very peer.
+pub fn own_signatures(db: &Db, peer: &PeerId) -> Result<Vec<Signature>> {
+    db.rows(
+        "SELECT name, email FROM view.signatures WHERE peer = ?1 AND name NOT NULL ORDER BY seq",
+        [peer],
+    )
+}
 
 pub fn signatures(db: &Db, group: &Group) -> Result<Vec<Signature>> {
     let signatures = "SELECT name, email FROM view.signatures
@@ -93,11 +114,19 @@ pub struct StoredSignature {
     pub identity: String,
     pub name: Option<String>,
     pub email: Option<String>,
+    /// The key of the signature that a `.mailmap` gives for it.
+    pub mapped_to: Option<String>,
 }
-from_row!(StoredSignature { seq, peer, key, identity, name, email });
+from_row!(StoredSignature { seq, peer, key, identity, name, email, mapped_to });
+
+pub fn has_signatures(db: &Db) -> Result<bool> {
+    db.exists("SELECT 1 FROM view.signatures", [])
+}
 
 pub fn all_signatures(db: &Db) -> Result<Vec<StoredSignature>> {
-    db.rows("SELECT seq, peer, key, identity, name, email FROM view.signatures ORDER BY seq", [])
+    let all =
+        "SELECT seq, peer, key, identity, name, email, mapped_to FROM view.signatures ORDER BY seq";
+    db.rows(all, [])
 }
 
 /// The peer behind a signature's identity.
@@ -122,17 +151,20 @@ pub struct Byline {
     pub born_at: Time,
     pub name: String,
     pub email: Option<String>,
+    /// The key of the signature, or of the one that a `.mailmap` gives for it.
+    pub mapped_key: Option<String>,
 }
-from_row!(Byline { card, seq, born_at, name, email });
+from_row!(Byline { card, seq, born_at, name, email, mapped_key });
 
 /// The bylines of all who were on the team at the reader's moment, oldest first.
 pub fn bylines(reader: &Reader) -> Result<Vec<Byline>> {
     let bylines = "
-        SELECT root AS card, seq, born_at, name, email FROM view.peers JOIN (
-            SELECT peer, seq, name, email FROM view.signatures WHERE name NOT NULL
-            UNION ALL SELECT peer, seq, name, NULL FROM view.names first
+        SELECT root AS card, seq, born_at, name, email, mapped_key FROM view.peers JOIN (
+            SELECT peer, seq, name, email, coalesce(mapped_to, key) AS mapped_key FROM view.signatures
+            WHERE name NOT NULL
+            UNION ALL SELECT peer, seq, name, NULL, NULL FROM view.names first
             WHERE at = ?2 AND NOT EXISTS (SELECT 1 FROM view.signatures WHERE peer = first.peer)
-        ) ON peer = id WHERE NOT erased AND born_at <= ?1 ORDER BY seq";
+        ) ON peer = id WHERE NOT erased AND NOT is_tool AND born_at <= ?1 ORDER BY seq";
     reader.rows(bylines, (reader.moment, Time::MIN))
 }
 

@@ -97,7 +97,8 @@ struct Bearer {
 
 /// The peers whose names fit best, one for each card.
 fn best_bearers(reader: &Reader, typed: &str) -> Result<Vec<Bearer>> {
-    let names: Vec<Label> = reader.rows("SELECT peer, seq, name AS text FROM view.names", [])?;
+    let of_peers = "SELECT peer, seq, name AS text FROM view.names JOIN view.peers ON id = peer WHERE NOT is_tool";
+    let names: Vec<Label> = reader.rows(of_peers, [])?;
     let lowercase = typed.to_lowercase();
     let mut bearers = Vec::new();
     for Label { peer, text, seq } in names {
@@ -165,7 +166,7 @@ pub fn matching(reader: &Reader, query: &str) -> Result<Vec<(PeerId, Name)>> {
             SELECT peer, name AS label, seq FROM view.names WHERE at <= ?1
             UNION ALL SELECT peer, handle, seq FROM view.handles
             UNION ALL SELECT peer, email, seq FROM view.signatures WHERE email IS NOT NULL
-        ) labels ON labels.peer = id WHERE NOT erased AND born_at <= ?1";
+        ) labels ON labels.peer = id WHERE NOT erased AND NOT is_tool AND born_at <= ?1";
     let mut labels: Vec<Label> = reader.rows(by_card, [reader.moment])?;
     let words = text::normalised(query);
     if words.is_empty() {

@@ -1,17 +1,24 @@
 //! The read models of peers and their labels, and the changes that other concepts make to them.
 
-use super::{HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, SignatureAdded};
+use super::{
+    HandleChanged, PeerBorn, PeerErased, PeerLinked, PeerUnlinked, SignatureAdded, SignatureMapped,
+    ToolRecognised, mailbox,
+};
 use crate::kernel::prelude::*;
 
 /// `parent` is the peer that one was linked into, and `root` the end of that chain, whose card they share.
+/// `link_batch` is the first of the links that were made together with its own.
 /// A name's `until` is its veto, after which the one before it counts again.
 pub const TABLES: &str = "
     CREATE TABLE view.peers (
         id TEXT PRIMARY KEY, born_at INTEGER NOT NULL, born_seq INTEGER NOT NULL,
-        parent TEXT, root TEXT NOT NULL, erased INTEGER NOT NULL DEFAULT 0, last_at INTEGER
+        parent TEXT, root TEXT NOT NULL, erased INTEGER NOT NULL DEFAULT 0, last_at INTEGER,
+        link_batch INTEGER, is_tool INTEGER NOT NULL DEFAULT 0
     ) WITHOUT ROWID;
     CREATE INDEX view.peers_by_root ON view.peers (root);
-    CREATE TABLE view.handles (seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, handle TEXT NOT NULL COLLATE NOCASE);
+    CREATE TABLE view.handles (
+        seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, at INTEGER NOT NULL, handle TEXT NOT NULL COLLATE NOCASE
+    );
     CREATE INDEX view.handles_by_peer ON view.handles (peer);
     CREATE INDEX view.handles_by_handle ON view.handles (handle);
     CREATE TABLE view.names (
@@ -19,11 +26,14 @@ pub const TABLES: &str = "
         until INTEGER NOT NULL, until_seq INTEGER NOT NULL
     );
     CREATE INDEX view.names_by_peer ON view.names (peer, at);
+    CREATE INDEX view.names_by_name ON view.names (name COLLATE NOCASE);
     CREATE TABLE view.signatures (
-        seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, key TEXT NOT NULL, identity TEXT NOT NULL, name TEXT, email TEXT
+        seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, key TEXT NOT NULL, identity TEXT NOT NULL, name TEXT, email TEXT,
+        mailbox TEXT, mapped_to TEXT
     );
     CREATE INDEX view.signatures_by_peer ON view.signatures (peer);
     CREATE INDEX view.signatures_by_identity ON view.signatures (identity);
+    CREATE INDEX view.signatures_by_mailbox ON view.signatures (mailbox);
     CREATE TABLE view.workplaces (
         repository TEXT, peer TEXT, since INTEGER NOT NULL, PRIMARY KEY (repository, peer)
     ) WITHOUT ROWID;
@@ -37,20 +47,30 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
                       VALUES (?1, ?2, ?3, NULL, ?1, 0, NULL)";
         fold.execute(insert, (peer, born.at, seq))?;
         if let Some(birth) = born.body {
-            add_handle(fold, peer, seq, &birth.handle)?;
+            add_handle(fold, peer, seq, Time::MIN, &birth.handle)?;
             // A later import can bring deeds from before the birth, and they bore this name too.
             bear_name(fold, peer, seq, Time::MIN, &birth.name)?;
         }
-    } else if let Some(Entry { body: Some(handle), .. }) = event.decode::<HandleChanged>()? {
-        add_handle(fold, peer, seq, &handle.text)?;
+    } else if let Some(changed) = event.decode::<HandleChanged>()? {
+        change_handle(fold, changed)?;
     } else if let Some(Entry { refs, body, .. }) = event.decode::<SignatureAdded>()? {
         let name = body.as_ref().map(|signature| &signature.name);
         let email = body.as_ref().map(|signature| &signature.email);
-        let insert = "INSERT INTO view.signatures (seq, peer, key, identity, name, email)
-                      VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
-        fold.execute(insert, (seq, peer, refs.key, refs.identity, name, email))?;
+        let mailbox = email.and_then(|email| mailbox(email));
+        let insert = "INSERT INTO view.signatures (seq, peer, key, identity, name, email, mailbox)
+                      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)";
+        fold.execute(insert, (seq, peer, refs.key, refs.identity, name, email, mailbox))?;
+    } else if let Some(Entry { refs, .. }) = event.decode::<SignatureMapped>()? {
+        let map = "UPDATE view.signatures SET mapped_to = ?2 WHERE seq = ?1";
+        fold.execute(map, (refs.signature, refs.to))?;
+    } else if event.is::<ToolRecognised>() {
+        fold.execute("UPDATE view.peers SET is_tool = 1 WHERE id = ?1", [peer])?;
+        // A peer may well want to be called claude.
+        fold.execute("DELETE FROM view.handles WHERE peer = ?1", [peer])?;
     } else if let Some(linked) = event.decode::<PeerLinked>()? {
         set_parent(fold, peer, Some(&linked.refs.into))?;
+        let batch = linked.refs.batch.unwrap_or(seq);
+        fold.execute("UPDATE view.peers SET link_batch = ?2 WHERE id = ?1", (peer, batch))?;
     } else if event.is::<PeerUnlinked>() {
         set_parent(fold, peer, None)?;
     } else if event.is::<PeerErased>() {
@@ -59,9 +79,26 @@ pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     Ok(())
 }
 
-fn add_handle(fold: &Fold, peer: &PeerId, seq: Seq, handle: &str) -> Result<()> {
-    let insert = "INSERT INTO view.handles (seq, peer, handle) VALUES (?1, ?2, ?3)";
-    fold.execute(insert, (seq, peer, handle))?;
+fn change_handle(fold: &Fold, changed: Entry<HandleChanged>) -> Result<()> {
+    let Entry { seq, subject: peer, mut at, refs, body, .. } = changed;
+    if refs.entered {
+        was_present(fold, &peer, at)?;
+    } else {
+        // It follows the earlier changes, whatever the clock has done since.
+        let earlier = Filter::of::<HandleChanged>().about(std::slice::from_ref(&peer)).before(seq);
+        for change in fold.events(earlier)? {
+            at = at.max(change.at);
+        }
+    }
+    match body {
+        Some(handle) => add_handle(fold, &peer, seq, at, &handle.text),
+        None => Ok(()),
+    }
+}
+
+fn add_handle(fold: &Fold, peer: &PeerId, seq: Seq, at: Time, handle: &str) -> Result<()> {
+    let insert = "INSERT INTO view.handles (seq, peer, at, handle) VALUES (?1, ?2, ?3, ?4)";
+    fold.execute(insert, (seq, peer, at, handle))?;
     Ok(())
 }
 
@@ -69,7 +106,7 @@ pub fn forget(fold: &Fold, event: &Event) -> Result<()> {
     fold.execute("DELETE FROM view.handles WHERE seq = ?1", [event.seq])?;
     fold.execute("DELETE FROM view.names WHERE seq = ?1", [event.seq])?;
     fold.execute(
-        "UPDATE view.signatures SET name = NULL, email = NULL WHERE seq = ?1",
+        "UPDATE view.signatures SET name = NULL, email = NULL, mailbox = NULL WHERE seq = ?1",
         [event.seq],
     )?;
     Ok(())
@@ -106,7 +143,10 @@ pub fn was_active(fold: &Fold, peer: &PeerId, at: Time) -> Result<()> {
 }
 
 fn set_parent(fold: &Fold, peer: &PeerId, parent: Option<&PeerId>) -> Result<()> {
-    fold.execute("UPDATE view.peers SET parent = ?2 WHERE id = ?1", (peer, parent))?;
+    fold.execute(
+        "UPDATE view.peers SET parent = ?2, link_batch = NULL WHERE id = ?1",
+        (peer, parent),
+    )?;
     let move_to_root = "
         WITH RECURSIVE below (id) AS (SELECT ?1 UNION SELECT p.id FROM view.peers p JOIN below ON p.parent = below.id)
         UPDATE view.peers SET root = coalesce((SELECT root FROM view.peers WHERE id = ?2), ?1) WHERE id IN below";

@@ -1,14 +1,24 @@
 //! Peers that are likely the same one. Neither half of a signature is enough: named agents share their
 //! human's address, and unrelated teams give their agents the same short names.
 
+mod candidates;
+
+pub use candidates::{LinkList, LinkRecord, ListLinks};
+
 use std::collections::{BTreeMap, HashSet};
 
 use crate::contract::{Contributor, ReviewItem, ReviewKind};
 use crate::kernel::prelude::*;
 use crate::record::deeds;
-use crate::team::peers::{self, Byline, who};
+use crate::team::peers::{self, Byline, is_placeholder, letters, short_name, who};
 
 pub struct LinkSuggestions;
+
+impl Concept for LinkSuggestions {
+    fn operations(&self) -> Vec<OperationInfo> {
+        operations![ListLinks]
+    }
+}
 
 impl Contributor for LinkSuggestions {
     fn review(&self, reader: &Reader) -> Result<Vec<ReviewItem>> {
@@ -16,31 +26,28 @@ impl Contributor for LinkSuggestions {
     }
 }
 
-/// What tutorials and test set-ups tell people to type.
-const PLACEHOLDERS: [&str; 3] = ["yourname", "testuser", "johndoe"];
-
 /// What the bylines of one cluster have in common.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Clue {
+    /// The key of the one signature that a `.mailmap` makes of them.
+    Mailmap(String),
     /// `max` and `crew/max`, or `adalovelace` and `Ada Lovelace`, at one address.
     NameAtAddress(String, String),
     /// The same letters, whatever the address.
     Name(String),
 }
 
-fn letters(name: &str) -> String {
-    text::normalised(name).replace(' ', "")
-}
-
 fn clues(byline: &Byline) -> Vec<Clue> {
     let mut clues = Vec::new();
-    let last_part = letters(byline.name.rsplit('/').next().unwrap_or_default());
-    let address = byline.email.as_deref().unwrap_or_default().to_lowercase();
-    if !last_part.is_empty() && !address.is_empty() {
+    clues.extend(byline.mapped_key.clone().map(Clue::Mailmap));
+    let last_part = short_name(&byline.name);
+    if !last_part.is_empty()
+        && let Some(address) = byline.email.as_deref().and_then(peers::mailbox)
+    {
         clues.push(Clue::NameAtAddress(last_part, address));
     }
     let whole = letters(&byline.name);
-    if !whole.is_empty() && !PLACEHOLDERS.contains(&whole.as_str()) {
+    if !whole.is_empty() && !is_placeholder(&byline.name) {
         clues.push(Clue::Name(whole));
     }
     clues
@@ -56,8 +63,12 @@ fn label(byline: &Byline) -> String {
 impl Clue {
     /// Why these bylines point at one peer, if they do.
     fn reason(&self, bylines: &[&Byline]) -> Option<&'static str> {
-        if let Clue::NameAtAddress(..) = self {
-            return Some("One address, and the same name written in two ways.");
+        match self {
+            Clue::Mailmap(_) => return Some("The repository's .mailmap makes them one author."),
+            Clue::NameAtAddress(..) => {
+                return Some("One address, and the same name written in two ways.");
+            }
+            Clue::Name(_) => {}
         }
         if bylines.iter().any(|byline| byline.name.contains(' ') && byline.email.is_some()) {
             return Some("The same full name.");
@@ -132,6 +143,7 @@ mod tests {
             born_at: Time::MIN,
             name: name.into(),
             email: email.map(String::from),
+            mapped_key: None,
         }
     }
 

@@ -19,6 +19,8 @@ const COMMITMENTS_SHOWN: usize = 5;
 pub struct Card {
     pub id: PeerId,
     pub name: String,
+    /// If another peer bears the same name: whose address this one commits under.
+    pub with: Option<String>,
     /// The present handle first. The others still resolve.
     pub handles: Vec<String>,
     pub signatures: Vec<Signature>,
@@ -87,6 +89,7 @@ pub fn card(reader: &Reader, peer: &PeerId) -> Result<Card> {
     let (claims, claims_omitted) = claims::most_pressing(reader, &id, CLAIMS_SHOWN)?;
     let (commitments, commitments_omitted) = deeds::promises(reader, &id, COMMITMENTS_SHOWN)?;
     Ok(Card {
+        with: peers::told_apart_by(reader, &group, &id, &name)?,
         name,
         handles: peers::handles(reader, &group, &id)?,
         signatures: peers::signatures(reader, &group)?,

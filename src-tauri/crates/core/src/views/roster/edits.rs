@@ -31,6 +31,9 @@ pub struct SetHandle {
     pub peer: String,
     /// The new handle
     pub handle: String,
+    /// When it got that handle, if that was in the past. It holds until the next one
+    #[arg(long, value_name = "TIME")]
+    pub at: Option<Time>,
 }
 
 impl Operation for SetHandle {
@@ -42,7 +45,10 @@ impl Operation for SetHandle {
     fn run(self, call: &Call) -> Result<Card> {
         call.write(|writer| {
             let peer = resolve_member(writer, &self.peer)?;
-            peers::set_handle(writer, &peer, &self.handle)?;
+            match self.at {
+                Some(at) => peers::enter_handle(writer, &peer, &self.handle, at, None)?,
+                None => peers::set_handle(writer, &peer, &self.handle)?,
+            }
             card(writer, &peer)
         })
     }

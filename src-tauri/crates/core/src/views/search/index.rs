@@ -3,6 +3,7 @@
 //! Adding to it costs several pages however little is added, so events go in a block at a time,
 //! and a search reads the few after the last whole block itself.
 
+use super::words;
 use crate::kernel::prelude::*;
 use crate::team::peers::{self, Group};
 
@@ -26,7 +27,7 @@ pub fn text_of(db: &Db, event: &Event) -> Result<Option<String>> {
 
 fn words_of(db: &Db, event: &Event) -> Result<Option<String>> {
     let Some(text) = text_of(db, event)? else { return Ok(None) };
-    let words = text::normalised(&text);
+    let words = words::of(&text);
     Ok(if words.is_empty() { None } else { Some(words) })
 }
 

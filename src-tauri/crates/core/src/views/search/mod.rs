@@ -1,6 +1,7 @@
 //! Full-text search over peers' names and the events that the caller may read.
 
 mod index;
+mod words;
 
 pub use index::compact;
 
@@ -146,8 +147,8 @@ fn best_line<'t>(whole: &'t str, wanted: &[&str]) -> &'t str {
     let mut best = whole.lines().next().unwrap_or_default();
     let mut most = 0;
     for line in whole.lines() {
-        let words = text::normalised(line);
-        let matching = words
+        let held = words::of(line);
+        let matching = held
             .split(' ')
             .filter(|word| wanted.iter().any(|start| word.starts_with(start)))
             .count();
