@@ -10,7 +10,7 @@ import { type Marker, Markers, textFields } from "../support/markers.ts";
 /** Fields that only choose among what exists, or name a file, by their own name or with their operation. */
 const SELECTORS = [
   ...["peer", "repository", "id", "identity", "packs", "file", "dir", "path", "query"],
-  ...["deeds direction", "log kind", "operator.erase operator", "peer.link into"],
+  ...["deeds direction", "log kind", "operator.erase operator", "peer.link into", "peer.link also"],
   ...["pack.compare first", "pack.compare second", "pack.promote digest", "persona.wake head"],
   ...["record for"],
   ...["profile.clear key", "profile.set key", "verify against", "verify bundle"],

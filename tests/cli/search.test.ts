@@ -67,3 +67,14 @@ test.for(AGES)("any query of $age events is taken as text", async ({ settle }, {
     expect(await count(query), query).toBe(0);
   }
 });
+
+test.for(AGES)("a $age identifier is found by each of its parts", async ({ settle }, { home }) => {
+  const text = "Some notes\nSpeed up parseConfigFile in the HTTPServer";
+  await importDeeds(home, [{ peer: "tern", at: "2026-01-01T00:00:00Z", text }]);
+  await settle(home);
+  for (const query of ["config", "file parse", "ConfigFile", "parseconfigfile", "http server"]) {
+    const { hits } = await home.ok(["search", query]);
+    expect(hits, query).toMatchObject([{ text: expect.stringContaining("Speed up") }]);
+  }
+  expect((await home.ok(["search", "onfig"])).hits).toEqual([]);
+});

@@ -76,9 +76,26 @@ test("a declared era trims its neighbours in the view, and rewrites no event", a
   );
 });
 
+test.for(["outer", "inner"])(
+  "an era inside an open one gives way to it again, %s first",
+  async (first, { home }) => {
+    await home.ok(["peer", "add", "heron"]);
+    const outer = () => declare(home, "opus", "05-01");
+    const inner = () => declare(home, "gpt-5.2", "06-01", "07-01");
+    for (const step of first === "outer" ? [outer, inner] : [inner, outer]) await step();
+    expect(await eras(home)).toEqual([
+      "opus 05-01..06-01 declared",
+      "gpt-5.2 06-01..07-01 declared",
+      "opus 07-01.. declared",
+    ]);
+    expect((await home.ok(["peer", "show", "heron"])).engine).toBe("opus");
+  },
+);
+
 test("a wake on the engine of an era that has ended opens a new one", async ({ home }) => {
   await home.ok(["peer", "add", "heron"]);
   await declare(home, "gpt-5.2", "06-01", "07-01");
+  expect((await home.ok(["peer", "show", "heron"])).engine).toBeNull();
   await home.ok(["wake", "heron", "--model", "gpt-5.2"]);
   expect(await eras(home)).toEqual([
     "gpt-5.2 06-01..07-01 declared",

@@ -114,7 +114,9 @@ test("a handle changes without a round, and the old one still resolves", async (
     name: "agent-3",
     handles: ["quill", "agent-3"],
   });
-  expect((await home.ok(["name", "history", "quill"])).entries).toEqual([]);
+  expect((await home.ok(["name", "history", "quill"])).entries).toMatchObject([
+    { act: "handle", rename: { from: "agent-3", to: "quill" }, enteredAt: null },
+  ]);
   expect((await home.refused(["peer", "add", "agent-3"])).code).toBe("conflict");
 });
 

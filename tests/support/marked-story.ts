@@ -32,6 +32,8 @@ async function history(home: Home, { words, label, unstored }: Markers) {
       directions: [words("JSON Lines: directions")],
       engine: label("JSON Lines: engine"),
       key: unstored("JSON Lines: key"),
+      name: words("JSON Lines: name"),
+      handle: label("JSON Lines: handle"),
     },
   ]);
   return main;
@@ -100,6 +102,10 @@ async function identity(home: Home, peer: Lane, colleague: Lane, { words, label 
   await boot(peer);
   await boot(colleague);
   await colleague.as("name", "veto", round, "--reason", words("name.veto reason"));
+  const withdrawn = await sketch(colleague.as);
+  await colleague.as("name", "withdraw", withdrawn, "--reason", words("name.withdraw reason"));
+  const past = [words("name.record name"), "--reason", words("name.record reason")];
+  await home.ok(["name", "record", peer.handle, ...past, "--at", "9d ago"]);
   await home.ok(["peer", "handle", peer.handle, label("peer.handle handle")]);
   await home.ok([
     ...["era", "add", peer.handle, "--since", "9d ago", "--until", "8d ago"],

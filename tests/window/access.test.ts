@@ -8,12 +8,13 @@ const OPENERS = {
   "/peers": ["Add a peer", "New persona"],
   "/peers/heron": [
     "End run",
-    "Sketch a name",
+    "Propose a name",
     "Export record",
     "Erase…",
     "core/parser",
     "Connect an agent",
     "Past boots",
+    "Enter a past name",
     "Add an era",
     "Change handle",
     "Link a peer",
@@ -90,7 +91,7 @@ test("Tab reaches every control of every screen, and shows where it is", async (
     return unreached.size`;
   const missed = `return { unreached: [...unreached].map((control) => control.outerHTML), unmarked }`;
 
-  for (const route of [...Object.keys(OPENERS), "/names"]) {
+  for (const route of [...Object.keys(OPENERS), "/names", "/team"]) {
     await window.go(route);
     await window.settle();
     // A few to spare, for stops that are no control, such as a box that scrolls.

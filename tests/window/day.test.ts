@@ -66,7 +66,7 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
   await window.click("heron", CARD);
   await window.waitForText(PLEDGE);
   await expect
-    .poll(() => window.texts("[aria-label=Eras] li p.clip"))
+    .poll(() => window.texts("[aria-label=Models] li p.clip"))
     .toEqual(["gpt-5.5", "claude-opus-4-6"]);
 
   await evening.end();

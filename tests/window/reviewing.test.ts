@@ -24,20 +24,20 @@ test("a name goes through veto and assent, the past shows the earlier one, and t
   const bearer = await newPeer(home, "agent-3");
   const window = await home.openWindow();
   await window.go("/peers/agent-3");
-  await fill(window, "Sketch a name", { Name: "Fixer", Reason: "It mends things" }, "Sketch");
+  await fill(window, "Propose a name", { Name: "Fixer", Reason: "It mends things" }, "Propose");
   await fill(window, "Veto", { Reason: "Reads as a job title" }, "Veto");
   await fill(
     window,
-    "Sketch a name",
+    "Propose a name",
     { Name: "Heron", Reason: "Waits, then moves once" },
-    "Sketch",
+    "Propose",
   );
   const [, round] = /Round (\d+) is open.*“Heron”/.exec((await bearer.ok("self")).text)!;
   await bearer.ok("name", "assent", round, "--reason", "It fits");
 
   await window.waitForText("Heron", "h1");
   await window.waitForText(
-    /Assented Heron “It fits”.*Sketched Heron.*Vetoed Fixer by operator “Reads as a job title”.*Sketched Fixer/,
+    /Accepted Heron “It fits”.*Proposed Heron.*Vetoed Fixer by operator “Reads as a job title”.*Proposed Fixer/,
     HISTORY,
   );
   await window.click(`#${round}`, HISTORY);
@@ -53,7 +53,7 @@ test("a name goes through veto and assent, the past shows the earlier one, and t
       return window.text("h1");
     })
     .toBe("agent-3");
-  await window.waitForText(/^(?!.*Assented)/s, HISTORY);
+  await window.waitForText(/^(?!.*Accepted)/s, HISTORY);
   await window.click("Back to live");
   await window.waitForText("Heron", "h1");
 
@@ -96,13 +96,13 @@ test("one screen holds the queue, and each kind of item can be settled from it",
   await window.waitForText(/Last attested.*Loss Publish the guide/, "[aria-label=Attestation]");
 
   await window.click("Names", "nav");
-  await fill(window, "Sketch a name", { Peer: "tern", Name: "Max", Reason: "Why not" }, "Sketch");
+  await fill(window, "Propose a name", { Peer: "tern", Name: "Max", Reason: "Why not" }, "Propose");
   await window.waitForText("Max looks like max", "dialog");
-  await window.click("Keep the sketch");
-  await window.waitForText(/Sketched tern Max by operator/, "main");
+  await window.click("Keep the proposal");
+  await window.waitForText(/Proposed tern Max by operator/, "main");
   await window.type("Peer", "max");
   await window.click("Show its history");
-  await window.waitForText("No name has been sketched", "[aria-label='Names of max']");
+  await window.waitForText("No name has been proposed", "[aria-label='Names of max']");
   expect(await window.accessibilityViolations()).toEqual([]);
 
   await window.click("Overview", "nav");
@@ -142,8 +142,8 @@ test("a peer's page declares an era, links and unlinks, and sets up the probe", 
   await window.type("Capabilities", "vision, tools");
   await window.click("Add");
   await window.waitForText(
-    /gpt-5.2 Jun 1, 2025 to now · vision, tools Declared/,
-    "[aria-label=Eras]",
+    /gpt-5.2 Jun 1, 2025 to now · vision, tools Entered/,
+    "[aria-label=Models]",
   );
 
   await fill(window, "Link a peer", { Peer: "heron-2" }, "Link");

@@ -1,5 +1,6 @@
 export { default as Avatar } from "./Avatar.svelte";
 export { default as Columns } from "./Columns.svelte";
+export { default as DayInput, startOfDay } from "./DayInput.svelte";
 export { default as Dialog } from "./Dialog.svelte";
 export { default as Empty } from "./Empty.svelte";
 export { default as ErrorNote } from "./ErrorNote.svelte";

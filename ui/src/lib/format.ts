@@ -76,7 +76,7 @@ export function harmless(text: string) {
 const NAME_LETTERS = 32;
 
 /** A name short enough to share its line. CSS cannot do this inside `.clamp`, where WebKit draws no ellipsis. */
-export function shortName(name: string) {
+export function shortName(name: string, most = NAME_LETTERS) {
   const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
-  return letters.length > NAME_LETTERS ? `${letters.slice(0, NAME_LETTERS - 1).join("")}…` : name;
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
 }

@@ -1,19 +1,14 @@
 <script lang="ts">
-  import { Field, FormDialog } from "$kit";
+  import { DayInput, Field, FormDialog, startOfDay } from "$kit";
   import { task } from "$lib/task.svelte";
 
   let { peer }: { peer: string } = $props();
 
   const BLANK = { model: "", since: "", until: "", tier: "", harness: "", capabilities: "" };
 
-  // An empty native date field shows today's date in WebKit, and so looks filled in.
-  const DATE = { placeholder: "YYYY-MM-DD", pattern: "\\d{4}-\\d{2}-\\d{2}" };
-
   const adding = task("era.add");
   let open = $state(false);
   let form = $state(BLANK);
-
-  const startOf = (date: string) => `${date}T00:00:00Z`;
 
   function begin() {
     form = { ...BLANK };
@@ -24,8 +19,8 @@
     return adding.run({
       peer,
       model: form.model,
-      since: startOf(form.since),
-      until: form.until ? startOf(form.until) : undefined,
+      since: startOfDay(form.since),
+      until: form.until ? startOfDay(form.until) : undefined,
       tier: form.tier.trim() || undefined,
       harness: form.harness.trim() || undefined,
       capabilities: form.capabilities.split(",").filter((capability) => capability.trim()),
@@ -47,13 +42,13 @@
     </Field>
     <div class="pairs">
       <Field label="Since" hint="A day in UTC">
-        <input {...DATE} required bind:value={form.since} />
+        <DayInput required bind:value={form.since} />
       </Field>
-      <Field label="Until" hint="Empty: until the next era">
-        <input {...DATE} bind:value={form.until} />
+      <Field label="Until" hint="Empty: it has not ended">
+        <DayInput bind:value={form.until} />
       </Field>
       <Field label="Tier" hint="Optional, such as frontier"><input bind:value={form.tier} /></Field>
-      <Field label="Harness" hint="Optional, such as codex">
+      <Field label="Agent" hint="Optional, such as codex">
         <input bind:value={form.harness} />
       </Field>
     </div>

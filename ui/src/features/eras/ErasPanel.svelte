@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Loaded, Pager, Panel, Pill, Seq, Text } from "$kit";
   import type { Card } from "$lib/features";
-  import { sentence, utcDay } from "$lib/format";
+  import { utcDay } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import AddEra from "./AddEra.svelte";
@@ -14,7 +14,7 @@
   const list = query("era.list", () => ({ peer: peer.id, asOf: moment.asOf }));
 </script>
 
-<Panel title="Eras" note="the engines it has run on">
+<Panel title="Models" note="what it ran on, era by era">
   {#snippet actions()}{#if moment.live}<AddEra peer={peer.id} />{/if}{/snippet}
   <Loaded query={list}>
     {#snippet children({ eras })}
@@ -30,11 +30,13 @@
                 {#if details.length}· <Text value={details.join(", ")} />{/if}
               </p>
             </div>
-            <Pill tone={era.basis === "declared" ? "info" : "neutral"}>{sentence(era.basis)}</Pill>
+            <Pill tone={era.basis === "declared" ? "info" : "neutral"}>
+              {era.basis === "declared" ? "Entered" : "Observed"}
+            </Pill>
             <Seq seq={era.seq} />
           </li>
         {:else}
-          <li class="muted">No engine has been observed or declared.</li>
+          <li class="muted">No model is on record. “Add an era” enters one.</li>
         {/each}
       </ol>
       <Pager bind:offset size={SIZE} total={eras.length} />

@@ -1,43 +1,53 @@
 <script lang="ts">
-  import { Field, FormDialog, Panel, PeerInput, Text } from "$kit";
+  import { Panel } from "$kit";
   import type { Card } from "$lib/features";
   import { count } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { filtered } from "$lib/router.svelte";
-  import { act, task } from "$lib/task.svelte";
+  import { act } from "$lib/task.svelte";
+  import LinkDialog from "./LinkDialog.svelte";
+  import LinkRow from "./LinkRow.svelte";
+  import { undoLinks } from "./undo";
 
   let { peer }: { peer: Card } = $props();
 
   const suggested = query("review.list", () => ({ peer: peer.id, kind: "link", limit: 0 }));
-  const linking = task("peer.link");
+  const links = query("peer.links", () =>
+    peer.linked.length ? { peer: peer.id, limit: 0 } : null,
+  );
   let open = $state(false);
-  let other = $state("");
 
-  function begin() {
-    other = "";
-    open = true;
-  }
+  /** The linked peers, by the step that linked them. */
+  const steps = $derived.by(() => {
+    const linked = links.data?.linked ?? [];
+    const batches = [...new Set(linked.map(({ batch }) => batch))];
+    return batches.map((batch) => linked.filter((record) => record.batch === batch));
+  });
 </script>
 
 <Panel title="Linked peers">
   {#snippet actions()}
-    {#if moment.live}<button class="quiet" onclick={begin}>Link a peer</button>{/if}
+    {#if moment.live}<button class="quiet" onclick={() => (open = true)}>Link a peer</button>{/if}
   {/snippet}
-  <ul class="rows">
-    {#each peer.linked as { id, name, handle } (id)}
-      <li class="row">
-        <span class="grow clip">
-          <Text value={name} /> <span class="muted">@<Text value={handle ?? id} /></span>
-        </span>
-        {#if moment.live}
-          <button class="quiet" onclick={() => act("peer.unlink", { peer: id })}>Unlink</button>
-        {/if}
-      </li>
-    {:else}
-      <li class="muted">No other record shares this card.</li>
-    {/each}
-  </ul>
+  {#each steps as step (step[0].batch)}
+    <ul class="rows">
+      {#each step as record (record.id)}
+        <li class="row">
+          <LinkRow {record} />
+          {#if moment.live}
+            <button class="quiet" onclick={() => act("peer.unlink", { peer: record.id })}>
+              Unlink
+            </button>
+          {/if}
+        </li>
+      {/each}
+    </ul>
+    {#if moment.live && step.length > 1}
+      <p><button onclick={() => undoLinks(step[0].id)}>Unlink these {step.length}</button></p>
+    {/if}
+  {/each}
+  {#if peer.linked.length === 0}<p class="muted">No other record shares this card.</p>{/if}
   {#if suggested.data?.total}
     <p>
       <a class="link" href={filtered("review", { peer: peer.id })}>
@@ -47,19 +57,4 @@
   {/if}
 </Panel>
 
-{#if open}
-  <FormDialog
-    title="Link a peer into this one"
-    submit="Link"
-    task={linking}
-    onsubmit={() => linking.run({ peer: other, into: peer.id })}
-    onclose={() => (open = false)}
-  >
-    <Field
-      label="Peer"
-      hint="They share this card and one lease. Events and private text keep their owner, and Unlink undoes it."
-    >
-      <PeerInput bind:value={other} />
-    </Field>
-  </FormDialog>
-{/if}
+{#if open}<LinkDialog peer={peer.id} onclose={() => (open = false)} />{/if}

@@ -17,7 +17,7 @@
       {#each entries.toReversed() as entry (entry.seq)}
         <Entry {entry} withBearer={!peer} />
       {:else}
-        <li class="muted">No name has been sketched or changed. “Sketch a name” opens a round.</li>
+        <li class="muted">No name has been proposed or changed. Start with “Propose a name”.</li>
       {/each}
     </ol>
     <Pager bind:offset {size} {total} />

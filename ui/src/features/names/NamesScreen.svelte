@@ -16,7 +16,7 @@
 
 <Page
   title="Names"
-  note="Another sketches a name, its bearer assents or declines, and anyone may veto it."
+  note="Someone else proposes a name, the peer accepts or declines it, and anyone may veto it."
 >
   {#snippet actions()}<Sketch /><Export label="Export report" initial="html" />{/snippet}
   <Panel

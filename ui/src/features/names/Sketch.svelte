@@ -4,7 +4,7 @@
   import type { Card } from "$lib/features";
   import { moment } from "$lib/moment.svelte";
   import { task } from "$lib/task.svelte";
-  import Veto from "./Veto.svelte";
+  import Withdraw from "./Withdraw.svelte";
 
   let { peer }: { peer?: Card } = $props();
 
@@ -18,11 +18,11 @@
   }
 </script>
 
-{#if moment.live}<button onclick={begin}>Sketch a name</button>{/if}
+{#if moment.live}<button onclick={begin}>Propose a name</button>{/if}
 {#if open}
   <FormDialog
-    title="Sketch a name"
-    submit="Sketch"
+    title="Propose a name"
+    submit="Propose"
     task={sketching}
     onsubmit={() => sketching.run(form)}
     onclose={() => (open = false)}
@@ -31,19 +31,19 @@
     <Field label="Name"><input required bind:value={form.name} /></Field>
     <Field
       label="Reason"
-      hint="The peer reads both in its self-view. Only its own assent gives it the name."
+      hint="The peer reads both in its self-view. It gets the name only if it accepts."
     >
       <textarea required rows="2" bind:value={form.reason}></textarea>
     </Field>
   </FormDialog>
 {:else if sketching.data?.warnings.length}
-  {const { round, name, warnings } = $derived(sketching.data)}
+  {const { round, warnings } = $derived(sketching.data)}
   {const close = () => (sketching.data = undefined)}
   <Dialog title="This name could be confused" onclose={close}>
     {#each warnings as warning, index (index)}<p><Text value={warning} ours /></p>{/each}
     <footer class="row end">
-      <button onclick={close}>Keep the sketch</button>
-      <Veto {round} {name} ondone={close} />
+      <button onclick={close}>Keep the proposal</button>
+      <Withdraw {round} ondone={close} />
     </footer>
   </Dialog>
 {/if}

@@ -7,19 +7,12 @@
     round: number;
     name: string;
     quiet?: boolean;
-    ondone?: () => void;
   }
 
-  let { round, name, quiet = false, ondone }: Props = $props();
+  let { round, name, quiet = false }: Props = $props();
 
   const vetoing = task("name.veto");
   let reason = $state<string>();
-
-  async function veto() {
-    const vetoed = await vetoing.run({ round, reason: reason ?? "" });
-    if (vetoed) ondone?.();
-    return vetoed;
-  }
 </script>
 
 {#if moment.live}<button class={{ quiet }} onclick={() => (reason = "")}>Veto</button>{/if}
@@ -29,7 +22,7 @@
     submit="Veto"
     danger
     task={vetoing}
-    onsubmit={veto}
+    onsubmit={() => vetoing.run({ round, reason: reason ?? "" })}
     onclose={() => (reason = undefined)}
   >
     <p>If the peer already bears <Text value={name} quoted />, it goes back to its former name.</p>

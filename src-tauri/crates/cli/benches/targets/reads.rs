@@ -23,6 +23,7 @@ pub fn at_two_sizes(dir: &Path, events: u64) {
         ("`roster`", "roster".into()),
         ("`self`", "self peer-7".into()),
         ("`drift`", "drift peer-7".into()),
+        ("`team`", "team".into()),
         ("`record`", "record Work --direction queue".into()),
         ("`claim list`", "claim list".into()),
         ("`search`, ten hits", format!("search {RARE_WORD}")),

@@ -68,7 +68,7 @@ impl Report {
 }
 
 fn row(entry: &NameEntry) -> String {
-    let NameEntry { act, name, by, at, reason, seq, rename, .. } = entry;
+    let NameEntry { act, name, by, at, entered_at, reason, seq, rename, .. } = entry;
     let change = rename.as_ref().map(|rename| match act {
         NameAct::Vetoed => format!("<small>back to {}</small>", shown(&rename.to)),
         _ => format!("<small>was {}</small>", shown(&rename.from)),
@@ -79,6 +79,9 @@ fn row(entry: &NameEntry) -> String {
     let hour_and_minute = &timestamp[11..16];
     let name = shown(name);
     let by = match by {
+        Some(by) if entered_at.is_some() => {
+            format!("entered later by {}, with no recorded assent", shown(by))
+        }
         Some(by) => shown(by),
         None => "seen in Git, with no recorded assent".to_owned(),
     };

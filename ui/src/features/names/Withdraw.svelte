@@ -1,0 +1,16 @@
+<script lang="ts">
+  import { moment } from "$lib/moment.svelte";
+  import { act } from "$lib/task.svelte";
+
+  let {
+    round,
+    quiet = false,
+    ondone,
+  }: { round: number; quiet?: boolean; ondone?: () => void } = $props();
+
+  async function withdraw() {
+    if (await act("name.withdraw", { round }, "The proposal is withdrawn.")) ondone?.();
+  }
+</script>
+
+{#if moment.live}<button class={{ quiet }} onclick={withdraw}>Withdraw</button>{/if}

@@ -1,0 +1,67 @@
+// Where each peer stands on the map. The same team always gets the same map, and a peer that is on
+// it stays where it is while others come and go.
+import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
+import type { SimulationNodeDatum } from "d3-force";
+
+export const WIDTH = 600;
+export const HEIGHT = 660;
+
+/** A peer with its name is about twice as wide as high, so the forces work on a map half as wide. */
+const STRETCH = 2;
+const MARGIN = 34;
+const REACH = { x: WIDTH / STRETCH / 2 - MARGIN, y: HEIGHT / 2 - MARGIN };
+const ROOM = 29;
+const TICKS = 300;
+
+/** From the middle of the map. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Two peers that draw each other closer. */
+export interface Spring {
+  source: string;
+  target: string;
+  strength: number;
+}
+
+interface Node extends SimulationNodeDatum {
+  id: string;
+}
+
+const within = (value = 0, reach: number) => Math.max(-reach, Math.min(reach, value));
+
+/** Places the peers. Those in `before` keep their places. */
+export function layOut(peers: string[], springs: Spring[], before = new Map<string, Point>()) {
+  const nodes = peers.map((id): Node => {
+    const kept = before.get(id);
+    return kept ? { id, fx: kept.x / STRETCH, fy: kept.y } : { id };
+  });
+  if (peers.some((id) => !before.has(id))) settle(nodes, springs);
+  const place = ({ id, x = 0, y = 0 }: Node) => before.get(id) ?? { x: x * STRETCH, y };
+  return new Map(nodes.map((node) => [node.id, place(node)]));
+}
+
+function settle(nodes: Node[], springs: Spring[]) {
+  // The fewer there are, the more room each gets.
+  const distance = Math.max(2 * ROOM, 260 / Math.sqrt(nodes.length));
+  const links = forceLink<Node, Spring>(springs.map((spring) => ({ ...spring })))
+    .id((node) => node.id)
+    .distance(distance)
+    .strength((spring) => spring.strength);
+  const simulation = forceSimulation(nodes)
+    .force("links", links)
+    .force("charge", forceManyBody().strength(-2.4 * distance))
+    .force("x", forceX().strength(0.14))
+    .force("y", forceY().strength(0.025))
+    .force("room", forceCollide(ROOM).iterations(4))
+    .stop();
+  for (let tick = 0; tick < TICKS; tick++) {
+    simulation.tick();
+    for (const node of nodes) {
+      node.x = within(node.x, REACH.x);
+      node.y = within(node.y, REACH.y);
+    }
+  }
+}
