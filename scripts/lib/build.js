@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { npm, packageScript, root, run, say } from "./run.js";
 
@@ -10,6 +10,9 @@ export function binary(name, profile = process.env.WAKELINE_PROFILE ?? "debug") 
 }
 
 export function ensureNodeModules() {
+  // Work trees may share one folder through a link, and `npm ci` would empty it for all of them.
+  const modules = lstatSync(join(root, "node_modules"), { throwIfNoEntry: false });
+  if (modules?.isSymbolicLink()) return;
   unlessDone("node_modules/.lock-digest", ["package-lock.json"], () => {
     say("installing npm packages");
     npm(["ci", "--include=dev"]);
