@@ -55,7 +55,7 @@ impl Kind for EraDeclared {
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
         Told::new(
-            "was given an era",
+            "had a model entered",
             format!("{} from {}", entry.text(|declared| &declared.engine), entry.refs.since.date()),
         )
     }

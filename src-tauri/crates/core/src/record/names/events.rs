@@ -86,7 +86,7 @@ impl Kind for NameAssented {
     type Body = Naming;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("assented to a name", entry.text(|assent| &assent.name))
+        Told::new("accepted a name", entry.text(|assent| &assent.name))
     }
 }
 

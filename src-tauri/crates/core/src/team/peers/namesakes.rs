@@ -34,7 +34,7 @@ pub fn told_apart_by(
     }
     let Some(mailbox) = mailbox_of(reader, group, root)? else { return Ok(None) };
     match owner_of(reader, &mailbox)? {
-        Some(owner) if letters(&owner) != letters(own_name) => Ok(Some(owner)),
+        Some(owner) if owner != own_name => Ok(Some(owner)),
         _ => Ok(Some(mailbox)),
     }
 }

@@ -14,7 +14,7 @@ pub fn resembling(reader: &Reader, typed: &str) -> Result<Vec<Who>> {
     let labels = "SELECT root, label FROM view.peers JOIN (
                       SELECT peer, name AS label FROM view.names
                       UNION SELECT peer, handle FROM view.handles
-                  ) ON peer = id WHERE NOT erased";
+                  ) ON peer = id WHERE NOT erased AND NOT is_tool";
     let typed = text::normalised(typed);
     let mut close = Vec::new();
     for (card, label) in reader.rows::<(PeerId, String)>(labels, [])? {

@@ -24,6 +24,7 @@ pub const ROUTINE: &[&str] = &[
     "repository.located",
     "self.delivered",
     "signature.added",
+    "signature.mapped",
     "usage.recorded",
     "usage.skipped",
     "wake.scored",
