@@ -20,14 +20,21 @@ function withoutWording(answer: object) {
   });
 }
 
+/** The name history has come to list changes of handle too. The cards' handles are still compared. */
+function withoutHandles(read: string, answer) {
+  if (!read.startsWith("name history")) return answer;
+  return { entries: answer.entries.filter((entry) => entry.act !== "handle") };
+}
+
 test.for(stored)("the home of $name opens whole", async (fixture, { home }) => {
   const { path, asOf, head, answers } = fixture;
   cpSync(path, home.path, { recursive: true });
   await home.ok(["verify", "--against", `${head.seq}:${head.hash}`]);
   for (const [read, answer] of Object.entries<object>(answers)) {
     // Later versions may add fields.
-    expect(await home.ok([...read.split(" "), "--as-of", asOf]), read).toMatchObject(
-      withoutWording(answer),
+    const now = await home.ok([...read.split(" "), "--as-of", asOf]);
+    expect(withoutHandles(read, now), read).toMatchObject(
+      withoutHandles(read, withoutWording(answer)),
     );
   }
 

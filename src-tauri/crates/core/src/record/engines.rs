@@ -20,6 +20,9 @@ const FAMILIES: [(&str, &[&str]); 10] = [
 const ROUTES: [&str; 11] =
     ["us", "us-gov", "eu", "apac", "jp", "au", "global", "anthropic", "openai", "meta", "mistral"];
 
+/// Who serves a model, which a name for people may begin with.
+const PROVIDERS: [&str; 6] = ["aws ", "azure ", "anthropic ", "openai ", "google ", "z ai "];
+
 /// The engine that a model value names, as it is stored.
 pub fn engine_name(model: &str) -> Result<Option<String>> {
     Ok(unmasked_engine_name(model)?.as_deref().map(mask_secrets))
@@ -102,7 +105,9 @@ fn words(engine: &str) -> String {
     {
         id = rest;
     }
-    text::normalised(without_revision(id))
+    let words = text::normalised(without_revision(id));
+    let bare = PROVIDERS.iter().find_map(|provider| words.strip_prefix(provider));
+    bare.unwrap_or(&words).to_owned()
 }
 
 /// Bedrock's ids end in a revision, such as `-v1:0`.
@@ -138,6 +143,8 @@ mod tests {
             ("claude-3-5-sonnet-v2@20241022", "Claude Sonnet 3.5"),
             ("claude-sonnet-4-0", "claude-4-sonnet-thinking"),
             ("claude-3-5-haiku-latest", "claude-3-5-haiku-20241022"),
+            ("AWS Claude Opus 4.6", "claude-opus-4-6"),
+            ("Z.ai: GLM 5.1", "glm-5.1"),
             ("gpt-5-2025-08-07", "GPT-5"),
             ("openai.gpt-oss-120b-1:0", "gpt-oss:120b"),
         ] {

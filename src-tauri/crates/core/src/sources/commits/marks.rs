@@ -131,8 +131,15 @@ impl Marks {
         {
             return model(name.trim_start_matches("model:"));
         }
-        if let Some((_tool, rest)) = named.split_once(':') {
-            return model(rest.split_whitespace().next()?);
+        if let Some((tool, rest)) = named.split_once(':') {
+            // An id may be followed by a list of other tools, and a name for people has spaces.
+            let id = rest.split_whitespace().next()?;
+            return match known_tool(tool) {
+                _ if has_version(id) => model(id),
+                _ if has_listed_family(rest) => model(rest),
+                Some(rule) => Some(Evidence::Tool(rule.mark.tool.clone())),
+                None => model(id),
+            };
         }
         if has_listed_family(named) && has_version(named) {
             return model(named);

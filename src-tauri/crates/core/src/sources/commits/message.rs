@@ -120,6 +120,8 @@ mod tests {
             ("Made-with: Cursor", tool("Cursor")),
             ("Assisted-by: Claude:claude-3-opus coccinelle", model("claude-3-opus")),
             ("Assisted-by: GLM-4.7 via Crush <crush@charm.land>", model("GLM-4.7")),
+            ("Assisted-by: Crush:AWS Claude Opus 4.6", model("AWS Claude Opus 4.6")),
+            ("Assisted-by: Crush:auto", tool("Crush")),
             ("Assisted-by: Crush <crush@charm.land>", tool("Crush")),
             ("Assisted-by: Claude Code (model: claude-opus-4-6)", model("claude-opus-4-6")),
             ("Assisted-by: Claude Opus 4.6 (1M context)", model("Claude Opus 4.6 (1M context)")),

@@ -7,8 +7,8 @@ mod group;
 mod labels;
 mod lookup;
 mod members;
-mod suggestions;
 mod namesakes;
+mod suggestions;
 mod view;
 
 pub use addresses::{github_login, mailbox, mailbox_of, mailboxes, owner_of};
