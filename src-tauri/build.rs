@@ -4,9 +4,11 @@ use tauri_build::{AppManifest, Attributes};
 
 /// Naming the commands puts them under `capabilities/`; otherwise any page could call them.
 const COMMANDS: &[&str] = &[
+    "answer_permission",
     "call",
     "cancel",
     "notify",
+    "permission_requests",
     "prepare_persona_code_channel_wake",
     "run_persona_code_channel_fact_task",
     "sample",

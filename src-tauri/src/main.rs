@@ -4,6 +4,7 @@
 mod assets;
 mod commands;
 mod instance;
+mod permissions;
 
 use std::error::Error;
 use std::path::{self, PathBuf};
@@ -14,7 +15,7 @@ use clap::Parser;
 use tauri::{AppHandle, Emitter, Manager, Window, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 use wakeline_host::path_variable;
-use wakeline_live::{Cockpit, RunningCalls};
+use wakeline_live::{Cockpit, Desk, OnChange, RunningCalls, Team};
 
 use instance::{Instance, Launch};
 
@@ -71,10 +72,14 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
             commands::run_persona_code_channel_fact_task,
             commands::sample,
             commands::take_launch,
+            permissions::answer_permission,
+            permissions::permission_requests,
         ])
         .build(context)?;
     let handle = app.handle().clone();
-    app.manage(Cockpit::new(home, Arc::new(move || announce_change(&handle)))?);
+    let on_change: OnChange = Arc::new(move || announce_change(&handle));
+    app.manage(Desk::open(Team::new(home.clone()), on_change.clone()));
+    app.manage(Cockpit::new(home, on_change)?);
     app.manage(RunningCalls::default());
     app.manage(instance.listen(app.handle().clone())?);
     app.run(|_, _| {});

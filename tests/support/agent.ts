@@ -96,13 +96,25 @@ export class Agent {
   stop = (fields = {}) => this.hook(HARNESSES[this.harness].stop, fields);
   end = (fields = {}) => this.hook(HARNESSES[this.harness].end, { reason: "other", ...fields });
 
-  async hook(event: string, fields = {}): Promise<string | undefined> {
-    const { cwd, args = [], connected } = this.options;
+  /** What a hook gets on standard input. */
+  payload(event: string, fields = {}) {
+    const { cwd } = this.options;
     const place =
       this.harness === "cursor"
         ? { conversation_id: this.session, workspace_roots: [cwd] }
         : { session_id: this.session, cwd };
-    const input = JSON.stringify({ hook_event_name: event, ...place, ...fields });
+    return JSON.stringify({ hook_event_name: event, ...place, ...fields });
+  }
+
+  /** Fires one hook, and returns its whole answer. */
+  async answer(event: string, fields = {}, env: Variables = {}) {
+    const args = ["hook", this.harness, ...(this.options.args ?? [])];
+    return JSON.parse((await this.run(args, { input: this.payload(event, fields), env })).stdout);
+  }
+
+  async hook(event: string, fields = {}): Promise<string | undefined> {
+    const { cwd, args = [], connected } = this.options;
+    const input = this.payload(event, fields);
     const commands = connected ? hookCommands(this.home, this.harness, cwd, event) : [];
     const running = connected
       ? commands.map((command) => this.exec("sh", ["-c", command], { input }))

@@ -132,6 +132,16 @@ async function work(home: Home, peer: Lane, colleague: Lane, { words, label }: M
   await home.ok(["config", "set", direction, "null"]);
 }
 
+async function messages(home: Home, peer: Lane, colleague: Lane, { words }: Markers) {
+  await home.ok(["message", "send", peer.handle, words("message.send text")]);
+  await peer.as("message", "send", colleague.handle, words("a peer's message"));
+  await peer.as("record", words("a commitment that is handed over"), "--kind", "commitment");
+  await peer.as("handover", peer.handle, colleague.handle, "--note", words("a peer's handover"));
+  await boot(colleague);
+  await home.ok(["handover", colleague.handle, peer.handle, "--note", words("handover note")]);
+  await boot(peer);
+}
+
 async function hooks(home: Home, main: Repository, { words, label, unstored }: Markers) {
   const tree = main.worktree(label("a hook's folder"));
   const agent = await Agent.start(home, { cwd: tree.path });
@@ -203,6 +213,7 @@ export async function tellMarkedStory(home: Home, markers: Markers) {
   await records(home, peer, markers);
   await claims(home, peer, markers);
   await work(home, peer, colleague, markers);
+  await messages(home, peer, colleague, markers);
   await identity(home, peer, colleague, markers);
   await hooks(home, main, markers);
   await sessionLogs(home, main, markers);

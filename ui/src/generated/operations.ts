@@ -11,6 +11,7 @@ export type ClaimClass = "note" | "merge-eligibility" | "lane-state" | "lifecycl
 export type Aspect = ("uncommitted" | "check") | "overlap" | "branch" | "merge";
 export type ClaimState = "fresh" | "stale" | "unverified" | "closed";
 export type Tier = "shared" | "operator" | "private";
+export type ExchangeKind = "message" | "handover";
 export type RuntimeState =
   ("DORMANT" | "BOUND_NOT_INFERENCING" | "INFERENCING" | "CHECKPOINTING") | "NEEDS_RECOVERY";
 /**
@@ -57,6 +58,7 @@ export type Topic =
   | "failing"
   | "follow-ups"
   | "identity"
+  | "handed"
   | "commitments"
   | "owed"
   | "sketches"
@@ -118,6 +120,10 @@ export type UsageBy = "peer" | "model" | "day" | "repository" | "branch" | "run"
 export type Harness = "claude-code" | "codex" | "gemini" | "cursor" | "opencode";
 export type Change = "create" | "update" | "delete";
 export type DoctorVerdict = "ok" | "warning" | "problem";
+/**
+ * When a message is expected to reach its agent.
+ */
+export type Arrives = "next-prompt" | "now" | "this-turn" | "after-answer" | "next-run";
 export type ExportFormat = "bundle" | "html";
 
 export interface Operations {
@@ -441,6 +447,22 @@ export interface Operations {
       id: string;
     };
     data: ClaimList;
+  };
+  "message.list": {
+    /**
+     * List messages and handovers, and whether each has been delivered
+     */
+    request: {
+      /**
+       * Only those that this peer sent or was sent
+       */
+      peer?: string | null;
+      /**
+       * The most to list [default: 50]
+       */
+      limit?: number | null;
+    };
+    data: MessageList;
   };
   boots: {
     /**
@@ -1692,6 +1714,42 @@ export interface Operations {
     };
     data: Connected;
   };
+  "message.send": {
+    /**
+     * Send a peer a message, which its agent reads once
+     */
+    request: {
+      /**
+       * Who it is for
+       */
+      peer: string;
+      /**
+       * At most 4,000 bytes
+       */
+      text: string;
+    };
+    data: Sent;
+  };
+  handover: {
+    /**
+     * Hand a peer's open work to another peer
+     */
+    request: {
+      /**
+       * Whose work. A peer can hand over only its own
+       */
+      peer: string;
+      /**
+       * Who takes it
+       */
+      to: string;
+      /**
+       * What they should know
+       */
+      note?: string | null;
+    };
+    data: Handed;
+  };
   export: {
     /**
      * Write the record to a file, without private bodies
@@ -2112,6 +2170,48 @@ export interface Claim {
   ownerOrNextAction: string;
   privacyTier: Tier;
   notAuthority: true;
+}
+export interface MessageList {
+  /**
+   * Newest first.
+   */
+  messages: Message[];
+  /**
+   * How many older ones there are.
+   */
+  omitted: number;
+}
+export interface Message {
+  seq: number;
+  at: string;
+  kind: ExchangeKind;
+  from: Who2;
+  fromOperator: boolean;
+  to: Who;
+  /**
+   * For a handover, the peer whose work it gave.
+   */
+  workOf: Who | null;
+  /**
+   * For a handover, its note.
+   */
+  text: string;
+  /**
+   * False once it is delivered, or erased.
+   */
+  queued: boolean;
+  deliveredAt: string | null;
+}
+/**
+ * A peer, an operator, a repository or Wakeline itself, as it is displayed.
+ */
+export interface Who2 {
+  id: string;
+  name: string;
+  /**
+   * Only a peer has one.
+   */
+  handle: string | null;
 }
 export interface BootList {
   boots: Boot[];
@@ -3923,6 +4023,25 @@ export interface WorktreeView {
    */
   peer: Who | null;
   state: PeerState | null;
+}
+export interface Sent {
+  seq: number;
+  to: Who;
+  arrives: Arrives;
+}
+export interface Handed {
+  seq: number;
+  from: Who;
+  to: Who;
+  /**
+   * How many open commitments passed. A private one never does.
+   */
+  commitments: number;
+  /**
+   * Whether the task went along, as it does only in the operator's handover.
+   */
+  carriesTask: boolean;
+  arrives: Arrives;
 }
 export interface Exported {
   file: string;

@@ -10,6 +10,11 @@ export function refresh() {
   revision += 1;
 }
 
+/** Makes the effect that calls it run again whenever queries read again. */
+export function trackRefresh() {
+  void revision;
+}
+
 export function followChanges() {
   return transport.onChange(refresh);
 }
@@ -26,7 +31,7 @@ export class Query<N extends Operation> {
   constructor(operation: N, request: () => Request<N> | null) {
     this.#operation = operation;
     $effect(() => {
-      void revision;
+      trackRefresh();
       this.#wanted = $state.snapshot(request()) as Request<N> | null;
       untrack(() => this.#load());
     });

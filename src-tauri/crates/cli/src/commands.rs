@@ -6,8 +6,8 @@ use wakeline_core::custody::export::Export;
 use wakeline_core::custody::proof::{Rebuild, Verify};
 use wakeline_core::custody::{erasure, sample};
 use wakeline_core::record::packs::PromotePack;
-use wakeline_core::record::{boots, claims, deeds, eras, names, packs};
-use wakeline_core::runs::{agents, connections, waking};
+use wakeline_core::record::{boots, claims, deeds, eras, messages, names, packs};
+use wakeline_core::runs::{agents, connections, messaging, waking};
 use wakeline_core::sources::persona::RunPersona;
 use wakeline_core::sources::{claiming, credit, import, persona, session_logs, survey};
 use wakeline_core::team::{repositories, settings};
@@ -27,6 +27,7 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("import", "Read the past from Git, the agents' logs or another tool"),
     ("peer", "Add, list, show, link and erase peers"),
     ("claim", "Statements about the present, which go stale"),
+    ("message", "Messages to a peer, from you or from another peer"),
     ("credit", "Commits that may be a peer's work"),
     ("era", "The models that a peer has run on"),
     ("name", "How peers come by their names"),
@@ -73,6 +74,9 @@ fn everyday() -> Vec<Command> {
         operation::<feed::Feed>(render::history::feed),
         operation::<changes::ShowChanges>(render::changes::changes),
         operation::<ShowTeam>(render::team::team),
+        operation::<messaging::SendMessage>(render::messages::sent),
+        operation::<messages::ListMessages>(render::messages::list),
+        operation::<messaging::HandOver>(render::messages::handed),
         operation::<usage::ShowUsage>(render::usage::report),
         operation::<search::Search>(render::history::hits),
         operation::<self_view::ShowSelf>(render::self_view::view),

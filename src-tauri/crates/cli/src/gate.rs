@@ -47,6 +47,15 @@ impl Gate {
         Some(enter(entrance, run, context))
     }
 
+    /// The same for a doorbell. It gets the input of the hook beside it, and is no echo of that.
+    pub fn admit_doorbell(&self, payload: &Payload, context: &Context) -> Option<Context> {
+        let folder = run_folder(payload.harness, payload);
+        match self.entrance(&[payload.harness], &folder, context) {
+            Some(entrance) => Some(Context { named_home: Some(entrance.home), ..context.clone() }),
+            None => self.unconnected(context),
+        }
+    }
+
     /// The same for an MCP server, which moves to `dir` if that is a folder.
     pub fn admit_server(
         &self,

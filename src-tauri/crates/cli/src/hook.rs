@@ -1,4 +1,6 @@
 //! `wakeline hook`, which a coding agent runs. Whatever goes wrong, it answers at once and succeeds.
+//!
+//! Two hooks wait on purpose: see `permission` and `doorbell`.
 
 use std::path::Path;
 use std::process::Command;
@@ -15,7 +17,8 @@ use wakeline_host::{Host, System};
 use crate::context::Context;
 use crate::gate::Gate;
 use crate::harness::RunOptions;
-use crate::{output, witness};
+use crate::permission::Decision;
+use crate::{doorbell, output, witness};
 
 /// The longest wait for the trail's lock. After it, a follow-up does the writing.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -32,13 +35,26 @@ pub struct AnswerHook {
     run: RunOptions,
     #[command(flatten)]
     gate: Gate,
+    /// Wait in the background, and wake Claude Code when the operator sends it a message
+    #[arg(long)]
+    doorbell: bool,
+}
+
+enum Reply {
+    /// What the agent is told, if anything.
+    Context(Option<String>),
+    Decision(Decision),
 }
 
 pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
     let answer = match read_payload(request.harness) {
         Ok(mut payload) => {
             let told = match hear(&mut payload, request, context) {
-                Ok(told) => told,
+                Ok(Reply::Context(told)) => told,
+                Ok(Reply::Decision(decision)) => {
+                    decision.pass_on();
+                    return Ok(());
+                }
                 Err(error) => {
                     output::diagnostic(&format!("wakeline: {error}"));
                     Hook::excuse(payload.moment, &error)
@@ -67,10 +83,18 @@ fn read_payload(harness: Harness) -> wakeline_harness::Result<Payload> {
     })
 }
 
-fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result<Option<String>> {
-    let AnswerHook { harness, run: mut options, gate } = request;
+fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result<Reply> {
+    let AnswerHook { harness, run: mut options, gate, doorbell } = request;
+    if doorbell {
+        if payload.may_wake_later()
+            && let Some(context) = gate.admit_doorbell(payload, context)
+        {
+            doorbell::wait(payload, options, &context)?;
+        }
+        return Ok(Reply::Context(None));
+    }
     let Some(context) = &gate.admit_hook(harness, payload, &mut options, context) else {
-        return Ok(None);
+        return Ok(Reply::Context(None));
     };
     let hook = Hook::of(payload, options.arrival(context)?, System.now().into());
     let home = context.home()?;
@@ -78,13 +102,17 @@ fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result
     hook.save_commits(payload, &home, app.as_ref().ok());
     let app = app?;
     witness::provide(app.home(), &hook.arrival.process);
+    let arrival = hook.arrival.clone();
     let heard = hook.hear(&app)?;
     if let Some(work) = &heard.follow_up
         && let Err(cause) = hand_over(work, app.home(), context)
     {
         tracing::warn!("the hook's follow-up did not start: {cause}");
     }
-    Ok(heard.context)
+    match Decision::wait(&app, payload, &arrival) {
+        Some(decision) => Ok(Reply::Decision(decision)),
+        None => Ok(Reply::Context(heard.context)),
+    }
 }
 
 /// Starts a process that does the slow work after the hook has answered.

@@ -14,8 +14,8 @@ use crate::kernel::prelude::*;
 use crate::kernel::{
     Admission, Caller, Gatekeeper, Identity, PATIENCE, Product, Wakeline, schemas,
 };
-use crate::record::{activity, boots, claims, deeds, eras, intent, names, packs, usage};
-use crate::runs::{agents, connections, waking};
+use crate::record::{activity, boots, claims, deeds, eras, intent, messages, names, packs, usage};
+use crate::runs::{agents, connections, messaging, waking};
 use crate::sources::{
     claiming, commits, credit, import, persona, readings, session_logs, survey, worktrees,
 };
@@ -51,6 +51,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &activity::Activities,
     &intent::Intents,
     &claims::Claims,
+    &messages::Messages,
     &boots::Boots,
     &usage::Usages,
     // Before packs, so that a cycle has ended when its wake is scored.
@@ -85,6 +86,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &waking::Waking,
     &agents::Agents,
     &connections::Connections,
+    &messaging::Messaging,
     &export::Exports,
     &proof::Proofs,
     &erasure::Erasures,
@@ -100,6 +102,7 @@ static CONTRIBUTORS: Contributors = Contributors(&[
     &activity::Activities,
     &intent::Intents,
     &claims::Claims,
+    &messages::Messages,
     &persona::Personas,
     &survey::Surveys,
     &credit::Credits,

@@ -3,8 +3,10 @@
 //!
 //! Nothing names the UI of a conversation, so it is inferred from its folder and its age.
 
+use std::io;
 use std::path::Path;
-use std::time::Duration;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use wakeline_host::{age_of, command_line, folder_of, process_ids, real_path, variable_of};
@@ -33,6 +35,37 @@ pub fn is_daemon(pid: u32) -> bool {
     is_program(&command, "codex")
         && has_argument(&command, &["app-server"])
         && has_argument(&command, &["--listen"])
+}
+
+/// Has the daemon begin a turn of one of its conversations with `prompt`, as if it were typed.
+pub fn queue_prompt(daemon: u32, session: &str, prompt: &str) -> io::Result<()> {
+    const PATIENCE: Duration = Duration::from_secs(10);
+    wakeline_host::expect_no_transaction("Codex");
+    let program = command_line(daemon).into_iter().next();
+    let Some(program) = program.filter(|_| is_daemon(daemon)) else {
+        return Err(io::Error::other("no daemon hosts this conversation"));
+    };
+    let mut command = wakeline_host::command(&program);
+    command.args(["queue", &format!("--thread={session}"), &format!("--message={prompt}")]);
+    // By these it finds that very daemon.
+    for name in ["HOME", "CODEX_HOME"] {
+        match variable_of(daemon, name) {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    let mut child =
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let started = Instant::now();
+    match wakeline_host::wait_unless(&mut child, || started.elapsed() > PATIENCE)? {
+        Some(status) if status.success() => Ok(()),
+        Some(status) => Err(io::Error::other(format!("`codex queue` ended with {status}"))),
+        None => {
+            child.kill()?;
+            child.wait()?;
+            Err(io::ErrorKind::TimedOut.into())
+        }
+    }
 }
 
 pub(crate) fn is_terminal(command: &[String]) -> bool {

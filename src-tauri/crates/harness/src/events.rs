@@ -2,7 +2,7 @@
 //!
 //! `connect` registers exactly these, and `doctor` reports settings that differ from them.
 
-use crate::{Harness, Moment};
+use crate::{Harness, Moment, permission};
 
 /// A hook answers well within this. Codex accepts no more for the hooks that end a run.
 const TIMEOUT_SECONDS: u32 = 3;
@@ -24,13 +24,18 @@ const fn inject(event: &'static str, moment: Moment) -> Hook {
     Hook { injects: true, ..listen(event, moment) }
 }
 
+/// The hook may wait for the operator's answer.
+const fn ask(timeout_seconds: u32) -> Hook {
+    Hook { timeout_seconds, ..listen(permission::EVENT, Moment::Asked) }
+}
+
 const CLAUDE_CODE: &[Hook] = &[
     inject("SessionStart", Moment::Started),
     inject("UserPromptSubmit", Moment::TurnStarted),
     inject("PostToolUse", Moment::Progressed),
     listen("PostToolUseFailure", Moment::Progressed),
     // At once, where the notification of the same prompt takes six seconds.
-    listen("PermissionRequest", Moment::Asked),
+    ask(permission::CLAUDE_CODE_TIMEOUT_SECONDS),
     listen("Notification", Moment::Asked),
     listen("PostModelSwitch", Moment::Other),
     listen("Stop", Moment::TurnEnded),
@@ -42,7 +47,7 @@ const CODEX: &[Hook] = &[
     inject("SessionStart", Moment::Started),
     inject("UserPromptSubmit", Moment::TurnStarted),
     inject("PostToolUse", Moment::Progressed),
-    listen("PermissionRequest", Moment::Asked),
+    ask(permission::CODEX_TIMEOUT_SECONDS),
     listen("Stop", Moment::TurnEnded),
     listen("Interrupt", Moment::TurnEnded),
     listen("SessionEnd", Moment::Ended),

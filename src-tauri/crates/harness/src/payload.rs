@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::input::read_object;
 use crate::tool_call::ToolCall;
-use crate::{BackgroundTask, Error, Harness, Result, Said, ShellCall};
+use crate::{BackgroundTask, Error, Harness, Permission, Result, Said, ShellCall};
 
 /// Payloads carry whole tool results and conversations, which are skipped unread.
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
@@ -61,6 +61,10 @@ pub struct Payload {
     pub background_tasks: Option<Vec<BackgroundTask>>,
     /// The harness's own log of the conversation.
     pub log: Option<PathBuf>,
+    /// Whether a tool that edits files has just returned.
+    pub has_edited: bool,
+    /// The request, if the answer to this hook could allow or deny it.
+    pub permission: Option<Permission>,
     pub details: Details,
     pub said: Said,
 }
@@ -159,6 +163,9 @@ impl Payload {
             ),
             background_tasks: BackgroundTask::read_all(&fields.background_tasks),
             log: short(&fields.transcript_path).map(PathBuf::from),
+            has_edited: hook.is_some_and(|hook| hook.injects)
+                && fields.tool_call().is_some_and(|call| call.edits()),
+            permission: Permission::read(name, &fields.tool_name, &fields.tool_input, &fields.cwd),
             details: Details {
                 subagent: short(&fields.agent_id).map(str::to_owned),
                 is_clear: fields.source == "clear",

@@ -41,6 +41,13 @@ pub fn shows_one_conversation(pid: u32) -> bool {
     codex::is_terminal(&command_line(pid))
 }
 
+/// Whether a person sits at the Claude Code that runs this hook, as none does at `claude -p`.
+/// None if the hook is run by something else.
+pub(crate) fn is_claude_attended() -> Option<bool> {
+    let entry = wakeline_host::variable("CLAUDE_CODE_ENTRYPOINT")?;
+    Some(!entry.starts_with("sdk"))
+}
+
 pub(crate) fn is_program(command: &[String], name: &str) -> bool {
     let program = command.first().and_then(|program| Path::new(program).file_stem());
     program.is_some_and(|program| program.to_string_lossy() == name)

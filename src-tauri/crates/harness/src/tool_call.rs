@@ -42,6 +42,10 @@ impl ToolCall<'_> {
         is_among(self.name, ASKING)
     }
 
+    pub fn edits(&self) -> bool {
+        is_among(self.name, EDITING)
+    }
+
     /// What the agent is doing. Asking and planning are shown as themselves, and are no step.
     pub fn step(&self, progress: Progress) -> Option<String> {
         if let Some(command) = self.command() {

@@ -12,6 +12,7 @@ mod programs;
 mod set_back;
 mod shell;
 mod signals;
+mod sockets;
 mod transactions;
 mod waiting;
 mod witness;
@@ -31,6 +32,7 @@ pub use programs::{cli_program, command, find_program, spawn_detached, spawn_det
 pub use set_back::SetBack;
 pub use shell::{HAS_POSIX_SHELL, ShellOutcome, ShellRun, run_shell};
 pub use signals::stop_signal;
+pub use sockets::{Listener, Stream, dial, listen};
 pub use transactions::{InTransaction, expect_no_transaction};
 pub use waiting::wait_unless;
 pub use witness::Witness;

@@ -6,6 +6,7 @@ mod calls;
 mod cockpit;
 mod keeper;
 mod observer;
+mod permissions;
 mod repositories;
 mod team;
 mod tender;
@@ -17,6 +18,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use calls::RunningCalls;
 pub use cockpit::Cockpit;
 pub use keeper::{Keeper, OnChange};
+pub use permissions::{Answer, Desk, Line, PermissionRequest};
 pub use team::Team;
 pub use watcher::{Bell, Watcher};
 

@@ -2,6 +2,6 @@
 import { tauri } from "./tauri";
 import type { Transport } from "./types";
 
-export type { CallOptions, Progress } from "./types";
+export type { CallOptions, PermissionAnswer, PermissionRequest, Progress } from "./types";
 
 export const transport: Transport = tauri;

@@ -35,6 +35,8 @@ export const tauri: Transport = {
     await listen("launched", listener);
   },
   takeLaunch: () => invoke("take_launch"),
+  permissionRequests: () => invoke("permission_requests"),
+  answerPermission: (id, answer) => invoke("answer_permission", { id, answer }),
   showsSample: () => invoke("sample"),
   async showSample(wanted) {
     await invoke("sample", { wanted });

@@ -18,6 +18,19 @@ export interface Launch {
   repository: string | null;
 }
 
+/** What an agent asks leave to do, straight from its waiting hook. It is stored nowhere. */
+export interface PermissionRequest {
+  id: string;
+  /** The id of the peer that asks. */
+  peer: string;
+  tool: string;
+  input: unknown;
+  folder: string | null;
+}
+
+/** A question takes a reply to each of its parts, by their text. */
+export type PermissionAnswer = "allow" | "deny" | { reply: Record<string, string> };
+
 export interface Transport {
   /** Runs an operation, and resolves to its receipt. `call` in `api.ts` adds the types. */
   call(operation: string, request: unknown, options: CallOptions): Promise<unknown>;
@@ -28,6 +41,10 @@ export interface Transport {
   onLaunch(listener: () => void): Promise<void>;
   /** The latest launch, once. */
   takeLaunch(): Promise<Launch | null>;
+
+  permissionRequests(): Promise<PermissionRequest[]>;
+  /** Resolves once the agent has the answer. It rejects if the request no longer waits. */
+  answerPermission(id: string, answer: PermissionAnswer): Promise<void>;
 
   showsSample(): Promise<boolean>;
   /** Switches to the sample team, or back to the operator's own. */

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use wakeline_core::Operation;
 use wakeline_core::kernel::{Access, OperationInfo, schemas};
 use wakeline_core::record::{claims, deeds, names};
+use wakeline_core::runs::messaging;
 use wakeline_core::sources::claiming;
 use wakeline_core::views::{history, review, roster, search, self_view, sentinel};
 
@@ -52,6 +53,14 @@ fn list() -> Vec<Tool> {
         tool::<history::ShowEvent>("event", "Read one event in full, by its #SEQ."),
         tool::<roster::Roster>("roster", "See the team: who runs where, and what each claims.")
             .not_offering(&["sort", "reverse"]),
+        tool::<messaging::SendMessage>(
+            "message_send",
+            "Send another peer a message, which it reads once.",
+        ),
+        tool::<messaging::HandOver>(
+            "handover",
+            "Hand your open work to another peer. peer: your own name.",
+        ),
         tool::<sentinel::Attest>(
             "attest",
             "At a start or after compaction, say what you believe about yourself, to learn what you \

@@ -17,6 +17,7 @@ pub mod home;
 pub mod import;
 pub mod leases;
 pub mod links;
+pub mod messages;
 pub mod names;
 pub mod packs;
 pub mod peers;

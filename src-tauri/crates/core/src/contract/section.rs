@@ -22,6 +22,7 @@ pub enum Topic {
     Failing,
     FollowUps,
     Identity,
+    Handed,
     Commitments,
     Owed,
     Sketches,
@@ -52,6 +53,7 @@ impl Topic {
             Topic::Identity => "Name and engine",
             Topic::Commitments => "Left open",
             Topic::Owed => "Promised to it by others",
+            Topic::Handed => "Handed over",
             Topic::Sketches => "Names offered",
             Topic::Stop => "Where the last wake stopped",
             Topic::Claims => "Claims",
@@ -76,6 +78,7 @@ impl Topic {
             Topic::EarlierTasks => "earlier task",
             Topic::Commitments => "open commitment",
             Topic::Owed => "promise",
+            Topic::Handed => "handover line",
             Topic::Sketches => "sketched name",
             Topic::Claims => "claim",
             Topic::Deeds => "deed",
@@ -98,6 +101,7 @@ impl Topic {
                 | Topic::Plan
                 | Topic::Failing
                 | Topic::FollowUps
+                | Topic::Handed
                 | Topic::Commitments
                 | Topic::Stop
         )

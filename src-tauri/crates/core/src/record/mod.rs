@@ -7,6 +7,7 @@ pub mod deeds;
 pub mod engines;
 pub mod eras;
 pub mod intent;
+pub mod messages;
 pub mod names;
 pub mod packs;
 pub mod usage;

@@ -2,4 +2,5 @@
 
 pub mod agents;
 pub mod connections;
+pub mod messaging;
 pub mod waking;

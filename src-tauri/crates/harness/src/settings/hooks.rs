@@ -8,6 +8,12 @@ use super::json::{Document, array_or_create, object_or_create, prune, set, strin
 use crate::events::Hook;
 use crate::{Harness, Launch, Scope};
 
+/// Ends the command of a hook that waits in the background, to wake an idle Claude Code.
+const DOORBELL: &str = " --doorbell";
+/// The events after which Claude Code may be idle.
+const DOORBELL_EVENTS: [&str; 3] = ["SessionStart", "Stop", "StopFailure"];
+const DOORBELL_TIMEOUT_SECONDS: u32 = 7 * 86_400;
+
 /// An event that starts Wakeline, and how.
 pub struct Found {
     pub event: String,
@@ -20,6 +26,7 @@ struct Entry {
     handler: CstObject,
     /// The matcher group around the handler. Cursor has none.
     group: Option<CstObject>,
+    is_doorbell: bool,
 }
 
 /// Entries are changed where they stand, and new ones come last, because Codex trusts each of the
@@ -33,7 +40,7 @@ pub fn add(text: &str, harness: Harness, launch: &Launch) -> Parsed<String> {
     let table = object_or_create(&document.top, "hooks")?;
     let mut missing: Vec<&Hook> = harness.hooks().iter().collect();
     for entry in entries(&table, harness) {
-        if entry.found.launch.scope() != launch.scope() {
+        if entry.found.launch.scope() != launch.scope() || entry.is_doorbell {
             continue;
         }
         match missing.iter().position(|hook| hook.event == entry.found.event) {
@@ -45,7 +52,31 @@ pub fn add(text: &str, harness: Harness, launch: &Launch) -> Parsed<String> {
         let entry = new_entry(harness, &command, timeout(harness, hook));
         array_or_create(&table, hook.event)?.append(entry);
     }
+    // A teammate's earlier Wakeline would refuse the option with the very status that wakes the agent.
+    if harness == Harness::ClaudeCode && launch.scope() == Scope::Personal {
+        add_doorbells(&table, &format!("{command}{DOORBELL}"))?;
+    }
     Ok(document.text())
+}
+
+fn add_doorbells(table: &CstObject, command: &str) -> Parsed<()> {
+    let mut present = entries(table, Harness::ClaudeCode);
+    present.retain(|entry| entry.is_doorbell);
+    let timeout = DOORBELL_TIMEOUT_SECONDS;
+    for event in DOORBELL_EVENTS {
+        match present.iter().find(|entry| entry.found.event == event) {
+            Some(entry) => entry.update(command, timeout)?,
+            None => {
+                // `async` too, so that a version without `asyncRewake` does not wait for it.
+                let entry = json!({ "hooks": [{
+                    "type": "command", "command": command, "timeout": timeout,
+                    "async": true, "asyncRewake": true
+                }] });
+                array_or_create(table, event)?.append(entry);
+            }
+        }
+    }
+    Ok(())
 }
 
 pub fn remove(text: &str, harness: Harness, scope: Scope) -> Parsed<String> {
@@ -66,7 +97,9 @@ pub fn remove(text: &str, harness: Harness, scope: Scope) -> Parsed<String> {
 pub fn find(text: &str, harness: Harness) -> Parsed<Vec<Found>> {
     let document = Document::parse(text, harness)?;
     let Some(table) = document.top.object_value("hooks") else { return Ok(Vec::new()) };
-    Ok(entries(&table, harness).into_iter().map(|entry| entry.found).collect())
+    let mut entries = entries(&table, harness);
+    entries.retain(|entry| !entry.is_doorbell);
+    Ok(entries.into_iter().map(|entry| entry.found).collect())
 }
 
 /// In the harness's own unit.
@@ -106,8 +139,9 @@ impl Entry {
         handler: CstObject,
         group: Option<CstObject>,
     ) -> Option<Self> {
-        let launch = Launch::of_hook(&string_at(&handler, "command")?, harness)?;
-        Some(Self { found: Found { event: event.to_owned(), launch }, handler, group })
+        let command = string_at(&handler, "command")?;
+        let found = Found { event: event.to_owned(), launch: Launch::of_hook(&command, harness)? };
+        Some(Self { found, handler, group, is_doorbell: command.ends_with(DOORBELL) })
     }
 
     /// Other keys, and a longer timeout, are the user's tuning and stay.

@@ -16,6 +16,8 @@ pub const ALLOWED: &[&str] = &[
     "search",
     "event",
     "roster",
+    "message_send",
+    "handover",
     "attest",
     "name_sketch",
     "name_assent",

@@ -11,6 +11,7 @@ mod operations;
 mod queries;
 mod results;
 mod source;
+mod troubles;
 mod view;
 
 pub use automatic::{
@@ -32,6 +33,7 @@ pub use queries::{
     overlap_readings, own_readings_in, peers_with_tree_claims, watched,
 };
 pub use source::{CheckedState, Source, judge};
+pub use troubles::{CLASH, Trouble, new_troubles};
 
 use crate::contract::{AttentionItem, Contributor, Section};
 use crate::kernel::prelude::*;

@@ -6,6 +6,7 @@ mod directions;
 mod drops;
 mod events;
 mod fingerprint;
+mod handing;
 mod open_records;
 mod owed;
 mod queries;
@@ -31,6 +32,7 @@ pub use events::{
     text_at, text_of,
 };
 pub use fingerprint::PatchFingerprint;
+pub use handing::{CommitmentsHanded, hand_commitments};
 pub use open_records::{Held, OpenRecord, held_lately, open_records};
 pub use owed::{Owed, Promise, owed_between, promises};
 pub use queries::{
@@ -61,6 +63,7 @@ impl Concept for Deeds {
             DeedSuperseded,
             DeedsDropped,
             DeedsRestored,
+            CommitmentsHanded,
             RecordAdded,
             RecordRetired,
             DirectionsMapped
@@ -81,6 +84,7 @@ impl Concept for Deeds {
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         view::fold(fold, event)?;
+        handing::fold(fold, event)?;
         drops::fold(fold, event)
     }
 

@@ -13,8 +13,15 @@ from_row!(OpenRecord { seq, at });
 
 /// The commitments or habits that held at the reader's moment, newest first.
 pub fn open_records(reader: &Reader, peer: &PeerId, kind: RecordKind) -> Result<Vec<OpenRecord>> {
-    let open = "SELECT seq, at FROM view.pledges WHERE peer IN (SELECT value FROM json_each(?1))
-                AND kind = ?2 AND closed_at > ?3 AND at <= ?3 ORDER BY seq DESC";
+    // A commitment that has been handed over since was then its former holder's.
+    let open = "
+        WITH held_then AS (SELECT record, holder, min(seq) FROM view.former_holders WHERE until > ?3 GROUP BY record)
+        SELECT seq, at FROM view.pledges
+        WHERE peer IN (SELECT value FROM json_each(?1)) AND kind = ?2 AND closed_at > ?3 AND at <= ?3
+            AND seq NOT IN (SELECT record FROM held_then)
+        UNION ALL SELECT seq, at FROM held_then CROSS JOIN view.pledges ON seq = record
+        WHERE holder IN (SELECT value FROM json_each(?1)) AND kind = ?2 AND at <= ?3
+        ORDER BY seq DESC";
     reader.rows(open, (peers::group(reader, peer)?, kind, reader.moment))
 }
 

@@ -114,9 +114,11 @@ from_row!(Owned { peer, kind });
 
 /// A peer may end its own records, and the operator anyone's.
 pub(super) fn owned(reader: &Reader, record: Seq) -> Result<Owned> {
-    let found =
-        reader.row::<Owned>("SELECT peer, kind FROM view.records WHERE seq = ?1", [record])?;
-    let Some(found) = found else {
+    // A commitment is its present holder's, who may have been handed it.
+    let owner =
+        "SELECT coalesce((SELECT peer FROM view.pledges WHERE seq = ?1), peer) AS peer, kind
+                 FROM view.records WHERE seq = ?1";
+    let Some(found) = reader.row::<Owned>(owner, [record])? else {
         return Err(Code::NotFound.because(format!("event {record} is not a record")));
     };
     if reader.caller().is_some() && !peers::is_calling(reader, &found.peer)? {

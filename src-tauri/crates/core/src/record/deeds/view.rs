@@ -31,6 +31,9 @@ pub const TABLES: &str = "
     CREATE INDEX view.pledges_owed ON view.pledges (closed_at) WHERE owed_to NOT NULL;
     CREATE INDEX view.pledges_by_ritual ON view.pledges (ritual) WHERE ritual NOT NULL;
     CREATE INDEX view.pledges_by_peer ON view.pledges (peer, kind, closed_at);
+    CREATE TABLE view.former_holders (
+        record INTEGER, seq INTEGER, until INTEGER NOT NULL, holder TEXT NOT NULL, PRIMARY KEY (record, seq)
+    ) WITHOUT ROWID;
     CREATE TABLE view.weeks (
         peer TEXT, kind TEXT, week INTEGER, count INTEGER NOT NULL, running INTEGER NOT NULL,
         PRIMARY KEY (peer, kind, week)

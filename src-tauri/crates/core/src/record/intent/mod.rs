@@ -27,6 +27,7 @@ pub use reading::{
     Excerpt, Intent, Waiting, of_carried, of_peer, of_session, of_wake, tasks_between, waiting,
 };
 pub use steps::{Doing, doing};
+pub use stopping::has_open_task;
 pub use wording::{closing_question, is_task};
 
 use crate::contract::{Contributor, Section};

@@ -4,6 +4,7 @@ use super::events::{ExcerptKept, ExcerptKind, PlanChanged, StepStatus};
 use super::view::{Row, RowKind, Scope};
 use crate::kernel::prelude::*;
 use crate::record::activity::{self, LastTurn, WaitReason};
+use crate::team::peers;
 
 /// The most follow-ups of one task that are looked at.
 const FOLLOW_UPS: usize = 24;
@@ -52,6 +53,12 @@ pub(super) fn standing(reader: &Reader, scope: &Scope) -> Result<Option<Standing
         has_steps_left = steps.iter().any(|step| step.status != StepStatus::Completed);
     }
     Ok(Some(Standing { task, follow_ups, answer, plan, steps, last, turn, has_steps_left }))
+}
+
+/// Whether the card has a task that it has neither finished nor handed over.
+pub fn has_open_task(reader: &Reader, peer: &PeerId) -> Result<bool> {
+    let scope = Scope::Card(peers::group(reader, peer)?);
+    Ok(standing(reader, &scope)?.is_some_and(|standing| standing.is_open()))
 }
 
 /// What the giver of a task did after the handover is no part of it.

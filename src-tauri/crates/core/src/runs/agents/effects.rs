@@ -67,6 +67,8 @@ impl Hook {
                 Ok(lease) => Delivery::Own { token: leases::issue_token(writer, &lease)? },
                 Err(refusal) => Delivery::ReadOnly(run.peer.clone(), refusal),
             });
+        } else if let Ok(lease) = &hold {
+            outcome.mail = self.take_mail(writer, &mut run, lease, tree)?;
         }
         self.save(writer, run)?;
         Ok(outcome)
@@ -124,6 +126,9 @@ impl Hook {
 
     /// A check waits for a turn's end: before it there is nothing new, and after the run the tree may be removed.
     fn survey_of(&self, lease: &Lease, tree: &WorkTree) -> Option<FollowUp> {
+        if self.has_edited && tree.repository.is_some() {
+            return Some(FollowUp::Overlaps { wake: lease.wake });
+        }
         let with_checks = self.moment == Moment::TurnEnded;
         let is_due = with_checks || matches!(self.moment, Moment::Started | Moment::Ended);
         // A run in a folder of repositories may have committed in any of them.

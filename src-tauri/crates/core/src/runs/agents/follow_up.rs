@@ -12,6 +12,8 @@ pub enum FollowUp {
     Retry(Box<Hook>),
     /// Credits the wake's commits and makes its claims.
     Survey { wake: WakeId, with_checks: bool },
+    /// Looks whether the files that the wake has edited are also changed in another work tree.
+    Overlaps { wake: WakeId },
     /// Counts the tokens in the run's log, and then does the rest.
     Usage { log: LiveLog, then: Option<Box<FollowUp>> },
 }
@@ -21,8 +23,9 @@ impl FollowUp {
     pub fn run(self, app: &Wakeline, token: Option<String>) -> Result<()> {
         match self {
             FollowUp::Retry(mut hook) => {
-                // Its answer is long gone, so a self-view stays owed to the next hook.
+                // Its answer is long gone, so a self-view or a message stays owed to the next hook.
                 hook.injects = false;
+                hook.prolongs = false;
                 hook.arrival.token = token;
                 match hook.hear_late(app)? {
                     Some(next) => next.run(app, None),
@@ -36,6 +39,9 @@ impl FollowUp {
                     next.run(app, token)?;
                 }
                 counted
+            }
+            FollowUp::Overlaps { wake } => {
+                app.unattended(&Progress::default(), |call| survey::find_overlaps(call, wake))
             }
             FollowUp::Survey { wake, with_checks } => {
                 let checking = if with_checks { Checking::Outdated } else { Checking::None };

@@ -28,6 +28,12 @@ pub struct Hook {
     pub moment: Moment,
     /// Whether the answer can add to the agent's context.
     pub injects: bool,
+    /// Whether the answer can keep the turn from ending.
+    #[serde(default)]
+    pub prolongs: bool,
+    /// Whether it follows a tool that edits files.
+    #[serde(default)]
+    pub has_edited: bool,
     pub model: Option<String>,
     pub log: Option<PathBuf>,
     pub details: Details,
@@ -49,6 +55,8 @@ pub struct Heard {
 #[derive(Default)]
 pub(super) struct Outcome {
     pub delivery: Option<Delivery>,
+    /// Messages and notices. A self-view brings its own.
+    pub mail: Option<String>,
     pub follow_up: Option<FollowUp>,
 }
 
@@ -67,6 +75,8 @@ impl Hook {
             event: Some(event.to_owned()),
             moment,
             injects: false,
+            prolongs: false,
+            has_edited: false,
             model: None,
             log: None,
             details: Details::default(),
@@ -85,6 +95,8 @@ impl Hook {
             event: payload.event.map(str::to_owned),
             moment: payload.moment,
             injects: payload.injects,
+            prolongs: payload.prolongs(),
+            has_edited: payload.has_edited,
             model: payload.model.clone(),
             log: payload.log.clone(),
             details: payload.details.clone(),
@@ -106,7 +118,7 @@ impl Hook {
             Err(error) if error.is_busy() => self.retry_later(Delivery::Nothing(error)),
             outcome => outcome?,
         };
-        let mut context = None;
+        let mut context = outcome.mail;
         if let Some(delivery) = outcome.delivery {
             context = Some(delivery.text(app).unwrap_or_else(|error| unavailable(&error)));
         }
@@ -247,6 +259,7 @@ impl Hook {
     fn retry_later(&self, meanwhile: Delivery) -> Outcome {
         Outcome {
             delivery: if begins_context(self.moment) { Some(meanwhile) } else { None },
+            mail: None,
             follow_up: Some(FollowUp::Retry(Box::new(self.clone()))),
         }
     }

@@ -7,16 +7,19 @@
 
 mod adopt;
 mod arrival;
+mod asking;
 mod briefing;
 mod callers;
 mod commits;
 mod conversations;
+mod doorbell;
 mod effects;
 mod follow_up;
 mod holding;
 mod hook;
 mod hook_times;
 mod live_log;
+mod mail;
 mod past_runs;
 mod phase;
 mod placement;
@@ -31,7 +34,9 @@ mod watch;
 
 pub use adopt::{AdoptPeer, Adoption};
 pub use arrival::Arrival;
+pub use asking::{Asker, PermissionAnswered, Verdict};
 pub use callers::{Placed, identify};
+pub use doorbell::{Arrives, Doorbell, ring, rouse};
 pub use follow_up::FollowUp;
 pub use hook::{Heard, Hook};
 pub use hook_times::last_arrival;
@@ -42,6 +47,7 @@ pub use tree_peers::{WorktreeAssigned, first_peer};
 
 use crate::kernel::prelude::*;
 use crate::record::eras::EngineObserved;
+use crate::record::messages::WorkHanded;
 use crate::team::peers::PeerErased;
 
 /// A `tree` is the HMAC of a work tree's path. Homes from before the count of steps have the first tables already.
@@ -80,7 +86,11 @@ impl Concept for Agents {
     }
 
     fn kinds(&self) -> Vec<KindInfo> {
-        kinds![WorktreeAssigned]
+        kinds![WorktreeAssigned, PermissionAnswered]
+    }
+
+    fn settings(&self) -> Vec<SettingInfo> {
+        vec![SettingInfo::of::<asking::PermissionSettings>()]
     }
 
     fn views(&self) -> &'static str {
@@ -107,6 +117,8 @@ impl Concept for Agents {
         if event.is::<PeerErased>() {
             run::forget(writer, &event.subject())?;
             conversations::forget(writer, &event.subject())?;
+        } else if event.is::<WorkHanded>() {
+            mail::brief_on_handover(writer, &event.subject())?;
         }
         Ok(())
     }

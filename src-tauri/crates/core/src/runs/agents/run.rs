@@ -9,7 +9,7 @@ use super::briefing::Memory;
 use super::conversations::Conversation;
 use super::phase::Phase;
 use crate::kernel::prelude::*;
-use crate::record::activity::Wait;
+use crate::record::activity::{self, Seen, Wait};
 use crate::team::leases::{self, Lease, ProcessId};
 
 /// How long a run that has ended is kept while its process lives, so that its late hooks wake nobody.
@@ -51,6 +51,8 @@ pub(super) struct RunState {
     pub over: bool,
     /// The MCP server that renews and releases the lease, which is the newest.
     pub server: Option<ProcessId>,
+    /// The background hook that can wake its agent.
+    pub doorbell: Option<ProcessId>,
     pub phase: Phase,
     /// Why it waits, or will once its background work is over.
     pub wait: Option<Wait>,
@@ -113,6 +115,13 @@ impl Run {
     /// Like [`Run::lease`], but not one that was lent to it by a token, which is its lender's to end.
     pub fn own_lease(&self, db: &Db) -> Result<Option<Lease>> {
         Ok(self.lease(db)?.filter(|lease| lease.process.as_ref() == Some(&self.process)))
+    }
+
+    /// A hook's own answer lets the agent go on, which no later hook tells. The run is still to be saved.
+    pub fn resume_turn(&mut self, writer: &Writer, lease: &Lease, seen: Seen) -> Result<()> {
+        self.state.phase = Phase::Turn;
+        self.state.wait = None;
+        activity::observe(writer, lease, Phase::Turn.state(None), seen)
     }
 
     /// It stays on record, to be saved, so that its late hooks are known for what they are.

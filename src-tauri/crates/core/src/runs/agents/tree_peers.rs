@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::placement::is_free;
 use crate::kernel::prelude::*;
-use crate::record::activity;
 use crate::record::usage::Owner;
+use crate::record::{activity, intent, messages};
 use crate::sources::worktrees::{TreeIdentity, WorkTree, is_tree_at, present_git_ids, tree_key};
 use crate::team::leases::{self, PeerState, WakeBegan};
 use crate::team::peers;
@@ -261,16 +261,19 @@ impl Neighbours {
         if has_moved || assignment.chosen {
             return Ok(None);
         }
-        let Some(wake) = leases::latest_wake(reader, &assignment.peer)? else {
-            return Ok(Some(Kinship::TreeGone));
-        };
+        let peer = &assignment.peer;
+        // Both belong to the work that the peer had, and are not for whatever comes next.
+        let is_kept = messages::has_queued(reader, peer)? || intent::has_open_task(reader, peer)?;
+        let elsewhere = if is_kept { None } else { Some(Kinship::TreeGone) };
+        let Some(wake) = leases::latest_wake(reader, peer)? else { return Ok(elsewhere) };
         let branch = activity::last_branch(reader, wake.id)?.or(wake.place.branch);
         if branch.is_some() && branch == tree.branch {
             return Ok(Some(Kinship::TreeGoneSameBranch));
         }
-        let has_unfinished_task =
-            wake.state == PeerState::Lapsed && activity::stopped_in_turn(reader, wake.id)?;
-        Ok(if has_unfinished_task { None } else { Some(Kinship::TreeGone) })
+        let was_cut_off = wake.state == PeerState::Lapsed
+            && activity::stopped_in_turn(reader, wake.id)?
+            && !messages::was_handed_since(reader, peer, wake.id.seq())?;
+        Ok(if was_cut_off { None } else { elsewhere })
     }
 }
 

@@ -10,7 +10,10 @@ use crate::sources::worktrees::TreeSession;
 /// Runtime state, with HMACs for all that is text.
 pub const MIGRATIONS: Migrations = Migrations {
     name: "surveys",
-    steps: &["CREATE TABLE footprints (peer TEXT PRIMARY KEY, footprint TEXT NOT NULL);"],
+    steps: &[
+        "CREATE TABLE footprints (peer TEXT PRIMARY KEY, footprint TEXT NOT NULL);",
+        "CREATE TABLE pair_trials (pair TEXT PRIMARY KEY, conflicts TEXT NOT NULL);",
+    ],
 };
 
 /// Every path and commit in it is a [`key`].
@@ -20,6 +23,8 @@ pub struct Footprint {
     pub tree: String,
     /// The commit that it was compared with.
     pub base: Option<String>,
+    /// The commit that it has checked out.
+    pub head: Option<String>,
     /// Whether its work is merged, and nothing is uncommitted.
     pub is_done: bool,
     /// The paths of each unmerged commit.
@@ -38,6 +43,7 @@ impl Footprint {
         let mut footprint = Footprint {
             tree: session.tree.clone(),
             base: state.comparison().map(|comparison| key(db, &comparison.base.commit)),
+            head: state.report.glance.head.as_ref().map(|head| key(db, head)),
             is_done: state.is_done(),
             ..Footprint::default()
         };
@@ -74,8 +80,19 @@ impl Footprint {
         &self.paths_apart_from(other) & &other.paths_apart_from(self)
     }
 
+    /// Whether the commits of both change one path, so that a merge of the two could conflict.
+    pub fn may_clash(&self, other: &Footprint) -> bool {
+        !self.committed_apart_from(other).is_disjoint(&other.committed_apart_from(self))
+    }
+
     fn paths_apart_from(&self, other: &Footprint) -> BTreeSet<&String> {
-        let mut paths: BTreeSet<&String> = self.dirty.iter().collect();
+        let mut paths = self.committed_apart_from(other);
+        paths.extend(&self.dirty);
+        paths
+    }
+
+    fn committed_apart_from(&self, other: &Footprint) -> BTreeSet<&String> {
+        let mut paths = BTreeSet::new();
         for (commit, changed) in &self.commits {
             if !other.commits.contains_key(commit) {
                 paths.extend(changed);

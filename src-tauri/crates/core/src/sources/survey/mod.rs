@@ -6,6 +6,7 @@
 mod apply;
 mod branch_state;
 mod checking;
+mod clashes;
 mod follow;
 mod footprints;
 mod observe;
@@ -32,6 +33,7 @@ use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, ClaimList};
 use crate::sources::credit;
+use crate::sources::readings::GitCache;
 use crate::sources::worktrees::{self, Pace, TreeSession, Visit, unread_before};
 use crate::team::leases;
 use crate::team::peers::{self, PeerErased};
@@ -143,6 +145,24 @@ fn survey_in_turn(call: &Call, wake: WakeId, checking: Checking, is_awaited: boo
         return Ok(());
     }
     request.serve(call, &session.peer.to_id(), || checking::run_checks(call, &session, checking))
+}
+
+/// Compares the wake's work tree with the others in mid-turn, unless no further file has changed.
+/// Its other claims wait for the turn's end.
+pub fn find_overlaps(call: &Call, wake: WakeId) -> Result<()> {
+    let Some(session) = call.read(|reader| TreeSession::of(reader, wake))? else { return Ok(()) };
+    let request = Request::make(call, &format!("overlaps-{wake}"))?;
+    if request.is_repeated() {
+        return Ok(());
+    }
+    request.serve(call, &session.repository.to_id(), || {
+        let pace = Pace::patient();
+        let glanced = reconcile::glance(call, &session, &mut GitCache::until(pace.deadline))?;
+        if session.followed == Some(reconcile::digest(call, glanced.as_ref())?) {
+            return Ok(());
+        }
+        reconcile(call, &session.repository, &[(wake, Depth::Settle)], pace)
+    })
 }
 
 /// Surveys the work tree that a card's peer was last awake in.

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::clashes;
 use super::footprints::{self, Footprint};
 use super::report::TreeReport;
 use crate::kernel::prelude::*;
-use crate::record::claims::{self, Aspect, Derived, Source, Standing};
+use crate::record::claims::{self, Aspect, CLASH, Derived, Reading, Source, Standing};
 use crate::sources::readings;
 use crate::sources::worktrees::TreeSession;
 use crate::team::peers;
@@ -22,11 +23,49 @@ struct Neighbour<'s> {
 
 pub struct Overlap<'s> {
     pub with: &'s TreeSession,
-    paths: BTreeSet<String>,
+    files: Files,
+    /// Whether the two branches may conflict, and have had no trial merge as they are now.
+    pub is_untried: bool,
     /// Whether the peer's claim says just this already.
     is_stated: bool,
     /// Whether the other tree was last read against another commit of the base branch.
     has_base_moved: bool,
+}
+
+#[derive(Default)]
+struct Files {
+    changed: BTreeSet<String>,
+    /// Those in which the commits of the two conflict.
+    conflicting: BTreeSet<String>,
+}
+
+impl Files {
+    fn text(&self) -> String {
+        let changed = readings::name_paths(&self.changed);
+        if self.conflicting.is_empty() {
+            return changed;
+        }
+        let conflicting = readings::name_paths(&self.conflicting);
+        if self.conflicting == self.changed {
+            return format!("{conflicting}, where the two branches conflict");
+        }
+        format!(
+            "{conflicting}, where the two branches conflict, of {} that both change",
+            text::counted(self.changed.len(), "file")
+        )
+    }
+
+    fn reading(&self) -> Reading {
+        if self.conflicting.is_empty() {
+            return readings::of_overlap(&self.changed);
+        }
+        let files = text::counted(self.conflicting.len(), "file");
+        let digests = [&self.conflicting, &self.changed].map(readings::paths_digest).concat();
+        Reading::plain(
+            format!("a merge of the two branches conflicts in {files}"),
+            format!("{CLASH}{digests}"),
+        )
+    }
 }
 
 impl Overlap<'_> {
@@ -73,16 +112,26 @@ impl<'s> Neighbours<'s> {
             if other.card == *card || theirs.tree == own.tree {
                 continue;
             }
-            let mut paths = BTreeSet::new();
-            for key in own.overlap(theirs) {
-                paths.extend(names.get(key).map(|path| path.to_string()));
+            let shared = own.overlap(theirs);
+            if shared.is_empty() {
+                continue;
             }
-            if !paths.is_empty() {
+            let conflicts = clashes::known(reader, own, theirs)?;
+            let mut files = Files::default();
+            for key in shared {
+                let Some(path) = names.get(key) else { continue };
+                files.changed.insert(path.to_string());
+                if conflicts.as_ref().is_some_and(|conflicts| conflicts.contains(key)) {
+                    files.conflicting.insert(path.to_string());
+                }
+            }
+            if !files.changed.is_empty() {
                 overlaps.push(Overlap {
                     with: other.session,
-                    is_stated: is_stated(&standing, &other.session.peer, &paths),
+                    is_untried: conflicts.is_none() && own.may_clash(theirs),
+                    is_stated: is_stated(&standing, &other.session.peer, &files),
                     has_base_moved: theirs.base != own.base,
-                    paths,
+                    files,
                 });
             }
         }
@@ -98,10 +147,10 @@ impl<'s> Neighbours<'s> {
     ) -> Result<()> {
         let peer = &session.peer;
         let overlaps = self.overlaps(writer, peer, report)?;
-        for Overlap { with, paths, is_stated, .. } in &overlaps {
+        for Overlap { with, files, is_stated, .. } in &overlaps {
             if !is_stated {
-                claims::state(writer, peer, session.wake, claim_of(&with.peer, paths))?;
-                claims::state(writer, &with.peer, with.wake, claim_of(peer, paths))?;
+                claims::state(writer, peer, session.wake, claim_of(&with.peer, files))?;
+                claims::state(writer, &with.peer, with.wake, claim_of(peer, files))?;
             }
         }
         for other in claims::peers_overlapping(writer, peer)? {
@@ -125,19 +174,19 @@ fn paths_by_key<'r>(db: &Db, report: &'r TreeReport) -> HashMap<String, &'r str>
     paths.into_iter().map(|path| (footprints::key(db, path), path.as_str())).collect()
 }
 
-fn is_stated(standing: &[Standing], with: &PeerId, paths: &BTreeSet<String>) -> bool {
+fn is_stated(standing: &[Standing], with: &PeerId, files: &Files) -> bool {
     let source = Source::Overlap { with: with.clone() };
-    let reading = Some(readings::of_overlap(paths));
+    let reading = Some(files.reading());
     standing.iter().any(|claim| claim.source == source && !claim.lapsed && claim.reading == reading)
 }
 
-fn claim_of(with: &PeerId, paths: &BTreeSet<String>) -> Derived {
+fn claim_of(with: &PeerId, files: &Files) -> Derived {
     Derived {
         aspect: Aspect::Overlap,
-        text: readings::name_paths(paths),
+        text: files.text(),
         next: "Agree on who merges first",
         source: Source::Overlap { with: with.clone() },
-        reading: readings::of_overlap(paths),
+        reading: files.reading(),
     }
 }
 

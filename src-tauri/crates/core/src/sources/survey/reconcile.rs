@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use wakeline_git::{Git, Repository};
 
 use super::apply::{Depth, apply};
+use super::clashes::Untried;
 use super::observe;
 use super::overlaps::Neighbours;
 use super::report::{Glance, TreeQuery, TreeReport};
@@ -18,6 +19,8 @@ use crate::sources::worktrees::{self, Pace, TreeSession};
 const ABANDONED_AFTER: Span = Span::days(14);
 /// How many other work trees are read again before an overlap with them is stated.
 const CONFIRMED: usize = 4;
+/// How many pairs of branches get a trial merge in one survey.
+const TRIED: usize = 4;
 
 /// A session's work tree, after a glance.
 pub struct Glanced {
@@ -154,7 +157,14 @@ fn restate_overlaps(
             Err(error) => tracing::debug!("an overlap rests on an earlier report: {error}"),
         }
     }
+    let mut trials = Vec::new();
+    for pair in call.read(|reader| untried(reader, &in_use, &applied))? {
+        trials.extend(pair.try_merging(call, pace)?);
+    }
     pace.write(call, |writer| {
+        for trial in &trials {
+            trial.keep(writer)?;
+        }
         let neighbours = Neighbours::of(writer, &in_use)?;
         for Applied { session, report, followed } in &applied {
             if !session.is_former(writer)? {
@@ -177,6 +187,26 @@ fn sessions_in_use(reader: &Reader, repository: &RepositoryId) -> Result<Vec<Tre
         }
     }
     Ok(in_use)
+}
+
+/// A few of the pairs of overlapping branches that may also conflict.
+fn untried(reader: &Reader, in_use: &[TreeSession], applied: &[Applied]) -> Result<Vec<Untried>> {
+    let neighbours = Neighbours::of(reader, in_use)?;
+    let mut pairs = Vec::new();
+    for (index, Applied { session, report, .. }) in applied.iter().enumerate() {
+        let Some(head) = report.as_ref().and_then(|report| report.glance.head.as_ref()) else {
+            continue;
+        };
+        for overlap in neighbours.overlaps(reader, &session.peer, report.as_ref())? {
+            let is_listed =
+                applied[..index].iter().any(|earlier| earlier.session.peer == overlap.with.peer);
+            if overlap.is_untried && !is_listed {
+                pairs.push(Untried { head: head.clone(), with: overlap.with.clone() });
+            }
+        }
+    }
+    pairs.truncate(TRIED);
+    Ok(pairs)
 }
 
 /// A few of the other trees that seem to overlap, but may have moved on since they were read.

@@ -3,6 +3,7 @@
 use super::{SelfView, compose};
 use crate::kernel::prelude::*;
 use crate::record::boots::SelfDelivered;
+use crate::record::messages::{self, Occasion};
 use crate::team::peers;
 
 const DEFAULT_BUDGET: u32 = 1500;
@@ -59,9 +60,21 @@ impl Operation for ShowSelf {
         // The view matters more than its journal, so a locked trail does not hold it up.
         if let Some(entry) = entry {
             view.delivery = call.write_beside_read(|writer| writer.append(entry))?;
+            add_mail(call, &mut view)?;
         }
         Ok(view)
     }
+}
+
+/// Queued messages follow the record, outside its budget and its journal.
+fn add_mail(call: &Call, view: &mut SelfView) -> Result<()> {
+    let (peer, _) = call.holder()?;
+    let mail =
+        call.write_beside_read(|writer| messages::take_mail(writer, peer, Occasion::SelfView))?;
+    if let Some(mail) = mail.flatten() {
+        view.text += &format!("\n{mail}\n");
+    }
+    Ok(())
 }
 
 /// The journal entry, if the reader is the peer itself. Anyone else only previews.

@@ -2,6 +2,7 @@
 
 use crate::contract::{AttentionItem, AttentionKind, contributors};
 use crate::kernel::prelude::*;
+use crate::record::messages;
 use crate::team::leases::{self, PeerState};
 use crate::team::peers;
 
@@ -17,6 +18,9 @@ pub struct Stall {
 pub fn stall(reader: &Reader, peer: &PeerId) -> Result<Option<Stall>> {
     let Some(wake) = leases::latest_wake(reader, peer)? else { return Ok(None) };
     let (PeerState::Lapsed, Some(at)) = (wake.state, wake.ended_at) else { return Ok(None) };
+    if messages::was_handed_since(reader, peer, wake.id.seq())? {
+        return Ok(None);
+    }
     let mut open_work = Vec::new();
     for contributor in contributors(reader) {
         open_work.extend(contributor.open_work(reader, peer)?);

@@ -1,0 +1,92 @@
+// What Wakeline finds in a work tree reaches the agent that works there, once.
+import { Coder } from "../support/coder.ts";
+import { type Agent, expect, type Home, test, until } from "../support/index.ts";
+import { Lane, lines, project } from "../support/lanes.ts";
+
+const afterTool = (agent: Agent, tool_name = "Read") => agent.hook("PostToolUse", { tool_name });
+
+async function heronIn(home: Home) {
+  const main = project(home);
+  const tree = main.worktree("heron");
+  const { agent } = await Coder.inTurn(home, "heron", tree.path);
+  return { main, tree, agent, survey: () => home.ok(["survey", "heron"]) };
+}
+
+test("an overlap is found as files are edited, and each agent hears of it once", async ({
+  home,
+}) => {
+  const { main, tree, agent, survey } = await heronIn(home);
+  const other = main.worktree("wren");
+  const wren = (await Coder.inTurn(home, "wren", other.path, { harness: "codex" })).agent;
+  await Promise.all([survey(), home.ok(["survey", "wren"])]);
+  tree.write({ "shared.txt": lines({ 1: "heron" }) });
+  await afterTool(agent, "Edit");
+  other.write({ "shared.txt": lines({ 18: "wren" }) });
+  const atOnce = await afterTool(wren, "apply_patch");
+
+  // Nothing but hooks runs here, so no read can have found it.
+  const told = await until("the notice", () => afterTool(agent));
+  expect(told).toMatch(/^Wakeline found .*“Overlaps with wren in shared.txt”$/m);
+  expect(atOnce ?? (await afterTool(wren))).toContain("Overlaps with heron in shared.txt");
+
+  for (const lane of [tree, other]) lane.write({ "second.txt": lane.path });
+  await survey();
+  expect([await afterTool(agent), await afterTool(wren)]).toEqual([undefined, undefined]);
+});
+
+test("two branches that each merge cleanly say that they conflict with each other", async ({
+  home,
+}) => {
+  const { main, tree, agent, survey } = await heronIn(home);
+  const wren = await Lane.open(home, "wren", main.worktree("wren"));
+  tree.commit({ files: { "shared.txt": lines({ 1: "heron" }) } });
+  wren.tree.commit({ files: { "shared.txt": lines({ 18: "wren" }) } });
+  await survey();
+  expect((await wren.survey()).overlap.text).toBe("Overlaps with heron in shared.txt");
+  expect(await afterTool(agent)).not.toContain("conflict");
+
+  wren.tree.commit({ files: { "shared.txt": lines({ 1: "wren" }) } });
+  const { overlap, merge } = await wren.survey();
+  expect(merge).toMatchObject({ state: "fresh", refuted: false });
+  expect(overlap.text).toBe("Overlaps with heron in shared.txt, where the two branches conflict");
+  expect(await afterTool(agent)).toContain(
+    "with wren in shared.txt, where the two branches conflict",
+  );
+
+  tree.commit({ files: { "more.txt": "More" } });
+  await survey();
+  expect(await afterTool(agent)).toBeUndefined();
+  wren.tree.commit({ files: { "shared.txt": lines({ 18: "wren" }) } });
+  expect((await wren.survey()).overlap.text).toBe("Overlaps with heron in shared.txt");
+  expect(await afterTool(agent)).toBeUndefined();
+});
+
+test("a new conflict with the base is told once, and prolongs no turn", async ({ home }) => {
+  const { main, tree, agent, survey } = await heronIn(home);
+  tree.commit({ files: { "shared.txt": lines({ 1: "heron" }) } });
+  await survey();
+  expect(await afterTool(agent)).toBeUndefined();
+
+  main.commit({ files: { "shared.txt": lines({ 1: "main" }) } });
+  await survey();
+  expect(await agent.stop()).toBeUndefined();
+  expect(await agent.prompt()).toMatch(/your branch conflicts with its base.*shared.txt/);
+  main.commit({ files: { "more.txt": "More" } });
+  await survey();
+  expect(await afterTool(agent)).toBeUndefined();
+});
+
+test("a failing check is told once, and again only after it has passed", async ({ home }) => {
+  const { tree, agent, survey } = await heronIn(home);
+  const check = { command: "grep -q good state.txt", automatic: true };
+  await home.ok(["config", "set", "checks.tests", JSON.stringify(check)]);
+  const toldAfter = async (state: string) => {
+    tree.commit({ files: { "state.txt": state } });
+    await survey();
+    return afterTool(agent);
+  };
+  expect(await toldAfter("bad")).toMatch(/a check fails in your work tree.*tests/i);
+  expect(await toldAfter("worse")).toBeUndefined();
+  expect(await toldAfter("good")).toBeUndefined();
+  expect(await toldAfter("bad again")).toContain("a check fails");
+});

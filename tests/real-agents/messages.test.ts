@@ -1,0 +1,82 @@
+// The operator's words reach each agent's model, and the window answers a permission request.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Home } from "../support/home.ts";
+import { until } from "../support/until.ts";
+import type { Box } from "./support/box.ts";
+import { AGENTS, claudeCode, codex, connect, expect, Terminal, test } from "./support/index.ts";
+
+const options = ["Gross prices", "Net prices"].map((label) => ({ label, description: "" }));
+const QUESTION = {
+  tool: "AskUserQuestion",
+  args: { questions: [{ question: "Which prices?", header: "Tax", options, multiSelect: false }] },
+};
+
+function send(box: Box, text: string) {
+  return box.wakeline<{ arrives: string }>("message", "send", "shop", text);
+}
+
+for (const agent of AGENTS) {
+  test(`${agent.harness} gets a message in mid-turn, and one at its end`, async ({ box }) => {
+    await connect(box, agent);
+    const turn = box.model.script([agent.shell("true")]);
+    turn.hold();
+    const run = box.run(agent.headless(turn.prompt, agent.args.allowAll));
+    await until("the first request", () => turn.requests.length === 1);
+    await send(box, "Prices include tax");
+    turn.release();
+    turn.hold();
+
+    await until("the request after the tool", () => turn.requests.length === 2);
+    expect(turn.requests[1].split("Prices include tax")).toHaveLength(2);
+    await send(box, "One more thing");
+    turn.release();
+    await run;
+    // OpenCode has no way to prolong a turn.
+    expect(turn.saw("One more thing")).toBe(agent.harness !== "opencode");
+  });
+}
+
+for (const agent of [claudeCode, codex]) {
+  test(`${agent.harness} is allowed, denied and woken from the window`, async ({
+    box,
+    onTestFinished,
+  }) => {
+    await connect(box, agent);
+    await box.wakeline("config", "set", "permissions.codex", "true");
+    const desk = new Home();
+    onTestFinished(() => desk.dispose());
+    const [window, terminal] = await Promise.all([
+      desk.openWindow({ env: { WAKELINE_HOME: box.wakelineHome } }),
+      Terminal.open(box, agent),
+    ]);
+    const turn = await terminal.begin([
+      agent.askedShell("touch allowed"),
+      agent.askedShell("touch denied"),
+      ...(agent === claudeCode ? [QUESTION] : []),
+    ]);
+    turn.release();
+
+    await window.click("Review");
+    await window.waitForText("touch allowed", "[data-live-request]");
+    if (agent === claudeCode) await terminal.waitFor(agent.screens.permission);
+    await window.click("Allow once");
+    await window.waitForText("touch denied", "[data-live-request]");
+    await window.click("Deny");
+    if (agent === claudeCode) {
+      await window.click("Gross prices", "[data-live-request]");
+      await window.type("In your own words", "but not for gifts");
+      await window.click("Send answer");
+      await until("the reply", () => turn.saw("Gross prices, but not for gifts"));
+    }
+    await terminal.finish(turn);
+    const made = ["allowed", "denied"].filter((file) => existsSync(join(box.repository, file)));
+    expect(made).toEqual(["allowed"]);
+
+    await window.type("Message", "Now add the tax");
+    await window.click("Send");
+    await until("the message to reach the model", () => turn.saw("Now add the tax"));
+    await window.waitForText("Delivered", "[data-message]");
+    expect(await box.wakeline("peer", "show", "shop")).toMatchObject({ task: turn.prompt });
+  });
+}

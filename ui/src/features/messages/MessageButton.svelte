@@ -1,0 +1,9 @@
+<script lang="ts">
+  import type { Card } from "$lib/features";
+  import { moment } from "$lib/moment.svelte";
+  import { dialogs } from "./dialogs.svelte";
+
+  let { peer }: { peer: Card } = $props();
+</script>
+
+{#if moment.live}<button onclick={() => (dialogs.messagesOf = peer)}>Message</button>{/if}
