@@ -23,7 +23,7 @@ beforeAll(async () => {
   window = await home.openWindow();
   await window.settle();
   expect(await window.texts(BANNER)).toEqual([]);
-  const left = new Date(Date.now() - 9.5 * 3_600_000).toISOString();
+  const left = String(Date.now() - 9.5 * 3_600_000);
   await window.script(`localStorage.setItem("last-here", arguments[0]); location.reload()`, left);
 });
 

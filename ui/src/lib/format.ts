@@ -28,6 +28,11 @@ export function utcDay(at: number) {
   return isThisYear ? utcMonthDay(at) : utcFullDay(at);
 }
 
+/** A time as requests take it. */
+export function timestamp(milliseconds: number) {
+  return new Date(milliseconds).toISOString();
+}
+
 export function dayAndTime(at: string | number) {
   return `${day(at)}, ${clockTime(at)}`;
 }

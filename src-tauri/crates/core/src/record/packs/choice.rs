@@ -35,7 +35,7 @@ pub struct PackFolder {
 
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 pub struct PackChoice {
-    /// Score this wake's work by this identity pack, not by the config's default
+    /// Score this run's work by this identity pack, not by the config's default
     #[arg(long, value_name = "PACK")]
     pub identity: Option<String>,
     #[command(flatten)]

@@ -8,7 +8,7 @@ use crate::kernel::prelude::*;
 use crate::sources::worktrees::{TreeIdentity, WorkTree, tree_key};
 use crate::team::{leases, peers};
 
-/// Make a dormant peer the one that runs in a work tree wake
+/// Have the runs in a work tree continue as a peer that is not running
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AdoptPeer {

@@ -29,19 +29,19 @@ impl Concept for Waking {
 pub struct WakePeer {
     /// An id, a handle, or a name that only one peer bears
     pub peer: String,
-    /// The engine that it runs on
+    /// The model that it runs on
     #[arg(long, value_name = "M")]
     pub model: Option<String>,
-    /// How long the lease lasts without a renewal [default: 15m]
+    /// How long the run lasts without a renewal [default: 15m]
     #[arg(long, value_name = "D")]
     pub ttl: Option<Span>,
-    /// Tie the lease to this process: its death frees the lease at once
+    /// Tie the run to this process: if it dies, the run has crashed
     #[arg(long, value_name = "N")]
     pub pid: Option<u32>,
     #[command(flatten)]
     #[serde(flatten)]
     pub pack: PackChoice,
-    /// The Git work tree that it works in. Commits made there during the wake are its deeds
+    /// The Git work tree that it works in. Commits made there during the run count as its work
     #[arg(long, value_name = "DIR")]
     pub worktree: Option<PathBuf>,
 }
@@ -145,7 +145,7 @@ impl NamedTree {
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Renew {
-    /// A new TTL, from now on
+    /// How long it lasts from now on
     #[arg(long, value_name = "D")]
     pub ttl: Option<Span>,
 }
@@ -197,7 +197,7 @@ impl Operation for Sleep {
     }
 }
 
-/// End a peer's wake. Its tokens stop working
+/// End a peer's run. Its tokens stop working
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EndWake {

@@ -42,7 +42,7 @@ fn read(call: &Call, owner: &PeerId, class: ClaimClass, source: Option<&Source>)
     }
 }
 
-/// State something about the present. It goes stale when its TTL ends or its source changes
+/// State something about the present. It goes stale when its time is up or its source changes
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AddClaim {
@@ -131,7 +131,7 @@ fn refreshable(writer: &Writer, id: &str) -> Result<Entry<ClaimMade>> {
     Ok(made)
 }
 
-/// Read a claim's source again, or repeat your word, and start its TTL anew
+/// Check a claim's source again, or repeat your word, so that it is fresh
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RefreshClaim {

@@ -23,7 +23,7 @@ pub struct WakePersona {
     /// The full hash that HEAD must have
     #[arg(long, value_name = "SHA")]
     pub head: String,
-    /// How long the lease lasts without a renewal [default: 15m]
+    /// How long the run lasts without a renewal [default: 15m]
     #[arg(long, value_name = "D")]
     pub ttl: Option<Span>,
     #[command(flatten)]
