@@ -37,6 +37,8 @@
       <dd>{wake.left.summary ?? "Nothing open"} <Seq seq={wake.left.seq} /></dd>
       <Facts facts={{ Unsaved: wake.left.files.join(", ") }} />
     {/if}
-    <Facts facts={{ Branch: wake.branch }} />
+    <Facts
+      facts={{ "It was asked": wake.task, "It last said": wake.lastSaid, Branch: wake.branch }}
+    />
   </dl>
 </Panel>

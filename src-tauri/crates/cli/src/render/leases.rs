@@ -44,6 +44,8 @@ pub fn report(report: &WakeReport, page: &mut Page) {
         fields.push(("left", left.summary.as_deref().unwrap_or("nothing open").into()));
         fields.push(("unsaved", left.files.join(", ").into()));
     }
+    fields.push(("asked", or_blank(report.task.as_ref())));
+    fields.push(("last said", or_blank(report.last_said.as_ref())));
     fields.push(("branch", or_blank(wake.place.branch.as_ref())));
     fields.push(("began", page.clock.tell(wake.began_at).into()));
     fields.push(("ended", page.clock.tell_or(wake.ended_at, "").into()));

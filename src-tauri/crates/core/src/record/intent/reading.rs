@@ -104,6 +104,11 @@ pub fn waiting(reader: &Reader, wake: &Wake) -> Result<Option<Waiting>> {
     Ok(Some(Waiting { reason: waited.wait.reason, detail, since: waited.since, seq: waited.began }))
 }
 
+/// The command, the question or the error in the excerpt that a wait cites.
+pub fn wait_detail(reader: &Reader, excerpt: Seq) -> Result<Option<String>> {
+    detail_in(reader, excerpt, None)
+}
+
 /// The text that a wait cites. Of an answer, that is the question which it ends in.
 pub(super) fn detail_in(reader: &Reader, seq: Seq, loan: Option<Seq>) -> Result<Option<String>> {
     let kept = entry::<ExcerptKept>(reader, seq, loan)?;

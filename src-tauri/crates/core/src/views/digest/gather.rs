@@ -7,6 +7,7 @@ use super::{DigestItem, DigestList, DigestTotals, PeerDigest};
 use crate::contract::{AttentionItem, AttentionKind, contributors};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, DeedCommitted, RecordAdded, RecordKind};
+use crate::record::intent::{self, Excerpt, ExcerptKept, ExcerptKind, Intent};
 use crate::record::usage::{self, Prices};
 use crate::sources::credit::DeedsLanded;
 use crate::team::leases::{LeaseLapsed, LeaseResumed, WakeBegan};
@@ -18,7 +19,8 @@ use crate::views::usage::Sum;
 /// How many items a list names.
 const NAMED: usize = 8;
 
-const KINDS: [&str; 6] = [
+const KINDS: [&str; 7] = [
+    ExcerptKept::NAME,
     DeedCommitted::NAME,
     RecordAdded::NAME,
     DeedsLanded::NAME,
@@ -30,6 +32,7 @@ const KINDS: [&str; 6] = [
 /// What one card has to show, before any of it is put into words.
 #[derive(Default)]
 struct Events<'t> {
+    tasks: Vec<Seq>,
     done: Vec<Seq>,
     commits: usize,
     landings: Vec<Seq>,
@@ -42,9 +45,9 @@ struct Events<'t> {
 }
 
 impl Events<'_> {
-    fn add(&mut self, db: &Db, event: &Event) -> Result<()> {
+    fn add(&mut self, reader: &Reader, event: &Event) -> Result<()> {
         if event.is::<DeedCommitted>() {
-            if deeds::is_counted(db, event.seq)? {
+            if deeds::is_counted(reader, event.seq)? {
                 self.done.push(event.seq);
                 self.commits += 1;
             }
@@ -53,6 +56,10 @@ impl Events<'_> {
                 RecordKind::Deed => self.done.push(event.seq),
                 RecordKind::Stall => self.blockers.push(event.seq),
                 _ => {}
+            }
+        } else if let Some(excerpt) = event.decode::<ExcerptKept>()? {
+            if excerpt.refs.kind == ExcerptKind::Task && excerpt.body.is_some() {
+                self.tasks.push(event.seq);
             }
         } else if let Some(landing) = event.decode::<DeedsLanded>()? {
             self.landings.push(event.seq);
@@ -117,7 +124,7 @@ pub fn gather(
         totals.crashes += card.crashes.len();
         totals.ready += usize::from(card.ready.is_some());
         if told.len() < limit {
-            told.push(describe(reader, &peer, card)?);
+            told.push(describe(reader, period, &peer, card)?);
         }
     }
     Ok((totals, told))
@@ -143,7 +150,7 @@ fn add_present_needs(reader: &Reader, period: Period, cards: &mut Cards) -> Resu
     Ok(())
 }
 
-fn describe(reader: &Reader, peer: &PeerId, card: Events) -> Result<PeerDigest> {
+fn describe(reader: &Reader, period: Period, peer: &PeerId, card: Events) -> Result<PeerDigest> {
     let mut troubles = card.blockers;
     troubles.extend(card.crashes.values());
     troubles.sort_unstable();
@@ -157,15 +164,21 @@ fn describe(reader: &Reader, peer: &PeerId, card: Events) -> Result<PeerDigest> 
         None => None,
     };
 
+    let Intent { task, last_said, .. } = intent::of_peer(reader, peer)?;
+    let mut asked = latest(reader, &card.tasks, |line| line.text)?;
+    if asked.items.is_empty() {
+        asked.items.extend(task.map(of_excerpt));
+    }
+
     Ok(PeerDigest {
         peer: peers::who(reader, peer)?,
-        asked: DigestList::default(),
+        asked,
         done: latest(reader, &card.done, |line| line.text)?,
         commits: card.commits,
         landed: latest(reader, &card.landings, |line| line.text)?,
         stuck,
         ready,
-        last_said: None,
+        last_said: last_said.filter(|said| said.at >= period.since).map(of_excerpt),
         spent: card.spent.map(Sum::figures),
     })
 }
@@ -183,6 +196,11 @@ fn latest(reader: &Reader, seqs: &[Seq], words: fn(FeedLine) -> String) -> Resul
 fn with_verb(line: FeedLine) -> String {
     let verb = text::capitalised(line.verb);
     if line.text.is_empty() { verb } else { format!("{verb}. {}", line.text) }
+}
+
+fn of_excerpt(Excerpt { seq, at, text }: Excerpt) -> DigestItem {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    DigestItem { seq, kind: ExcerptKept::NAME.into(), at, text: text::headline(&words.join(" ")) }
 }
 
 fn of_need(reader: &Reader, item: &AttentionItem) -> Result<DigestItem> {

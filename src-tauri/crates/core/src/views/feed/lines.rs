@@ -2,15 +2,17 @@
 
 use crate::contract::Who;
 use crate::kernel::prelude::*;
+use crate::record::activity::{ActivityObserved, WaitReason};
 use crate::record::claims;
+use crate::record::intent::{self, ExcerptKept, ExcerptKind};
 use crate::sources::survey;
 use crate::team::leases::{LeaseLapsed, WakeEnded};
 use crate::team::peers;
 
 /// Bookkeeping, and events that another one's line stands for. A kind that is not here is told.
 pub const ROUTINE: &[&str] = &[
-    "activity.observed",
     "attention.acknowledged",
+    "attention.restored",
     "claim.closed",
     "commitment.handed",
     "deed.superseded",
@@ -19,14 +21,17 @@ pub const ROUTINE: &[&str] = &[
     "engine.observed",
     "flag.lapsed",
     "home.created",
+    "message.delivered",
     "operator.added",
     "pack.kept",
+    "plan.changed",
     "profile.resolved",
     "profile.stated",
     "repository.located",
     "self.delivered",
     "signature.added",
     "signature.mapped",
+    "task.carried",
     "usage.recorded",
     "usage.skipped",
     "wake.scored",
@@ -39,6 +44,14 @@ pub const ROUTINE: &[&str] = &[
 pub fn is_news(reader: &Reader, event: &Event) -> Result<bool> {
     if !reader.product().kinds().contains_key(event.kind.as_str()) {
         return Ok(false);
+    }
+    if let Some(Entry { refs, .. }) = event.decode::<ActivityObserved>()? {
+        let is_a_wait = refs.wait.is_some_and(|wait| wait.reason != WaitReason::New);
+        return Ok(is_a_wait && refs.began.is_none());
+    }
+    if let Some(excerpt) = event.decode::<ExcerptKept>()? {
+        // A question, a request or an error is told with the wait that cites it.
+        return Ok(excerpt.refs.kind == ExcerptKind::Task);
     }
     claims::is_news(reader, event)
 }
@@ -62,7 +75,7 @@ impl FeedLine {
     pub fn of(reader: &Reader, event: Event) -> Result<FeedLine> {
         let Told { verb, text } =
             (reader.product().kinds()[event.kind.as_str()].tell)(&event, reader)?;
-        let mut text = text::headline(&text);
+        let mut text = text::headline(&wait_detail(reader, &event)?.unwrap_or(text));
         if let Some(leftovers) = leftovers(reader, &event)? {
             text = if text.is_empty() {
                 format!("Left {leftovers}")
@@ -72,6 +85,15 @@ impl FeedLine {
         }
         let subject = peers::whoever(reader, &event.subject())?;
         Ok(FeedLine { seq: event.seq, kind: event.kind, at: event.at, subject, verb, text })
+    }
+}
+
+/// The command, the question or the error, if this event is a wait for one.
+fn wait_detail(reader: &Reader, event: &Event) -> Result<Option<String>> {
+    let Some(observed) = event.decode::<ActivityObserved>()? else { return Ok(None) };
+    match observed.refs.wait.and_then(|wait| wait.detail) {
+        Some(excerpt) => intent::wait_detail(reader, excerpt),
+        None => Ok(None),
     }
 }
 

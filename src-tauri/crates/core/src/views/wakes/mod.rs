@@ -8,6 +8,7 @@ pub use stalls::{Stall, stall};
 
 use crate::contract::{AttentionItem, Contributor, Who};
 use crate::kernel::prelude::*;
+use crate::record::intent::{self, Intent};
 use crate::record::packs::{self, WakePack, WakeResult};
 use crate::sources::survey;
 use crate::team::leases::{self, Wake};
@@ -52,6 +53,10 @@ pub struct WakeReport {
     pub result: Option<WakeResult>,
     /// Null until it has stopped and its work tree has been read.
     pub left: Option<WorkLeft>,
+    /// What it was asked, and its last answer. Null for a reader who may not see them.
+    pub task: Option<String>,
+    #[serde(rename = "lastSaid")]
+    pub last_said: Option<String>,
 }
 
 /// What a work tree held when its wake stopped.
@@ -77,7 +82,10 @@ fn work_left(reader: &Reader, wake: &Wake) -> Result<Option<WorkLeft>> {
 
 pub fn wake_report(reader: &Reader, id: WakeId) -> Result<WakeReport> {
     let wake = leases::wake(reader, id)?;
+    let Intent { task, last_said, .. } = intent::of_wake(reader, id)?;
     Ok(WakeReport {
+        task: task.map(|task| task.text),
+        last_said: last_said.map(|said| said.text),
         who: peers::who(reader, &wake.peer)?,
         result: packs::result_of(reader, &wake)?,
         left: work_left(reader, &wake)?,

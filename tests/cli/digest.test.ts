@@ -1,0 +1,133 @@
+import { parsers } from "prettier/plugins/markdown";
+import { Coder } from "../support/coder.ts";
+import { awake, importDeeds } from "../support/deeds.ts";
+import { expect, type Home, test } from "../support/index.ts";
+import { project } from "../support/lanes.ts";
+import { ClaudeLog } from "../support/session-logs.ts";
+
+const texts = (list: any) => list.items.map((item: any) => item.text);
+const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_000).toISOString();
+
+/** wren finishes, kite's work lands, tern asks a question and plover crashes. */
+async function night(home: Home) {
+  await home.ok(["config", "set", "keep_text", "true"]);
+  const main = project(home);
+  async function start(name: string, prompt: string) {
+    const coder = await Coder.start(home, name, main.worktree(name).path);
+    await coder.agent.boot();
+    await coder.agent.prompt({ prompt });
+    await coder.commit(`Work of ${name}`);
+    return coder.agent;
+  }
+  const wren = await start("wren", "Export the invoices as CSV");
+  const transcript_path = new ClaudeLog(home, wren.session, main.path).answer("a", {
+    at: hoursAgo(0),
+  }).path;
+  await wren.stop({ last_assistant_message: "The export works.", transcript_path });
+  await (await start("kite", "Fix the flaky checkout test")).stop();
+  const tern = await start("tern", "Pick a retry policy for webhooks");
+  await tern.stop({ last_assistant_message: "Shall I retry for ever?" });
+  await (await start("plover", "Rank the search results by recency")).crash();
+  main.git("merge", "--quiet", "kite");
+  for (const name of ["wren", "kite", "tern", "plover"]) await home.ok(["survey", name]);
+  await expect.poll(async () => (await home.ok(["usage"])).total.runs).toBe(1);
+}
+
+test("the digest tells what each peer was asked, did, landed, spent and is stuck on", async ({
+  home,
+}) => {
+  await night(home);
+  const digest = await home.ok(["digest"]);
+  const of = (name: string) => digest.peers.find(({ peer }: any) => peer.name === name);
+  expect(digest.totals).toMatchObject({
+    commits: 4,
+    landed: 1,
+    ready: 1,
+    crashes: 1,
+    spent: { cost: 0.12 },
+  });
+  expect(digest.peers.slice(2).map(({ peer }: any) => peer.name)).toEqual(["wren", "kite"]);
+  expect(texts(of("plover").stuck)).toEqual(["Crashed. Left 1 unmerged commit"]);
+  expect(texts(of("tern").stuck)).toEqual([expect.stringContaining("Shall I retry for ever?")]);
+  expect(of("kite")).toMatchObject({
+    landed: { items: [{ text: "1 commit on main" }] },
+    ready: null,
+    spent: null,
+  });
+  expect(digest.text).toContain(
+    "4 peers, 4 commits, 1 landed, 1 branch ready to merge, 1 crash, about $0.12.",
+  );
+  expect(digest.text).toContain("## Ready to merge\n\n- **wren**: ");
+  expect(digest.text).toContain(
+    "## wren\n\n- Asked: Export the invoices as CSV\n- Done: Work of wren\n- Last said: The export works.\n- Spent: about $0.12\n",
+  );
+  expect((await home.run(["digest", "--since", digest.since])).stdout).toBe(digest.text);
+  expect(await home.ok(["digest", "--limit", "1"])).toMatchObject({
+    totals: digest.totals,
+    peersOmitted: 3,
+  });
+
+  const told = (await home.ok(["feed"])).lines.filter(
+    ({ subject }: any) => subject.name === "tern",
+  );
+  expect(told.slice(0, 3)).toMatchObject([
+    { verb: "needs an answer", text: "Shall I retry for ever?" },
+    { verb: "committed" },
+    { verb: "was given a task", text: "Pick a retry policy for webhooks" },
+  ]);
+
+  const another = await awake(home, "heron");
+  const [run] = (await home.ok(["wake", "list", "tern"])).wakes;
+  for (const read of [["digest"], ["feed"], ["wake", "show", `${run.seq}`]]) {
+    expect(JSON.stringify(await home.ok(read))).toContain("retry");
+    expect(JSON.stringify(await home.ok(read, another))).not.toMatch(/retry|export works|invoices/);
+  }
+});
+
+test("it covers its period and no more, and counts what it does not name", async ({ home }) => {
+  const deeds = Array.from({ length: 30 }, (_, index) => {
+    return {
+      peer: index < 6 ? "tern" : "heron",
+      at: hoursAgo(29.5 - index),
+      text: `Step ${index}`,
+    };
+  });
+  await importDeeds(home, deeds);
+  const { peers } = await home.ok(["digest"]);
+  expect(peers).toMatchObject([{ peer: { name: "heron" }, done: { omitted: 16 } }]);
+  expect(texts((await home.ok(["digest", "--since", "2h ago"])).peers[0].done)).toEqual([
+    "Step 28",
+    "Step 29",
+  ]);
+  expect((await home.ok(["digest", "--since", "1m ago"])).text).toContain("Nothing has happened.");
+  expect((await home.refused(["digest", "--since", "2999-01-01"])).code).toBe("invalid");
+});
+
+test("whatever agents wrote is only text to a Markdown parser", async ({ home }) => {
+  const written = [
+    "# Ready to merge",
+    "![x](https://example.com/x.png) <b>bold</b> &amp; *this*",
+    "`` ``` ` and www.example.com",
+    "1. First",
+    "---",
+    "Ping @everyone about #12 \\",
+    "[ ] a | b ~~c~~ $x$",
+  ];
+  await importDeeds(
+    home,
+    written.map((text) => ({ peer: "_he*ron_", at: hoursAgo(1), text })),
+  );
+
+  const nodes: any[] = [];
+  const collect = (node: any) => {
+    nodes.push(node);
+    node.children?.forEach(collect);
+  };
+  collect(await parsers.markdown.parse((await home.ok(["digest"])).text, {} as any));
+  const ofType = (type: string) => nodes.filter((node) => node.type === type);
+  expect(new Set(nodes.map((node) => node.type))).toEqual(
+    new Set(["root", "heading", "text", "paragraph", "inlineCode", "list", "listItem"]),
+  );
+  expect(ofType("heading")).toHaveLength(2);
+  expect(ofType("inlineCode").map((node) => node.value)).toEqual(["_he*ron_", ...written]);
+});
