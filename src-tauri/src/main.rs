@@ -37,6 +37,10 @@ struct Args {
 
 fn main() -> ExitCode {
     wakeline_host::log_to_stderr(wakeline_core::kernel::text::printable);
+    #[cfg(unix)]
+    if let Err(cause) = wakeline_host::restart_with_login_path() {
+        tracing::warn!("checks may not find your programs: {cause}");
+    }
     let outcome = run(Args::parse()).inspect_err(|cause| tracing::error!("{cause}"));
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -57,6 +61,11 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
     };
 
     let mut context = tauri::generate_context!();
+    // Or else the first notification would open a dialog that asks whose it is.
+    #[cfg(target_os = "macos")]
+    if let Err(cause) = notify_rust::set_application(&context.config().identifier) {
+        tracing::debug!("notifications will bear another app's name: {cause}");
+    }
     if let Some(folder) = args.ui.or_else(|| path_variable("WAKELINE_UI")) {
         context.set_assets(Box::new(assets::UiFolder(folder)));
     }

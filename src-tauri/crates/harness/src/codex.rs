@@ -9,7 +9,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use wakeline_host::{age_of, command_line, folder_of, process_ids, real_path, variable_of};
+use wakeline_host::{age_of, command_line, command_lines, folder_of, real_path, variable_of};
 
 use crate::sessions::{has_argument, is_program};
 
@@ -77,8 +77,7 @@ pub fn terminals(daemon: u32, dir: &Path, session: Option<&str>, now_ms: i64) ->
     let dir = real_path(dir).unwrap_or_else(|_| dir.to_owned());
     let mut here = Vec::new();
     let mut elsewhere = Vec::new();
-    for pid in process_ids() {
-        let command = command_line(pid);
+    for (pid, command) in command_lines() {
         if !is_terminal(&command) || has_argument(&command, &["--no-daemon"]) {
             continue;
         }

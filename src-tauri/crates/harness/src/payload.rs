@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use wakeline_host::written_path;
 
 use crate::input::read_object;
 use crate::tool_call::ToolCall;
@@ -153,7 +154,7 @@ impl Payload {
             session: short(&fields.conversation_id)
                 .or(short(&fields.session_id))
                 .map(str::to_owned),
-            dir: text(&fields.workspace_roots[0]).or(text(&fields.cwd)).map(PathBuf::from),
+            dir: text(&fields.workspace_roots[0]).or(text(&fields.cwd)).map(written_path),
             model: fields.model().map(str::to_owned),
             shell_call: ShellCall::read(
                 name,

@@ -6,7 +6,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use serde::Deserialize;
-use wakeline_host::{Host, Process, process_ids, variable_of};
+use wakeline_host::{Process, children_of, variable_of};
 
 use crate::Harness;
 
@@ -68,12 +68,7 @@ pub fn cancelled_at(log: &Path) -> Option<String> {
 
 /// The shell commands that a harness's process is running for a conversation.
 /// `None` for a harness whose commands cannot be told from its other children.
-pub fn running_commands(
-    host: &dyn Host,
-    harness: Harness,
-    pid: u32,
-    session: &str,
-) -> Option<Vec<Process>> {
+pub fn running_commands(harness: Harness, pid: u32, session: &str) -> Option<Vec<Process>> {
     let (names, value): (&[&str], &str) = match harness {
         // A subagent's command has a thread of its own.
         Harness::Codex => (&["CODEX_THREAD_ID", "CODEX_SESSION_ID"], session),
@@ -86,15 +81,8 @@ pub fn running_commands(
     if is_marked(pid) {
         return None;
     }
-    let mut commands = Vec::new();
-    for other in process_ids() {
-        if let Some(process) = host.process(other)
-            && process.parent == pid
-            && is_marked(other)
-        {
-            commands.push(process);
-        }
-    }
+    let mut commands = children_of(pid);
+    commands.retain(|child| is_marked(child.pid));
     Some(commands)
 }
 

@@ -3,9 +3,15 @@ use std::fs::{DirBuilder, File, Metadata};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+/// Whether a watcher hears of each write. macOS is silent until the writer closes the file, and
+/// Windows until it reaches the disk.
+pub const TELLS_OF_EVERY_WRITE: bool = cfg!(target_os = "linux");
+
 /// The home that a user has when they name none.
 pub fn default_home() -> Option<PathBuf> {
-    directories::BaseDirs::new().map(|dirs| dirs.data_local_dir().join("wakeline"))
+    let folder = directories::BaseDirs::new()?.data_local_dir().join("wakeline");
+    // On Windows the installer puts the programs in that very folder.
+    Some(if cfg!(windows) { folder.join("home") } else { folder })
 }
 
 /// Creates a folder that only its owner can enter. An existing one is left as it is.
@@ -40,6 +46,7 @@ pub enum FileMode {
 
 /// Writes a file durably. A reader sees the old content or the new, never a part.
 pub fn replace_file(path: &Path, content: &[u8], mode: FileMode) -> io::Result<()> {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(match mode {

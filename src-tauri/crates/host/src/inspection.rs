@@ -1,12 +1,14 @@
 //! What can be learnt of another process of this user. Each answer is empty where it cannot be read.
 
-pub use platform::{age_of, command_line, folder_of, process_ids};
+pub use platform::{age_of, children_of, command_line, command_lines, folder_of};
 
 /// A variable that the process was started with, unless it is unset or blank.
 pub fn variable_of(pid: u32, name: &str) -> Option<String> {
-    let prefix = format!("{name}=");
+    // Windows reads a name in any case.
+    let is_wanted = |own: &str| own == name || (cfg!(windows) && own.eq_ignore_ascii_case(name));
     let environment = platform::environment(pid);
-    let value = environment.iter().find_map(|entry| entry.strip_prefix(&prefix))?;
+    let mut variables = environment.iter().filter_map(|entry| entry.split_once('='));
+    let (_, value) = variables.find(|(own, _)| is_wanted(own))?;
     if value.trim().is_empty() { None } else { Some(value.to_owned()) }
 }
 
@@ -16,12 +18,20 @@ mod platform {
     use std::path::PathBuf;
     use std::time::Duration;
 
+    use crate::namespaces::process_ids;
+    use crate::{Process, process};
+
     /// `/proc` counts time in hundredths of a second.
     const TICK_MS: u64 = 10;
 
-    pub fn process_ids() -> Vec<u32> {
-        let Ok(entries) = fs::read_dir("/proc") else { return Vec::new() };
-        entries.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    pub fn children_of(pid: u32) -> Vec<Process> {
+        let all = process_ids().into_iter().filter_map(process::find);
+        all.filter(|process| process.parent == pid).collect()
+    }
+
+    /// Every process's id, with its command line.
+    pub fn command_lines() -> Vec<(u32, Vec<String>)> {
+        process_ids().into_iter().map(|pid| (pid, command_line(pid))).collect()
     }
 
     pub fn command_line(pid: u32) -> Vec<String> {
@@ -38,7 +48,7 @@ mod platform {
 
     /// How long it has been running.
     pub fn age_of(pid: u32) -> Option<Duration> {
-        let process = crate::process::find(pid)?;
+        let process = process::find(pid)?;
         let start_ticks: u64 = process.started.rsplit(':').next()?.parse().ok()?;
         let uptime = fs::read_to_string("/proc/uptime").ok()?;
         let uptime = Duration::try_from_secs_f64(uptime.split(' ').next()?.parse().ok()?).ok()?;
@@ -52,46 +62,4 @@ mod platform {
 }
 
 #[cfg(not(target_os = "linux"))]
-mod platform {
-    use std::ffi::OsString;
-    use std::path::{Path, PathBuf};
-    use std::time::Duration;
-
-    use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
-
-    pub fn process_ids() -> Vec<u32> {
-        let mut system = System::new();
-        let wanted = ProcessRefreshKind::nothing();
-        system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-        system.processes().keys().map(|pid| pid.as_u32()).collect()
-    }
-
-    pub fn command_line(pid: u32) -> Vec<String> {
-        read(pid, |process| words(process.cmd())).unwrap_or_default()
-    }
-
-    pub fn environment(pid: u32) -> Vec<String> {
-        read(pid, |process| words(process.environ())).unwrap_or_default()
-    }
-
-    pub fn folder_of(pid: u32) -> Option<PathBuf> {
-        read(pid, |process| process.cwd().map(Path::to_owned))?
-    }
-
-    /// How long it has been running.
-    pub fn age_of(pid: u32) -> Option<Duration> {
-        read(pid, |process| Duration::from_secs(process.run_time()))
-    }
-
-    fn read<T>(pid: u32, field: impl FnOnce(&Process) -> T) -> Option<T> {
-        let mut system = System::new();
-        let pid = Pid::from_u32(pid);
-        let wanted = ProcessRefreshKind::everything();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
-        system.process(pid).map(field)
-    }
-
-    fn words(list: &[OsString]) -> Vec<String> {
-        list.iter().map(|word| word.to_string_lossy().into_owned()).collect()
-    }
-}
+use crate::process_table as platform;

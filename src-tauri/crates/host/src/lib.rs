@@ -6,26 +6,34 @@ mod inspection;
 mod lineage;
 mod lock;
 mod logging;
+#[cfg(unix)]
+mod login_path;
 mod namespaces;
 mod process;
+#[cfg(not(target_os = "linux"))]
+mod process_table;
 mod programs;
 mod set_back;
 mod shell;
 mod signals;
 mod sockets;
+mod spelling;
 mod transactions;
 mod waiting;
 mod witness;
 
 pub use environment::{path_variable, variable};
 pub use files::{
-    FileMode, create_private_dir, create_private_file, default_home, expand_home, folder_stamp,
-    is_executable, open_input, os_string, real_path, replace_file, synced_in_steps,
+    FileMode, TELLS_OF_EVERY_WRITE, create_private_dir, create_private_file, default_home,
+    expand_home, folder_stamp, is_executable, open_input, os_string, real_path, replace_file,
+    synced_in_steps,
 };
-pub use inspection::{age_of, command_line, folder_of, process_ids, variable_of};
+pub use inspection::{age_of, children_of, command_line, command_lines, folder_of, variable_of};
 pub use lineage::{ancestors, starter};
 pub use lock::FileLock;
 pub use logging::log_to_stderr;
+#[cfg(unix)]
+pub use login_path::restart_with_login_path;
 pub use namespaces::{is_contained, is_out_of_sight, may_be_sandboxed_by};
 pub use process::Process;
 pub use programs::{cli_program, command, find_program, spawn_detached, spawn_detached_with};
@@ -33,6 +41,7 @@ pub use set_back::SetBack;
 pub use shell::{HAS_POSIX_SHELL, ShellOutcome, ShellRun, run_shell};
 pub use signals::stop_signal;
 pub use sockets::{Listener, Stream, dial, listen};
+pub use spelling::written_path;
 pub use transactions::{InTransaction, expect_no_transaction};
 pub use waiting::wait_unless;
 pub use witness::Witness;

@@ -1,11 +1,11 @@
 //! Sandboxes and containers, which on Linux number their processes in a namespace of their own.
-//! Elsewhere every process is in sight.
+//! A sandbox of macOS keeps the numbers, and hides every process that is outside it.
 
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::process_ids;
+use crate::process;
 
 /// The kernel gives the machine's first namespace this number.
 const OUTERMOST: &str = "4026531836";
@@ -15,6 +15,16 @@ pub(crate) static BOOT: LazyLock<String> = LazyLock::new(|| {
     fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default().trim().to_owned()
 });
 pub(crate) static NAMESPACE: LazyLock<String> = LazyLock::new(|| namespace_of("self"));
+
+pub(crate) fn process_ids() -> Vec<u32> {
+    let Ok(entries) = fs::read_dir("/proc") else { return Vec::new() };
+    entries.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+/// Anywhere else on macOS, even launchd can be seen.
+fn is_in_mac_sandbox() -> bool {
+    cfg!(target_os = "macos") && process::find(1).is_none()
+}
 
 fn namespace_of(process: &str) -> String {
     let link = fs::read_link(format!("/proc/{process}/ns/pid")).unwrap_or_default();
@@ -35,14 +45,17 @@ fn other_namespace(started: &str) -> Option<&str> {
     }
 }
 
-/// Whether a process with this start was seen from another namespace, where ids mean other processes.
+/// Whether a process with this start may run, though it cannot be found from here.
 pub fn is_out_of_sight(started: &str) -> bool {
-    other_namespace(started).is_some()
+    other_namespace(started).is_some() || is_in_mac_sandbox()
 }
 
 /// Whether this process is in a sandbox that the process with this start may have made.
 /// That is so unless the other is beside this one, or in a container within this one's namespace.
 pub fn may_be_sandboxed_by(started: &str) -> bool {
+    if is_in_mac_sandbox() {
+        return true;
+    }
     let Some(theirs) = other_namespace(started) else { return false };
     if !is_contained() {
         return false;

@@ -34,17 +34,4 @@ pub(crate) fn find(pid: u32) -> Option<Process> {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn find(pid: u32) -> Option<Process> {
-    use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
-    let mut system = System::new();
-    system.refresh_processes(ProcessesToUpdate::Some(&[Pid::from_u32(pid)]), true);
-    let process = system
-        .process(Pid::from_u32(pid))
-        .filter(|process| process.status() != ProcessStatus::Zombie)?;
-    Some(Process {
-        pid,
-        started: process.start_time().to_string(),
-        parent: process.parent().map_or(0, Pid::as_u32),
-        name: process.name().to_string_lossy().into_owned(),
-    })
-}
+pub(crate) use crate::process_table::find;

@@ -53,12 +53,33 @@ pub fn spawn_detached_with(command: &mut Command, input: &[u8]) -> io::Result<()
 }
 
 pub(crate) fn detached(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(
-        command,
-        CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP,
-    );
+    set_apart(command);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())
+}
+
+#[cfg(unix)]
+fn set_apart(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+/// Windows hands a child every handle that is marked for it, even one that the child's own streams
+/// replace. An agent reads its hook's output to the end, so it would wait for that child too.
+#[cfg(windows)]
+fn set_apart(command: &mut Command) {
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+
+    command.creation_flags(CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP);
+    let streams =
+        [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
+    for stream in streams {
+        // SAFETY: it touches no memory, and only fails for a stream that this process lacks.
+        // A child that is meant to share a stream still does, since Rust gives it a copy.
+        #[expect(unsafe_code, reason = "`CommandExt::inherit_handles` is not stable")]
+        unsafe {
+            SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0);
+        }
+    }
 }

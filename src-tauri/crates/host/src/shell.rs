@@ -51,7 +51,8 @@ pub fn run_shell(
     let pid = child.id();
     // The guard strikes when its input closes, which even a killed process does.
     let kill_tree = if cfg!(windows) {
-        format!("set /p _= & taskkill /F /T /PID {pid}")
+        // By its whole path, since `cmd` would first look in the current folder.
+        format!(r#"set /p _= & "%SystemRoot%\System32\taskkill.exe" /F /T /PID {pid}"#)
     } else {
         format!("read _; kill -s KILL -- -{pid}")
     };

@@ -14,8 +14,10 @@ use crate::timer::{LONGEST_WAIT, RETRY, Timer, Work};
 use crate::watcher::Bell;
 
 /// A write is heard before it is committed, and the commit itself touches no file. So each ring is
-/// followed by more looks, from this far apart up to [`LONGEST_WAIT`].
+/// followed by more looks, from this far apart up to [`LAST_RECHECK`].
 const FIRST_RECHECK: Duration = Duration::from_millis(4);
+const LAST_RECHECK: Duration =
+    if wakeline_host::TELLS_OF_EVERY_WRITE { LONGEST_WAIT } else { Duration::from_millis(250) };
 /// The pause after each change, which bounds how often a busy team redraws the screen.
 const SETTLE: Duration = Duration::from_millis(100);
 
@@ -47,7 +49,7 @@ impl Announcer {
             };
             recheck = match files_changed.recv_timeout(wait) {
                 Ok(()) => FIRST_RECHECK,
-                Err(RecvTimeoutError::Timeout) => LONGEST_WAIT.min(recheck * 2),
+                Err(RecvTimeoutError::Timeout) => LAST_RECHECK.min(recheck * 2),
                 Err(RecvTimeoutError::Disconnected) => return,
             };
         }

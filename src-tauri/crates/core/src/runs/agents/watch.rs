@@ -136,7 +136,7 @@ pub(super) fn commands(
     if !process.is_in_sight(host) {
         return None;
     }
-    let found = running_commands(host, conversation.harness, process.pid, &conversation.session)?;
+    let found = running_commands(conversation.harness, process.pid, &conversation.session)?;
     Some(found.into_iter().map(ProcessId::from).collect())
 }
 

@@ -58,7 +58,9 @@ fn folders(command: &Command, starts: &[&Path]) -> Vec<PathBuf> {
 /// As a shell does it, by the text alone. The command may have removed `base`.
 fn resolve(base: &Path, written: &str) -> PathBuf {
     let mut folder = PathBuf::new();
-    for component in base.join(wakeline_host::expand_home(Path::new(written))).components() {
+    for component in
+        base.join(wakeline_host::expand_home(&wakeline_host::written_path(written))).components()
+    {
         if component == Component::ParentDir {
             folder.pop();
         } else {
