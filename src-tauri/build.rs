@@ -1,4 +1,4 @@
-use std::{error::Error, path::Path, process::Command};
+use std::{error::Error, fs::File, path::Path, process::Command};
 
 use tauri_build::{AppManifest, Attributes};
 
@@ -18,9 +18,13 @@ const COMMANDS: &[&str] = &[
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../ui/dist");
     // `cargo install --git` starts from a bare checkout, with no npm script before it.
+    // The server's build script does the same, and they take turns.
+    let turn = File::open("build.rs")?;
+    turn.lock()?;
     if !Path::new("../ui/dist/index.html").exists() {
         build_ui()?;
     }
+    drop(turn);
     let manifest = AppManifest::new().commands(COMMANDS);
     Ok(tauri_build::try_build(Attributes::new().app_manifest(manifest))?)
 }

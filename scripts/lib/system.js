@@ -23,8 +23,10 @@ export const toBuild = {
 export const toTest = {
   ...toBuild,
   bubblewrap: program("bwrap"),
+  chromium: program("chromium"),
   "dbus-x11": program("dbus-run-session"),
   faketime: program("faketime"),
+  openssl: program("openssl"),
   sqlite3: program("sqlite3"),
   "webkit2gtk-driver": program("WebKitWebDriver"),
   xdotool: program("xdotool"),

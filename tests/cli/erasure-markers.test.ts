@@ -13,6 +13,7 @@ const SELECTORS = [
   ...["deeds direction", "log kind", "operator.erase operator", "peer.link into", "peer.link also"],
   ...["pack.compare first", "pack.compare second", "pack.promote digest", "persona.wake head"],
   ...["record for", "handover to"],
+  ...["access.give name", "access.revoke name"],
   ...["profile.clear key", "profile.set key", "verify against", "verify bundle"],
 ];
 /** Fields that are parsed into a number, and take no word. */

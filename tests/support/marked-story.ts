@@ -218,5 +218,6 @@ export async function tellMarkedStory(home: Home, markers: Markers) {
   await hooks(home, main, markers);
   await sessionLogs(home, main, markers);
   await persona(home, markers);
+  await home.ok(["access", "add", label("access.add name"), "--scope", "agent"]);
   await fillIndex(home);
 }

@@ -6,7 +6,9 @@ import "./styles/controls.css";
 import { mount } from "svelte";
 import { register, type Feature } from "$lib/features";
 import { followChanges } from "$lib/query.svelte";
+import { transport } from "$lib/transport";
 import App from "./shell/App.svelte";
+import SignIn from "./shell/SignIn.svelte";
 
 const features = import.meta.glob<Feature>("./features/*/index.ts", {
   eager: true,
@@ -14,5 +16,12 @@ const features = import.meta.glob<Feature>("./features/*/index.ts", {
 });
 register(Object.values(features));
 
-// Listening starts before the first read, so no change can fall between the two.
-followChanges().then(() => mount(App, { target: document.body }));
+async function start() {
+  const target = document.body;
+  if (!(await transport.open())) return mount(SignIn, { target });
+  // Listening starts before the first read, so no change can fall between the two.
+  await followChanges();
+  return mount(App, { target });
+}
+
+void start();

@@ -34,6 +34,11 @@ export function call<N extends Operation>(
   return transport.call(operation, request, options) as Promise<Receipt<N>>;
 }
 
+/** False in a browser for what is local only, and for what a viewer's key may not do. */
+export function may(operation: Operation) {
+  return transport.allows(operation);
+}
+
 /** A transport's own refusals arrive as bare strings. */
 export function asFailure(thrown: unknown): Failure {
   const isFailure = typeof thrown === "object" && thrown !== null && "code" in thrown;

@@ -11,7 +11,7 @@
 // 5. Test in the real window, with `home.openWindow()` from `tests/support`. To try a change
 //    without a Rust build, run `npm run build:ui` and set `WAKELINE_UI=ui/dist`.
 import type { Component } from "svelte";
-import type { Data } from "./api";
+import { may, type Data, type Operation } from "./api";
 
 type NoProps = Record<string, never>;
 
@@ -24,6 +24,8 @@ export interface Slot<Props extends object = NoProps> {
   id: string;
   order: number;
   component: Component<Props>;
+  /** Leaves it out where this operation cannot be asked for, as in a browser. Within one, use `may`. */
+  needs?: Operation;
 }
 
 export interface PanelSlot<Props extends object = NoProps> extends Slot<Props> {
@@ -96,7 +98,8 @@ export function register(found: Feature[]) {
 /** What all features put in one place. */
 export function contributions<Place extends keyof Feature>(place: Place) {
   type Item = NonNullable<Feature[Place]>[number];
-  return features.flatMap((feature): Item[] => feature[place] ?? []);
+  const all = features.flatMap((feature): Item[] => feature[place] ?? []);
+  return all.filter((item) => !("needs" in item && item.needs) || may(item.needs));
 }
 
 /** The screens that the sidebar lists. */

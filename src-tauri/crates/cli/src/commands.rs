@@ -10,7 +10,7 @@ use wakeline_core::record::{boots, claims, deeds, eras, messages, names, packs};
 use wakeline_core::runs::{agents, connections, messaging, waking};
 use wakeline_core::sources::persona::RunPersona;
 use wakeline_core::sources::{claiming, credit, import, persona, session_logs, survey};
-use wakeline_core::team::{repositories, settings};
+use wakeline_core::team::{access, repositories, settings};
 use wakeline_core::views::link_suggestions::ListLinks;
 use wakeline_core::views::team::ShowTeam;
 use wakeline_core::views::{
@@ -20,7 +20,7 @@ use wakeline_core::views::{
 use wakeline_core::views::{changes, digest, feed};
 
 use crate::command::{Command, custom, operation};
-use crate::{attended, erasing, hook, mcp, proof, render, restoring, streams, tooling};
+use crate::{attended, erasing, hook, mcp, proof, render, restoring, serve, streams, tooling};
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
@@ -40,6 +40,7 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("operator", "The people who run the team"),
     ("profile", "How the window fits you, and why"),
     ("erasure", "Erasures, and whether they are complete"),
+    ("access", "Keys, by which others reach `wakeline serve`"),
     ("config", "Show and change config.toml"),
 ];
 
@@ -54,6 +55,7 @@ pub fn all() -> Vec<Command> {
         ("Personas and packs", personas()),
         ("Read and prove the record", trail()),
         ("Look after the home", home()),
+        ("Share the home", sharing()),
         ("For agents, shells and scripts", programs()),
     ];
     let mut all = Vec::new();
@@ -96,9 +98,11 @@ fn setup() -> Vec<Command> {
         operation::<connections::Connect>(render::agents::connected),
         operation::<connections::Doctor>(render::agents::diagnosis),
         operation::<roster::AddPeer>(render::peers::card),
-        custom("peer.list", "peer list --all", |request: roster::Roster, context| {
-            context.show(&context.run(request)?, render::peers::roster)
-        }),
+        Command {
+            name: "peer.list",
+            example: "peer list --all",
+            ..operation::<roster::Roster>(render::peers::roster)
+        },
         operation::<roster::ShowPeer>(render::peers::card),
         operation::<roster::SetHandle>(render::peers::card),
         operation::<ListLinks>(render::links::list),
@@ -184,7 +188,8 @@ fn trail() -> Vec<Command> {
         operation::<history::Log>(render::history::log),
         operation::<history::ShowEvent>(render::history::event),
         erasing::command(|request: &mut erasure::EraseEvents| &mut request.consent),
-        custom(Verify::NAME, Verify::EXAMPLE, proof::verify),
+        custom(Verify::NAME, Verify::EXAMPLE, proof::verify)
+            .sent_as::<Verify>(render::history::verified),
         streams::writing(|request: &mut Export| &mut request.file, render::export::exported),
     ]
 }
@@ -213,6 +218,16 @@ fn home() -> Vec<Command> {
         operation::<erasure::ListErasures>(render::erasure::list),
         erasing::resume(),
         operation::<Rebuild>(render::history::rebuilt),
+    ]
+}
+
+fn sharing() -> Vec<Command> {
+    vec![
+        custom("serve", "serve --listen 127.0.0.1:7433", serve::run),
+        operation::<access::AddKey>(render::access::added),
+        operation::<access::ListKeys>(render::access::list),
+        operation::<access::GivePeer>(render::access::one),
+        operation::<access::RevokeKey>(render::access::one),
     ]
 }
 

@@ -19,6 +19,9 @@ pub struct Globals {
     /// The folder that holds the team [default: WAKELINE_HOME, or else your data folder]
     #[arg(long, global = true, value_name = "DIR")]
     home: Option<PathBuf>,
+    /// Use this server, with the key in WAKELINE_KEY, in place of a home [default: WAKELINE_SERVER]
+    #[arg(long, global = true, value_name = "URL", conflicts_with = "home")]
+    server: Option<String>,
     /// Print one JSON object
     #[arg(long, global = true)]
     json: bool,
@@ -32,15 +35,20 @@ pub struct Globals {
 pub struct Context {
     /// The home, if one was named.
     pub named_home: Option<PathBuf>,
+    /// The server, if one was named.
+    pub server: Option<String>,
     pub token: Option<String>,
     pub json: bool,
 }
 
 impl Context {
     pub fn new(matches: &ArgMatches) -> Context {
-        let Globals { home, json, token } =
+        let Globals { home, server, json, token } =
             Globals::from_arg_matches(matches).expect("the parser has these options");
+        // What was typed comes before the environment.
+        let inherited = if home.is_some() { None } else { variable("WAKELINE_SERVER") };
         Context {
+            server: server.or(inherited),
             named_home: home.or_else(|| path_variable("WAKELINE_HOME")),
             token: token.or_else(|| variable("WAKELINE_TOKEN")),
             json,
@@ -83,16 +91,20 @@ impl Context {
         if self.json {
             return output::json(receipt);
         }
-        let mut page = Page::new(receipt.as_of, System.now().into());
-        render(&receipt.data, &mut page);
-        if receipt.masked == Some(true) {
-            page.line(styled("What looked like a secret was stored as [masked].", WARNING));
-        }
-        if receipt.ratified == Some(false) {
-            page.line(styled("ratified: false. A development pack is in effect.", WARNING));
-        }
-        output::print(&page.finish())
+        output::print(&page_of(receipt, render))
     }
+}
+
+pub fn page_of<D>(receipt: &Receipt<D>, render: impl FnOnce(&D, &mut Page)) -> String {
+    let mut page = Page::new(receipt.as_of, System.now().into());
+    render(&receipt.data, &mut page);
+    if receipt.masked == Some(true) {
+        page.line(styled("What looked like a secret was stored as [masked].", WARNING));
+    }
+    if receipt.ratified == Some(false) {
+        page.line(styled("ratified: false. A development pack is in effect.", WARNING));
+    }
+    page.finish()
 }
 
 /// An agent's shell may sit in a sandbox that its MCP server is outside of.

@@ -16,8 +16,10 @@ mod page;
 mod parser;
 mod permission;
 mod proof;
+mod remote;
 mod render;
 mod restoring;
+mod serve;
 mod streams;
 mod times;
 mod tooling;
@@ -42,7 +44,7 @@ fn main() -> ExitCode {
     };
     let context = Context::new(&matches);
     let (command, arguments) = parser::chosen(&commands, &matches);
-    match (command.run)(arguments, &context) {
+    match remote::run_here_or_there(command, arguments, &context) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::error(&error, context.json);

@@ -19,7 +19,7 @@ use crate::runs::{agents, connections, messaging, waking};
 use crate::sources::{
     claiming, commits, credit, import, persona, readings, session_logs, survey, worktrees,
 };
-use crate::team::{leases, peers, repositories, settings, tombstones};
+use crate::team::{access, leases, peers, repositories, settings, tombstones};
 use crate::views::team::Teams;
 use crate::views::usage::UsageReports;
 use crate::views::{
@@ -45,6 +45,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &repositories::Repositories,
     &peers::Peers,
     &leases::Leases,
+    &access::AccessKeys,
     &names::Names,
     &deeds::Deeds,
     &eras::Eras,
@@ -123,12 +124,14 @@ impl Gatekeeper for Gate {
             Caller::Operator => Identity::Operator,
             Caller::Guest => Identity::Guest,
             Caller::Token(token) => leases::bearer(reader, token)?,
+            Caller::Holder { peer, fence } => Identity::Peer { peer: peer.clone(), fence: *fence },
             Caller::Process { pid, dir } => {
                 let placed = agents::identify(reader, *pid, dir.as_deref())?;
                 is_guess = placed.is_guess;
                 placed.identity
             }
         };
+        access::expect_in_scope(reader, &identity)?;
         let Identity::Peer { peer, fence } = &identity else {
             return Ok(Admission { identity, is_live: false, is_unratified: false });
         };

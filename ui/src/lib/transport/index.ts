@@ -1,7 +1,8 @@
 // The UI's only way to the backend, and to the machine that it is shown on.
-import { tauri } from "./tauri";
+import { browser } from "./browser";
+import { isDesktop, tauri } from "./tauri";
 import type { Transport } from "./types";
 
 export type { CallOptions, PermissionAnswer, PermissionRequest, Progress } from "./types";
 
-export const transport: Transport = tauri;
+export const transport: Transport = isDesktop() ? tauri : browser;

@@ -26,7 +26,11 @@ async function call(operation: string, request: unknown, options: CallOptions) {
   }
 }
 
+export { isTauri as isDesktop } from "@tauri-apps/api/core";
+
 export const tauri: Transport = {
+  open: async () => true,
+  allows: () => true,
   call,
   async onChange(listener) {
     await listen("changed", listener);

@@ -32,6 +32,11 @@ export interface PermissionRequest {
 export type PermissionAnswer = "allow" | "deny" | { reply: Record<string, string> };
 
 export interface Transport {
+  /** Comes first. Resolves to false if the user has yet to sign in. */
+  open(): Promise<boolean>;
+  /** Whether this user may ask for an operation from here. */
+  allows(operation: string): boolean;
+
   /** Runs an operation, and resolves to its receipt. `call` in `api.ts` adds the types. */
   call(operation: string, request: unknown, options: CallOptions): Promise<unknown>;
 

@@ -20,6 +20,7 @@ use wakeline_core::{Code, Error, Result, Wakeline};
 use wakeline_harness::Harness;
 use wakeline_host::{Host, System, stop_signal};
 
+pub use self::arguments::fit;
 use self::handler::Handler;
 pub use self::tools::name_of as tool_for;
 use crate::context::Context;

@@ -50,6 +50,7 @@ pub fn event(event: &EventView, page: &mut Page) {
         ("kind", (&event.kind).into()),
         ("happened", event.at.into()),
         ("recorded", format!("{} by {}", event.recorded_at, event.actor.name).into()),
+        ("key", or_blank(event.access_key.as_ref())),
         ("name then", or_blank(event.name_then.as_ref())),
         ("tier", event.privacy_tier.into()),
         ("cites", cited(&event.refs).into()),

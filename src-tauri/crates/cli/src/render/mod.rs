@@ -1,5 +1,6 @@
 //! Receipts as people read them, one module for each concept.
 
+pub mod access;
 pub mod agents;
 pub mod attention;
 pub mod backup;

@@ -1,6 +1,6 @@
 //! A connection to a home, and the ways in which a door can call on it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,8 +11,8 @@ use wakeline_trail::Trail;
 
 use super::home::open_trail;
 use super::{
-    Call, Caller, Code, Db, Error, Head, NotAuthority, Operation, Product, Progress, Reader,
-    Receipt, Result, Shared, Time, Unfiltered, schemas,
+    AccessKey, Call, Caller, Code, Db, Error, Head, NotAuthority, Operation, Product, Progress,
+    Reader, Receipt, Result, Shared, Time, Unfiltered, schemas,
 };
 
 /// How long a write waits for the lock, unless the caller says otherwise.
@@ -28,6 +28,8 @@ pub struct Wakeline {
     shared: Option<Arc<Shared>>,
     /// Whether the trail is a copy in memory that has had its one call.
     pub(super) has_served: Cell<bool>,
+    /// The key that its calls are made under, while it serves another machine.
+    pub(super) key: RefCell<Option<AccessKey>>,
 }
 
 /// Differs from the last one of the same connection when any answer may have changed.
@@ -56,6 +58,7 @@ impl Product {
             patience,
             shared: None,
             has_served: Cell::new(false),
+            key: RefCell::default(),
         })
     }
 }
@@ -85,6 +88,7 @@ impl Wakeline {
             patience: self.patience,
             shared: self.shared.clone(),
             has_served: Cell::new(false),
+            key: self.key.clone(),
         }
     }
 

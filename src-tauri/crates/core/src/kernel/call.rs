@@ -10,8 +10,8 @@ use wakeline_trail::Db as Transaction;
 
 use super::memo::Memo;
 use super::{
-    Access, Caller, Code, Config, Error, Head, Identity, Operation, PeerId, Progress, Reader,
-    Refresh, Result, Setting, Time, Unfiltered, Wakeline, Writer, app,
+    Access, AccessKey, Caller, Code, Config, Error, Head, Identity, KeyScope, Operation, PeerId,
+    Progress, Reader, Refresh, Result, Setting, Time, Unfiltered, Wakeline, Writer, app,
 };
 
 /// How long a read waits for the lock to append a lapse, before it renders the lapse unwritten.
@@ -22,6 +22,7 @@ pub struct Call<'a> {
     pub app: &'a Wakeline,
     pub progress: &'a Progress,
     identity: Identity,
+    key: Option<AccessKey>,
     /// Whether the peer's lease is live, which reading its private bodies takes.
     pub(super) is_live: Cell<bool>,
     /// Whether a pack that is not ratified is in effect, which the receipt then says.
@@ -42,6 +43,7 @@ impl<'a> Call<'a> {
             app,
             progress,
             identity: Identity::Guest,
+            key: app.key.borrow().clone(),
             is_live: Cell::new(false),
             is_unratified: Cell::new(false),
             has_masked: Cell::new(false),
@@ -118,7 +120,9 @@ impl<'a> Call<'a> {
         let denied = |who: &str| {
             Code::Denied.because(format!("`{}` is for {who}", O::NAME.replace('.', " ")))
         };
+        let has_agents_key = self.key().is_some_and(|key| key.scope == KeyScope::Agent);
         match (O::ACCESS, &self.identity) {
+            (_, Identity::Guest) if has_agents_key && O::FOR_AGENTS_KEY => Ok(()),
             (Access::Peer, Identity::Operator) => Err(denied("a peer that is running").hint(
                 "Pass the token of `wakeline wake` or `persona wake`, as --token or WAKELINE_TOKEN.",
             )),
@@ -183,6 +187,11 @@ impl<'a> Call<'a> {
 
     pub fn identity(&self) -> &Identity {
         &self.identity
+    }
+
+    /// The key of a call that a server makes for another machine.
+    pub fn key(&self) -> Option<&AccessKey> {
+        self.key.as_ref()
     }
 
     /// The calling peer, if a peer is calling.
@@ -348,6 +357,8 @@ impl<'a> Call<'a> {
         for concept in self.app.product.concepts {
             concept.lapse(&writer)?;
         }
+        // A lapse is not the act of whichever key came next.
+        writer.names_key.set(true);
         let outcome = work(&writer)?;
         writer.finish()?;
         let has_masked = writer.has_masked.get();

@@ -13,6 +13,8 @@ pub enum Caller {
     Token(String),
     /// A process in a folder. Inside an agent's run it is that run's peer, and else the operator.
     Process { pid: u32, dir: Option<PathBuf> },
+    /// The door has found the caller to be the run that was granted this fence, as a server does.
+    Holder { peer: PeerId, fence: i64 },
     /// No operator and no peer: a run that holds no lease, or Wakeline's own background work.
     Guest,
 }

@@ -17,6 +17,7 @@ mod filter;
 mod fold;
 mod home;
 mod id;
+mod key;
 mod locks;
 mod memo;
 mod migrations;
@@ -53,8 +54,11 @@ pub use fold::Fold;
 pub(crate) use home::was_emptied;
 pub use home::{HomeCreated, TRAIL_FILE};
 pub use id::{ClaimId, Id, OperatorId, PeerId, RepositoryId, Subject, WakeId};
+pub use key::{AccessKey, KeyScope};
 pub use migrations::Migrations;
-pub use operation::{Access, NotAuthority, Operation, OperationInfo, Receipt, Refresh, page_size};
+pub use operation::{
+    Access, NotAuthority, Operation, OperationInfo, Receipt, Refresh, page_size, parse_request,
+};
 pub use product::Product;
 pub use progress::Progress;
 pub use reader::Reader;

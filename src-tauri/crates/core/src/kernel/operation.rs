@@ -31,6 +31,8 @@ pub trait Operation: clap::Args + DeserializeOwned + JsonSchema {
     const EXAMPLE: &'static str;
     /// False for what must work when the config or the views are damaged.
     const FOLLOWS_CONFIG: bool = true;
+    /// Whether an agent's access key may do this for its own peers, although it is no operator.
+    const FOR_AGENTS_KEY: bool = false;
     type Data: Serialize + JsonSchema;
 
     /// The sources outside the trail that its answer rests on. They are looked at before `run`.
@@ -123,14 +125,19 @@ impl OperationInfo {
     }
 }
 
+/// An operation's request, from JSON.
+pub fn parse_request<O: Operation>(request: Value) -> Result<O> {
+    serde_json::from_value(request)
+        .map_err(|cause| Code::Invalid.because(cause.to_string()).within(O::NAME))
+}
+
 fn run_json<O: Operation>(
     app: &Wakeline,
     caller: &Caller,
     request: Value,
     progress: &Progress,
 ) -> Result<Receipt> {
-    let request: O = serde_json::from_value(request)
-        .map_err(|cause| Code::Invalid.because(cause.to_string()).within(O::NAME))?;
+    let request: O = parse_request(request)?;
     let Receipt { schema, not_authority, ratified, masked, as_of, head, data } =
         app.run(caller, request, progress)?;
     let data =

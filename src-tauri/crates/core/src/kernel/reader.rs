@@ -8,8 +8,8 @@ use serde::Deserialize;
 use wakeline_host::Host;
 
 use super::{
-    Call, Code, Config, Db, Decode, Entry, Event, Filter, Identity, Kind, PeerId, Progress, Result,
-    Seq, Setting, Shared, Tier, Time,
+    AccessKey, Call, Code, Config, Db, Decode, Entry, Event, Filter, Identity, Kind, PeerId,
+    Progress, Result, Seq, Setting, Shared, Tier, Time,
 };
 
 /// A view of the trail for one caller at one moment. Bodies that reach a receipt come through here,
@@ -73,6 +73,11 @@ impl<'a> Reader<'a> {
     /// The calling peer, if a peer is calling.
     pub fn caller(&self) -> Option<&'a PeerId> {
         self.call.peer()
+    }
+
+    /// The key of a call that a server makes for another machine.
+    pub fn key(&self) -> Option<&'a AccessKey> {
+        self.call.key()
     }
 
     /// The calling peer and its fence, in an operation for peers.

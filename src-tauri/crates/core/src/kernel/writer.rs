@@ -8,7 +8,7 @@ use rusqlite::Params;
 use wakeline_trail::NewEvent;
 
 use super::{
-    Call, Draft, Event, Fold, Id, Identity, OperatorId, Reader, Result, Seq, Unfiltered, app,
+    Call, Draft, Event, Fold, Id, Identity, OperatorId, Reader, Result, Seq, Time, Unfiltered, app,
     secrets,
 };
 
@@ -21,6 +21,10 @@ pub struct Writer<'a> {
     bulk_from: Cell<Option<usize>>,
     operator: RefCell<Option<OperatorId>>,
     pub(super) has_masked: Cell<bool>,
+    /// Whether each appended event names the call's key.
+    pub(super) names_key: Cell<bool>,
+    /// When the events happened that are appended without a time of their own, if not now.
+    happened_at: Cell<Option<Time>>,
 }
 
 impl<'a> Deref for Writer<'a> {
@@ -40,6 +44,8 @@ impl<'a> Writer<'a> {
             bulk_from: Cell::default(),
             operator: RefCell::default(),
             has_masked: Cell::default(),
+            names_key: Cell::default(),
+            happened_at: Cell::default(),
         }
     }
 
@@ -72,6 +78,14 @@ impl<'a> Writer<'a> {
     /// masks itself, so this is for text that had to be masked earlier.
     pub fn mark_masked(&self) {
         self.has_masked.set(true);
+    }
+
+    /// Dates what `work` appends at an earlier moment, for news that took a while to arrive.
+    pub fn backdated<T>(&self, at: Time, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let outer = self.happened_at.replace(Some(at));
+        let outcome = work();
+        self.happened_at.set(outer);
+        outcome
     }
 
     /// The id that the caller's events carry as their actor.
@@ -108,14 +122,18 @@ impl<'a> Writer<'a> {
         if masked.is_some() {
             self.mark_masked();
         }
+        let refs = match self.key() {
+            Some(key) if self.names_key.get() => key.sign(&draft.refs),
+            _ => draft.refs,
+        };
         let new = NewEvent {
             kind: draft.kind,
             version: draft.version,
             subject: draft.subject.into_stored(),
             actor: actor.into_stored(),
             tier: draft.tier.name(),
-            at: draft.at,
-            refs: draft.refs,
+            at: draft.at.or(self.happened_at.get()),
+            refs,
             body: masked.unwrap_or(draft.body),
             salt: app::random(self.host()),
         };

@@ -1,5 +1,6 @@
-//! Who there is: operators, repositories, peers, and who holds each peer now.
+//! Who there is: operators, repositories, peers, who holds each peer now, and who has a key.
 
+pub mod access;
 pub mod leases;
 pub mod peers;
 pub mod repositories;

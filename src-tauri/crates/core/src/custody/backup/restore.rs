@@ -9,7 +9,7 @@ use crate::custody::erasure::{self, Lock, READERS};
 use crate::custody::sample::SAMPLE_HOME;
 use crate::kernel::Head;
 use crate::kernel::prelude::*;
-use crate::team::leases;
+use crate::team::{access, leases};
 
 /// Go back to a backup. It is verified first, and what it replaces is kept
 #[derive(Args, Clone, Deserialize, JsonSchema)]
@@ -137,6 +137,7 @@ fn take_over(writer: &Writer, live: &Reader, backup: &Head) -> Result<Takeover> 
     let restored = TrailRestored { restored: backup.clone(), replaced: live.head(), fence };
     writer.append(Draft::new(&Id::team(), restored, Empty {}))?;
     leases::copy_tokens(live, writer)?;
+    access::keep_revocations(live, writer)?;
     let wakes_ended = leases::end_all(writer, backup.seq, "A backup was restored")?;
     Ok(Takeover { replaced: live.head(), fence, wakes_ended })
 }

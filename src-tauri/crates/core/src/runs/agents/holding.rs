@@ -113,6 +113,7 @@ fn try_acquire(
             harness: run.harness.map(|harness| harness.id().to_owned()),
             worktree: Some(tree.root.clone()),
             branch: tree.branch.clone(),
+            folder_elsewhere: None,
         },
         pack: packs::bind(writer, found_pack)?,
     };

@@ -62,6 +62,7 @@ impl Operation for WakePeer {
     const NAME: &str = "wake";
     const ACCESS: Access = Access::Operator;
     const EXAMPLE: &str = "wake heron --model claude-opus-4-6 --pid $$";
+    const FOR_AGENTS_KEY: bool = true;
     type Data = Granted;
 
     fn run(self, call: &Call) -> Result<Granted> {
@@ -136,7 +137,7 @@ impl NamedTree {
             None => Vec::new(),
         };
         let worktree = Some(repository.root().to_owned());
-        let place = Place { harness: None, worktree, branch: status.branch };
+        let place = Place { worktree, branch: status.branch, ..Place::default() };
         Ok(NamedTree { repository, place, history })
     }
 }

@@ -9,7 +9,7 @@ use crate::record::claims::{
 };
 use crate::sources::readings::{Check, Sources, parse_source};
 use crate::sources::survey::{self, Checking};
-use crate::team::leases;
+use crate::team::{access, leases};
 
 pub struct Claiming;
 
@@ -148,6 +148,9 @@ impl Operation for RefreshClaim {
     fn run(self, call: &Call) -> Result<ClaimList> {
         let made = call.write(|writer| refreshable(writer, &self.id))?;
         let source = made.body.as_ref().and_then(|statement| statement.source.clone());
+        if !matches!(source, None | Some(Source::Lease { .. })) {
+            access::expect_local(call, "reading this claim's source")?;
+        }
         let is_check = matches!(source, Some(Source::Check { .. }));
         if let Some(Source::Check { name, .. }) = &source
             && call.peer().is_some()

@@ -7,7 +7,7 @@ use wakeline_git::{Git, Repository, as_text, on_disk};
 use super::Check;
 use crate::kernel::prelude::*;
 use crate::record::claims::Source;
-use crate::team::peers;
+use crate::team::{access, peers};
 
 /// Paths are made absolute now, since the claim will be read from other folders. `worktree` is the
 /// wake's, where a check runs unless the config names its folder.
@@ -17,6 +17,9 @@ pub fn parse_source(call: &Call, typed: &str, worktree: Option<&Path>) -> Result
     let absolute = |path: &str| locate(path, worktree).ok_or_else(malformed);
     let is_folder = |path: &str| locate(path, worktree).is_some_and(|path| on_disk(&path).is_dir());
     let typed = text::prose("the source", typed)?;
+    if !typed.starts_with("lease:") {
+        access::expect_local(call, "a claim's source, other than lease:PEER,")?;
+    }
     Ok(match typed.split_once(':').ok_or_else(malformed)? {
         ("git", rest) => {
             let (repository, revision) = in_repository(rest, is_folder).ok_or_else(malformed)?;

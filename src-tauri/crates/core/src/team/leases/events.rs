@@ -14,15 +14,19 @@ pub struct WakeBegan {
 
 /// Where a wake runs, as far as is known.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Place {
     pub harness: Option<String>,
     pub worktree: Option<PathBuf>,
     pub branch: Option<String>,
+    /// For a run on another machine, in place of `worktree`: `MACHINE:PATH`. It is text, and is never opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder_elsewhere: Option<String>,
 }
 
 impl Kind for WakeBegan {
     const NAME: &str = "wake.began";
-    const PLACES: &[&str] = &["worktree", "branch"];
+    const PLACES: &[&str] = &["worktree", "branch", "folderElsewhere"];
     type Subject = PeerId;
     type Body = Place;
 

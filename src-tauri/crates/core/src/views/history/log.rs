@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::blocks::BLOCK;
 use crate::contract::Who;
-use crate::kernel::REDACTED;
 use crate::kernel::prelude::*;
-use crate::team::peers;
+use crate::kernel::{AccessKey, REDACTED};
+use crate::team::{access, peers};
 
 /// One event, as far as the caller may see it.
 #[derive(Serialize, JsonSchema)]
@@ -22,6 +22,9 @@ pub struct EventView {
     pub name_then: Option<String>,
     #[schemars(with = "Who")]
     pub actor: Who<Id>,
+    /// The name of the key under which it came through a server.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub access_key: Option<String>,
     pub privacy_tier: Tier,
     /// What happened, to be read after the subject's name.
     pub verb: String,
@@ -42,7 +45,12 @@ impl EventView {
         let json = |text: &str| serde_json::from_str(text).unwrap_or_default();
         let subject = peers::whoever(reader, &event.subject())?;
         let name_then = peers::name(&reader.at(event.at), &event.subject())?.map(|name| name.text);
+        let access_key = match AccessKey::id_in(&event) {
+            Some(id) => Some(access::key_name(reader, &id)?),
+            None => None,
+        };
         Ok(EventView {
+            access_key,
             name_then: name_then.filter(|name| *name != subject.name),
             subject,
             actor: peers::whoever(reader, &event.actor())?,

@@ -2,6 +2,7 @@
 
 use super::{Card, card};
 use crate::kernel::prelude::*;
+use crate::team::access;
 use crate::team::peers::{self, born, resolve_member};
 
 /// Add a peer. A handle is all that it needs
@@ -16,10 +17,15 @@ impl Operation for AddPeer {
     const NAME: &str = "peer.add";
     const ACCESS: Access = Access::Operator;
     const EXAMPLE: &str = "peer add heron";
+    const FOR_AGENTS_KEY: bool = true;
     type Data = Card;
 
     fn run(self, call: &Call) -> Result<Card> {
-        call.write(|writer| card(writer, &born(writer, &self.handle, &self.handle, None)?))
+        call.write(|writer| {
+            let peer = born(writer, &self.handle, &self.handle, None)?;
+            access::give_to_calling_key(writer, &peer)?;
+            card(writer, &peer)
+        })
     }
 }
 

@@ -1,0 +1,94 @@
+//! Requests to a server. Whatever goes wrong comes back as an error like any other.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+use ureq::Agent;
+use ureq::tls::{PemItem, RootCerts, TlsConfig};
+use wakeline_core::{Code, Error, Result};
+
+use super::target::Target;
+
+const ANSWER_LIMIT: u64 = 256 << 20;
+
+#[derive(Clone)]
+pub struct Client {
+    target: Target,
+    agent: Agent,
+}
+
+impl Client {
+    /// No request takes longer than `patience`, from looking up the name to the answer's last byte.
+    pub fn new(target: Target, patience: Duration) -> Result<Client> {
+        let mut config = Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_global(Some(patience))
+            .user_agent(concat!("wakeline/", env!("CARGO_PKG_VERSION")));
+        if target.is_loopback() {
+            // A proxy would carry the key off this machine in the clear.
+            config = config.proxy(None);
+        }
+        if let Some(file) = &target.authority {
+            config = config.tls_config(TlsConfig::builder().root_certs(roots(file)?).build());
+        }
+        Ok(Client { target, agent: config.build().new_agent() })
+    }
+
+    /// The body of the answer.
+    pub fn post(&self, path: &str, headers: &[(&str, String)], body: &Value) -> Result<String> {
+        let mut request = self
+            .agent
+            .post(format!("{}{path}", self.target.url))
+            .header("authorization", format!("Bearer {}", self.target.key))
+            .content_type("application/json");
+        for (name, value) in headers {
+            request = request.header(*name, value);
+        }
+        let mut response =
+            request.send(body.to_string()).map_err(|cause| self.no_answer(&cause))?;
+        let text = response.body_mut().with_config().limit(ANSWER_LIMIT).read_to_string();
+        let text = text.map_err(|cause| self.no_answer(&cause))?;
+        if response.status().is_success() {
+            return Ok(text);
+        }
+        let mut refusal: Value = serde_json::from_str(&text).unwrap_or_default();
+        let error = refusal.get_mut("error").map(Value::take).unwrap_or_default();
+        Err(serde_json::from_value(error).unwrap_or_else(|_| self.foreign(response.status())))
+    }
+
+    pub fn json(&self, path: &str, headers: &[(&str, String)], body: &Value) -> Result<Value> {
+        let text = self.post(path, headers, body)?;
+        serde_json::from_str(&text).map_err(|_| self.foreign("something other than JSON"))
+    }
+
+    fn no_answer(&self, cause: &ureq::Error) -> Error {
+        let hint = match cause {
+            ureq::Error::Timeout(_) => "If it was a write, it may have been stored all the same.",
+            _ => {
+                "Check that the server runs there. WAKELINE_CA names a private certificate authority."
+            }
+        };
+        Code::Unavailable.because(format!("{} did not answer: {cause}", self.target.url)).hint(hint)
+    }
+
+    /// As a proxy answers whose server is down.
+    fn foreign(&self, answer: impl std::fmt::Display) -> Error {
+        Code::Unavailable.because(format!("{} answered {answer}", self.target.url))
+    }
+}
+
+fn roots(file: &Path) -> Result<RootCerts> {
+    let pem = std::fs::read(file).map_err(Error::file(file))?;
+    let mut certificates = Vec::new();
+    for item in ureq::tls::parse_pem(&pem).map_while(std::result::Result::ok) {
+        if let PemItem::Certificate(certificate) = item {
+            certificates.push(certificate);
+        }
+    }
+    if certificates.is_empty() {
+        return Err(Code::Invalid.because("it holds no certificate in PEM").within(file.display()));
+    }
+    Ok(RootCerts::new_with_certs(&certificates))
+}

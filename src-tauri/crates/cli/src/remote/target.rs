@@ -1,0 +1,68 @@
+//! Which server is meant, and with which key.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+use wakeline_core::{Code, Result};
+use wakeline_host::{path_variable, variable};
+use wakeline_server::is_loopback;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Target {
+    /// A scheme, a host and a port, with no slash at its end.
+    pub url: String,
+    pub key: String,
+    /// The certificates to trust, in place of the public authorities'.
+    pub authority: Option<PathBuf>,
+}
+
+impl Target {
+    /// The server that `--server` or `WAKELINE_SERVER` names.
+    pub fn named(typed: &str) -> Result<Target> {
+        let url = origin(typed)?;
+        let Some(key) = variable("WAKELINE_KEY") else {
+            let error = Code::Denied.because(format!("{url} needs a key, in WAKELINE_KEY"));
+            return Err(error.hint("On the server, `wakeline access add` makes one."));
+        };
+        if !key.trim().bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Err(Code::Invalid.because("WAKELINE_KEY holds something other than a key"));
+        }
+        let authority =
+            path_variable("WAKELINE_CA").and_then(|file| std::path::absolute(file).ok());
+        Ok(Target { url, key: key.trim().to_owned(), authority })
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        Url::parse(&self.url).is_ok_and(|url| is_loopback(&url))
+    }
+}
+
+/// Refuses a URL at which the key would cross a network in the clear.
+fn origin(typed: &str) -> Result<String> {
+    let url = Url::parse(typed).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let Some(url) = url.filter(|url| url.path() == "/") else {
+        let error = Code::Invalid.because("a server's URL is https:// and a host, with no path");
+        return Err(error.hint("Use the one that `wakeline serve` printed."));
+    };
+    let origin = url.origin().ascii_serialization();
+    if url.scheme() == "http" && !is_loopback(&url) {
+        let error = Code::Denied.because(format!("the key would travel to {origin} in the clear"));
+        return Err(error.hint("Use https://, or a tunnel to a port of this machine."));
+    }
+    Ok(origin)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_http_is_for_loopback_alone() {
+        assert_eq!(origin("http://localhost:7433/").unwrap(), "http://localhost:7433");
+        assert_eq!(origin("https://example.com:443").unwrap(), "https://example.com");
+        assert_eq!(origin("http://example.com").unwrap_err().code, Code::Denied);
+        assert_eq!(origin("example.com:7433").unwrap_err().code, Code::Invalid);
+        assert_eq!(origin("https://example.com/mcp").unwrap_err().code, Code::Invalid);
+    }
+}

@@ -1,0 +1,59 @@
+//! What all requests share: the home, kept current, and what the server remembers of its visitors.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use wakeline_core::views::history::Status;
+use wakeline_core::{Caller, Code, Progress, Result, Wakeline};
+use wakeline_live::{Keeper, Team};
+
+use crate::address::Address;
+use crate::api::Render;
+use crate::attempts::FailedAttempts;
+use crate::changes::Changes;
+use crate::sessions::Sessions;
+
+pub struct Served {
+    pub address: Address,
+    pub render: Render,
+    pub changes: Arc<Changes>,
+    pub sessions: Sessions,
+    pub attempts: FailedAttempts,
+    team: Arc<Team>,
+    _keeper: Keeper,
+}
+
+impl Served {
+    pub fn open(home: PathBuf, address: Address, render: Render) -> Result<Served> {
+        let team = Arc::new(Team::new(home));
+        // Creates the home or brings it up to date, so that no request has to wait for that.
+        team.with(|app| app.run(&Caller::Guest, Status {}, &Progress::default()))?;
+        let changes = Arc::new(Changes::new(team.clone()));
+        let announced = changes.clone();
+        let keeper = Keeper::start(team.clone(), Arc::new(move || announced.announce()))?;
+        Ok(Served {
+            address,
+            render,
+            changes,
+            sessions: Sessions::default(),
+            attempts: FailedAttempts::default(),
+            team,
+            _keeper: keeper,
+        })
+    }
+
+    /// Lends `work` a connection, off the threads that speak HTTP.
+    pub async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Wakeline) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let team = self.team.clone();
+        let finished = tokio::task::spawn_blocking(move || team.with(work)).await;
+        finished.map_err(|_| Code::Unavailable.because("the server failed at this request"))?
+    }
+
+    pub async fn is_in_use(&self, key: &str) -> Result<bool> {
+        let in_use = self.with(|app| app.keys_in_use()).await?;
+        Ok(in_use.iter().any(|id| id == key))
+    }
+}
