@@ -154,6 +154,29 @@ test("the next run is told the task, where it stopped and what is open", async (
   expect((await home.ok(["self", "heron"])).items).toEqual(before.items);
 });
 
+test("an answer that came as a message outlasts a crash", async ({ home }) => {
+  const first = await talker(home, "heron");
+  await first.prompt({ prompt: TASK });
+  await home.ok(["message", "send", "heron", "Leave cancelled orders out"]);
+  expect(await first.hook("PostToolUse", edit("a.rs"))).toContain("Leave cancelled orders out");
+  await first.crash();
+  const { told } = await talker(home, "heron");
+  expect(told).toContain("- The operator wrote: “Leave cancelled orders out”");
+});
+
+test("a task that is handed to a busy peer keeps its own stopping point", async ({ home }) => {
+  const [giver, taker] = [await talker(home, "heron"), await talker(home, "tern")];
+  await giver.prompt({ prompt: TASK });
+  await giver.hook("PermissionRequest", asking("Skip cancelled orders?"));
+  await giver.crash();
+  await taker.prompt({ prompt: "Rewrite the install guide" });
+  await home.ok(["handover", "heron", "tern"]);
+  const told = await taker.hook("PostToolUse", edit("install.md"));
+  expect(told).toContain("still unanswered: “Skip cancelled orders?”");
+  expect(told).not.toContain("install.md");
+  expect([(await giver.card()).task, (await taker.card()).task]).toEqual([null, TASK]);
+});
+
 test("a long note is shown whole, and old work does not fill the view", async ({ home }) => {
   const agent = await talker(home, "heron");
   const note = `${"The importer skips rows with no date. ".repeat(20)}Start at row 4100.`;

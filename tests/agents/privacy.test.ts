@@ -3,8 +3,13 @@ import { join } from "node:path";
 import { cliDoor, type Door, mcpDoor, windowDoor } from "../support/doors.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
 import { project } from "../support/lanes.ts";
+import { asking, edit, keepText, planning } from "../support/talk.ts";
 
 const [SECRET, DECOY] = ["quokka", "wombat"];
+/** In text that is for the operator and heron alone. */
+const TASK = "numbat";
+/** Where not even the operator gets that. */
+const WITHOUT_TASKS = ["log", "search", "export"];
 const REDACTED = "private-study:redacted";
 /** These change who is awake and what is open, so they come after the rest. */
 const RESHAPING = [
@@ -18,12 +23,25 @@ const RESHAPING = [
 /** Fields that look something up, and so could confirm a guess. */
 const LOOK_UPS = ["query", "direction", "repository", "key"];
 
+/** Has an agent join heron's wake, and leave text of the operator's tier in every place. */
+async function talk(home: Home, cwd: string, token: string) {
+  await keepText(home);
+  const agent = await Agent.start(home, { cwd, env: { WAKELINE_TOKEN: token } });
+  await agent.prompt({ prompt: `A study of the ${TASK}` });
+  await agent.hook("PostToolUse", planning({ [TASK]: "pending" }));
+  await agent.stop({ last_assistant_message: `I found a ${TASK}.` });
+  await agent.hook("PostToolUse", edit(TASK));
+  await agent.hook("PermissionRequest", asking(`Which ${TASK}?`));
+  expect((await agent.json(["self"])).data.text).toContain(TASK);
+}
+
 /** Gives heron private text of every kind, in every field, and returns values that point at it. */
 async function plant(home: Home) {
   const dir = project(home).path;
   await home.ok(["peer", "add", "heron"]);
   const { token, wake } = await home.ok(["wake", "heron", "--worktree", dir]);
   const as = (...args: string[]) => home.ok(args, { token });
+  await talk(home, dir, token);
   const text = `A study of the ${SECRET}`;
   await as("record", "A study that is shared");
   await as("record", text, "--private", "--key", SECRET, "--direction", SECRET);
@@ -42,7 +60,8 @@ async function plant(home: Home) {
   expect((await as("search", SECRET)).hits.length).toBeGreaterThan(5);
 
   // One event of each kind that holds the text, whatever tier it was given.
-  const holding = `SELECT min(seq) AS seq FROM events WHERE body LIKE '%${SECRET}%' GROUP BY kind`;
+  const holding = `SELECT min(seq) AS seq FROM events 
+    WHERE body LIKE '%${SECRET}%' OR body LIKE '%${TASK}%' GROUP BY kind, tier`;
   const seqs = home.sql(holding).map(({ seq }) => seq);
   const pledges = home.sql("SELECT seq FROM events WHERE body LIKE '%as a commitment%'");
   const { items } = await home.ok(["review", "list"]);
@@ -91,7 +110,12 @@ function requestsFor(schema: any, values: Record<string, unknown[]>) {
 }
 
 /** Calls every operation of the door, and returns those that showed something as withheld. */
-async function sweep(home: Home, door: Door, values: Record<string, unknown[]>) {
+async function sweep(
+  home: Home,
+  door: Door,
+  values: Record<string, unknown[]>,
+  isOperator = false,
+) {
   const offered = Object.keys(door.requests);
   const late = [...RESHAPING, "log", "self", "search", "peer.unlink", "sleep"];
   const order = [
@@ -107,6 +131,9 @@ async function sweep(home: Home, door: Door, values: Record<string, unknown[]>) 
       const { said } = await door.call(operation, request);
       const exported = operation === "export" && existsSync(file) ? readFileSync(file, "utf8") : "";
       expect.soft(said + exported, `${operation} ${JSON.stringify(request)}`).not.toContain(SECRET);
+      if (!isOperator || WITHOUT_TASKS.includes(operation)) {
+        expect.soft(said + exported, `${operation} ${JSON.stringify(request)}`).not.toContain(TASK);
+      }
       if (said.includes(REDACTED)) withholding.add(operation);
       rmSync(file, { force: true });
     }
@@ -133,7 +160,7 @@ async function wakeTern(home: Home): Promise<string> {
 test("no command shows private text to another peer or the operator", async ({ home }) => {
   const values = await plant(home);
   for (const token of [await wakeTern(home), undefined]) {
-    const withholding = await sweep(home, await cliDoor(home, token), values);
+    const withholding = await sweep(home, await cliDoor(home, token), values, !token);
     expect(withholding).toEqual(withheldBy("log", "event", "deeds", "claim.list", "peer.show"));
   }
 });
@@ -145,7 +172,7 @@ test("no tool or hook shows it to another peer, or to a second run of its own", 
   for (const peer of ["tern", "heron"]) {
     const options = { cwd: home.root, args: ["--peer", peer], env: { WAKELINE_LOG: "trace" } };
     const agent = await Agent.start(home, options);
-    expect(await agent.boot()).not.toContain(SECRET);
+    expect(await agent.boot()).not.toMatch(new RegExp(`${SECRET}|${TASK}`));
     const withholding = await sweep(home, await mcpDoor(await agent.mcp()), values);
     expect(withholding).toEqual(withheldBy("event", "claim.list", "roster"));
   }
@@ -162,7 +189,7 @@ test("nothing that the window can ask for shows it", async ({ home }) => {
 
   await window.go("/settings");
   for (const token of [tern, undefined]) {
-    const withholding = await sweep(home, await windowDoor(home, window, token), values);
+    const withholding = await sweep(home, await windowDoor(home, window, token), values, !token);
     expect(withholding).toEqual(withheldBy("log", "event", "deeds", "claim.list", "peer.show"));
   }
 });

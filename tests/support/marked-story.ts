@@ -6,6 +6,7 @@ import { Agent, type Home, Repository } from "./index.ts";
 import { Lane, lines, project } from "./lanes.ts";
 import type { Markers } from "./markers.ts";
 import { ClaudeLog } from "./session-logs.ts";
+import { asking, keepText, planning, shell } from "./talk.ts";
 
 const boot = (peer: Lane) => peer.as("self", "--budget", "50000");
 
@@ -143,6 +144,7 @@ async function messages(home: Home, peer: Lane, colleague: Lane, { words }: Mark
 }
 
 async function hooks(home: Home, main: Repository, { words, label, unstored }: Markers) {
+  await keepText(home);
   const tree = main.worktree(label("a hook's folder"));
   const agent = await Agent.start(home, { cwd: tree.path });
   const common = {
@@ -151,20 +153,38 @@ async function hooks(home: Home, main: Repository, { words, label, unstored }: M
   };
   await agent.boot({ ...common, model: label("a hook's model") });
   tree.branch(label("a branch that a hook saw"));
-  await agent.prompt({ ...common, prompt: unstored("a hook's prompt") });
+  await agent.prompt({ ...common, prompt: words("a hook's prompt") });
+  const step = words("a step of a plan");
+  for (const status of ["pending", "in_progress"]) {
+    await agent.hook("PostToolUse", planning({ [step]: status }));
+  }
+  await agent.hook("PostToolUse", {
+    tool_name: "update_topic",
+    tool_input: { title: words("a title") },
+  });
+  const approved = shell(words("a request for permission"));
+  await agent.hook("PermissionRequest", approved);
+  await agent.json(["self"]);
+  await agent.hook("PostToolUse", approved);
   await agent.hook("PostToolUse", {
     ...common,
     tool_name: "Bash",
-    tool_input: { command: unstored("a hook's tool call") },
+    tool_input: { command: words("a hook's command") },
     tool_response: { stdout: unstored("a hook's tool result") },
   });
   await agent.hook("Notification", { ...common, message: unstored("a hook's notification") });
+  await agent.hook("StopFailure");
   await agent.json(["self"]);
-  await agent.stop({ ...common, last_assistant_message: unstored("a hook's last answer") });
+  await agent.hook("PermissionRequest", asking(words("an agent's question")));
+  await agent.prompt({ prompt: `Yes, ${words("a follow-up")}` });
+  await agent.hook("StopFailure", { error: words("an agent's error") });
+  await agent.json(["self"]);
+  await agent.stop({ ...common, last_assistant_message: words("a hook's last answer") });
+  await agent.json(["self"]);
   await agent.end(common);
 }
 
-async function sessionLogs(home: Home, main: Repository, { label, unstored }: Markers) {
+async function sessionLogs(home: Home, main: Repository, { words, label, unstored }: Markers) {
   const tree = main.worktree(label("a log's folder"));
   const log = new ClaudeLog(home, unstored("a log's session"), tree.path);
   const setup = { model: label("a log's model"), branch: label("a log's branch") };

@@ -37,6 +37,12 @@ test("Settings manages direction mappings, checks and watched folders", async ({
   await home.ok(["config", "set", "checks.unit.command", "make test"]);
   await window.waitForText("make test", "[aria-label=Checks]");
 
+  for (const isOn of [true, false]) {
+    await window.click("Keep excerpts of prompts, answers, plans and commands");
+    await expect.poll(async () => (await home.ok(["config", "show"])).values.keep_text).toBe(isOn);
+    await window.settle();
+  }
+
   await window.click("Watch");
   await expect
     .poll(async () => (await home.ok(["repository", "list"])).repositories[0].locations)

@@ -99,6 +99,10 @@ export class Model {
     const id = this.log.push(sent);
     const body: Body = JSON.parse(sent);
     const step = await this.nextStep(sent, body, response);
+    if (step.error) {
+      const error = { type: "invalid_request_error", code: 400, message: step.error };
+      return sendJson(response, { type: "error", error }, 400);
+    }
     const events = protocol({ tokens: 1000, ...step }, id, body.model);
     if (pathname.endsWith(":generateContent")) return sendJson(response, events[0]);
     response.writeHead(200, { "content-type": "text/event-stream" });
@@ -125,6 +129,6 @@ function offersTools({ tools = [], input = [] }: Body) {
   return tools.length > 0 || input.some((item) => item.tools?.length);
 }
 
-function sendJson(response: ServerResponse, value: unknown) {
-  response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(value));
+function sendJson(response: ServerResponse, value: unknown, status = 200) {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
 }

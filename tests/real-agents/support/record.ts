@@ -8,6 +8,10 @@ interface Card {
   deeds: number;
   state: string;
   activity: string | null;
+  task: string | null;
+  lastSaid: string | null;
+  doing: object | null;
+  waiting: object | null;
   activityClaim: { sourceAuthority: string } | null;
   wake: { fence: number; harness: string | null } | null;
 }
@@ -38,11 +42,17 @@ async function cards(box: Box) {
 }
 
 /** Drops the other fields, which would bury the difference when a test fails. */
-function essentials({ name, state, activity, activityClaim, engine, deeds, wake }: Card): Card {
+function essentials(card: Card): Card {
+  const { name, state, activity, activityClaim, engine, deeds, wake } = card;
+  const { task, lastSaid, doing, waiting } = card;
   return {
     name,
     state,
     activity,
+    task,
+    lastSaid,
+    doing,
+    waiting,
     activityClaim: activityClaim && { sourceAuthority: activityClaim.sourceAuthority },
     engine,
     deeds,

@@ -1,11 +1,13 @@
 // The least of each vendor's streaming protocol that its agent accepts as a model's reply.
 
-/** One reply: words, or a call of a tool. `tokens` is the size that the model reports for its input. */
+/** One reply: words, a call of a tool, or both. `tokens` is the size that the model reports for its input. */
 export interface Step {
   text?: string;
   tool?: string;
   args?: object | string;
   tokens?: number;
+  /** Refuses the request with this message, in place of a reply. */
+  error?: string;
 }
 
 /** The server-sent events of a reply. One with a `type` is sent under that name. */
@@ -23,17 +25,25 @@ const anthropicMessages: Protocol = ({ text, tool, args, tokens }, id, model) =>
     content: [],
     usage,
   };
-  const block = tool
-    ? { type: "tool_use", id: `toolu_${id}`, name: tool, input: {} }
-    : { type: "text", text: "" };
-  const delta = tool
-    ? { type: "input_json_delta", partial_json: JSON.stringify(args) }
-    : { type: "text_delta", text };
+  const blocks: [object, object][] = [];
+  if (text)
+    blocks.push([
+      { type: "text", text: "" },
+      { type: "text_delta", text },
+    ]);
+  if (tool) {
+    blocks.push([
+      { type: "tool_use", id: `toolu_${id}`, name: tool, input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify(args) },
+    ]);
+  }
   return [
     { type: "message_start", message },
-    { type: "content_block_start", index: 0, content_block: block },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
+    ...blocks.flatMap(([content_block, delta], index) => [
+      { type: "content_block_start", index, content_block },
+      { type: "content_block_delta", index, delta },
+      { type: "content_block_stop", index },
+    ]),
     { type: "message_delta", delta: { stop_reason: tool ? "tool_use" : "end_turn" }, usage },
     { type: "message_stop" },
   ];
@@ -41,14 +51,15 @@ const anthropicMessages: Protocol = ({ text, tool, args, tokens }, id, model) =>
 
 const openAiResponses: Protocol = ({ text, tool, args, tokens }, id) => {
   const content = [{ type: "output_text", text }];
-  const item = tool
-    ? { type: "custom_tool_call", call_id: `call_${id}`, name: tool, input: args }
-    : { type: "message", id: `msg_${id}`, role: "assistant", content };
+  const items: object[] = [];
+  if (text) items.push({ type: "message", id: `msg_${id}`, role: "assistant", content });
+  if (tool)
+    items.push({ type: "custom_tool_call", call_id: `call_${id}`, name: tool, input: args });
   const total_tokens = tokens + OUTPUT_TOKENS;
   const usage = { input_tokens: tokens, output_tokens: OUTPUT_TOKENS, total_tokens };
   return [
     { type: "response.created", response: { id: `resp_${id}` } },
-    { type: "response.output_item.done", item },
+    ...items.map((item) => ({ type: "response.output_item.done", item })),
     { type: "response.completed", response: { id: `resp_${id}`, usage } },
   ];
 };
@@ -56,14 +67,15 @@ const openAiResponses: Protocol = ({ text, tool, args, tokens }, id) => {
 const openAiChat: Protocol = ({ text, tool, args, tokens }, id, model) => {
   const called = { name: tool, arguments: JSON.stringify(args) };
   const call = { index: 0, id: `call_${id}`, type: "function", function: called };
-  const delta = { role: "assistant", ...(tool ? { tool_calls: [call] } : { content: text }) };
+  const delta = { role: "assistant", content: text, tool_calls: tool ? [call] : undefined };
   const choices = [{ index: 0, delta, finish_reason: tool ? "tool_calls" : "stop" }];
   const usage = { prompt_tokens: tokens, completion_tokens: OUTPUT_TOKENS };
   return [{ id: `chat_${id}`, model, choices, usage }];
 };
 
 const geminiContent: Protocol = ({ text, tool, args, tokens }) => {
-  const parts = [tool ? { functionCall: { name: tool, args } } : { text }];
+  const parts: object[] = text ? [{ text }] : [];
+  if (tool) parts.push({ functionCall: { name: tool, args } });
   const candidates = [{ content: { role: "model", parts }, finishReason: "STOP" }];
   const usageMetadata = {
     promptTokenCount: tokens,

@@ -1,6 +1,12 @@
 // Generated from the Rust types by `npm run generate`. Do not edit.
 
-export type NameAct = ("sketched" | "assented" | "declined" | "vetoed") | "observed";
+export type KeyScope = "operator" | "viewer" | "agent";
+export type NameAct =
+  | ("sketched" | "assented" | "declined" | "vetoed")
+  | "observed"
+  | "recorded"
+  | "withdrawn"
+  | "handle";
 export type RecordKind =
   "deed" | "note" | "commitment" | "habit" | "stall" | "self-description" | "ritual";
 export type Basis = "observed" | "declared";
@@ -38,6 +44,10 @@ export type RosterOrder = "active" | "name" | "deeds";
 export type Activity = "working" | "waiting" | "unknown";
 export type StepStatus = "pending" | "in_progress" | "completed";
 export type WaitReason = "permission" | "question" | "finished" | "error" | "interrupted" | "new";
+/**
+ * How two peers worked together. The first four are deliberate acts of one for the other.
+ */
+export type TieKind = ("handovers" | "messages") | "commitments" | "names" | "commits" | "files";
 export type Grain = "hour" | "day" | "week";
 /**
  * A direction with sustained motion.
@@ -180,9 +190,66 @@ export interface Operations {
     };
     data: RepositoryList;
   };
+  "access.add": {
+    /**
+     * Make a key for a person or a machine to reach `wakeline serve` with. It is shown once
+     */
+    request: {
+      /**
+       * Whose it is, such as ada or build-1. Each event that it appends shows this
+       */
+      name: string;
+      scope: KeyScope;
+      /**
+       * Let an agent's key act as this peer too. It may be repeated
+       */
+      peer?: string[];
+    };
+    data: NewKey;
+  };
+  "access.list": {
+    /**
+     * List the keys, with their scopes and peers
+     */
+    request: {
+      /**
+       * How many to list [default: 100]
+       */
+      limit?: number | null;
+    };
+    data: KeyList;
+  };
+  "access.give": {
+    /**
+     * Let an agent's key act as a peer that it did not create
+     */
+    request: {
+      /**
+       * The key's name
+       */
+      name: string;
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+    };
+    data: KeyView;
+  };
+  "access.revoke": {
+    /**
+     * End a key at once, with its open streams and browser sessions
+     */
+    request: {
+      /**
+       * The key's name
+       */
+      name: string;
+    };
+    data: KeyView;
+  };
   "name.sketch": {
     /**
-     * Offer another peer a name. It becomes that peer's only by its own assent
+     * Propose a name for another peer. It becomes that peer's only if the peer accepts it
      */
     request: {
       /**
@@ -202,7 +269,7 @@ export interface Operations {
   };
   "name.assent": {
     /**
-     * Take a name that was sketched for the calling peer
+     * Accept a name that was proposed for the calling peer
      */
     request: {
       /**
@@ -218,7 +285,7 @@ export interface Operations {
   };
   "name.decline": {
     /**
-     * Turn down a name that was sketched for the calling peer
+     * Turn down a name that was proposed for the calling peer
      */
     request: {
       /**
@@ -234,7 +301,7 @@ export interface Operations {
   };
   "name.veto": {
     /**
-     * Veto a sketched name. After an assent, this restores the former name
+     * Veto a proposed name. If it was accepted, the former name returns
      */
     request: {
       /**
@@ -248,9 +315,49 @@ export interface Operations {
     };
     data: Round;
   };
+  "name.withdraw": {
+    /**
+     * Take back a name that you proposed, while it waits for an answer
+     */
+    request: {
+      /**
+       * The round, as `name rounds` shows it
+       */
+      round: number;
+      /**
+       * Why, in a few words
+       */
+      reason?: string | null;
+    };
+    data: Round;
+  };
+  "name.record": {
+    /**
+     * Enter a name that a peer took in the past. It holds from that time until the next name
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * The name that it took
+       */
+      name: string;
+      /**
+       * When it took that name
+       */
+      at: string;
+      /**
+       * How the name came about
+       */
+      reason?: string | null;
+    };
+    data: NameHistoryData;
+  };
   "name.rounds": {
     /**
-     * List the sketched names that wait for an answer
+     * List the proposed names that wait for an answer
      */
     request: {
       /**
@@ -270,7 +377,7 @@ export interface Operations {
   };
   "name.history": {
     /**
-     * Show how a peer's names came to be
+     * Show how a peer's names and handles came to be
      */
     request: {
       /**
@@ -362,7 +469,7 @@ export interface Operations {
   };
   "era.list": {
     /**
-     * List the engines that a peer has run on
+     * List the models that a peer has run on
      */
     request: {
       /**
@@ -394,7 +501,7 @@ export interface Operations {
        */
       since: string;
       /**
-       * Without it, the era lasts until the next one
+       * Without it, the era lasts until the next one that has no end
        */
       until?: string | null;
       /**
@@ -538,11 +645,11 @@ export interface Operations {
        */
       head: string;
       /**
-       * How long the lease lasts without a renewal [default: 15m]
+       * How long the run lasts without a renewal [default: 15m]
        */
       ttl?: string | null;
       /**
-       * Score this wake's work by this identity pack, not by the config's default
+       * Score this run's work by this identity pack, not by the config's default
        */
       identity?: string | null;
       /**
@@ -774,7 +881,7 @@ export interface Operations {
   };
   "claim.add": {
     /**
-     * State something about the present. It goes stale when its TTL ends or its source changes
+     * State something about the present. It goes stale when its time is up or its source changes
      */
     request: {
       /**
@@ -806,7 +913,7 @@ export interface Operations {
   };
   "claim.refresh": {
     /**
-     * Read a claim's source again, or repeat your word, and start its TTL anew
+     * Check a claim's source again, or repeat your word, so that it is fresh
      */
     request: {
       /**
@@ -830,11 +937,11 @@ export interface Operations {
   };
   "import.jsonl": {
     /**
-     * Take deeds from any other tool. One bad line imports nothing, and a repeat adds nothing
+     * Take work, past names and handles from any other tool. One bad line imports nothing, and a repeat adds nothing
      */
     request: {
       /**
-       * Lines of {"peer", "at", "text", "directions"?, "engine"?, "key"?}, or - for standard input
+       * Lines of {"peer", "at", "text", "directions"?, "engine"?, "key"?}, or with "name" or "handle" in place of "text". - is standard input
        */
       file: string;
     };
@@ -1067,12 +1174,16 @@ export interface Operations {
        * The new handle
        */
       handle: string;
+      /**
+       * When it got that handle, if that was in the past. It holds until the next one
+       */
+      at?: string | null;
     };
     data: Card;
   };
   "peer.link": {
     /**
-     * Show two peers as the one that they are
+     * Show two or more peers as the one that they are
      */
     request: {
       /**
@@ -1083,6 +1194,10 @@ export interface Operations {
        * The peer whose name and card they share
        */
       into: string;
+      /**
+       * Another peer to link in the same step. `peer unlink --together` undoes them as one
+       */
+      also?: string[];
     };
     data: Card;
   };
@@ -1095,8 +1210,52 @@ export interface Operations {
        * The peer that was linked into another
        */
       peer: string;
+      /**
+       * Also undo the links that were made in the same step
+       */
+      together?: boolean;
     };
     data: Card;
+  };
+  team: {
+    /**
+     * Show who does the lasting work, and who works with whom
+     */
+    request: {
+      /**
+       * Only what happened from this time on
+       */
+      since?: string | null;
+      /**
+       * How many peers to show, up to 200 [default: 30]
+       */
+      limit?: number | null;
+      /**
+       * Show the team as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: TeamData;
+  };
+  "peer.links": {
+    /**
+     * List the peers that are linked into one, and those that may be the same peer
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+      /**
+       * Instead of its namesakes, offer the peers with these words in a name, handle or address
+       */
+      query?: string | null;
+      /**
+       * How many to offer [default: 50]
+       */
+      limit?: number | null;
+    };
+    data: LinkList;
   };
   deeds: {
     /**
@@ -1547,19 +1706,19 @@ export interface Operations {
        */
       peer: string;
       /**
-       * The engine that it runs on
+       * The model that it runs on
        */
       model?: string | null;
       /**
-       * How long the lease lasts without a renewal [default: 15m]
+       * How long the run lasts without a renewal [default: 15m]
        */
       ttl?: string | null;
       /**
-       * Tie the lease to this process: its death frees the lease at once
+       * Tie the run to this process: if it dies, the run has crashed
        */
       pid?: number | null;
       /**
-       * Score this wake's work by this identity pack, not by the config's default
+       * Score this run's work by this identity pack, not by the config's default
        */
       identity?: string | null;
       /**
@@ -1567,7 +1726,7 @@ export interface Operations {
        */
       packs?: string | null;
       /**
-       * The Git work tree that it works in. Commits made there during the wake are its deeds
+       * The Git work tree that it works in. Commits made there during the run count as its work
        */
       worktree?: string | null;
     };
@@ -1579,7 +1738,7 @@ export interface Operations {
      */
     request: {
       /**
-       * A new TTL, from now on
+       * How long it lasts from now on
        */
       ttl?: string | null;
     };
@@ -1594,7 +1753,7 @@ export interface Operations {
   };
   "wake.end": {
     /**
-     * End a peer's wake. Its tokens stop working
+     * End a peer's run. Its tokens stop working
      */
     request: {
       /**
@@ -1610,7 +1769,7 @@ export interface Operations {
   };
   "worktree.adopt": {
     /**
-     * Make a dormant peer the one that runs in a work tree wake
+     * Have the runs in a work tree continue as a peer that is not running
      */
     request: {
       /**
@@ -1961,6 +2120,58 @@ export interface Location {
    */
   missing: boolean;
 }
+export interface NewKey {
+  /**
+   * Shown only this once.
+   */
+  key: string;
+  /**
+   * What the events that it appends carry, as `refs.accessKey`.
+   */
+  id: string;
+  name: string;
+  scope: KeyScope;
+  addedAt: string;
+  revokedAt: string | null;
+  /**
+   * The peers that an agent's key may act as.
+   */
+  peers: Who[];
+  peersOmitted: number;
+}
+/**
+ * A peer, an operator, a repository or Wakeline itself, as it is displayed.
+ */
+export interface Who {
+  id: string;
+  name: string;
+  /**
+   * Only a peer has one.
+   */
+  handle: string | null;
+}
+export interface KeyList {
+  /**
+   * Those in use come first.
+   */
+  keys: KeyView[];
+  omitted: number;
+}
+export interface KeyView {
+  /**
+   * What the events that it appends carry, as `refs.accessKey`.
+   */
+  id: string;
+  name: string;
+  scope: KeyScope;
+  addedAt: string;
+  revokedAt: string | null;
+  /**
+   * The peers that an agent's key may act as.
+   */
+  peers: Who[];
+  peersOmitted: number;
+}
 /**
  * One offer of a name, and where it stands.
  */
@@ -1983,24 +2194,6 @@ export interface Round {
    */
   warnings: string[];
 }
-/**
- * A peer, an operator, a repository or Wakeline itself, as it is displayed.
- */
-export interface Who {
-  id: string;
-  name: string;
-  /**
-   * Only a peer has one.
-   */
-  handle: string | null;
-}
-export interface RoundList {
-  /**
-   * Newest first.
-   */
-  rounds: Round[];
-  total: number;
-}
 export interface NameHistoryData {
   /**
    * Oldest first.
@@ -2013,6 +2206,9 @@ export interface NameHistoryData {
 }
 export interface NameEntry {
   act: NameAct;
+  /**
+   * The name, or for a change of handle the new handle.
+   */
   name: string;
   /**
    * The name of the peer or operator who did it. Nobody did an observed one.
@@ -2020,6 +2216,10 @@ export interface NameEntry {
   by: string | null;
   byId: string | null;
   at: string;
+  /**
+   * When it was entered, if that was after it happened. Such an entry has no recorded assent.
+   */
+  enteredAt: string | null;
   reason: string | null;
   seq: number;
   peer: Who;
@@ -2029,13 +2229,20 @@ export interface NameEntry {
    */
   stands: boolean;
   /**
-   * Set if the act changed what the peer is called.
+   * Set if the act changed what the peer is called, or its handle.
    */
   rename: Rename | null;
 }
 export interface Rename {
   from: string;
   to: string;
+}
+export interface RoundList {
+  /**
+   * Newest first.
+   */
+  rounds: Round[];
+  total: number;
 }
 export interface Written {
   seq: number;
@@ -2685,6 +2892,10 @@ export interface GitImported {
    */
   future: number;
   /**
+   * New commits that a coding tool made alone. They are kept, and count for no peer.
+   */
+  byTools: number;
+  /**
    * The repository's id.
    */
   repository: string;
@@ -2692,6 +2903,10 @@ export interface GitImported {
 }
 export interface JsonlImported {
   deeds: number;
+  /**
+   * Past names and handles that were entered.
+   */
+  names: number;
   /**
    * Lines that were on the trail already.
    */
@@ -2738,6 +2953,10 @@ export interface EventView {
    */
   nameThen: string | null;
   actor: Who;
+  /**
+   * The name of the key under which it came through a server.
+   */
+  accessKey?: string | null;
   privacyTier: Tier;
   /**
    * What happened, to be read after the subject's name.
@@ -2964,6 +3183,10 @@ export interface Wake {
   harness: string | null;
   worktree: string | null;
   branch: string | null;
+  /**
+   * For a run on another machine, in place of `worktree`: `MACHINE:PATH`. It is text, and is never opened.
+   */
+  folderElsewhere?: string | null;
   pack: WakePack;
 }
 /**
@@ -2995,6 +3218,10 @@ export interface WakeReport {
   harness: string | null;
   worktree: string | null;
   branch: string | null;
+  /**
+   * For a run on another machine, in place of `worktree`: `MACHINE:PATH`. It is text, and is never opened.
+   */
+  folderElsewhere?: string | null;
   pack: WakePack;
   who: Who;
   /**
@@ -3005,6 +3232,11 @@ export interface WakeReport {
    * Null until it has stopped and its work tree has been read.
    */
   left: WorkLeft | null;
+  /**
+   * What it was asked, and its last answer. Null for a reader who may not see them.
+   */
+  task: string | null;
+  lastSaid: string | null;
 }
 /**
  * What a work tree held when its wake stopped.
@@ -3039,6 +3271,10 @@ export interface RosterData {
 export interface Card {
   id: string;
   name: string;
+  /**
+   * If another peer bears the same name: whose address this one commits under.
+   */
+  with: string | null;
   /**
    * The present handle first. The others still resolve.
    */
@@ -3150,6 +3386,200 @@ export interface Promise {
   text: string;
   by: Who;
   to: Who;
+}
+export interface TeamData {
+  /**
+   * Those whose work is most sustained come first.
+   */
+  peers: Teammate[];
+  /**
+   * The addresses that those peers commit under, in the same order.
+   */
+  groups: AddressGroup[];
+  /**
+   * One for each pair of those peers that worked together, the closest first.
+   */
+  edges: TeamEdge[];
+  /**
+   * In a crowded team, each peer keeps only its closest edges.
+   */
+  edgesOmitted: number;
+  /**
+   * Shared commits and files are looked for in this many of each peer's latest deeds.
+   */
+  deedsCompared: number;
+  /**
+   * How many peers were at work in the period, shown or not.
+   */
+  total: number;
+  folded: Folded;
+  /**
+   * The time that `work` and `runs` cover. Null if no peer is shown.
+   */
+  axis: TeamAxis | null;
+}
+/**
+ * One peer's part in the period.
+ */
+export interface Teammate {
+  id: string;
+  name: string;
+  handle: string | null;
+  /**
+   * If another peer bears the same name: whose address this one commits under.
+   */
+  with: string | null;
+  /**
+   * The address of its group, if it has signed with any.
+   */
+  address: string | null;
+  state: PeerState;
+  engine: string | null;
+  deeds: number;
+  /**
+   * In how many weeks it has a deed.
+   */
+  activeWeeks: number;
+  /**
+   * Other peers that are shown, sign with this name and address, and are likely this one.
+   */
+  likelySame: string[];
+  /**
+   * Its deeds in each step of the axis that has any, oldest first.
+   */
+  work: TeamWork[];
+  /**
+   * Its latest runs, oldest first.
+   */
+  runs: TeamRun[];
+  /**
+   * Whether earlier runs of the period were left out.
+   */
+  moreRuns: boolean;
+}
+/**
+ * The deeds of one step.
+ */
+export interface TeamWork {
+  at: string;
+  deeds: number;
+}
+export interface TeamRun {
+  /**
+   * As `wake show` takes it.
+   */
+  seq: number;
+  state: PeerState;
+  beganAt: string;
+  endedAt: string | null;
+}
+/**
+ * The peers that commit under one address: most often a person, and that person's agents.
+ */
+export interface AddressGroup {
+  address: string;
+  /**
+   * Whose address it is, if the signatures show that.
+   */
+  owner: string | null;
+  /**
+   * How many peers were at work under it in the period, shown or not.
+   */
+  peers: number;
+  deeds: number;
+}
+/**
+ * Two peers that worked together. If either did something for the other, `from` is the one who did.
+ */
+export interface TeamEdge {
+  from: string;
+  to: string;
+  kinds: TieKind[];
+  /**
+   * One for each of the kinds.
+   */
+  ties: Tie[];
+}
+export interface Tie {
+  kind: TieKind;
+  /**
+   * How many acts, commits or files, in both directions.
+   */
+  count: number;
+  lastAt: string;
+  /**
+   * The latest events behind it, newest first.
+   */
+  events: number[];
+  /**
+   * The files of those events.
+   */
+  files: string[];
+}
+export interface Folded {
+  /**
+   * Authors whose work all lies within one day.
+   */
+  oneTime: number;
+  /**
+   * Service accounts, such as those that update dependencies.
+   */
+  bots: number;
+  /**
+   * The first of those.
+   */
+  namedBots: Who[];
+  /**
+   * Those for whom the limit left no room.
+   */
+  others: number;
+}
+export interface TeamAxis {
+  from: string;
+  to: string;
+  /**
+   * The length of one step, in milliseconds: an hour, a day or a week.
+   */
+  step: number;
+}
+export interface LinkList {
+  peer: LinkRecord;
+  linked: LinkRecord[];
+  /**
+   * The likely ones first, and then those with the most deeds.
+   */
+  candidates: LinkRecord[];
+  /**
+   * How many candidates there are, listed or not.
+   */
+  total: number;
+}
+/**
+ * One peer, as far as it helps to judge a link.
+ */
+export interface LinkRecord {
+  id: string;
+  name: string;
+  handle: string | null;
+  signatures: Signature[];
+  firstSeenAt: string;
+  lastActiveAt: string | null;
+  /**
+   * Null for a linked peer, whose deeds count on the card.
+   */
+  deeds: number | null;
+  /**
+   * Peers that were linked in one step share this: the event of its first link.
+   */
+  batch: number | null;
+  /**
+   * Whether more than a name speaks for linking it.
+   */
+  likely: boolean;
+  /**
+   * Why it is a candidate.
+   */
+  reason: string | null;
 }
 export interface DeedList {
   deeds: Deed[];

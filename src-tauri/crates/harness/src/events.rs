@@ -14,10 +14,12 @@ pub(crate) struct Hook {
     pub injects: bool,
     /// How long the harness waits for the answer.
     pub timeout_seconds: u32,
+    /// The tools that it is for, if not for all.
+    pub matcher: Option<&'static str>,
 }
 
 const fn listen(event: &'static str, moment: Moment) -> Hook {
-    Hook { event, moment, injects: false, timeout_seconds: TIMEOUT_SECONDS }
+    Hook { event, moment, injects: false, timeout_seconds: TIMEOUT_SECONDS, matcher: None }
 }
 
 const fn inject(event: &'static str, moment: Moment) -> Hook {
@@ -29,9 +31,15 @@ const fn ask(timeout_seconds: u32) -> Hook {
     Hook { timeout_seconds, ..listen(permission::EVENT, Moment::Asked) }
 }
 
+/// Only for the tools that take long, since each hook costs the agent a few milliseconds.
+const fn before(event: &'static str, tools: &'static str) -> Hook {
+    Hook { matcher: Some(tools), ..listen(event, Moment::ToolStarting) }
+}
+
 const CLAUDE_CODE: &[Hook] = &[
     inject("SessionStart", Moment::Started),
     inject("UserPromptSubmit", Moment::TurnStarted),
+    before("PreToolUse", "Bash|PowerShell"),
     inject("PostToolUse", Moment::Progressed),
     listen("PostToolUseFailure", Moment::Progressed),
     // At once, where the notification of the same prompt takes six seconds.
@@ -46,6 +54,7 @@ const CLAUDE_CODE: &[Hook] = &[
 const CODEX: &[Hook] = &[
     inject("SessionStart", Moment::Started),
     inject("UserPromptSubmit", Moment::TurnStarted),
+    before("PreToolUse", "Bash|request_user_input"),
     inject("PostToolUse", Moment::Progressed),
     ask(permission::CODEX_TIMEOUT_SECONDS),
     listen("Stop", Moment::TurnEnded),
@@ -58,6 +67,7 @@ const GEMINI: &[Hook] = &[
     inject("BeforeAgent", Moment::TurnStarted),
     // The only hook before the answer that names the model.
     listen("BeforeModel", Moment::Progressed),
+    before("BeforeTool", "run_shell_command|ask_user"),
     inject("AfterTool", Moment::Progressed),
     listen("Notification", Moment::Asked),
     listen("PreCompress", Moment::Compacting),
@@ -78,6 +88,7 @@ const CURSOR: &[Hook] = &[
 const OPENCODE: &[Hook] = &[
     inject("SessionStart", Moment::Started),
     inject("UserPromptSubmit", Moment::TurnStarted),
+    listen("PreToolUse", Moment::ToolStarting),
     inject("PostToolUse", Moment::Progressed),
     listen("PermissionRequest", Moment::Asked),
     listen("Question", Moment::Asked),

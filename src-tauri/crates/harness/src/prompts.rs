@@ -45,6 +45,9 @@ const HARNESS_COMMANDS: &[&str] =
 /// The first words of every self-view.
 pub const SELF_VIEW_OPENING: &str = "A record of this peer, from the trail up to #";
 
+/// How the lines begin that Wakeline puts beside a self-view.
+const NOTICES: &[&str] = &["Wakeline: this run is read-only", "Wakeline: recall is unavailable"];
+
 /// What a person typed of this prompt. `None` if that is nothing.
 pub fn typed_prompt(prompt: &str) -> Option<String> {
     let typed = own_words(prompt)?;
@@ -93,7 +96,7 @@ fn without_self_views(text: &str) -> String {
         let may_belong = line.is_empty()
             || ["## ", "- ", "Left out"].iter().any(|start| line.starts_with(start));
         is_inside = is_inside && may_belong;
-        if !is_inside {
+        if !is_inside && !NOTICES.iter().any(|notice| line.starts_with(notice)) {
             kept.push(line);
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::payload::{Fields, text};
 use crate::tool_call::{Progress, ToolCall};
-use crate::{Moment, PlanChange, own_words, typed_prompt};
+use crate::{Harness, Logged, Moment, Payload, PlanChange, log_end, own_words, typed_prompt};
 
 /// What Gemini CLI sends in the place of an empty answer.
 const NO_ANSWER: &str = "[no response text]";
@@ -21,6 +21,8 @@ pub struct Said {
     pub choice: Option<String>,
     /// The agent's last words of the turn.
     pub answer: Option<String>,
+    /// Its last words so far, which may be of an earlier turn.
+    pub aside: Option<Logged>,
     pub title: Option<String>,
     /// Such as "Editing src/orders.rs".
     pub step: Option<String>,
@@ -70,6 +72,9 @@ impl Said {
             }
             _ => {}
         }
+        if moment != Moment::TurnEnded && !fields.is_subagent() {
+            said.aside = last_words(fields).map(|text| Logged { at: None, text });
+        }
         said
     }
 
@@ -83,6 +88,7 @@ impl Said {
         {
             texts.extend(detail.as_mut());
         }
+        texts.extend(self.aside.as_mut().map(|aside| &mut aside.text));
         if let Some(plan) = &mut self.plan {
             texts.extend(plan.texts_mut());
         }
@@ -90,6 +96,25 @@ impl Said {
             *text = change(text);
         }
         self
+    }
+}
+
+impl Payload {
+    /// [`Payload::said`], with what only the agent's log tells.
+    pub fn said_with_log(&self) -> Said {
+        let mut said = self.said.clone();
+        let (Some(log), None) = (&self.log, &self.details.subagent) else { return said };
+        if said.step.is_some() || self.moment == Moment::Asked {
+            said.aside = log_end::last_words(self.harness, log);
+        }
+        // Gemini CLI sends the same hook for a turn that failed.
+        if self.harness == Harness::Gemini
+            && said.stop == Some(Stop::Finished)
+            && let Some(failure) = log_end::last_failure(self.harness, log)
+        {
+            said.stop = Some(Stop::Error(Some(failure.text)));
+        }
+        said
     }
 }
 

@@ -87,7 +87,7 @@ pub fn running_commands(harness: Harness, pid: u32, session: &str) -> Option<Vec
 }
 
 /// The path comes from a hook's input, so it may name a pipe or a device, which is not opened.
-fn tail(path: &Path, limit: u64) -> Option<Vec<u8>> {
+pub(crate) fn tail(path: &Path, limit: u64) -> Option<Vec<u8>> {
     wakeline_host::expect_no_transaction("a harness's files");
     let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
     let mut file = File::open(path).ok()?;

@@ -34,6 +34,8 @@ export interface Agent {
   shell(command: string): Step;
   /** A command for which it asks permission. */
   askedShell(command: string): Step;
+  /** Asks the user a question, with its own tool for that if it has one. */
+  ask(question: string): Step;
   /** A command that runs on after the turn. */
   backgroundShell?(command: string): Step;
 
@@ -41,4 +43,10 @@ export interface Agent {
   compaction: { command: string; done: RegExp };
   /** Its names for the events at which a hook can speak to the model, or answer for the user. */
   hooks?: { afterTool: string; endOfTurn: string; permission?: string };
+}
+
+/** A question as the agents' tools take it. */
+export function choice(question: string) {
+  const options = ["Yes", "No"].map((label) => ({ label, description: label }));
+  return { question, header: "Choice", options };
 }

@@ -1,6 +1,6 @@
 import { FAKE_KEY } from "../model.ts";
 import { otherHooks } from "../other-hook.ts";
-import type { Agent } from "./agent.ts";
+import { type Agent, choice } from "./agent.ts";
 
 const COMMAND = ["claude", "--model", "claude-opus-5-6", "--permission-mode", "manual"];
 const hooks = { afterTool: "PostToolUse", endOfTurn: "Stop", permission: "PermissionRequest" };
@@ -43,6 +43,10 @@ export const claudeCode: Agent = {
   ],
   shell,
   askedShell: shell,
+  ask: (question) => ({
+    tool: "AskUserQuestion",
+    args: { questions: [{ ...choice(question), multiSelect: false }] },
+  }),
   backgroundShell: (command) => ({ tool: "Bash", args: { command, run_in_background: true } }),
 
   screens: { ready: /for shortcuts/, busy: /esc to interrupt/, permission: /Do you want/ },

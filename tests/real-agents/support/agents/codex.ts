@@ -74,6 +74,7 @@ trust_level = "trusted"
       justification: "May I?",
       yield_time_ms: 30_000,
     }),
+  ask: (question) => ({ text: question }),
   backgroundShell: (cmd) => call("exec_command", { cmd, yield_time_ms: 250 }),
 
   screens: { ready: /GPT-6.* · /, busy: /esc to interrupt/, permission: /Yes, proceed/ },

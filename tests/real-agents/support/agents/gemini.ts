@@ -1,6 +1,6 @@
 import { FAKE_KEY } from "../model.ts";
 import { otherHooks } from "../other-hook.ts";
-import type { Agent } from "./agent.ts";
+import { type Agent, choice } from "./agent.ts";
 
 const hooks = { afterTool: "AfterTool", endOfTurn: "AfterAgent" };
 const shell = (command: string) => ({ tool: "run_shell_command", args: { command } });
@@ -31,6 +31,10 @@ export const gemini: Agent = {
   mcp: (tool, args) => [{ tool: `mcp_wakeline_${tool}`, args }],
   shell,
   askedShell: shell,
+  ask: (question) => ({
+    tool: "ask_user",
+    args: { questions: [{ ...choice(question), type: "choice" }] },
+  }),
   backgroundShell: (command) => ({
     tool: "run_shell_command",
     args: { command, is_background: true },

@@ -1,5 +1,5 @@
 import { FAKE_KEY } from "../model.ts";
-import type { Agent } from "./agent.ts";
+import { type Agent, choice } from "./agent.ts";
 
 const shell = (command: string) => ({ tool: "bash", args: { command, description: "Work" } });
 
@@ -29,6 +29,7 @@ export const openCode: Agent = {
   mcp: (tool, args) => [{ tool: `wakeline_${tool}`, args }],
   shell,
   askedShell: shell,
+  ask: (question) => ({ tool: "question", args: { questions: [choice(question)] } }),
 
   screens: {
     ready: /ctrl\+p commands/,

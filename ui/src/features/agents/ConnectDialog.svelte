@@ -13,8 +13,10 @@
   let chosen = $state(untrack(() => target.dir));
   let scope = $state<"personal" | "shared">("personal");
   let note = $state(false);
+  let keepsText = $state(true);
 
   const known = query("repository.list", () => ({}));
+  const config = query("config.show", () => ({}));
   const dir = $derived(chosen ?? (known.data && folders(known.data)[0]?.path) ?? "");
   const request = $derived({ harness, dir, shared: scope === "shared", peer: target.peer?.id });
   const connect = task("connect");
@@ -73,6 +75,12 @@
       <input type="checkbox" bind:checked={note} />
       Add a short note on Wakeline's tools to the agent's instructions file
     </label>
+    {#if config.data?.values.keep_text !== false}
+      <label class="row">
+        <input type="checkbox" bind:checked={keepsText} />
+        Keep short, masked excerpts of prompts and answers, for me and that peer alone
+      </label>
+    {/if}
     {#if preview.error}
       <ErrorNote error={preview.error} />
     {:else if preview.data}
@@ -89,7 +97,7 @@
       <button
         class="primary"
         disabled={connect.busy || !preview.data?.changes.length}
-        onclick={() => connect.run({ ...request, note })}
+        onclick={() => connect.run({ ...request, note, noText: !keepsText })}
       >
         Connect
       </button>

@@ -3,6 +3,7 @@ import Checks from "./Checks.svelte";
 import { theme } from "./choices";
 import Directions from "./Directions.svelte";
 import HomeSettings from "./HomeSettings.svelte";
+import KeepText from "./KeepText.svelte";
 import SettingsScreen from "./SettingsScreen.svelte";
 import Theme from "./Theme.svelte";
 import WindowSettings from "./WindowSettings.svelte";
@@ -22,6 +23,7 @@ export default {
   })),
   overlays: [{ id: "theme", order: 0, component: Theme }],
   settings: [
+    { id: "text", order: 15, component: KeepText },
     { id: "directions", order: 20, component: Directions },
     { id: "checks", order: 30, component: Checks },
     { id: "window", order: 40, component: WindowSettings },

@@ -49,7 +49,7 @@ pub fn add(text: &str, harness: Harness, launch: &Launch) -> Parsed<String> {
         }
     }
     for hook in missing {
-        let entry = new_entry(harness, &command, timeout(harness, hook));
+        let entry = new_entry(harness, &command, hook);
         array_or_create(&table, hook.event)?.append(entry);
     }
     // A teammate's earlier Wakeline would refuse the option with the very status that wakes the agent.
@@ -107,10 +107,15 @@ fn timeout(harness: Harness, hook: &Hook) -> u32 {
     if harness == Harness::Gemini { hook.timeout_seconds * 1000 } else { hook.timeout_seconds }
 }
 
-fn new_entry(harness: Harness, command: &str, timeout: u32) -> CstInputValue {
-    match harness {
-        Harness::Cursor => json!({ "command": command, "timeout": timeout }),
-        _ => json!({ "hooks": [{ "type": "command", "command": command, "timeout": timeout }] }),
+fn new_entry(harness: Harness, command: &str, hook: &Hook) -> CstInputValue {
+    let timeout = timeout(harness, hook);
+    if harness == Harness::Cursor {
+        return json!({ "command": command, "timeout": timeout });
+    }
+    let handlers = json!([{ "type": "command", "command": command, "timeout": timeout }]);
+    match hook.matcher {
+        Some(tools) => json!({ "matcher": tools, "hooks": handlers }),
+        None => json!({ "hooks": handlers }),
     }
 }
 

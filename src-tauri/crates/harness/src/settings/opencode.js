@@ -29,7 +29,7 @@ export const Wakeline = async ({ client, directory }) => {
   function send(name, id, fields = {}) {
     const event = SETTINGS.events.find((event) => event.name === name);
     if (!event) return;
-    const { parent, model } = session(id);
+    const { parent, model, lastSaid } = session(id);
     const payload = {
       hook_event_name: name,
       session_id: rootOf(id),
@@ -37,6 +37,7 @@ export const Wakeline = async ({ client, directory }) => {
       parent_session_id: parent,
       cwd: directory,
       model,
+      last_assistant_message: name === "StopFailure" ? undefined : lastSaid,
       ...fields,
     };
     const { stdout } = spawnSync(SETTINGS.program, SETTINGS.hook, {
@@ -58,9 +59,9 @@ export const Wakeline = async ({ client, directory }) => {
     if (!state.isBusy) return;
     state.isBusy = false;
     if (state.parent) return;
-    if (state.error === "MessageAbortedError") send("Interrupt", id);
-    else if (state.error) send("StopFailure", id, { error: state.error });
-    else send("Stop", id, { last_assistant_message: state.lastSaid });
+    if (state.error?.name === "MessageAbortedError") send("Interrupt", id);
+    else if (state.error) send("StopFailure", id, failure(state.error));
+    else send("Stop", id);
   }
 
   function end(id) {
@@ -93,7 +94,7 @@ export const Wakeline = async ({ client, directory }) => {
         if (details.status.type === "busy") session(id).isBusy = true;
         break;
       case "session.error":
-        if (id) session(id).error = details.error?.name;
+        if (id) session(id).error = details.error;
         break;
       case "session.idle":
         endTurn(id);
@@ -161,6 +162,10 @@ export const Wakeline = async ({ client, directory }) => {
       session(id).lastSaid = text;
     },
 
+    async "tool.execute.before"({ sessionID: id, tool }, { args }) {
+      if (tool === "bash") send("PreToolUse", id, { tool_name: tool, tool_input: args });
+    },
+
     async "tool.execute.after"({ sessionID: id, tool, callID, args }) {
       send("PostToolUse", id, { tool_name: tool, tool_use_id: callID, tool_input: args });
     },
@@ -174,6 +179,10 @@ export const Wakeline = async ({ client, directory }) => {
     },
   };
 };
+
+function failure({ name, data }) {
+  return { error: name, error_details: data?.message };
+}
 
 /** Nothing, where Wakeline is not installed or did not answer in time. */
 function contextIn(answer) {

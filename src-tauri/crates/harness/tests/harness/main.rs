@@ -3,4 +3,5 @@
 mod commands;
 mod payloads;
 mod project;
+mod said;
 mod settings;

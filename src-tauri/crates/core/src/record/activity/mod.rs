@@ -120,12 +120,6 @@ pub fn last_branch(reader: &Reader, wake: WakeId) -> Result<Option<String>> {
     Ok(last.and_then(|last| last.body?.branch))
 }
 
-/// Whether the wake was last seen at work, however long ago.
-pub fn was_working(reader: &Reader, wake: WakeId) -> Result<bool> {
-    let last = view::latest(reader, wake)?;
-    Ok(last.is_some_and(|last| last.refs.activity == Activity::Working))
-}
-
 /// An agent that still runs, and has sent no hook since it began to wait, waits still. This is its lease.
 fn still_waiting(reader: &Reader, last: &Entry<ActivityObserved>) -> Result<Option<Lease>> {
     let Some(lease) = Lease::of(reader, &last.subject)? else { return Ok(None) };

@@ -111,10 +111,17 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let mut failing = Vec::new();
     let mut items = Vec::new();
     for claim in &claims {
-        let line = format!("{}: {} ({})", state_in_words(claim), quote(&claim.text), claim.id);
+        // Until it runs again, a check that failed is the best that is known.
+        let has_failed = claim.aspect.is_some() && (claim.refuted || claim.output.is_some());
+        let state = if has_failed && !claim.refuted {
+            "When it last ran, which may no longer hold".to_owned()
+        } else {
+            state_in_words(claim)
+        };
+        let line = format!("{state}: {} ({})", quote(&claim.text), claim.id);
         let made = reader.entry::<ClaimMade>(claim.seq)?;
         let item = Item::new(line, claim.seq).naming(overlaps_with(&made).cloned());
-        if claim.refuted && claim.aspect.is_some() {
+        if has_failed {
             failing.push(with_output(item, claim));
         } else {
             items.push(item);

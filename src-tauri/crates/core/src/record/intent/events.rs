@@ -43,10 +43,20 @@ pub struct ExcerptKept {
     /// The excerpt with the question that a follow-up answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replies_to: Option<Seq>,
+    /// The requests whose commands these steps may repeat.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cites: Vec<Seq>,
+}
+
+impl ExcerptKept {
+    pub(super) fn new(kind: ExcerptKind, origin: Origin) -> ExcerptKept {
+        ExcerptKept { kind, origin, replies_to: None, cites: Vec::new() }
+    }
 }
 
 impl Kind for ExcerptKept {
     const NAME: &str = "excerpt.kept";
+    const QUOTES: bool = true;
     type Subject = PeerId;
     type Body = Text;
 
@@ -59,7 +69,7 @@ impl Kind for ExcerptKept {
             ExcerptKind::Request => "asked for permission",
             ExcerptKind::Question => "asked a question",
             ExcerptKind::Error => "hit an error",
-            ExcerptKind::Steps => "stopped in mid-turn",
+            ExcerptKind::Steps => "left off after",
         };
         Told::new(verb, entry.body.as_ref().map_or("", |body| body.text.as_str()))
     }

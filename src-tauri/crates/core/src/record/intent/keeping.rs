@@ -1,9 +1,10 @@
 //! Stores excerpts of what a live run says.
 
-use wakeline_harness::Said;
+use wakeline_harness::{Logged, Said};
 
 use super::consent::keeps_text;
 use super::events::{ExcerptKept, ExcerptKind, Origin, draft};
+use super::reading::detail_of;
 use super::view::Scope;
 use super::wording::{self, Situation};
 use super::{plans, steps, stopping};
@@ -81,6 +82,12 @@ impl<'a> Keeper<'a> {
         self.append(kind, text, None)
     }
 
+    /// The turn's last words, which take the place of any before them.
+    pub fn keep_answer(&self, answer: &str) -> Result<Option<Seq>> {
+        steps::drop_aside(self.writer, self.peer, self.wake)?;
+        self.keep(ExcerptKind::Answer, answer)
+    }
+
     pub fn begin_turn(&self) -> Result<()> {
         steps::clear(self.writer, self.wake)?;
         self.take_step(steps::THINKING)
@@ -93,7 +100,14 @@ impl<'a> Keeper<'a> {
         steps::take(self.writer, self.peer, self.wake, one_line(step))
     }
 
-    /// The last steps of a turn that did not finish are where the work stopped.
+    pub fn note_aside(&self, aside: &Logged) -> Result<()> {
+        if !self.is_on {
+            return Ok(());
+        }
+        steps::note_aside(self.writer, self.peer, self.wake, aside)
+    }
+
+    /// The last steps of a turn that was cut short, or ended on a question, are where the work stopped.
     pub fn end_turn(&self, has_finished: bool) -> Result<()> {
         if has_finished {
             steps::clear(self.writer, self.wake)
@@ -102,14 +116,30 @@ impl<'a> Keeper<'a> {
         }
     }
 
+    /// Puts a turn's steps so far onto the trail, for the self-view that follows a compaction.
+    pub fn mark_progress(&self) -> Result<()> {
+        let Some(began) = steps::turn_began(self.writer, self.wake)? else { return Ok(()) };
+        // They say nothing of a task that was handed to this peer meanwhile.
+        let scope = Scope::Card(peers::group(self.writer, self.peer)?);
+        if scope.latest(self.writer, ExcerptKind::Task)?.is_some_and(|task| task.at > began) {
+            return Ok(());
+        }
+        steps::journal(self.writer, self.peer, self.wake)?;
+        self.begin_turn()
+    }
+
     fn keep_prompt(&self, prompt: &str, is_choice: bool) -> Result<()> {
         let scope = Scope::Card(peers::group(self.writer, self.peer)?);
         let standing = stopping::standing(self.writer, &scope)?;
         let question = standing.as_ref().and_then(|standing| standing.open_question());
-        let situation = match (&standing, question) {
+        let mut asked = None;
+        if let Some(seq) = question {
+            asked = detail_of(self.writer.unfiltered().entry(seq)?);
+        }
+        let situation = match (&standing, &asked) {
             (None, _) => Situation::NoTask,
             (Some(_), None) => Situation::HasTask,
-            (Some(_), Some(_)) => Situation::Asked,
+            (Some(_), Some(asked)) => Situation::Asked(asked),
         };
         let kind = if is_choice {
             Some(ExcerptKind::FollowUp)
@@ -128,7 +158,8 @@ impl<'a> Keeper<'a> {
         if !self.is_on || text.is_empty() {
             return Ok(None);
         }
-        let refs = ExcerptKept { kind, origin: self.origin.clone(), replies_to: question };
+        let refs =
+            ExcerptKept { replies_to: question, ..ExcerptKept::new(kind, self.origin.clone()) };
         Ok(Some(self.writer.append(draft(self.peer, refs, Text { text: text.to_owned() }))?))
     }
 }

@@ -36,19 +36,19 @@ pub fn keep_past(
     }
     let origin = Origin { wake: None, session: Some(session_key.to_owned()) };
     let mut has_task = Scope::Session(session_key).latest(writer, ExcerptKind::Task)?.is_some();
-    let mut has_asked = false;
+    let mut asked: Option<String> = None;
     let mut count = 0;
     for past in said {
-        let situation = match (has_task, has_asked) {
+        let situation = match (has_task, &asked) {
             (false, _) => Situation::NoTask,
-            (true, false) => Situation::HasTask,
-            (true, true) => Situation::Asked,
+            (true, None) => Situation::HasTask,
+            (true, Some(question)) => Situation::Asked(question),
         };
         let Some((kind, text)) = excerpt_of(past, situation) else { continue };
         has_task |= kind == ExcerptKind::Task;
-        has_asked = kind == ExcerptKind::Answer && closing_question(&text).is_some();
+        asked = closing_question(&text).filter(|_| kind == ExcerptKind::Answer).map(str::to_owned);
         if !is_stored(writer, session_key, kind, past.at)? {
-            let refs = ExcerptKept { kind, origin: origin.clone(), replies_to: None };
+            let refs = ExcerptKept::new(kind, origin.clone());
             writer.append(draft(peer, refs, Text { text }).at(past.at))?;
             count += 1;
         }

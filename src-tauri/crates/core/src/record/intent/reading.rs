@@ -109,14 +109,17 @@ pub fn wait_detail(reader: &Reader, excerpt: Seq) -> Result<Option<String>> {
     detail_in(reader, excerpt, None)
 }
 
-/// The text that a wait cites. Of an answer, that is the question which it ends in.
 pub(super) fn detail_in(reader: &Reader, seq: Seq, loan: Option<Seq>) -> Result<Option<String>> {
-    let kept = entry::<ExcerptKept>(reader, seq, loan)?;
-    let Some(Text { text }) = kept.body else { return Ok(None) };
+    Ok(detail_of(entry(reader, seq, loan)?))
+}
+
+/// The text that a wait cites. Of an answer, that is the question which it ends in.
+pub(super) fn detail_of(kept: Entry<ExcerptKept>) -> Option<String> {
+    let text = kept.body?.text;
     if kept.refs.kind == ExcerptKind::Answer {
-        return Ok(closing_question(&text).map(str::to_owned));
+        return closing_question(&text).map(str::to_owned);
     }
-    Ok(Some(text))
+    Some(text)
 }
 
 pub(super) fn excerpt_in(reader: &Reader, row: Option<Row>) -> Result<Option<Excerpt>> {

@@ -13,6 +13,8 @@ use crate::team::peers;
 
 /// How many tasks before the present one are offered.
 const EARLIER_TASKS: usize = 4;
+/// How many follow-ups are searched for those of the task before.
+const FOLLOW_UPS: usize = 12;
 
 pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let scope = Scope::Card(peers::group(reader, peer)?);
@@ -21,9 +23,15 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
         return Ok(Vec::new());
     }
     let mut sections = Vec::new();
+    let mut before = Vec::new();
     if let Some(standing) = standing(reader, &scope)? {
         tasks.remove(0);
         sections = present_task(reader, &standing)?;
+        // An open task may in truth be a follow-up, and what was said before it may then still hold.
+        if standing.is_open() && !tasks.is_empty() {
+            before = scope.newest(reader, ExcerptKind::FollowUp, FOLLOW_UPS)?;
+            before.retain(|row| tasks[0] < *row && *row < standing.task);
+        }
     } else if let Some(handover) = scope.latest(reader, RowKind::HandedOver)? {
         let to = reader.entry::<TaskCarried>(handover.seq)?.subject;
         let name = quote(&peers::who(reader, &to)?.name);
@@ -34,8 +42,9 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let mut earlier = Vec::new();
     for task in tasks {
         if let Some(asked) = excerpt_in(reader, Some(task))? {
-            let line = format!("{} {}", asked.at.date(), quote(&asked.text));
-            earlier.push(Item::new(line, asked.seq));
+            let label = format!("Asked on {}:", asked.at.date());
+            earlier.push(Item::with_long_quote(&label, &asked.text, asked.seq));
+            earlier.extend(follow_ups(reader, &std::mem::take(&mut before))?);
         }
     }
     sections.push(Section::whole(Topic::EarlierTasks, earlier));

@@ -1,20 +1,21 @@
 //! What a working agent is doing now. That changes with most tool calls, so it is runtime state.
-//! Only the last steps of a turn that did not finish go onto the trail.
+//! Only the last words and steps of a turn that did not finish go onto the trail.
 
-use wakeline_harness::RUNNING;
+use wakeline_harness::{Logged, RUNNING};
 
 use super::consent::keeps_text;
 use super::events::{ExcerptKept, ExcerptKind, Origin, draft};
+use super::view::Scope;
 use crate::kernel::prelude::*;
 use crate::record::activity::{self, Activity};
 use crate::team::leases::{LeaseLapsed, PeerState, Wake, WakeEnded};
 use crate::team::peers::{self, PeerErased};
 
 pub const MIGRATIONS: Migrations = Migrations {
-    name: "intent",
-    steps: &["CREATE TABLE recent_steps (
-        wake INTEGER PRIMARY KEY, peer TEXT NOT NULL, steps TEXT NOT NULL, since INTEGER NOT NULL
-    );"],
+    name: "turns",
+    steps: &[
+        "CREATE TABLE turns (wake INTEGER PRIMARY KEY, peer TEXT NOT NULL, turn TEXT NOT NULL);",
+    ],
 };
 
 /// The step between a prompt and the first tool call.
@@ -28,18 +29,33 @@ pub struct Doing {
     pub since: Time,
 }
 
-#[derive(Default)]
-struct Recent {
-    /// Oldest first.
+/// A turn so far.
+#[derive(Serialize, Deserialize)]
+struct Turn {
+    began: Time,
+    /// The last few, oldest first.
     steps: Vec<String>,
-    since: Option<Time>,
+    /// When the last of them was taken.
+    since: Time,
+    /// What the model last said between its tool calls.
+    aside: Option<String>,
 }
 
-fn recent(db: &Db, wake: WakeId) -> Result<Recent> {
-    let row: Option<(Json<Vec<String>>, Time)> =
-        db.row("SELECT steps, since FROM recent_steps WHERE wake = ?1", [wake])?;
-    let Some((Json(steps), since)) = row else { return Ok(Recent::default()) };
-    Ok(Recent { steps, since: Some(since) })
+impl Turn {
+    fn of(db: &Db, wake: WakeId) -> Result<Option<Turn>> {
+        let stored = db.value("SELECT turn FROM turns WHERE wake = ?1", [wake])?;
+        Ok(stored.map(|Json(turn)| turn))
+    }
+
+    fn save(&self, writer: &Writer, peer: &PeerId, wake: WakeId) -> Result<()> {
+        let save = "INSERT OR REPLACE INTO turns (wake, peer, turn) VALUES (?1, ?2, ?3)";
+        writer.execute(save, (wake, peer, Json(self)))?;
+        Ok(())
+    }
+}
+
+pub(super) fn turn_began(db: &Db, wake: WakeId) -> Result<Option<Time>> {
+    Ok(Turn::of(db, wake)?.map(|turn| turn.began))
 }
 
 /// It is not kept for past moments.
@@ -48,47 +64,79 @@ pub fn doing(reader: &Reader, wake: &Wake) -> Result<Option<Doing>> {
     if !may_know || wake.state != PeerState::Awake {
         return Ok(None);
     }
-    let Recent { mut steps, since } = recent(reader, wake.id)?;
-    let (Some(text), Some(since)) = (steps.pop(), since) else { return Ok(None) };
+    let Some(mut turn) = Turn::of(reader, wake.id)? else { return Ok(None) };
     if activity::present_activity(reader, wake.id)? != Activity::Working {
         return Ok(None);
     }
-    Ok(Some(Doing { text, since: since.min(reader.now()) }))
+    Ok(turn.steps.pop().map(|text| Doing { text, since: turn.since.min(reader.now()) }))
 }
 
 /// The same step again changes no row, so that nothing is synced.
 pub(super) fn take(writer: &Writer, peer: &PeerId, wake: WakeId, step: String) -> Result<()> {
-    let mut steps = recent(writer, wake)?.steps;
-    if steps.last() == Some(&step) {
+    let now = writer.now();
+    let beginning = Turn { began: now, steps: Vec::new(), since: now, aside: None };
+    let mut turn = Turn::of(writer, wake)?.unwrap_or(beginning);
+    if turn.steps.last() == Some(&step) {
         return Ok(());
     }
     // A command that was running has ended, and its next step says how.
-    steps.retain(|old| *old != step && old != THINKING && !old.starts_with(RUNNING));
-    steps.push(step);
-    let newest = &steps[steps.len().saturating_sub(STEPS_KEPT)..];
-    writer.execute(
-        "INSERT OR REPLACE INTO recent_steps (wake, peer, steps, since) VALUES (?1, ?2, ?3, ?4)",
-        (wake, peer, Json(newest), writer.now()),
-    )?;
-    Ok(())
+    turn.steps.retain(|old| *old != step && old != THINKING && !old.starts_with(RUNNING));
+    turn.steps.push(step);
+    turn.steps.drain(..turn.steps.len().saturating_sub(STEPS_KEPT));
+    turn.since = now;
+    turn.save(writer, peer, wake)
+}
+
+/// Words of an earlier turn are passed over: they are on the trail already, or were erased from it.
+pub(super) fn note_aside(
+    writer: &Writer,
+    peer: &PeerId,
+    wake: WakeId,
+    aside: &Logged,
+) -> Result<()> {
+    let Some(mut turn) = Turn::of(writer, wake)? else { return Ok(()) };
+    let is_of_this_turn = match &aside.at {
+        Some(at) => at.parse::<Time>().is_ok_and(|at| at >= turn.began),
+        None => true,
+    };
+    if !is_of_this_turn || turn.aside.as_ref() == Some(&aside.text) {
+        return Ok(());
+    }
+    turn.aside = Some(aside.text.clone());
+    turn.save(writer, peer, wake)
+}
+
+pub(super) fn drop_aside(writer: &Writer, peer: &PeerId, wake: WakeId) -> Result<()> {
+    match Turn::of(writer, wake)? {
+        Some(turn) => Turn { aside: None, ..turn }.save(writer, peer, wake),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn clear(writer: &Writer, wake: WakeId) -> Result<()> {
-    writer.execute("DELETE FROM recent_steps WHERE wake = ?1", [wake])?;
+    writer.execute("DELETE FROM turns WHERE wake = ?1", [wake])?;
     Ok(())
 }
 
-/// Moves the wake's last steps onto the trail.
+/// Moves the wake's last words and steps onto the trail.
 pub(super) fn journal(writer: &Writer, peer: &PeerId, wake: WakeId) -> Result<()> {
-    let mut steps = recent(writer, wake)?.steps;
+    let Some(mut turn) = Turn::of(writer, wake)? else { return Ok(()) };
     clear(writer, wake)?;
-    steps.retain(|step| step != THINKING);
-    if steps.is_empty() || !keeps_text(writer) || peers::is_erased(writer, peer)? {
+    if !keeps_text(writer) || peers::is_erased(writer, peer)? {
         return Ok(());
     }
     let origin = Origin { wake: Some(wake), session: None };
-    let refs = ExcerptKept { kind: ExcerptKind::Steps, origin, replies_to: None };
-    writer.append(draft(peer, refs, Text { text: steps.join("\n") }))?;
+    if let Some(text) = turn.aside {
+        let refs = ExcerptKept::new(ExcerptKind::Answer, origin.clone());
+        writer.append(draft(peer, refs, Text { text }))?;
+    }
+    turn.steps.retain(|step| step != THINKING);
+    if !turn.steps.is_empty() {
+        let requests = Scope::Wake(wake).newest(writer, ExcerptKind::Request, 2 * STEPS_KEPT)?;
+        let cites = requests.iter().filter(|row| row.at >= turn.began).map(|row| row.seq).collect();
+        let refs = ExcerptKept { cites, ..ExcerptKept::new(ExcerptKind::Steps, origin) };
+        writer.append(draft(peer, refs, Text { text: turn.steps.join("\n") }))?;
+    }
     Ok(())
 }
 
@@ -103,7 +151,7 @@ pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
     Ok(())
 }
 
-const FORGET: &str = "DELETE FROM recent_steps WHERE peer = ?1";
+const FORGET: &str = "DELETE FROM turns WHERE peer = ?1";
 
 /// A step may repeat any text of its peer, such as a commit's message or a request for permission.
 pub(super) fn forget(fold: &Fold, event: &Event) -> Result<()> {

@@ -14,8 +14,12 @@ const FILLERS: &str = "ok okay k thanks thank you great good nice cool perfect f
     lgtm looks sounds please hi hello hey so well done awesome";
 /// A prompt that begins with one of these leans on what was said before.
 const LEANING: &str = "yes yeah yep y no nope n sure also and but or plus actually wait hmm oh \
-    don dont not never only just still again that it those they both either neither same option \
-    continue proceed go keep carry try retry use remember note btw why";
+    don dont not never only still again that it those they both either neither same option \
+    continue proceed remember note btw";
+/// So does one that begins with one of these.
+const ADDING: &[&str] = &["make sure", "be sure", "one more", "do not", "go ahead", "by the way"];
+/// And a short one that begins with one of these.
+const STEERING: &str = "use try retry keep go carry just why commit push run rerun merge";
 /// A prompt that begins with one of these turns to other work.
 const TURNING: &[&str] = &[
     "new task",
@@ -23,6 +27,7 @@ const TURNING: &[&str] = &[
     "another task",
     "different task",
     "change of plan",
+    "change of plans",
     "forget",
     "never mind",
     "drop that",
@@ -41,16 +46,20 @@ const POINTERS: &str = "it that them those too again instead";
 const FEW_WORDS: usize = 3;
 const SHORT_PROMPT: usize = 7;
 
+/// An answer tends to repeat a word of its question. Shorter words than this say too little.
+const TELLING_LETTERS: usize = 5;
+const OFFERS: &[&str] = &["want me", "do you want me", "would you like me", "shall i"];
+
 /// An answer that ends in one of these needs no reply.
 const COURTESIES: &[&str] = &["anything else", "what else", "can i help", "what would you like"];
 
 /// What came before a prompt.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Situation {
+pub(super) enum Situation<'a> {
     NoTask,
     HasTask,
-    /// The agent has asked a question about its task.
-    Asked,
+    /// The agent has asked this question about its task.
+    Asked(&'a str),
 }
 
 /// Whether a prompt would take the place of the task before it.
@@ -68,7 +77,7 @@ pub(super) fn kind_of_prompt(prompt: &str, situation: Situation) -> Option<Excer
     }
     let words: Vec<&str> = all.into_iter().skip_while(|word| is_in(FILLERS, word)).collect();
     let is_task = match (words.as_slice(), situation) {
-        ([], Situation::Asked) => false,
+        ([], Situation::Asked(_)) => false,
         ([], _) => return None,
         ([only], Situation::NoTask) if is_in(LEANING, only) => return None,
         (_, Situation::NoTask) => true,
@@ -80,8 +89,7 @@ pub(super) fn kind_of_prompt(prompt: &str, situation: Situation) -> Option<Excer
 fn asks_for_other_work(words: &[&str], situation: Situation) -> bool {
     // As in "No, forget that" and "Actually, new task".
     for start in 0..words.len().min(3) {
-        let opening = words[start..words.len().min(start + 3)].join(" ");
-        if TURNING.iter().any(|turn| opening.starts_with(turn)) {
+        if begins_with_any(&words[start..], TURNING) {
             return words.len() > start + FEW_WORDS;
         }
         if !matches!(words[start], "no" | "actually" | "wait" | "stop" | "oh") {
@@ -90,15 +98,27 @@ fn asks_for_other_work(words: &[&str], situation: Situation) -> bool {
     }
     let is_short = words.len() <= SHORT_PROMPT;
     let points_back = is_short && words.iter().any(|word| is_in(POINTERS, word));
-    if is_in(LEANING, words[0]) || words.starts_with(&["make", "sure"]) || points_back {
+    let steers = is_short && is_in(STEERING, words[0]);
+    if is_in(LEANING, words[0]) || begins_with_any(words, ADDING) || points_back || steers {
         return false;
     }
     let asks_for_work = is_in(WORK, words[0]);
-    if situation == Situation::Asked {
-        return asks_for_work && !is_short;
+    if let Situation::Asked(question) = situation {
+        let question = text::normalised(question);
+        let asked: Vec<&str> = question.split(' ').collect();
+        if words.iter().any(|word| word.len() >= TELLING_LETTERS && asked.contains(word)) {
+            return false;
+        }
+        // An offer is often passed over, and a real question seldom.
+        if !begins_with_any(&asked, OFFERS) {
+            return asks_for_work && !is_short;
+        }
     }
-    let is_chore = is_short && matches!(words[0], "commit" | "push" | "run" | "rerun" | "merge");
-    !is_chore && (words.len() > FEW_WORDS || (asks_for_work && words.len() > 1))
+    words.len() > FEW_WORDS || (asks_for_work && words.len() > 1)
+}
+
+fn begins_with_any(words: &[&str], openings: &[&str]) -> bool {
+    openings.iter().any(|opening| words.starts_with(&Vec::from_iter(opening.split(' '))))
 }
 
 fn is_in(list: &str, word: &str) -> bool {
@@ -179,11 +199,19 @@ mod tests {
 
     #[test]
     fn what_follows_a_question_answers_it() {
-        let kind = |prompt| kind_of_prompt(prompt, Situation::Asked);
+        let kind = |prompt| kind_of_prompt(prompt, Situation::Asked("Which limit, and what tax?"));
+        assert_eq!(kind("Set the limit to 500 rows, as in the API"), Some(ExcerptKind::FollowUp));
         assert_eq!(kind("Gross prices for shops in the EU"), Some(ExcerptKind::FollowUp));
         assert_eq!(kind("ok"), Some(ExcerptKind::FollowUp));
         assert_eq!(kind("New task: export invoices as CSV"), Some(ExcerptKind::Task));
         assert_eq!(kind("Continue, please"), None);
+    }
+
+    #[test]
+    fn an_offer_can_be_passed_over() {
+        let offer = Situation::Asked("Want me to open a pull request?");
+        assert_eq!(kind_of_prompt("The export drops a row", offer), Some(ExcerptKind::Task));
+        assert_eq!(kind_of_prompt("Yes, as a draft", offer), Some(ExcerptKind::FollowUp));
     }
 
     #[test]

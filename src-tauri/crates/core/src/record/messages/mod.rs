@@ -4,6 +4,7 @@
 //! `mail` takes it from there, and words it for the agent.
 
 mod events;
+mod follow_ups;
 mod handovers;
 mod list;
 mod mail;
@@ -48,6 +49,6 @@ impl Concept for Messages {
 
 impl Contributor for Messages {
     fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
-        Ok(vec![handovers::section(reader, peer)?])
+        Ok(vec![handovers::section(reader, peer)?, follow_ups::section(reader, peer)?])
     }
 }

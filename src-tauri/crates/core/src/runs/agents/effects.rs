@@ -10,6 +10,7 @@ use super::hook::{Hook, Outcome};
 use super::live_log::LiveLog;
 use super::recognition::Opening;
 use super::run::Run;
+use super::telling::keeper;
 use crate::kernel::prelude::*;
 use crate::record::{activity, engines, eras};
 use crate::sources::credit;
@@ -63,6 +64,9 @@ impl Hook {
         }
         run.state.memory.follow(self.moment, self.details.summary);
         if self.injects && run.state.memory.take_view(&hold) {
+            if let Ok(lease) = &hold {
+                keeper(writer, &run, lease).mark_progress()?;
+            }
             outcome.delivery = Some(match hold {
                 Ok(lease) => Delivery::Own { token: leases::issue_token(writer, &lease)? },
                 Err(refusal) => Delivery::ReadOnly(run.peer.clone(), refusal),

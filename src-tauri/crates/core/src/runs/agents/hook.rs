@@ -100,7 +100,7 @@ impl Hook {
             model: payload.model.clone(),
             log: payload.log.clone(),
             details: payload.details.clone(),
-            said: payload.said.clone().map_texts(intent::excerpt),
+            said: payload.said_with_log().map_texts(intent::excerpt),
             commands: None,
             fired_at,
         }

@@ -28,6 +28,9 @@ impl Hook {
         if let Some(step) = &self.said.step {
             keeper.take_step(step)?;
         }
+        if let Some(aside) = &self.said.aside {
+            keeper.note_aside(aside)?;
+        }
         match self.moment {
             Moment::Started => {
                 keeper.end_turn(false)?;
@@ -77,13 +80,13 @@ impl Hook {
             }
             _ => {}
         }
-        keeper.end_turn(wait.reason == WaitReason::Finished)?;
         if let Some(answer) = &self.said.answer {
-            let kept = keeper.keep(ExcerptKind::Answer, answer)?;
+            let kept = keeper.keep_answer(answer)?;
             if closing_question(answer).is_some() {
                 wait = Wait { reason: WaitReason::Question, detail: kept };
             }
         }
+        keeper.end_turn(wait.reason == WaitReason::Finished)?;
         Ok(wait)
     }
 }

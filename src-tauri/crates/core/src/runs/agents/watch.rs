@@ -1,7 +1,7 @@
 //! Follows runs between their hooks. No hook tells of an approval, of Escape in some harnesses, or
 //! of the end of a background command, so the harness's status file, log and processes are read.
 
-use wakeline_harness::{Harness, Status, cancelled_at, running_commands, status_of};
+use wakeline_harness::{Harness, Status, cancelled_at, last_failure, running_commands, status_of};
 use wakeline_host::Host;
 
 use super::conversations::Conversation;
@@ -10,6 +10,7 @@ use super::run::Run;
 use super::telling::keeper;
 use crate::kernel::prelude::*;
 use crate::record::activity::{self, Seen, Sign, Wait, WaitReason};
+use crate::record::intent::{self, ExcerptKind};
 use crate::team::leases::{self, Lease, ProcessId};
 use crate::team::peers;
 
@@ -21,10 +22,16 @@ const STATUS_LAG: Span = Span::millis(5000);
 struct Sighting {
     phase: Phase,
     sign: Sign,
+    /// An excerpt of the error that ended the turn.
+    error: Option<String>,
 }
 
 impl Sighting {
-    /// A turn that is over with no hook to say so was interrupted.
+    fn new(phase: Phase, sign: Sign) -> Sighting {
+        Sighting { phase, sign, error: None }
+    }
+
+    /// A turn that is over with no hook to say so has failed, or was interrupted.
     fn cuts_turn_short(&self, run: &Run) -> bool {
         let was_in_turn = matches!(run.state.phase, Phase::Turn | Phase::Asking { .. });
         was_in_turn && !self.phase.is_in_turn()
@@ -35,6 +42,7 @@ impl Sighting {
             (_, Phase::Turn) => None,
             (Phase::Asking { .. }, Phase::Asking { .. }) => run.state.wait,
             (_, Phase::Asking { .. }) => Some(WaitReason::Permission.into()),
+            _ if self.error.is_some() => Some(WaitReason::Error.into()),
             _ if self.cuts_turn_short(run) => Some(WaitReason::Interrupted.into()),
             _ => run.state.wait,
         }
@@ -83,10 +91,12 @@ fn sight(call: &Call, run: &Run) -> Option<Sighting> {
     let phase = &run.state.phase;
     if conversation.harness == Harness::Gemini && phase.is_in_turn() && was_cancelled(run) {
         let commands = commands(host, &conversation, &run.process);
-        return Some(Sighting {
-            phase: phase.after_turn(None, commands.as_deref()),
-            sign: Sign::Log,
-        });
+        return Some(Sighting::new(phase.after_turn(None, commands.as_deref()), Sign::Log));
+    }
+    if phase.is_in_turn()
+        && let Some(error) = failure(run, conversation.harness)
+    {
+        return Some(Sighting { phase: Phase::Idle, sign: Sign::Log, error: Some(error) });
     }
     let phase = match phase {
         Phase::Asking { commands: earlier, .. } => {
@@ -99,7 +109,7 @@ fn sight(call: &Call, run: &Run) -> Option<Sighting> {
         }
         _ => return None,
     };
-    Some(Sighting { phase, sign: Sign::Processes })
+    Some(Sighting::new(phase, Sign::Processes))
 }
 
 fn by_status(call: &Call, run: &Run, conversation: &Conversation) -> Option<Sighting> {
@@ -118,13 +128,19 @@ fn by_status(call: &Call, run: &Run, conversation: &Conversation) -> Option<Sigh
         (Status::Shell, _) => Phase::Commands,
         (Status::Idle, _) => Phase::Idle,
     };
-    Some(Sighting { phase, sign: Sign::Status })
+    Some(Sighting::new(phase, Sign::Status))
 }
 
 fn was_cancelled(run: &Run) -> bool {
     let Some(log) = &run.state.log else { return false };
     let Some(Ok(at)) = cancelled_at(log).map(|at| at.parse::<Time>()) else { return false };
     run.state.heard_at < Some(at)
+}
+
+fn failure(run: &Run, harness: Harness) -> Option<String> {
+    let failure = last_failure(harness, run.state.log.as_ref()?)?;
+    let at: Time = failure.at?.parse().ok()?;
+    if run.state.heard_at < Some(at) { Some(intent::excerpt(&failure.text)) } else { None }
 }
 
 /// The commands that a conversation's shell is running, if they can be seen from here.
@@ -158,10 +174,14 @@ fn apply(writer: &Writer, observed: &Run, sighting: Sighting) -> Result<()> {
     };
     let Some(lease) = run.lease(writer)?.filter(|lease| !lease.lapsed) else { return Ok(()) };
     let seen = seen(writer, &lease, sighting.sign)?;
+    let keeper = keeper(writer, &run, &lease);
     if sighting.cuts_turn_short(&run) {
-        keeper(writer, &run, &lease).end_turn(false)?;
+        keeper.end_turn(false)?;
     }
     run.state.wait = sighting.wait(&run);
+    if let (Some(wait), Some(error)) = (&mut run.state.wait, &sighting.error) {
+        wait.detail = keeper.keep(ExcerptKind::Error, error)?;
+    }
     activity::observe(writer, &lease, sighting.phase.state(run.state.wait), seen)?;
     run.state.phase = sighting.phase;
     if run.state.terminal.is_some() && lease.companion == run.state.terminal {

@@ -1,5 +1,7 @@
 //! Gathers what each concept says of a peer into one self-view.
 
+use std::cmp::Reverse;
+
 use wakeline_harness::SELF_VIEW_OPENING;
 
 use super::budget::{Selection, Shown, cost};
@@ -77,6 +79,10 @@ pub fn compose(reader: &Reader, peer: &PeerId, budget: u32) -> Result<SelfView> 
     let withheld = probe::withheld_topics(reader, peer)?;
     sections.retain(|section| !withheld.contains(&section.topic));
     sections.sort_by_key(|section| section.topic);
+    // Prompts and messages come from two concepts, and a later one may overrule an earlier.
+    if let Some(told) = sections.iter_mut().find(|section| section.topic == Topic::FollowUps) {
+        told.items.sort_by_key(|item| Reverse(item.seq));
+    }
 
     let watermark = reader.last_seq();
     let opening = format!(
