@@ -42,7 +42,7 @@ test("the Team screen leads with the core, opens an edge's events and follows th
   await window.click("Live");
   await window.choose("Local time", onDay(10).slice(0, 16));
   await window.click("Show", "dialog");
-  await window.waitForText(/Sprint 16.*Ada Byron 2/s, "main table");
+  await window.waitForText(/Ada Byron 2 .*Sprint 16/, "main table");
   expect(await window.text("main")).not.toContain("newcomer");
 });
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { Text, Time } from "$kit";
   import type { Data } from "$lib/api";
-  import { count } from "$lib/format";
+  import { count, day } from "$lib/format";
 
   let { record }: { record: Data<"peer.links">["peer"] } = $props();
 
@@ -17,7 +17,10 @@
   <span class="muted small clip"><Text value={addresses.join(", ") || "No address"} /></span>
   <span class="muted small">
     <Time at={record.firstSeenAt} form="day" />
-    {#if record.lastActiveAt}to <Time at={record.lastActiveAt} form="day" />{/if}
+    {#if record.lastActiveAt && day(record.lastActiveAt) !== day(record.firstSeenAt)}to <Time
+        at={record.lastActiveAt}
+        form="day"
+      />{/if}
     {#if record.deeds !== null}· {count(record.deeds, "piece of work", "pieces of work")}{/if}
   </span>
 </span>

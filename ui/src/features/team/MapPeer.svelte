@@ -26,13 +26,15 @@
   });
 </script>
 
-<title>{harmless(fullName(peer))}: {count(peer.deeds, "piece of work", "pieces of work")}</title>
-<circle r={radius} class={{ isChosen }} style:fill={colour} />
-{#if peer.state === "awake"}<circle r={radius + 3.5} class="running" />{/if}
-<text y={radius + 13}>{harmless(shortName(lines[0], LETTERS))}</text>
-{#if lines[1]}<text y={radius + 24} class="more">
-    {harmless(shortName(lines[1], LETTERS))}
-  </text>{/if}
+<g>
+  <title>{harmless(fullName(peer))}: {count(peer.deeds, "piece of work", "pieces of work")}</title>
+  <circle r={radius} class={{ isChosen }} style:fill={colour} />
+  {#if peer.state === "awake"}<circle r={radius + 3.5} class="running" />{/if}
+  <text y={radius + 13}>{harmless(shortName(lines[0], LETTERS))}</text>
+  {#if lines[1]}<text y={radius + 24} class="more">
+      {harmless(shortName(lines[1], LETTERS))}
+    </text>{/if}
+</g>
 
 <style>
   circle {

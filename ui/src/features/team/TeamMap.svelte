@@ -1,7 +1,7 @@
 <!-- @component Who works with whom, as a map. The table of pairs has the same for the keyboard. -->
 <script lang="ts">
   import { harmless } from "$lib/format";
-  import { HEIGHT, layOut, WIDTH, type Point } from "./layout";
+  import { heightFor, layOut, WIDTH, type Point } from "./layout";
   import MapPeer from "./MapPeer.svelte";
   import { closest, involves, pairInWords, type Crew, type Pair, type Teammate } from "./team";
 
@@ -24,6 +24,7 @@
 
   let pointed = $state<string>();
   let lastPlaces: Map<string, Point> | undefined;
+  let lastHeight = 0;
 
   const mapped = $derived(peers.slice(0, MAPPED));
   const ids = $derived(mapped.map(({ id }) => id));
@@ -31,7 +32,9 @@
     pairs.filter(({ from, to }) => ids.includes(from.id) && ids.includes(to.id)),
   );
   const main = $derived(joined.length > UNCROWDED ? closest(joined, LINES_PER_PEER) : joined);
-  const places = $derived((lastPlaces = layOut(ids, springs(), lastPlaces)));
+  // It never shrinks, so that the places of those who stay remain on it.
+  const height = $derived((lastHeight = Math.max(lastHeight, heightFor(ids.length))));
+  const places = $derived((lastPlaces = layOut(ids, springs(), height, lastPlaces)));
   const focus = $derived(pointed ?? chosen);
   const drawn = $derived(joined.filter((pair) => main.includes(pair) || involves(pair, focus)));
   const mostDeeds = $derived(Math.max(1, ...mapped.map(({ deeds }) => deeds)));
@@ -56,7 +59,7 @@
 </script>
 
 <svg
-  viewBox="{-WIDTH / 2} {-HEIGHT / 2} {WIDTH} {HEIGHT}"
+  viewBox="{-WIDTH / 2} {-height / 2} {WIDTH} {height}"
   role="img"
   aria-label="Map of the team. The table of pairs lists the same."
 >
@@ -94,15 +97,15 @@
   {/each}
 </svg>
 <p class="muted small">
-  A larger dot has done more. A dashed line means shared files only. Click a line for its events, or
-  a peer for all of its lines.
+  A larger dot has done more, and a ring means running. A dashed line means shared files only. Click
+  a line for its events, or a peer for all of its lines.
   {#if peers.length > MAPPED}The map has the first {MAPPED} peers.{/if}
 </p>
 
 <style>
   svg {
     width: 100%;
-    max-height: 700px;
+    max-height: 780px;
   }
 
   g {

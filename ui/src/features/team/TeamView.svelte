@@ -39,7 +39,7 @@
 <div class="beside">
   <Panel
     title={notShown.length > 0 ? "Core team" : "Peers"}
-    note="the most sustained work first. Bars are work, and lines are runs"
+    note="the most sustained work first. Bars are work, and the lines under them are runs"
   >
     <Timeline {crews} {axis} {colours} {chosen} />
     {#if notShown.length > 0}

@@ -20,6 +20,8 @@
   let linking = $state<string>();
 
   const peers = $derived(crews.flatMap(({ members }) => members));
+  const hasRuns = $derived(peers.some(({ runs }) => runs.length > 0));
+  const trackHeight = $derived(peers.length > 12 ? 18 : 26);
   const steps = $derived(peers.flatMap(({ work }) => work));
   const mostInStep = $derived(Math.max(1, ...steps.map(({ deeds }) => deeds)));
   /** In percent. It takes in the whole of the first and the last step that has work. */
@@ -37,7 +39,7 @@
   }
 </script>
 
-<table>
+<table style:--track="{trackHeight}px" style:--lane="{hasRuns ? 9 : 0}px">
   <thead>
     <tr>
       <th class="name">Peer</th>
@@ -113,7 +115,7 @@
   }
 
   .name {
-    width: 38%;
+    width: 35%;
   }
 
   .work {
@@ -126,6 +128,10 @@
 
   .crew ~ tr th {
     padding-left: 14px;
+  }
+
+  .crew strong {
+    margin-right: 5px;
   }
 
   .chosen {

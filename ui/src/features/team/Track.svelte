@@ -61,7 +61,8 @@
 <style>
   .track {
     position: relative;
-    height: 18px;
+    height: var(--track);
+    margin-bottom: var(--lane);
     border-bottom: 1px solid var(--line);
   }
 
@@ -77,10 +78,9 @@
   }
 
   .run {
-    bottom: -2px;
+    bottom: -8px;
     min-width: 5px;
-    height: 7px;
-    border: 1px solid var(--panel);
+    height: 5px;
     border-radius: 3px;
     background: var(--muted);
   }

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
-import { HEIGHT, layOut, WIDTH } from "./layout";
+import { heightFor, layOut, WIDTH } from "./layout";
 
 const peers = Array.from({ length: 30 }, (_, index) => `p${index}`);
+const HEIGHT = heightFor(peers.length);
 const star = (ids: string[]) =>
   ids.slice(1).map((target) => ({ source: ids[0], target, strength: 0.3 }));
 
 test("a full map keeps every peer inside it, and clear of the others", () => {
-  const points = [...layOut(peers, star(peers)).values()];
+  const points = [...layOut(peers, star(peers), HEIGHT).values()];
   for (const [index, { x, y }] of points.entries()) {
     expect(Math.abs(x)).toBeLessThan(WIDTH / 2 - 30);
     expect(Math.abs(y)).toBeLessThan(HEIGHT / 2 - 30);
@@ -18,9 +19,9 @@ test("a full map keeps every peer inside it, and clear of the others", () => {
 
 test("the same team gets the same map, and a newcomer moves nobody", () => {
   const first = peers.slice(0, 12);
-  const before = layOut(first, star(first));
-  expect(layOut(first, star(first))).toEqual(before);
-  const after = layOut(peers, star(peers), before);
+  const before = layOut(first, star(first), HEIGHT);
+  expect(layOut(first, star(first), HEIGHT)).toEqual(before);
+  const after = layOut(peers, star(peers), HEIGHT, before);
   expect(after.size).toBe(30);
   for (const id of first) expect(after.get(id)).toEqual(before.get(id));
 });
