@@ -46,6 +46,7 @@ test("a crowded history reads as a team, with namesakes told apart and not merge
 
   const { peers: mayors } = await home.ok(["roster", "--query", "mayor"]);
   expect(new Set(mayors.map(label)).size).toBe(42);
+  expect((await home.run(["search", "mayor"])).stdout).toContain("mayor, with Bo Diddley");
   const { stdout } = await home.run(["team", "--limit", "3"]);
   expect(stdout).toContain("With Ada Byron: 3 of 4 peers");
   expect(stdout).toContain("Not shown: 5 other peers, 40 one-time authors, 1 service bot.");
@@ -109,7 +110,11 @@ test("what one peer does for another makes an edge, and each run is on its row",
   const { round } = await tern.ok("name", "sketch", "wren", "Pip", "--reason", "Small");
   await tern.ok("name", "withdraw", round);
   await home.ok(["name", "sketch", "wren", "Jenny", "--reason", "The operator is no peer"]);
+  await tern.ok("message", "send", "heron", "The parser is ready");
+  await home.ok(["message", "send", "wren", "Nor is this a peer's"]);
+  await tern.record("commitment", "Write the guide");
   await tern.ok("sleep");
+  await home.ok(["handover", "tern", "wren"]);
 
   const team = await home.ok(["team"]);
   expect(team.peers).toMatchObject([
@@ -117,8 +122,11 @@ test("what one peer does for another makes an edge, and each run is on its row",
     { name: "tern", runs: [{ state: "dormant", endedAt: expect.any(String) }] },
     { name: "wren", runs: [] },
   ]);
-  const [from, to] = team.peers.map(({ id }) => id);
-  expect(team.edges).toMatchObject([{ from, to, kinds: ["commitments", "names"] }]);
+  const ids = team.peers.map(({ id }) => id);
+  expect(team.edges).toMatchObject([
+    { from: ids[0], to: ids[1], kinds: ["commitments", "messages", "names"] },
+    { from: ids[1], to: ids[2], kinds: ["handovers"] },
+  ]);
 });
 
 test("a peer never worked with its own unlinked signature", async ({ home }) => {

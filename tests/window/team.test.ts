@@ -20,6 +20,9 @@ test("the Team screen leads with the core, opens an edge's events and follows th
   );
   await window.waitForText("Not shown: 40 one-time authors, 1 service bot (dependabot[bot])");
   expect(await window.text("svg[role=img]")).toContain("with Bo Diddley");
+  const drawn = `return [...document.querySelectorAll("svg [data-peer] circle")]
+    .filter((dot) => dot.getBoundingClientRect().width > 8).length`;
+  expect(await window.script(drawn)).toBe(8);
   expect(await window.accessibilityViolations()).toEqual([]);
 
   await window.script(`document.querySelector("[aria-label=Pairs] td button").focus()`);

@@ -78,6 +78,11 @@ export function harmless(text: string) {
   return text.replace(/[^\P{Cc}\t\n\r]|[\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");
 }
 
+/** "mayor, with Ada Byron", for a peer whose name another bears too. */
+export function fullName(peer: { name: string; with?: string | null }) {
+  return peer.with ? `${peer.name}, with ${peer.with}` : peer.name;
+}
+
 const NAME_LETTERS = 32;
 
 /** A name short enough to share its line. CSS cannot do this inside `.clamp`, where WebKit draws no ellipsis. */

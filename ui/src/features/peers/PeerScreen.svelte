@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Avatar, Empty, Loaded, Panels, Slots, Text } from "$kit";
   import { contributions, type Card } from "$lib/features";
-  import { count, day } from "$lib/format";
+  import { count, day, fullName } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { href } from "$lib/router.svelte";
@@ -33,7 +33,7 @@
           <Avatar {peer} size={44} />
           <div class="grow">
             <div class="row">
-              <h1 class="clip"><Text value={peer.name} clip /></h1>
+              <h1 class="clip"><Text value={fullName(peer)} clip /></h1>
               <StatePill {peer} />
             </div>
             <p class="muted clamp">

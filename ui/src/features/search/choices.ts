@@ -1,7 +1,7 @@
 // What the palette offers for the words that were typed.
 import type { Data, Failure } from "$lib/api";
 import { contributions, screenLinks, type Card } from "$lib/features";
-import { day } from "$lib/format";
+import { day, fullName } from "$lib/format";
 import { inspector } from "$lib/inspector.svelte";
 import { href, router } from "$lib/router.svelte";
 
@@ -40,7 +40,7 @@ export function peerActions(typed: string, peers: Card[]) {
   const choices: Choice[] = [];
   for (const peer of peers) {
     for (const { label, applies, run } of contributions("peerCommands")) {
-      const title = label(peer.name);
+      const title = label(fullName(peer));
       if (fits(`${title} ${peer.handles[0] ?? ""}`, typed) && (applies?.(peer) ?? true)) {
         choices.push({ title, detail: "action", open: () => run(peer) });
       }
@@ -49,13 +49,15 @@ export function peerActions(typed: string, peers: Card[]) {
   return choices.slice(0, PEER_ACTIONS_SHOWN);
 }
 
-export function ofHit({ kind, peer, verb, text, at, seq }: Data<"search">["hits"][number]): Choice {
+export function ofHit(hit: Data<"search">["hits"][number]): Choice {
+  const { kind, peer, verb, text, at, seq } = hit;
   if (kind !== "peer") {
     const detail = `${`${peer.name} ${verb}`.trim()}, ${day(at)}`;
     return { title: text, detail, open: () => (inspector.seq = seq) };
   }
   const detail = text === peer.name ? `peer @${peer.handle}` : `peer, known as ${text}`;
-  return { title: peer.name, detail, open: () => router.go(href("peers", peer.id)) };
+  const title = fullName({ name: peer.name, with: hit.with });
+  return { title, detail, open: () => router.go(href("peers", peer.id)) };
 }
 
 export function suggestions(failure: Failure | undefined): Choice[] {

@@ -1,7 +1,7 @@
 <!-- @component One peer on the map: a dot, and its name under it. -->
 <script lang="ts">
-  import { count, harmless, shortName } from "$lib/format";
-  import { fullName, type Teammate } from "./team";
+  import { count, fullName, harmless, shortName } from "$lib/format";
+  import type { Teammate } from "./team";
 
   interface Props {
     peer: Teammate;

@@ -1,9 +1,9 @@
 <!-- @component The events behind one line of the map. -->
 <script lang="ts">
   import { Dialog, Text } from "$kit";
-  import { harmless } from "$lib/format";
+  import { fullName, harmless } from "$lib/format";
   import CitedEvent from "./CitedEvent.svelte";
-  import { fullName, tieInWords, type Pair } from "./team";
+  import { tieInWords, type Pair } from "./team";
 
   let { pair, onclose }: { pair: Pair; onclose: () => void } = $props();
 </script>

@@ -1,7 +1,7 @@
 <!-- @component The timeline beside the map, and the table of pairs under them. -->
 <script lang="ts">
   import { Panel, Text } from "$kit";
-  import { count, harmless } from "$lib/format";
+  import { count, fullName, harmless } from "$lib/format";
   import { href } from "$lib/router.svelte";
   import PairDialog from "./PairDialog.svelte";
   import PairTable from "./PairTable.svelte";
@@ -59,7 +59,7 @@
     <select aria-label="Pairs of" bind:value={() => chosen ?? "", (peer) => (picked = peer)}>
       <option value="">Everyone</option>
       {#each team.peers as peer (peer.id)}
-        <option value={peer.id}>{harmless(arrange.fullName(peer))}</option>
+        <option value={peer.id}>{harmless(fullName(peer))}</option>
       {/each}
     </select>
   {/snippet}

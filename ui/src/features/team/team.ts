@@ -1,7 +1,7 @@
 // The team's receipt, arranged and put into words.
 import type { Data } from "$lib/api";
 import { peerColour, SERIES, seriesColour } from "$lib/colours";
-import { count } from "$lib/format";
+import { count, fullName } from "$lib/format";
 
 export type Team = Data<"team">;
 export type Teammate = Team["peers"][number];
@@ -69,11 +69,6 @@ export function closest(all: Pair[], each: number) {
     for (const id of [from.id, to.id]) seen.set(id, (seen.get(id) ?? 0) + 1);
     return Math.min(...ranks) < each;
   });
-}
-
-/** "mayor, with Ada Byron", for a peer whose name another bears too. */
-export function fullName(peer: Pick<Teammate, "name" | "with">) {
-  return peer.with ? `${peer.name}, with ${peer.with}` : peer.name;
 }
 
 const TIE_NOUNS: Record<Tie["kind"], string> = {

@@ -34,7 +34,8 @@ pub fn feed(feed: &FeedData, page: &mut Page) {
 pub fn hits(found: &Hits, page: &mut Page) {
     let mut rows = Vec::new();
     for hit in &found.hits {
-        rows.push(row![hit.seq, page.clock.tell(hit.at), &hit.peer.name, &hit.verb, &hit.text]);
+        let name = super::team::told_apart(&hit.peer.name, hit.with.as_deref());
+        rows.push(row![hit.seq, page.clock.tell(hit.at), name, &hit.verb, &hit.text]);
     }
     page.table(&HEADERS, rows, "Nothing was found.");
     page.more(found.more);

@@ -10,7 +10,15 @@ pub struct Tally {
     pub start: i64,
     pub count: i64,
 }
-from_row!(Tally { peer, start, count });
+
+impl TryFrom<&rusqlite::Row<'_>> for Tally {
+    type Error = rusqlite::Error;
+
+    /// By position, which is faster than by name: the team has a row for each peer and week.
+    fn try_from(row: &rusqlite::Row) -> rusqlite::Result<Tally> {
+        Ok(Tally { peer: row.get(0)?, start: row.get(1)?, count: row.get(2)? })
+    }
+}
 
 /// Every peer's deeds a week, from `since` up to the reader's horizon.
 pub fn weekly_tallies(reader: &Reader, since: Time) -> Result<Vec<Tally>> {

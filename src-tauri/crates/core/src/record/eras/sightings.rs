@@ -59,12 +59,16 @@ fn day_of(at: Time) -> i64 {
     at.millis() - at.millis().rem_euclid(DAY)
 }
 
+/// Most records name no engine, and this spares reading them again.
+pub fn names_engine(record: &Event) -> bool {
+    record.body.as_ref().is_some_and(|body| body.contains("\"engine\":"))
+}
+
 /// The engine that an event names.
 fn sighted(event: &Event) -> Result<Option<String>> {
     let engine = match event.kind.as_str() {
         EngineObserved::NAME => event.entry::<EngineObserved>()?.body.map(|engine| engine.text),
-        // Most records name no engine, and this spares reading them again.
-        _ if !event.body.as_ref().is_some_and(|body| body.contains("\"engine\":")) => None,
+        _ if !names_engine(event) => None,
         DeedCommitted::NAME => {
             event.entry::<DeedCommitted>()?.body.and_then(|committed| committed.engine)
         }

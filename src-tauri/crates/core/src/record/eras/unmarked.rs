@@ -1,6 +1,7 @@
 //! Imported commits that name no engine. After enough of them in a row, the last mark says nothing
 //! about the present.
 
+use super::sightings::names_engine;
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, DeedCommitted, DeedSuperseded};
 use crate::team::peers;
@@ -10,8 +11,10 @@ const ENDS_AN_ERA: usize = 20;
 
 /// A commit that was made in a run does not count, since the run itself says its engine.
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
-    if let Some(Entry { refs, body: Some(body), .. }) = event.decode::<DeedCommitted>()?
-        && body.engine.is_none()
+    if event.is::<DeedCommitted>()
+        && event.body.is_some()
+        && !names_engine(event)
+        && let Ok(refs) = serde_json::from_str::<DeedCommitted>(&event.refs)
         && refs.wake.is_none()
         && !refs.in_run
         // Only the author's deed can bear a mark.

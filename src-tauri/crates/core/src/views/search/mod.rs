@@ -60,6 +60,9 @@ pub struct Hit {
     pub at: Time,
     #[schemars(with = "Who")]
     pub peer: Who<Id>,
+    /// For a peer whose name another bears too: whose address it commits under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub with: Option<String>,
     /// What happened, to be read after the peer's name.
     pub verb: String,
     /// The line that matched.
@@ -113,11 +116,13 @@ fn peer_hits(reader: &Reader, query: &str) -> Result<Vec<Hit>> {
         let is_former = peers::name_given_by(reader, label.seq)?.as_ref() == Some(&label.text)
             && peers::name(reader, &peer)?.is_some_and(|name| name.text != label.text);
         let verb = if is_former { "was known as" } else { "is known as" };
+        let who = peers::whoever(reader, &peer.to_id())?;
         hits.push(Hit {
             kind: "peer".into(),
             seq: label.seq,
             at: reader.event(label.seq)?.at,
-            peer: peers::whoever(reader, &peer.to_id())?,
+            with: peers::told_apart_by(reader, &peers::group(reader, &peer)?, &peer, &who.name)?,
+            peer: who,
             verb: verb.into(),
             text: label.text,
         });
@@ -137,7 +142,7 @@ fn event_hits(
         let whole = index::text_of(reader, &event)?.unwrap_or_default();
         let text = text::headline(best_line(&whole, words).trim());
         let EventView { kind, at, subject, verb, .. } = EventView::of(reader, event)?;
-        hits.push(Hit { kind, seq, at, peer: subject, verb, text });
+        hits.push(Hit { kind, seq, at, peer: subject, with: None, verb, text });
     }
     Ok(hits)
 }
