@@ -127,10 +127,10 @@ pub struct Exchange {
 }
 from_row!(Exchange { seq, at, kind, from, to });
 
-/// Those from `since` up to the reader's moment, newest first.
-pub fn exchanges(reader: &Reader, since: Time) -> Result<Vec<Exchange>> {
+/// The newest `limit` from `since` up to the reader's moment, newest first.
+pub fn exchanges(reader: &Reader, since: Time, limit: usize) -> Result<Vec<Exchange>> {
     let between = r#"
         SELECT seq, at, kind, coalesce(giver, iif(by_operator, NULL, sender)) AS "from", recipient AS "to"
-        FROM view.messages WHERE at >= ?1 AND at <= ?2 ORDER BY seq DESC"#;
-    reader.rows(between, (since, reader.moment))
+        FROM view.messages WHERE at >= ?1 AND at <= ?2 ORDER BY seq DESC LIMIT ?3"#;
+    reader.rows(between, (since, reader.moment, limit as i64))
 }

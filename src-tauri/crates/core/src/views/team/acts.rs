@@ -3,6 +3,7 @@
 use super::TieKind;
 use super::edges::Link;
 use crate::kernel::prelude::*;
+use crate::record::messages::{self, ExchangeKind};
 use crate::record::{deeds, names};
 use crate::team::peers;
 
@@ -23,6 +24,15 @@ pub fn between_peers(reader: &Reader, since: Time) -> Result<Vec<Link>> {
     }
     for owed in deeds::owed_between(reader, since)?.into_iter().take(ACTS_READ) {
         acts.push(Link::new(TieKind::Commitments, owed.by, owed.to, owed.seq, owed.at));
+    }
+    for exchange in messages::exchanges(reader, since, ACTS_READ)? {
+        // The operator is no peer.
+        let Some(from) = exchange.from else { continue };
+        let kind = match exchange.kind {
+            ExchangeKind::Message => TieKind::Messages,
+            ExchangeKind::Handover => TieKind::Handovers,
+        };
+        acts.push(Link::new(kind, from, exchange.to, exchange.seq, exchange.at));
     }
 
     let mut between_cards = Vec::new();
