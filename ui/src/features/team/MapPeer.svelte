@@ -30,8 +30,8 @@
   <title>{harmless(fullName(peer))}: {count(peer.deeds, "piece of work", "pieces of work")}</title>
   <circle r={radius} class={{ isChosen }} style:fill={colour} />
   {#if peer.state === "awake"}<circle r={radius + 3.5} class="running" />{/if}
-  <text y={radius + 13}>{harmless(shortName(lines[0], LETTERS))}</text>
-  {#if lines[1]}<text y={radius + 24} class="more">
+  <text y={radius + 15}>{harmless(shortName(lines[0], LETTERS))}</text>
+  {#if lines[1]}<text y={radius + 26} class="more">
       {harmless(shortName(lines[1], LETTERS))}
     </text>{/if}
 </g>

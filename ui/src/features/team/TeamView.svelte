@@ -37,17 +37,15 @@
 </script>
 
 <div class="beside">
-  <Panel
-    title={notShown.length > 0 ? "Core team" : "Peers"}
-    note="the most sustained work first. Bars are work, and the lines under them are runs"
-  >
+  <Panel title={notShown.length > 0 ? "Core team" : "Peers"} note="the most sustained work first">
     <Timeline {crews} {axis} {colours} {chosen} />
-    {#if notShown.length > 0}
-      <p class="muted small">
+    <p class="muted small">
+      Bars are work, and the marks under them are runs. A hollow one crashed.
+      {#if notShown.length > 0}
         Not shown: <Text value={notShown.join(", ")} ours />.
         <a class="link" href={href("peers")}>See every peer</a>
-      </p>
-    {/if}
+      {/if}
+    </p>
   </Panel>
   <Panel title="Who works with whom">
     <TeamMap peers={team.peers} {crews} {pairs} {colours} {chosen} {onchoose} {onopen} />

@@ -115,7 +115,7 @@
   }
 
   .name {
-    width: 35%;
+    width: 37%;
   }
 
   .work {

@@ -52,7 +52,7 @@
       tabindex="-1"
       title={label}
       aria-label={label}
-      style:left="min({start}%, 100% - 5px)"
+      style:left="min({start}%, 100% - 7px)"
       style:width="{place(Date.parse(run.endedAt ?? axis.to)) - start}%"
     ></a>
   {/each}
@@ -89,8 +89,11 @@
     background: var(--good);
   }
 
-  /* A crash is told by its hatching too, not by colour alone. */
+  /* A crash is hollow, so it is told by its shape too, not by colour alone. */
   [data-state="lapsed"] {
-    background: repeating-linear-gradient(135deg, var(--bad) 0 3px, transparent 3px 5px);
+    min-width: 7px;
+    border: 1.5px solid var(--bad);
+    border-radius: 0;
+    background: none;
   }
 </style>
