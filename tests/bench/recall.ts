@@ -37,6 +37,8 @@ export async function measure(histories = 200, firstSeed = 1000) {
   const closed = scores.reduce((sum, scored) => sum + scored.closed, 0);
   const wrong = scores.flatMap((scored) => scored.shownAsOpen).length;
   console.log(`\n${wrong} of ${closed} closed items were shown as open.`);
+  const mistaken = scores.flatMap((scored) => scored.mistaken).length;
+  console.log(`In ${mistaken} histories another prompt was taken for the task in hand.`);
   console.log(
     `The median view has ${sizes[sizes.length >> 1]} bytes, and the largest ${sizes.at(-1)}.`,
   );

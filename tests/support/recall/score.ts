@@ -21,6 +21,8 @@ export interface Score {
   facts: (Fact & { foundIn: Source[] })[];
   closed: number;
   shownAsOpen: Fact[];
+  /** The open task, if the view took another prompt for it. It may still be among the earlier tasks. */
+  mistaken: Fact[];
 }
 
 /** Quoting changes line breaks and quotation marks, so only the words are compared. */
@@ -58,6 +60,7 @@ export async function score(seed: number): Promise<Score> {
       })),
       closed: closed.length,
       shownAsOpen: closed.filter((fact) => holds(openLines(view), fact)),
+      mistaken: history.needed.filter((fact) => fact.kind === "task" && !holds(openLines(view), fact)),
     };
   } finally {
     await home.dispose();
