@@ -106,7 +106,8 @@ function requestsFor(schema: any, values: Record<string, unknown[]>) {
     (field) => field in base && !schema.required?.includes(field),
   );
   const whole = Object.entries(base).filter(([field]) => !filters.includes(field));
-  return filters.length > 0 ? [...requests, Object.fromEntries(whole)] : requests;
+  // `changes` takes a peer or a commit, and has no whole list.
+  return filters.length > 0 && !schema.properties.commit ? [...requests, Object.fromEntries(whole)] : requests;
 }
 
 /** Calls every operation of the door, and returns those that showed something as withheld. */
