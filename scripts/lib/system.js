@@ -43,12 +43,53 @@ export const toTestAgents = {
   tmux: boxed("tmux"),
 };
 
+/** macOS and Windows ship their web view. What they lack is for their user to install. */
+const ELSEWHERE = {
+  darwin: [
+    {
+      advice: "Xcode's command line tools, which include Git: run `xcode-select --install`",
+      isThere: (ask) => ask("xcode-select", ["--print-path"]),
+    },
+  ],
+  win32: [
+    {
+      advice: "Git for Windows: run `winget install Git.Git`",
+      isThere: (ask) => ask("git", ["--version"]),
+    },
+    {
+      advice: "Visual Studio's Build Tools, with the workload “Desktop development with C++”",
+      isThere: hasVisualCpp,
+    },
+  ],
+};
+
+/** Every edition of Visual Studio installs `vswhere` here, which prints nothing if none fits. */
+function hasVisualCpp(ask) {
+  const installer = `${process.env["ProgramFiles(x86)"]}\\Microsoft Visual Studio\\Installer`;
+  const compiler = ["-requires", "Microsoft.VisualStudio.Component.VC.Tools.*", "-requiresAny"];
+  return ask(`${installer}\\vswhere.exe`, ["-nologo", "-products", "*", ...compiler]);
+}
+
+function answers(program, args) {
+  const { status, stdout } = spawnSync(program, args, { encoding: "utf8" });
+  return status === 0 && stdout.trim() !== "";
+}
+
+/** What to install on a system other than Linux. `ask` tells whether a program runs and answers. */
+export function lacking(platform, ask = answers) {
+  const needs = ELSEWHERE[platform] ?? [];
+  return needs.filter((need) => !need.isThere(ask)).map((need) => need.advice);
+}
+
 export function ensureSystem(packages) {
   if (!succeeds("cargo", ["--version"])) {
     fail("cargo was not found. Install Rust from https://rustup.rs, then run this again.");
   }
-  // macOS and Windows ship their web view.
-  if (process.platform !== "linux") return;
+  if (process.platform !== "linux") {
+    const advice = lacking(process.platform);
+    if (advice.length > 0) fail(["install these, then run this again:", ...advice].join("\n- "));
+    return;
+  }
   const missing = Object.keys(packages).filter((name) => !packages[name]());
   if (missing.length > 0) install(missing);
 }

@@ -1,0 +1,36 @@
+// A Rust toolchain for other systems. It comes from conda-forge, and leaves the machine's own alone.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { target } from "./build.js";
+import { run, say } from "./run.js";
+
+/** The oldest for which conda-forge has the standard library of Apple silicon. */
+const VERSION = "1.96.0";
+
+const crossFolder = join(target, "cross");
+const toolchain = join(crossFolder, `rust-${VERSION}`);
+
+export const SYSTEMS = { Windows: "x86_64-pc-windows-msvc", macOS: "aarch64-apple-darwin" };
+
+export function installCrossRust() {
+  if (existsSync(join(toolchain, "bin/cargo"))) return;
+  say(`installing Rust ${VERSION} for Windows and macOS into ${toolchain}, with micromamba`);
+  const libraries = Object.values(SYSTEMS).map((triple) => `rust-std-${triple}`);
+  const packages = ["rust", ...libraries].map((name) => `${name}=${VERSION}`);
+  const options = ["--quiet", "--yes", "--prefix", toolchain, "--channel", "conda-forge"];
+  run("micromamba", ["create", ...options, "--override-channels", ...packages]);
+}
+
+/** Runs that toolchain's cargo. It builds in a folder of its own, so the everyday build stays fresh. */
+export function crossCargo(args, variables) {
+  const buildFolder = join(crossFolder, "build");
+  const env = {
+    ...process.env,
+    PATH: [join(toolchain, "bin"), process.env.PATH].join(delimiter),
+    CARGO_TARGET_DIR: buildFolder,
+    CARGO_BUILD_BUILD_DIR: buildFolder,
+    CARGO_INCREMENTAL: "0",
+    ...variables,
+  };
+  run(join(toolchain, "bin/cargo"), args, { env });
+}
