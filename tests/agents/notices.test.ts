@@ -68,7 +68,10 @@ test("a new conflict with the base is told once, and prolongs no turn", async ({
   expect(await afterTool(agent)).toBeUndefined();
 
   main.commit({ files: { "shared.txt": lines({ 1: "main" }) } });
-  await survey();
+  await afterTool(agent, "Edit");
+  const refuted =
+    "SELECT 1 FROM events WHERE kind = 'claim.observed' AND refs ->> 'state' = 'stale'";
+  await until("the trial merge that follows an edit", () => home.sql(refuted)[0]);
   expect(await agent.stop()).toBeUndefined();
   expect(await agent.prompt()).toMatch(/your branch conflicts with its base.*shared.txt/);
   main.commit({ files: { "more.txt": "More" } });
@@ -89,4 +92,16 @@ test("a failing check is told once, and again only after it has passed", async (
   expect(await toldAfter("worse")).toBeUndefined();
   expect(await toldAfter("good")).toBeUndefined();
   expect(await toldAfter("bad again")).toContain("a check fails");
+
+  // A self-view that shows the failure stands for the notice, and one too short for it does not.
+  for (const [budget, isTold] of [
+    ["100", true],
+    ["1500", false],
+  ] as const) {
+    await toldAfter(`good ${budget}`);
+    tree.commit({ files: { "state.txt": `bad ${budget}` } });
+    await survey();
+    await agent.json(["self", "--budget", budget]);
+    expect(Boolean(await afterTool(agent)), budget).toBe(isTold);
+  }
 });

@@ -1,7 +1,7 @@
 // Wakeline's plugin for OpenCode. `wakeline connect opencode` writes it, and overwrites any change.
 //
 // It adds the MCP server, reports what each session does to `wakeline hook opencode`, and puts the
-// answers into the system prompt, which no compaction removes.
+// self-view into the system prompt, which no compaction removes. Messages go into the conversation.
 import { spawnSync } from "node:child_process";
 
 // prettier-ignore
@@ -11,7 +11,7 @@ const SETTINGS = {};
 const told = (globalThis.wakelineTold ??= new Map());
 
 export const Wakeline = async ({ client, directory }) => {
-  /** By id: `{ parent, isNew, isStarted, isBusy, model, lastSaid, error }`. */
+  /** By id: `{ parent, isNew, isStarted, isBusy, model, lastSaid, mail, error }`. */
   const sessions = new Map();
 
   function session(id) {
@@ -47,10 +47,17 @@ export const Wakeline = async ({ client, directory }) => {
       timeout: event.seconds * 1000,
       windowsHide: true,
     });
-    const context = contextIn(stdout);
+    const [context, mail] = splitAtMail(contextIn(stdout) ?? "");
+    if (mail) session(id).mail = [session(id).mail, mail].filter(Boolean).join("\n");
     if (!context) return;
     const earlier = name === "SessionStart" ? [] : (told.get(id) ?? []);
     told.set(id, [...earlier, context]);
+  }
+
+  function takeMail(id) {
+    const { mail } = session(id);
+    session(id).mail = undefined;
+    return mail;
   }
 
   /** OpenCode reports an idle session twice after an abort, and its error before either. */
@@ -150,12 +157,19 @@ export const Wakeline = async ({ client, directory }) => {
       if (!wasStarted) start(id);
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
       send("UserPromptSubmit", id, { prompt: typed.map((part) => part.text).join("\n") });
+      const last = parts.at(-1);
+      const text = last && takeMail(id);
+      if (!text) return;
+      const place = { id: `${last.id}w`, sessionID: id, messageID: message.id };
+      parts.push({ ...place, type: "text", text, synthetic: true });
     },
 
     async "experimental.chat.system.transform"({ sessionID: id }, { system }) {
       for (const context of told.get(id) ?? []) {
         if (!system.includes(context)) system.push(context);
       }
+      // Until the conversation has a place for it.
+      if (id && session(id).mail) system.push(session(id).mail);
     },
 
     async "experimental.text.complete"({ sessionID: id }, { text }) {
@@ -166,8 +180,11 @@ export const Wakeline = async ({ client, directory }) => {
       if (tool === "bash") send("PreToolUse", id, { tool_name: tool, tool_input: args });
     },
 
-    async "tool.execute.after"({ sessionID: id, tool, callID, args }) {
+    async "tool.execute.after"({ sessionID: id, tool, callID, args }, result) {
       send("PostToolUse", id, { tool_name: tool, tool_use_id: callID, tool_input: args });
+      if (session(id).mail && typeof result?.output === "string") {
+        result.output += `\n\n${takeMail(id)}`;
+      }
     },
 
     async "shell.env"({ sessionID: id }, { env }) {
@@ -182,6 +199,12 @@ export const Wakeline = async ({ client, directory }) => {
 
 function failure({ name, data }) {
   return { error: name, error_details: data?.message };
+}
+
+/** The self-view in an answer, and the messages after it. Either may be empty. */
+function splitAtMail(text) {
+  const start = text.search(/^<wakeline-messages>$/m);
+  return start < 0 ? [text, ""] : [text.slice(0, start), text.slice(start)];
 }
 
 /** Nothing, where Wakeline is not installed or did not answer in time. */

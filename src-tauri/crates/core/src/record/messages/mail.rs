@@ -16,9 +16,9 @@ const DELIVERY_BYTES: usize = 4000;
 const NOTICES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Occasion {
-    /// With the self-view, whose claims say what a notice would.
-    SelfView,
+pub enum Occasion<'a> {
+    /// With a self-view that shows these events. A claim among them needs no notice.
+    SelfView { shown: &'a [Seq] },
     /// At a prompt, or after a tool call.
     Hook,
     /// At the end of a turn, which any mail prolongs.
@@ -26,12 +26,12 @@ pub enum Occasion {
 }
 
 /// The text for the agent, if anything is due. The caller must be the peer itself, or its run's hook.
-pub fn take_mail(writer: &Writer, peer: &PeerId, occasion: Occasion) -> Result<Option<String>> {
+pub fn take_mail(writer: &Writer, peer: &PeerId, occasion: Occasion<'_>) -> Result<Option<String>> {
     let mut delivered = MessageDelivered { messages: Vec::new(), notices: Vec::new() };
     let mut lines = Vec::new();
     let due = match occasion {
         Occasion::TurnEnd => urgent(writer, peer)?,
-        Occasion::SelfView | Occasion::Hook => queued(writer, peer)?,
+        Occasion::SelfView { .. } | Occasion::Hook => queued(writer, peer)?,
     };
     let mut size = 0;
     for message in due {
@@ -46,8 +46,10 @@ pub fn take_mail(writer: &Writer, peer: &PeerId, occasion: Occasion) -> Result<O
     if occasion != Occasion::TurnEnd {
         let troubles = claims::new_troubles(writer, peer, |seq| was_noticed(writer, seq))?;
         for trouble in troubles.into_iter().take(NOTICES) {
-            if occasion == Occasion::Hook {
-                lines.push(notice_line(&trouble.claim));
+            match occasion {
+                Occasion::SelfView { shown } if shown.contains(&trouble.claim.seq) => {}
+                Occasion::SelfView { .. } => continue,
+                _ => lines.push(notice_line(&trouble.claim)),
             }
             delivered.notices.push(trouble.reading);
         }

@@ -76,7 +76,8 @@ pub fn follow(
     unread.map(|session| session.peer.clone()).collect()
 }
 
-fn depth_due(
+/// None if the tree is as it was last followed.
+pub fn depth_due(
     call: &Call,
     session: &TreeSession,
     all: &[TreeSession],

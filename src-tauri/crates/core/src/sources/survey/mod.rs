@@ -33,7 +33,7 @@ use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, ClaimList};
 use crate::sources::credit;
-use crate::sources::readings::GitCache;
+use crate::sources::readings::Sources;
 use crate::sources::worktrees::{self, Pace, TreeSession, Visit, unread_before};
 use crate::team::leases;
 use crate::team::peers::{self, PeerErased};
@@ -148,7 +148,7 @@ fn survey_in_turn(call: &Call, wake: WakeId, checking: Checking, is_awaited: boo
 }
 
 /// Compares the wake's work tree with the others in mid-turn, unless no further file has changed.
-/// Its other claims wait for the turn's end.
+/// Its other claims wait for the turn's end, or for its base to move.
 pub fn find_overlaps(call: &Call, wake: WakeId) -> Result<()> {
     let Some(session) = call.read(|reader| TreeSession::of(reader, wake))? else { return Ok(()) };
     let request = Request::make(call, &format!("overlaps-{wake}"))?;
@@ -156,12 +156,12 @@ pub fn find_overlaps(call: &Call, wake: WakeId) -> Result<()> {
         return Ok(());
     }
     request.serve(call, &session.repository.to_id(), || {
-        let pace = Pace::patient();
-        let glanced = reconcile::glance(call, &session, &mut GitCache::until(pace.deadline))?;
-        if session.followed == Some(reconcile::digest(call, glanced.as_ref())?) {
+        let mut sources = Sources::within(call, refresh::TIMER_DEADLINE);
+        let Some(depth) = follow::depth_due(call, &session, &[], &mut sources, Occasion::Timer)?
+        else {
             return Ok(());
-        }
-        reconcile(call, &session.repository, &[(wake, Depth::Settle)], pace)
+        };
+        reconcile(call, &session.repository, &[(wake, depth)], Pace::patient())
     })
 }
 

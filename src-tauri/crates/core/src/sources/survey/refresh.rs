@@ -14,7 +14,7 @@ use crate::team::peers::{self, Group};
 
 const DEADLINE: Duration = Duration::from_secs(2);
 /// Nobody waits for the timer of a long-running process, so it may take longer.
-const TIMER_DEADLINE: Duration = Duration::from_secs(10);
+pub const TIMER_DEADLINE: Duration = Duration::from_secs(10);
 
 /// Lapses the claims whose source has changed. Returns whether there was any source to look at.
 pub(super) fn look(call: &Call, peer: Option<&PeerId>, occasion: Occasion) -> Result<bool> {

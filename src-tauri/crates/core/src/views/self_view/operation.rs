@@ -57,21 +57,25 @@ impl Operation for ShowSelf {
             let entry = journal_entry(reader, &view)?;
             Ok((view, entry))
         })?;
-        // The view matters more than its journal, so a locked trail does not hold it up.
         if let Some(entry) = entry {
-            view.delivery = call.write_beside_read(|writer| writer.append(entry))?;
-            add_mail(call, &mut view)?;
+            deliver(call, &mut view, entry)?;
         }
         Ok(view)
     }
 }
 
-/// Queued messages follow the record, outside its budget and its journal.
-fn add_mail(call: &Call, view: &mut SelfView) -> Result<()> {
+/// Journals the view, and adds the peer's queued messages, which are outside its budget and its journal.
+fn deliver(call: &Call, view: &mut SelfView, entry: Draft) -> Result<()> {
     let (peer, _) = call.holder()?;
-    let mail =
-        call.write_beside_read(|writer| messages::take_mail(writer, peer, Occasion::SelfView))?;
-    if let Some(mail) = mail.flatten() {
+    let shown: Vec<Seq> = view.items.iter().map(|item| item.seq).collect();
+    // The view matters more than its journal, so a locked trail does not hold it up.
+    let written = call.write_beside_read(|writer| {
+        let delivery = writer.append(entry)?;
+        Ok((delivery, messages::take_mail(writer, peer, Occasion::SelfView { shown: &shown })?))
+    })?;
+    let Some((delivery, mail)) = written else { return Ok(()) };
+    view.delivery = Some(delivery);
+    if let Some(mail) = mail {
         view.text += &format!("\n{mail}\n");
     }
     Ok(())
