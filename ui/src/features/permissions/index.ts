@@ -4,5 +4,5 @@ import ReachSettings from "./ReachSettings.svelte";
 
 export default {
   runSections: [{ id: "permission", order: 21, component: LiveRequest }],
-  settings: [{ id: "reach", order: 32, component: ReachSettings }],
+  settings: [{ id: "reach", order: 32, component: ReachSettings, needs: "config.set" }],
 } satisfies Feature;
