@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.{js,ts}"],
-    exclude: ["tests/real-agents/**"],
+    exclude: ["tests/real-agents/**", "tests/network/**"],
     testTimeout: 240_000,
     hookTimeout: 240_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },

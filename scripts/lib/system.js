@@ -43,6 +43,7 @@ export const toTestAgents = {
   tmux: boxed("tmux"),
 };
 
+export const toTestNetwork = { ...toTest, iproute2: program("ip") };
 /** macOS and Windows ship their web view. What they lack is for their user to install. */
 const ELSEWHERE = {
   darwin: [

@@ -7,6 +7,7 @@ use wakeline_core::custody::proof::{Rebuild, Verify};
 use wakeline_core::custody::{erasure, sample};
 use wakeline_core::record::packs::PromotePack;
 use wakeline_core::record::{boots, claims, deeds, eras, messages, names, packs};
+use wakeline_core::runs::connections::Connect;
 use wakeline_core::runs::{agents, connections, messaging, waking};
 use wakeline_core::sources::persona::RunPersona;
 use wakeline_core::sources::{claiming, credit, import, persona, session_logs, survey};
@@ -20,7 +21,9 @@ use wakeline_core::views::{
 use wakeline_core::views::{changes, digest, feed};
 
 use crate::command::{Command, custom, operation};
-use crate::{attended, erasing, hook, mcp, proof, render, restoring, serve, streams, tooling};
+use crate::{
+    attended, erasing, hook, mcp, proof, remote, render, restoring, serve, streams, tooling,
+};
 
 /// What each first word is about, where it is no command by itself.
 pub const GROUPS: &[(&str, &str)] = &[
@@ -95,7 +98,7 @@ fn setup() -> Vec<Command> {
         operation::<agents::ImportSessions>(render::usage::imported),
         operation::<session_logs::PreviewSessions>(render::usage::found),
         operation::<import::ImportJsonl>(render::import::jsonl),
-        operation::<connections::Connect>(render::agents::connected),
+        custom(Connect::NAME, Connect::EXAMPLE, remote::connect),
         operation::<connections::Doctor>(render::agents::diagnosis),
         operation::<roster::AddPeer>(render::peers::card),
         Command {
@@ -236,6 +239,7 @@ fn programs() -> Vec<Command> {
         custom("mcp", "mcp --peer heron", mcp::serve),
         custom("hook", "hook claude-code < payload.json", hook::answer),
         custom("follow-up", "follow-up", hook::follow_up),
+        custom("courier", "courier FOLDER", remote::carry),
         custom("witness", "witness FILE 4242 1790000000", crate::witness::attend),
         custom(
             "completions",

@@ -35,6 +35,8 @@ pub struct Globals {
 pub struct Context {
     /// The home, if one was named.
     pub named_home: Option<PathBuf>,
+    /// Whether `--home` names it, which leaves any server out.
+    pub is_home_typed: bool,
     /// The server, if one was named.
     pub server: Option<String>,
     pub token: Option<String>,
@@ -49,6 +51,7 @@ impl Context {
         let inherited = if home.is_some() { None } else { variable("WAKELINE_SERVER") };
         Context {
             server: server.or(inherited),
+            is_home_typed: home.is_some(),
             named_home: home.or_else(|| path_variable("WAKELINE_HOME")),
             token: token.or_else(|| variable("WAKELINE_TOKEN")),
             json,

@@ -18,6 +18,7 @@ use crate::context::Context;
 use crate::gate::Gate;
 use crate::harness::RunOptions;
 use crate::permission::Decision;
+use crate::remote::{RemoteDecision, Reported, Station, report};
 use crate::{doorbell, output, witness};
 
 /// The longest wait for the trail's lock. After it, a follow-up does the writing.
@@ -44,6 +45,7 @@ enum Reply {
     /// What the agent is told, if anything.
     Context(Option<String>),
     Decision(Decision),
+    RemoteDecision(RemoteDecision),
 }
 
 pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
@@ -52,6 +54,10 @@ pub fn answer(request: AnswerHook, context: &Context) -> Result<()> {
             let told = match hear(&mut payload, request, context) {
                 Ok(Reply::Context(told)) => told,
                 Ok(Reply::Decision(decision)) => {
+                    decision.pass_on();
+                    return Ok(());
+                }
+                Ok(Reply::RemoteDecision(decision)) => {
                     decision.pass_on();
                     return Ok(());
                 }
@@ -97,6 +103,13 @@ fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result
         return Ok(Reply::Context(None));
     };
     let hook = Hook::of(payload, options.arrival(context)?, System.now().into());
+    if let Some(station) = Station::of_run(context)? {
+        let Reported { run, context } = report(&station, payload, hook)?;
+        return Ok(match RemoteDecision::wait(&station, payload, &run) {
+            Some(decision) => Reply::RemoteDecision(decision),
+            None => Reply::Context(context),
+        });
+    }
     let home = context.home()?;
     let app = Wakeline::open_within(&home, Arc::new(System), PATIENCE);
     hook.save_commits(payload, &home, app.as_ref().ok());

@@ -11,7 +11,7 @@ use wakeline_host::stop_signal;
 use wakeline_server::{Listen, Server};
 
 use crate::context::Context;
-use crate::{commands, output};
+use crate::{commands, mcp, output};
 
 /// How many requests use the home at once. Each has a connection with a cache of its own.
 const HOME_THREADS: usize = 8;
@@ -23,6 +23,9 @@ const GRACE: Duration = Duration::from_secs(5);
 pub struct Serve {
     #[command(flatten)]
     listen: Listen,
+    /// Stop when standard input closes, as it does when the window that started this ends
+    #[arg(long, hide = true)]
+    while_input: bool,
 }
 
 pub fn run(request: Serve, context: &Context) -> Result<()> {
@@ -40,12 +43,22 @@ pub fn run(request: Serve, context: &Context) -> Result<()> {
         let server = Server::bind(home, &request.listen, word).await?;
         announce(server.url(), has_key, context)?;
         tokio::select! {
-            () = server.run(axum::Router::new()) => Ok(()),
+            () = server.run(mcp::routes()) => Ok(()),
             () = stopped => Ok(()),
+            () = end_of_input(), if request.while_input => Ok(()),
         }
     });
     runtime.shutdown_timeout(GRACE);
     outcome
+}
+
+async fn end_of_input() {
+    let (sender, ended) = tokio::sync::oneshot::channel();
+    // On a thread of its own, because a read of standard input cannot be cancelled.
+    std::thread::spawn(move || {
+        sender.send(std::io::copy(&mut std::io::stdin(), &mut std::io::sink()))
+    });
+    let _however_it_ended = ended.await;
 }
 
 fn announce(url: &str, has_key: bool, context: &Context) -> Result<()> {

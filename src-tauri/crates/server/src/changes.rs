@@ -20,11 +20,18 @@ pub struct Changes {
     team: Arc<Team>,
     of_anything: watch::Sender<()>,
     keys_in_use: watch::Sender<Vec<String>>,
+    /// Each open cockpit of an operator's holds a clone.
+    operators: Arc<()>,
 }
 
 impl Changes {
     pub fn new(team: Arc<Team>) -> Changes {
-        Changes { team, of_anything: watch::Sender::new(()), keys_in_use: watch::Sender::default() }
+        Changes {
+            team,
+            of_anything: watch::Sender::new(()),
+            keys_in_use: watch::Sender::default(),
+            operators: Arc::default(),
+        }
     }
 
     /// It reads the home, so it must not run on a thread that speaks HTTP.
@@ -34,7 +41,16 @@ impl Changes {
             // If they cannot be read, each stream finds that out for itself, and ends.
             in_use => drop(self.keys_in_use.send_replace(in_use.unwrap_or_default())),
         }
+        self.redraw();
+    }
+
+    pub fn redraw(&self) {
         self.of_anything.send_replace(());
+    }
+
+    /// Whether an operator has the cockpit open in a browser.
+    pub fn has_operator(&self) -> bool {
+        Arc::strong_count(&self.operators) > 1
     }
 }
 
@@ -49,13 +65,14 @@ pub async fn revocation(served: Arc<Served>, key: String) {
 pub async fn stream(Extension(visitor): Extension<Visitor>) -> impl IntoResponse {
     let mut changes = visitor.served.changes.of_anything.subscribe();
     changes.mark_changed();
-    let events = stream::unfold(changes, |mut changes| async move {
+    let presence = visitor.is_operators_browser().then(|| visitor.served.changes.operators.clone());
+    let events = stream::unfold((changes, presence), |(mut changes, presence)| async move {
         let event = match tokio::time::timeout(HEARTBEAT, changes.changed()).await {
             Ok(Ok(())) => "data: changed\n\n",
             Ok(Err(_stopped)) => return None,
             Err(_silent) => ":\n\n",
         };
-        Some((Ok::<_, Infallible>(event), changes))
+        Some((Ok::<_, Infallible>(event), (changes, presence)))
     });
     // Without the second, nginx would hold the events back.
     let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];

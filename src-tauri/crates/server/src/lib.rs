@@ -10,6 +10,7 @@ mod attempts;
 mod changes;
 mod connections;
 mod pages;
+mod permissions;
 mod policy;
 mod refusal;
 mod served;
@@ -20,7 +21,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use address::{Listen, is_loopback};
-pub use api::{Render, TOKEN_HEADER};
+pub use api::{CLAIMANT_HEADER, Render, TOKEN_HEADER};
 use axum::Router;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
@@ -28,7 +29,7 @@ pub use policy::is_open_to_any;
 pub use refusal::Refusal;
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
-pub use visitor::Visitor;
+pub use visitor::{Acting, Visitor};
 use wakeline_core::{Code, Result};
 
 use crate::address::Address;
@@ -72,6 +73,11 @@ impl Server {
             .route("/api/{operation}", post(api::call))
             .route("/changes", get(changes::stream))
             .route("/session", get(sessions::show).post(sessions::begin).delete(sessions::end))
+            .route("/runs", post(api::report))
+            .route("/asking", post(permissions::ask))
+            .route("/asking/{id}", get(permissions::poll).post(permissions::confirm))
+            .route("/permissions", get(permissions::list))
+            .route("/permissions/{id}", post(permissions::answer))
             .merge(more)
             .layer(from_fn_with_state(served.clone(), admission::admit));
         let routes = Router::new()

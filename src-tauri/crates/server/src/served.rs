@@ -2,15 +2,19 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread::available_parallelism;
 
+use tokio::sync::Semaphore;
+use wakeline_core::kernel::Fault;
 use wakeline_core::views::history::Status;
-use wakeline_core::{Caller, Code, Progress, Result, Wakeline};
+use wakeline_core::{Caller, Progress, Result, Wakeline};
 use wakeline_live::{Keeper, Team};
 
 use crate::address::Address;
 use crate::api::Render;
 use crate::attempts::FailedAttempts;
 use crate::changes::Changes;
+use crate::permissions::Permissions;
 use crate::sessions::Sessions;
 
 pub struct Served {
@@ -19,6 +23,11 @@ pub struct Served {
     pub changes: Arc<Changes>,
     pub sessions: Sessions,
     pub attempts: FailedAttempts,
+    pub permissions: Permissions,
+    /// Held while a run's report is heard.
+    pub reporting: tokio::sync::Mutex<()>,
+    /// Operations wait here, so that however many cockpits read, a report finds a thread and a core.
+    pub operating: Semaphore,
     team: Arc<Team>,
     _keeper: Keeper,
 }
@@ -37,6 +46,9 @@ impl Served {
             changes,
             sessions: Sessions::default(),
             attempts: FailedAttempts::default(),
+            permissions: Permissions::default(),
+            reporting: tokio::sync::Mutex::default(),
+            operating: Semaphore::new(available_parallelism().map_or(1, usize::from).clamp(2, 6)),
             team,
             _keeper: keeper,
         })
@@ -49,7 +61,7 @@ impl Served {
     ) -> Result<T> {
         let team = self.team.clone();
         let finished = tokio::task::spawn_blocking(move || team.with(work)).await;
-        finished.map_err(|_| Code::Unavailable.because("the server failed at this request"))?
+        finished.map_err(|_| Fault::Rejected.because("the server failed at this request"))?
     }
 
     pub async fn is_in_use(&self, key: &str) -> Result<bool> {

@@ -85,7 +85,7 @@ fn set_cookie(visitor: &Visitor, headers: &HeaderMap, value: &str, lasts: Durati
     )
 }
 
-fn secret() -> String {
+pub fn secret() -> String {
     let mut bytes = [0; 24];
     System.fill_random(&mut bytes);
     hex::encode(bytes)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use wakeline_core::kernel::{AccessKey, KeyScope};
+use wakeline_core::runs::agents::{Answer, Claimant, Report};
 use wakeline_core::{Caller, Progress, Receipt, Result, Wakeline};
 
 use crate::policy;
@@ -13,29 +14,66 @@ use crate::served::Served;
 pub struct Visitor {
     pub key: AccessKey,
     /// Whether it came with a browser's session, and not with the key itself.
-    pub is_browser: bool,
+    pub(crate) is_browser: bool,
     pub(crate) served: Arc<Served>,
 }
 
-impl Visitor {
-    /// Who the key is when it brings no token.
-    pub fn caller(&self) -> Caller {
-        match self.key.scope {
-            KeyScope::Operator => Caller::Operator,
-            KeyScope::Viewer | KeyScope::Agent => Caller::Guest,
-        }
-    }
+/// Who a request asks to act as. Its key has the last word.
+pub enum Acting {
+    /// The operator for an operator's key, and else nobody.
+    AsKey,
+    Token(String),
+    Claimed(Claimant),
+}
 
+impl Visitor {
     /// Runs an operation, if it is open to this key.
     pub async fn call(
         &self,
-        caller: Caller,
+        acting: Acting,
         operation: String,
         request: Value,
         progress: Progress,
     ) -> Result<Receipt> {
+        self.operate(acting, operation, request, move |app, caller, operation, request| {
+            app.dispatch(caller, operation, request, &progress)
+        })
+        .await
+    }
+
+    /// Hears of a run on this key's machine.
+    pub async fn report(&self, report: Report, progress: Progress) -> Result<Answer> {
+        // In order, and at once when the last has ended. Waiting for SQLite's lock means sleeping.
+        let _turn = self.served.reporting.lock().await;
+        self.with(move |app| report.hear(app, &progress)).await
+    }
+
+    pub(crate) async fn operate<T: Send + 'static>(
+        &self,
+        acting: Acting,
+        operation: String,
+        mut request: Value,
+        run: impl FnOnce(&Wakeline, &Caller, &str, Value) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         policy::admit(self.key.scope, &operation, &request)?;
-        self.with(move |app| app.dispatch(&caller, &operation, request, &progress)).await
+        let _turn = self.served.operating.acquire().await;
+        let key = self.key.clone();
+        self.with(move |app| {
+            let caller = match acting {
+                Acting::AsKey if key.scope == KeyScope::Operator => Caller::Operator,
+                Acting::AsKey => Caller::Guest,
+                Acting::Token(token) => Caller::Token(token),
+                Acting::Claimed(claimant) => {
+                    claimant.caller(app, &key, &operation, &mut request)?
+                }
+            };
+            run(app, &caller, &operation, request)
+        })
+        .await
+    }
+
+    pub(crate) fn is_operators_browser(&self) -> bool {
+        self.is_browser && self.key.scope == KeyScope::Operator
     }
 
     /// Lends `work` a connection that is held to this key.

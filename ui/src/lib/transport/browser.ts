@@ -20,8 +20,13 @@ export const browser: Transport = {
   onChange: async (listener) => followServer(listener),
   onLaunch: async () => {},
   takeLaunch: async () => null,
-  permissionRequests: async () => [],
-  answerPermission: desktopOnly,
+  async permissionRequests() {
+    return session.holder?.scope === "operator" ? (await ask("/permissions")).json() : [];
+  },
+  async answerPermission(id, answer) {
+    await ask(`/permissions/${id}`, { method: "POST", body: JSON.stringify(answer) });
+  },
+  serve: desktopOnly,
   showsSample: async () => false,
   showSample: desktopOnly,
   async notify(text) {

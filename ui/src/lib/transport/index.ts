@@ -3,6 +3,12 @@ import { browser } from "./browser";
 import { isDesktop, tauri } from "./tauri";
 import type { Transport } from "./types";
 
-export type { CallOptions, PermissionAnswer, PermissionRequest, Progress } from "./types";
+export type {
+  CallOptions,
+  PermissionAnswer,
+  PermissionRequest,
+  Progress,
+  ServeWish,
+} from "./types";
 
 export const transport: Transport = isDesktop() ? tauri : browser;

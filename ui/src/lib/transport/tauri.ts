@@ -41,6 +41,7 @@ export const tauri: Transport = {
   takeLaunch: () => invoke("take_launch"),
   permissionRequests: () => invoke("permission_requests"),
   answerPermission: (id, answer) => invoke("answer_permission", { id, answer }),
+  serve: (wish) => invoke("serve", { wish }),
   showsSample: () => invoke("sample"),
   async showSample(wanted) {
     await invoke("sample", { wanted });

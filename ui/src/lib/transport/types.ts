@@ -31,6 +31,9 @@ export interface PermissionRequest {
 /** A question takes a reply to each of its parts, by their text. */
 export type PermissionAnswer = "allow" | "deny" | { reply: Record<string, string> };
 
+/** `url` is where a proxy offers that port of loopback to others. */
+export type ServeWish = { start: { port: number; url: string | null } } | "stop";
+
 export interface Transport {
   /** Comes first. Resolves to false if the user has yet to sign in. */
   open(): Promise<boolean>;
@@ -50,6 +53,9 @@ export interface Transport {
   permissionRequests(): Promise<PermissionRequest[]>;
   /** Resolves once the agent has the answer. It rejects if the request no longer waits. */
   answerPermission(id: string, answer: PermissionAnswer): Promise<void>;
+
+  /** Starts or stops serving this home, if `wish` says so. Resolves to its address while it is served. */
+  serve(wish?: ServeWish): Promise<string | null>;
 
   showsSample(): Promise<boolean>;
   /** Switches to the sample team, or back to the operator's own. */

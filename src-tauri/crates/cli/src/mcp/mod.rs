@@ -1,9 +1,12 @@
 //! The MCP server. Each tool is an operation, run as the peer that this server keeps awake.
 
 mod arguments;
+mod forwarded;
 mod handler;
+mod http;
 mod idle;
 mod input;
+mod relay;
 mod results;
 mod tools;
 mod upkeep;
@@ -22,10 +25,12 @@ use wakeline_host::{Host, System, stop_signal};
 
 pub use self::arguments::fit;
 use self::handler::Handler;
+pub use self::http::routes;
 pub use self::tools::name_of as tool_for;
 use crate::context::Context;
 use crate::gate::Gate;
 use crate::harness::RunOptions;
+use crate::remote::Station;
 
 /// Codex gives a server ten seconds to start.
 const PATIENCE: Duration = Duration::from_secs(8);
@@ -52,6 +57,9 @@ pub fn serve(request: Serve, context: &Context) -> Result<()> {
     };
     let mut arrival = run.arrival(context)?;
     arrival.harness = harness;
+    if let Some(station) = Station::of_run(context)? {
+        return forwarded::serve(station, arrival);
+    }
     let app = Wakeline::open_within(&context.home()?, Arc::new(System), PATIENCE)?;
     let own = System
         .process(std::process::id())

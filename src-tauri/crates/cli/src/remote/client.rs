@@ -3,13 +3,19 @@
 use std::path::Path;
 use std::time::Duration;
 
-use serde_json::Value;
-use ureq::Agent;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use ureq::http::Response;
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
+use ureq::{Agent, Body};
+use wakeline_core::runs::agents::{Answer, Claimant, Report};
 use wakeline_core::{Code, Error, Result};
+use wakeline_server::{CLAIMANT_HEADER, TOKEN_HEADER};
 
 use super::target::Target;
 
+/// A server that is down or slow never holds an agent up for a whole second.
+pub const AGENTS_PATIENCE: Duration = Duration::from_millis(900);
 const ANSWER_LIMIT: u64 = 256 << 20;
 
 #[derive(Clone)]
@@ -41,13 +47,29 @@ impl Client {
         let mut request = self
             .agent
             .post(format!("{}{path}", self.target.url))
-            .header("authorization", format!("Bearer {}", self.target.key))
+            .header("authorization", self.bearer())
             .content_type("application/json");
         for (name, value) in headers {
             request = request.header(*name, value);
         }
-        let mut response =
-            request.send(body.to_string()).map_err(|cause| self.no_answer(&cause))?;
+        self.read(request.send(body.to_string()))
+    }
+
+    pub fn get(&self, path: &str) -> Result<Value> {
+        let request = self.agent.get(format!("{}{path}", self.target.url));
+        self.parse(&self.read(request.header("authorization", self.bearer()).call())?)
+    }
+
+    pub fn report(&self, report: &Report) -> Result<Answer> {
+        self.parse(&self.post("/runs", &[], &json!(report))?)
+    }
+
+    fn bearer(&self) -> String {
+        format!("Bearer {}", self.target.key)
+    }
+
+    fn read(&self, answered: Result<Response<Body>, ureq::Error>) -> Result<String> {
+        let mut response = answered.map_err(|cause| self.no_answer(&cause))?;
         let text = response.body_mut().with_config().limit(ANSWER_LIMIT).read_to_string();
         let text = text.map_err(|cause| self.no_answer(&cause))?;
         if response.status().is_success() {
@@ -59,8 +81,11 @@ impl Client {
     }
 
     pub fn json(&self, path: &str, headers: &[(&str, String)], body: &Value) -> Result<Value> {
-        let text = self.post(path, headers, body)?;
-        serde_json::from_str(&text).map_err(|_| self.foreign("something other than JSON"))
+        self.parse(&self.post(path, headers, body)?)
+    }
+
+    fn parse<T: DeserializeOwned>(&self, text: &str) -> Result<T> {
+        serde_json::from_str(text).map_err(|_| self.foreign("something that no Wakeline would"))
     }
 
     fn no_answer(&self, cause: &ureq::Error) -> Error {
@@ -76,6 +101,14 @@ impl Client {
     /// As a proxy answers whose server is down.
     fn foreign(&self, answer: impl std::fmt::Display) -> Error {
         Code::Unavailable.because(format!("{} answered {answer}", self.target.url))
+    }
+}
+
+/// Tells the server who is calling.
+pub fn identity_header(token: Option<&str>, claimant: &Claimant) -> (&'static str, String) {
+    match token {
+        Some(token) => (TOKEN_HEADER, token.trim().to_owned()),
+        None => (CLAIMANT_HEADER, hex::encode(json!(claimant).to_string())),
     }
 }
 

@@ -1,18 +1,21 @@
 //! Sends a command to a server as its operation's JSON request, and prints what comes back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use serde_json::{Map, Value, json};
 use wakeline_core::kernel::{schemas, text};
+use wakeline_core::runs::agents::Claimant;
 use wakeline_core::views::sentinel::Attest;
 use wakeline_core::{Code, Error, Operation, Result, Time, known_operations};
-use wakeline_server::{BODY_LIMIT, TOKEN_HEADER, is_open_to_any};
+use wakeline_host::System;
+use wakeline_server::{BODY_LIMIT, is_open_to_any};
 
-use super::client::Client;
-use super::target::Target;
+use super::client::{AGENTS_PATIENCE, Client, identity_header};
+use super::sources;
+use super::station::Station;
 use crate::command::Command;
 use crate::context::Context;
 use crate::{mcp, output};
@@ -20,23 +23,26 @@ use crate::{mcp, output};
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// These need no home, or find their server by themselves.
-const NEVER_SENT: [&str; 3] = ["completions", "schemas", "witness"];
+const NEVER_SENT: &[&str] =
+    &["completions", "connect", "courier", "follow-up", "hook", "mcp", "schemas", "witness"];
 
 pub fn run_here_or_there(command: &Command, matches: &ArgMatches, context: &Context) -> Result<()> {
-    let Some(server) = context.server.as_ref().filter(|_| !NEVER_SENT.contains(&command.name))
-    else {
+    if NEVER_SENT.contains(&command.name) {
+        return (command.run)(matches, context);
+    }
+    let is_agents = Claimant::is_agents_shell(&System);
+    let Some(station) = Station::of_command(context, Path::new("."), is_agents)? else {
         return (command.run)(matches, context);
     };
     let Some(sendable) = command.sendable.as_ref().filter(|it| is_open_to_any(it.operation)) else {
         return Err(local_only(command.name));
     };
-    let request = request_of(command, sendable.operation, matches)?;
-    let client = Client::new(Target::named(server)?, PATIENCE)?;
+    let mut request = request_of(command, sendable.operation, matches)?;
+    let client = Client::new(station.target, if is_agents { AGENTS_PATIENCE } else { PATIENCE })?;
     let path = format!("/api/{}", sendable.operation);
-    let mut headers = Vec::new();
-    if let Some(token) = &context.token {
-        headers.push((TOKEN_HEADER, token.trim().to_owned()));
-    }
+    let mut headers =
+        vec![identity_header(context.token.as_deref(), &Claimant::of_command(&System))];
+    sources::read_for(&client, &headers, sendable.operation, &mut request)?;
     if context.json {
         return output::json(&client.json(&path, &headers, &request)?);
     }

@@ -1,7 +1,24 @@
 //! This program as the client of a server, in place of a home on this machine.
+//!
+//! A `station` is what the machine keeps for one server. A command is sent by `forwarding`, and an MCP
+//! tool's call by `calls`. A hook goes through its process's `outbox`, which a `courier` keeps moving.
 
+mod asking;
+mod calls;
 mod client;
+mod connecting;
+mod courier;
 mod forwarding;
+mod hooks;
+mod outbox;
+mod sources;
+mod station;
 mod target;
 
+pub use asking::RemoteDecision;
+pub use calls::RemoteCalls;
+pub use connecting::connect;
+pub use courier::carry;
 pub use forwarding::run_here_or_there;
+pub use hooks::{Reported, report, wait_for_ring};
+pub use station::Station;

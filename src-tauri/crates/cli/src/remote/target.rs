@@ -18,9 +18,8 @@ pub struct Target {
 }
 
 impl Target {
-    /// The server that `--server` or `WAKELINE_SERVER` names.
-    pub fn named(typed: &str) -> Result<Target> {
-        let url = origin(typed)?;
+    /// `url` has been through [`origin`].
+    pub fn with_given_key(url: String) -> Result<Target> {
         let Some(key) = variable("WAKELINE_KEY") else {
             let error = Code::Denied.because(format!("{url} needs a key, in WAKELINE_KEY"));
             return Err(error.hint("On the server, `wakeline access add` makes one."));
@@ -39,7 +38,7 @@ impl Target {
 }
 
 /// Refuses a URL at which the key would cross a network in the clear.
-fn origin(typed: &str) -> Result<String> {
+pub fn origin(typed: &str) -> Result<String> {
     let url = Url::parse(typed).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let Some(url) = url.filter(|url| url.path() == "/") else {
         let error = Code::Invalid.because("a server's URL is https:// and a host, with no path");

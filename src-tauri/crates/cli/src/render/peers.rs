@@ -83,6 +83,10 @@ pub fn card(card: &Card, page: &mut Page) {
         ("linked with", linked.join(", ").into()),
         ("state", state(card)),
         ("work tree", or_blank(worktree.map(|path| path.display()))),
+        (
+            "runs at",
+            or_blank(card.wake.as_ref().and_then(|view| view.wake.place.folder_elsewhere.as_ref())),
+        ),
         ("branch", or_blank(branch)),
         ("model", or_blank(card.engine.as_ref())),
         ("pack", pack),

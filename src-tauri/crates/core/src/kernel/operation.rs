@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::DeserializeOwned;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{Call, Caller, Code, Head, PeerId, Progress, Result, Time, Wakeline};
@@ -71,6 +71,13 @@ impl Serialize for NotAuthority {
     }
 }
 
+impl<'de> Deserialize<'de> for NotAuthority {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<NotAuthority, D::Error> {
+        bool::deserialize(deserializer)?;
+        Ok(NotAuthority)
+    }
+}
+
 impl JsonSchema for NotAuthority {
     fn schema_name() -> Cow<'static, str> {
         "NotAuthority".into()
@@ -84,7 +91,7 @@ impl JsonSchema for NotAuthority {
 }
 
 /// The answer of an operation.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Receipt<D = Value> {
     pub schema: String,

@@ -133,7 +133,11 @@ struct Takeover {
 
 /// Runs while nobody can write to the live trail, so no fence that it granted is missed.
 fn take_over(writer: &Writer, live: &Reader, backup: &Head) -> Result<Takeover> {
-    let fence = 1 + leases::highest_fence(writer)?.max(leases::highest_fence(live)?);
+    let mut fence = 1 + leases::highest_fence(writer)?.max(leases::highest_fence(live)?);
+    if live.hash_of(1)? != writer.hash_of(1)? {
+        // The backup's own home is lost, with any fences that it granted later. None counts up as fast as the clock.
+        fence = fence.max(writer.now().millis());
+    }
     let restored = TrailRestored { restored: backup.clone(), replaced: live.head(), fence };
     writer.append(Draft::new(&Id::team(), restored, Empty {}))?;
     leases::copy_tokens(live, writer)?;

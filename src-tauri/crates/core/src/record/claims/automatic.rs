@@ -88,7 +88,8 @@ pub fn state(writer: &Writer, peer: &PeerId, wake: WakeId, derived: Derived) -> 
     let class =
         if aspect == Aspect::Merge { ClaimClass::MergeEligibility } else { ClaimClass::LaneState };
     let state = judge(class, Some((&source, &reading)));
-    let watched = reading.fingerprint.is_some() && aspect != Aspect::Overlap;
+    let can_be_read_here = !matches!(source, Source::Overlap { .. } | Source::Elsewhere { .. });
+    let watched = reading.fingerprint.is_some() && can_be_read_here;
     let reading = Some(reading);
     let draft = match standing(writer, peer)?.into_iter().find(|known| known.source == source) {
         Some(known)

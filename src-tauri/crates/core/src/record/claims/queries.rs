@@ -21,8 +21,19 @@ pub struct Watched {
 pub fn watched(trail: &Unfiltered, owners: &Group, now: Time) -> Result<Vec<Watched>> {
     let shown = "SELECT claim, observation FROM view.claims
                  WHERE peer IN (SELECT value FROM json_each(?1)) AND shown_until > ?2 AND watched";
+    with_fingerprints(trail, trail.rows(shown, (owners, now))?)
+}
+
+/// Like [`watched`], for the running claims that this very peer made on a source which is not watched here.
+pub fn own_unwatched(trail: &Unfiltered, peer: &PeerId) -> Result<Vec<Watched>> {
+    let running = "SELECT claim, observation FROM view.claims
+                   WHERE peer = ?1 AND due_at NOT NULL AND aspect IS NULL AND NOT watched";
+    with_fingerprints(trail, trail.rows(running, [peer])?)
+}
+
+fn with_fingerprints(trail: &Unfiltered, claims: Vec<(ClaimId, Seq)>) -> Result<Vec<Watched>> {
     let mut watched = Vec::new();
-    for (claim, observation) in trail.rows::<(ClaimId, Seq)>(shown, (owners, now))? {
+    for (claim, observation) in claims {
         let statement = trail.entry::<ClaimMade>(claim.seq())?.body;
         let reading = observation_in(&trail.event(observation)?)?.reading;
         if let Some(source) = statement.and_then(|statement| statement.source)

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::{ClaimClass, ClaimState, Reading};
 use crate::kernel::prelude::*;
 
-/// The last three are only for the claims that Wakeline makes itself.
+/// The last four are only for the claims that Wakeline makes itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Source {
@@ -18,6 +18,8 @@ pub enum Source {
     Branch { repository: PathBuf, base: String, branch: String },
     Status { worktree: PathBuf },
     Overlap { with: PeerId },
+    // Only that machine can read it.
+    Elsewhere { machine: String, source: Box<Source> },
 }
 
 impl fmt::Display for Source {
@@ -37,11 +39,20 @@ impl fmt::Display for Source {
             }
             Source::Status { worktree } => write!(f, "git-status:{}", worktree.display()),
             Source::Overlap { with } => write!(f, "git-overlap:{with}"),
+            Source::Elsewhere { machine, source } => write!(f, "{source} on {machine}"),
         }
     }
 }
 
 impl Source {
+    /// What was read, on whichever machine. A path in it may not be this machine's.
+    pub fn wherever(&self) -> &Source {
+        match self {
+            Source::Elsewhere { source, .. } => source,
+            here => here,
+        }
+    }
+
     /// Why a claim lapses when this source has gone from one fingerprint to another.
     pub fn describe_change(&self, before: &str, after: &str) -> String {
         // A fingerprint of two parts is `base..branch`.
@@ -64,6 +75,7 @@ impl Source {
                 format!("the wake with fence {before} no longer holds the lease")
             }
             Source::Status { .. } | Source::Overlap { .. } => "the work tree changed".into(),
+            Source::Elsewhere { source, .. } => source.describe_change(before, after),
         }
     }
 }
@@ -115,7 +127,8 @@ pub fn judge(class: ClaimClass, read: Option<(&Source, &Reading)>) -> ClaimState
     if reading.contradicts {
         return ClaimState::Stale;
     }
-    let shows_eligibility = matches!(source, Source::Merge { .. } | Source::Check { .. });
+    let shows_eligibility =
+        matches!(source.wherever(), Source::Merge { .. } | Source::Check { .. });
     if class == ClaimClass::MergeEligibility && !shows_eligibility {
         return ClaimState::Unverified;
     }

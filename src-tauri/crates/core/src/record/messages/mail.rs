@@ -69,7 +69,7 @@ pub fn envelope(lines: &str) -> String {
     format!("<wakeline-messages>\n{}\n</wakeline-messages>", lines.replace("</", r"<\/"))
 }
 
-fn message_line(reader: &Reader, event: &Event) -> Result<String> {
+pub(super) fn message_line(reader: &Reader, event: &Event) -> Result<String> {
     let seq = event.seq;
     let sender = match PeerId::from_id(&event.actor()) {
         Some(peer) => format!("{}, who is not your operator", named(reader, &peer)?),

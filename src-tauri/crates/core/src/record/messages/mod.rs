@@ -9,12 +9,14 @@ mod handovers;
 mod list;
 mod mail;
 mod queue;
+mod repeat;
 
 pub use events::{ExchangeKind, MessageDelivered, MessageSent, WorkHanded, words};
 pub use handovers::was_handed_since;
 pub use list::{Exchange, ListMessages, Message, MessageList, exchanges};
 pub use mail::{Occasion, envelope, take_mail};
 pub use queue::{Queued, expect_room, has_queued, urgent};
+pub use repeat::repeat_mail;
 
 use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;

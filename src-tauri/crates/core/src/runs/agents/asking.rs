@@ -68,17 +68,17 @@ pub struct Asker {
 impl Asker {
     /// The run whose request has just been heard, if the window may answer for it.
     pub fn of(app: &Wakeline, arrival: &Arrival) -> Result<Option<Asker>> {
-        app.peek(|reader| {
-            if arrival.harness == Some(Harness::Codex)
-                && !reader.setting::<PermissionSettings>()?.codex
-            {
-                return Ok(None);
-            }
-            let Some(run) = own_run(reader, arrival)? else { return Ok(None) };
-            // The card shows the run that holds the lease, and another's request would pass for its.
-            let Some(lease) = run.lease(reader)? else { return Ok(None) };
-            Ok(Some(Asker { run: run.id, peer: peers::root(reader, &run.peer)?, wake: lease.wake }))
-        })
+        app.peek(|reader| Asker::of_run(reader, own_run(reader, arrival)?))
+    }
+
+    pub(super) fn of_run(reader: &Reader, run: Option<Run>) -> Result<Option<Asker>> {
+        let Some(run) = run else { return Ok(None) };
+        if run.harness == Some(Harness::Codex) && !reader.setting::<PermissionSettings>()?.codex {
+            return Ok(None);
+        }
+        // The card shows the run that holds the lease, and another's request would pass for its.
+        let Some(lease) = run.lease(reader)? else { return Ok(None) };
+        Ok(Some(Asker { run: run.id, peer: peers::root(reader, &run.peer)?, wake: lease.wake }))
     }
 
     /// False once the run has gone on, as after an answer in its own dialog. Claude Code leaves the

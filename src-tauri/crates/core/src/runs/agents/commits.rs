@@ -24,10 +24,7 @@ impl Hook {
     }
 
     pub(super) fn run_key(&self) -> RunKey {
-        let process = &self.arrival.process;
-        match (self.arrival.harness, &self.arrival.session) {
-            (Some(harness), Some(session)) => RunKey::of(&format!("{harness} {session}")),
-            _ => RunKey::of(&format!("{} {}", process.pid, process.started)),
-        }
+        let arrival = &self.arrival;
+        RunKey::of_run(arrival.harness, arrival.session.as_deref(), &arrival.process)
     }
 }

@@ -64,7 +64,10 @@ pub fn rouse(call: &Call, peer: &PeerId, message: Seq) -> Result<Arrives> {
             urgent.iter().any(|other| other.seq < message && now < other.at + RINGING)
                 || ring_codex(run.process.pid, session)
         }
-        _ => run.state.doorbell.is_some_and(|doorbell| doorbell.is_in_sight(host)),
+        _ => run
+            .state
+            .doorbell
+            .is_some_and(|doorbell| doorbell.is_in_sight(host) || doorbell.is_elsewhere()),
     };
     Ok(if is_rung { Arrives::Now } else { Arrives::NextPrompt })
 }
@@ -148,10 +151,12 @@ impl Doorbell {
         if run.state.over || run.state.doorbell.as_ref() != Some(&self.process) {
             return Ok(Look::GiveUp);
         }
-        let can_be_told = is_idle(&run) && run.lease(reader)?.is_some();
-        if can_be_told && !messages::urgent(reader, &run.peer)?.is_empty() {
-            return Ok(Look::Ring);
-        }
-        Ok(Look::Wait)
+        Ok(if is_due(reader, &run)? { Look::Ring } else { Look::Wait })
     }
+}
+
+/// Whether the run is idle, and a message waits that may wake it.
+pub(super) fn is_due(reader: &Reader, run: &Run) -> Result<bool> {
+    let can_be_told = is_idle(run) && run.lease(reader)?.is_some();
+    Ok(can_be_told && !messages::urgent(reader, &run.peer)?.is_empty())
 }

@@ -142,7 +142,7 @@ impl Hook {
         Some(FollowUp::Survey { wake: lease.wake, with_checks })
     }
 
-    fn is_within_turn(&self) -> bool {
+    pub fn is_within_turn(&self) -> bool {
         matches!(self.moment, Moment::ToolStarting | Moment::Progressed | Moment::MaybeCompacting)
     }
 

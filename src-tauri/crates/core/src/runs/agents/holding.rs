@@ -1,5 +1,6 @@
 //! How a run takes its peer's lease, and keeps it.
 
+use wakeline_harness::Moment;
 use wakeline_host::FileLock;
 
 use super::arrival::Arrival;
@@ -27,6 +28,16 @@ pub(super) enum Reach {
     /// The same, unless its last wake was taken from it: that is final until it starts again.
     IfNeverOusted,
     Never,
+}
+
+impl Reach {
+    pub fn of(moment: Moment) -> Reach {
+        match moment {
+            Moment::Started => Reach::Anew,
+            Moment::Ended | Moment::Other => Reach::Never,
+            _ => Reach::IfNeverOusted,
+        }
+    }
 }
 
 /// What is observed before a transaction in which a wake may begin.
@@ -86,18 +97,8 @@ fn try_acquire(
     {
         return borrow(writer, situation, run, fence);
     }
-    if let Some(fence) = run.state.fence
-        && reach != Reach::Anew
-        && was_ousted(writer, &run.peer, fence)?
-    {
-        return Ok(Err(leases::fenced(fence)));
-    }
-    run.state.fence = None;
-    if let Some(held) = leases::primary(writer, &run.peer)? {
-        return Ok(Err(leases::held_by(writer, &held)?));
-    }
-    if reach == Reach::Never || run.process.has_exited(writer) {
-        return Ok(Err(Code::Denied.because("this run holds no lease")));
+    if let Some(refusal) = refusal(writer, run, reach)? {
+        return Ok(Err(refusal));
     }
     // A pack that is refused costs the run its lease, but not its self-view.
     let found_pack = match &plan.pack {
@@ -120,6 +121,24 @@ fn try_acquire(
     let lease = leases::grant(writer, &run.peer, terms)?;
     run.state.fence = Some(lease.fence);
     Ok(Ok(lease))
+}
+
+/// Why a run that holds no lease may not take one, if that is so.
+pub(super) fn refusal(writer: &Writer, run: &mut Run, reach: Reach) -> Result<Option<Error>> {
+    if let Some(fence) = run.state.fence
+        && reach != Reach::Anew
+        && was_ousted(writer, &run.peer, fence)?
+    {
+        return Ok(Some(leases::fenced(fence)));
+    }
+    run.state.fence = None;
+    if let Some(held) = leases::primary(writer, &run.peer)? {
+        return Ok(Some(leases::held_by(writer, &held)?));
+    }
+    if reach == Reach::Never || run.process.has_exited(writer) {
+        return Ok(Some(Code::Denied.because("this run holds no lease")));
+    }
+    Ok(None)
 }
 
 /// Joins the wake of a token. One run at a time does, so an agent that inherits the token from

@@ -194,11 +194,7 @@ impl Hook {
         call.write(|writer| {
             self.note_time(writer, &around.tree)?;
             let situation = Situation::read(writer, &self.arrival, around)?;
-            let reach = match self.moment {
-                Moment::Started => Reach::Anew,
-                Moment::Ended | Moment::Other => Reach::Never,
-                _ => Reach::IfNeverOusted,
-            };
+            let reach = Reach::of(self.moment);
             let mut run = match situation.run_of_hook(writer, self.opening())? {
                 Some(run) if timing == Timing::Late && run.state.heard_at > Some(self.fired_at) => {
                     self.keep_overtaken(writer, &run)?;

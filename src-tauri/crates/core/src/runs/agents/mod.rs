@@ -24,6 +24,7 @@ mod past_runs;
 mod phase;
 mod placement;
 mod recognition;
+mod remote;
 mod run;
 mod server;
 mod surroundings;
@@ -42,6 +43,7 @@ pub use hook::{Heard, Hook};
 pub use hook_times::last_arrival;
 pub use live_log::LiveLog;
 pub use past_runs::ImportSessions;
+pub use remote::{Answer, Claimant, Folder, News, RemoteRun, Report, ReportsFenced};
 pub use server::Server;
 pub use tree_peers::{WorktreeAssigned, first_peer};
 
@@ -75,6 +77,10 @@ const MIGRATIONS: Migrations = Migrations {
             key TEXT PRIMARY KEY, peer TEXT NOT NULL, nested INTEGER NOT NULL, at INTEGER NOT NULL
         ) WITHOUT ROWID;
     ",
+        "
+        CREATE INDEX runs_by_host ON runs (started, pid);
+        CREATE INDEX runs_by_session ON runs (session);
+    ",
     ],
 };
 
@@ -86,7 +92,7 @@ impl Concept for Agents {
     }
 
     fn kinds(&self) -> Vec<KindInfo> {
-        kinds![WorktreeAssigned, PermissionAnswered]
+        kinds![WorktreeAssigned, ReportsFenced, PermissionAnswered]
     }
 
     fn settings(&self) -> Vec<SettingInfo> {

@@ -146,17 +146,23 @@ impl Situation<'_> {
     fn new_handle(&self, reader: &Reader) -> Result<String> {
         let root = &self.around.tree.root;
         let folder = root.file_name().unwrap_or_default().to_string_lossy();
-        let mut handle = peers::free_handle(reader, &folder)?;
+        let handle = peers::free_handle(reader, &folder)?;
         if tree_peers::had_only_erased_peers(reader, root)? && is_erased(reader, &handle)? {
             return Ok(handle);
         }
-        let mut number = 1;
-        while is_erased(reader, &handle)? {
-            number += 1;
-            handle = peers::free_handle(reader, &format!("{folder} {number}"))?;
-        }
-        Ok(handle)
+        unerased_handle(reader, &folder)
     }
+}
+
+/// A handle after this name that no peer has, or had before it was erased.
+pub(super) fn unerased_handle(reader: &Reader, name: &str) -> Result<String> {
+    let mut handle = peers::free_handle(reader, name)?;
+    let mut number = 1;
+    while is_erased(reader, &handle)? {
+        number += 1;
+        handle = peers::free_handle(reader, &format!("{name} {number}"))?;
+    }
+    Ok(handle)
 }
 
 pub(super) fn is_free(reader: &Reader, peer: &PeerId) -> Result<bool> {
@@ -180,7 +186,7 @@ fn is_erased(db: &Db, handle: &str) -> Result<bool> {
 }
 
 /// Only the operator brings an erased handle back. A run that happens to start does not.
-fn bear(writer: &Writer, handle: &str) -> Result<PeerId> {
+pub(super) fn bear(writer: &Writer, handle: &str) -> Result<PeerId> {
     if is_erased(writer, handle)? {
         return Err(peer_was_erased());
     }

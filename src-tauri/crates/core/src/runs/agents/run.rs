@@ -8,6 +8,7 @@ use wakeline_harness::Harness;
 use super::briefing::Memory;
 use super::conversations::Conversation;
 use super::phase::Phase;
+use super::remote::RemoteState;
 use crate::kernel::prelude::*;
 use crate::record::activity::{self, Seen, Wait};
 use crate::team::leases::{self, Lease, ProcessId};
@@ -58,6 +59,8 @@ pub(super) struct RunState {
     pub wait: Option<Wait>,
     pub memory: Memory,
     pub model: Option<String>,
+    #[serde(skip_serializing_if = "RemoteState::is_unused")]
+    pub remote: RemoteState,
 }
 
 impl Run {
@@ -81,6 +84,20 @@ impl Run {
         let mut runs = Run::all(reader)?;
         runs.retain(|run| run.is_live(reader));
         Ok(runs)
+    }
+
+    /// Oldest first, with those that have ended.
+    pub fn of_process(db: &Db, process: &ProcessId) -> Result<Vec<Run>> {
+        let hosted = format!("{SELECT} WHERE started = ?1 AND pid = ?2 ORDER BY id");
+        let rows: Vec<Row> = db.rows(&hosted, (&process.started, process.pid))?;
+        Ok(rows.into_iter().map(Run::from).collect())
+    }
+
+    /// Likewise.
+    pub fn of_conversation(db: &Db, conversation: &Conversation) -> Result<Vec<Run>> {
+        let named = format!("{SELECT} WHERE session = ?1 AND harness = ?2 ORDER BY id");
+        let rows: Vec<Row> = db.rows(&named, (&conversation.session, conversation.harness.id()))?;
+        Ok(rows.into_iter().map(Run::from).collect())
     }
 
     pub fn by_id(db: &Db, id: i64) -> Result<Option<Run>> {

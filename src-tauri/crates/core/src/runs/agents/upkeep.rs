@@ -73,7 +73,7 @@ impl Server {
     }
 }
 
-fn release(writer: &Writer, mut run: Run) -> Result<()> {
+pub(super) fn release(writer: &Writer, mut run: Run) -> Result<()> {
     match run.own_lease(writer)? {
         // The harness may only be reconnecting. If it exits next, that is no crash.
         Some(lease) if run.sends_hooks() => {

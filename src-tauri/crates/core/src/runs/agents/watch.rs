@@ -66,6 +66,10 @@ pub(super) fn look(call: &Call, peer: Option<&PeerId>) -> Result<bool> {
 fn watched(reader: &Reader, peer: Option<&PeerId>) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for run in Run::live(reader)? {
+        // Its status file, log and processes are on its own machine.
+        if run.process.is_elsewhere() {
+            continue;
+        }
         let has_signs =
             matches!(run.harness, Some(Harness::ClaudeCode | Harness::Codex | Harness::Gemini));
         if !has_signs || run.state.phase == Phase::Idle || run.lease(reader)?.is_none() {

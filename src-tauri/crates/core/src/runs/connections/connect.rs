@@ -46,6 +46,10 @@ pub struct Connect {
     #[arg(long)]
     #[serde(default)]
     pub undo: bool,
+    /// The home is only this machine's folder for a server, which has the peers and the config.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub for_server: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -102,7 +106,7 @@ impl Operation for Connect {
         }
         let mut connected = outcome?;
         connected.undo = self.undo;
-        if !self.undo && !self.dry_run {
+        if !self.undo && !self.dry_run && !self.for_server {
             keeps_text = intent::allow_text(call, self.no_text)?;
             call.write(|writer| site.register(writer))?;
         }
@@ -119,6 +123,7 @@ impl Operation for Connect {
 impl Connect {
     fn attempt(&self, call: &Call, site: &WorkTree) -> Result<Connected> {
         let mut setup = Setup::begin(call, self.harness, self.dry_run)?;
+        setup.has_peers = !self.for_server;
         let is_one_tree = self.peer.is_some() || (self.shared && !self.undo);
         let trees = if is_one_tree { vec![site.root.clone()] } else { roots_of(site)? };
         if self.undo {

@@ -19,6 +19,8 @@ pub struct Setup<'a> {
     pub plan: Plan,
     /// The work trees whose project settings will no longer start Wakeline.
     pub withdrawn: Vec<PathBuf>,
+    /// False where a server has them, and finds a peer by what was typed.
+    pub has_peers: bool,
     is_dry_run: bool,
     next: Vec<String>,
     _turn: Option<FileLock>,
@@ -40,6 +42,7 @@ impl<'a> Setup<'a> {
             registry,
             plan,
             withdrawn: Vec::new(),
+            has_peers: true,
             is_dry_run,
             next: Vec::new(),
             _turn: turn,
@@ -187,7 +190,7 @@ impl<'a> Setup<'a> {
         match self.call.read(|reader| peers::resolve(reader, typed)) {
             Ok(peer) => Ok(peer.to_string()),
             Err(error) if error.code != Code::NotFound => Err(error),
-            Err(_) if self.is_dry_run => text::label("the handle", typed),
+            Err(_) if self.is_dry_run || !self.has_peers => text::label("the handle", typed),
             Err(_) => {
                 Ok(self.call.write(|writer| peers::born(writer, typed, typed, None))?.to_string())
             }

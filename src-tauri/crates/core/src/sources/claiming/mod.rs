@@ -1,13 +1,17 @@
 //! `claim add` and `claim refresh`: each reads a source, and then records what it saw.
 
+mod elsewhere;
+
 use std::time::Duration;
+
+pub use elsewhere::{ReadElsewhere, SourceToWatch, follow_sources};
 
 use crate::kernel::prelude::*;
 use crate::record::claims::{
     Aspect, Claim, ClaimClass, ClaimList, ClaimMade, ClaimObserved, ClaimState, Observation,
     Reading, Source, Statement, claim, judge, own_claim,
 };
-use crate::sources::readings::{Check, Sources, parse_source};
+use crate::sources::readings::{Check, Sources, only_by, parse_source};
 use crate::sources::survey::{self, Checking};
 use crate::team::{access, leases};
 
@@ -64,6 +68,11 @@ pub struct AddClaim {
     #[arg(long)]
     #[serde(default)]
     pub private: bool,
+    /// What the caller's own machine read, where that is not the home's.
+    #[arg(skip)]
+    #[serde(default, rename = "readElsewhere")]
+    #[schemars(skip)]
+    pub read_elsewhere: Option<ReadElsewhere>,
 }
 
 impl Operation for AddClaim {
@@ -80,11 +89,19 @@ impl Operation for AddClaim {
         // A fenced token must not get a check run.
         let wake =
             call.write(|writer| leases::wake(writer, leases::hold(writer, peer, fence)?.wake))?;
-        let source = match &self.source {
-            Some(typed) => Some(parse_source(call, typed, wake.place.worktree.as_deref())?),
-            None => None,
-        };
-        let Verdict { state, watched, reading } = read(call, peer, class, source.as_ref());
+        let (source, Verdict { state, watched, reading }) =
+            match (self.read_elsewhere, &self.source) {
+                (Some(sent), _) => {
+                    let (source, verdict) = sent.accept(call, class)?;
+                    (Some(source), verdict)
+                }
+                (None, Some(typed)) => {
+                    let source = parse_source(call, typed, wake.place.worktree.as_deref())?;
+                    let verdict = read(call, peer, class, Some(&source));
+                    (Some(source), verdict)
+                }
+                (None, None) => (None, read(call, peer, class, None)),
+            };
         let is_check = matches!(source, Some(Source::Check { .. }));
         let seq = call.write(|writer| {
             let made = ClaimMade {
@@ -137,6 +154,11 @@ fn refreshable(writer: &Writer, id: &str) -> Result<Entry<ClaimMade>> {
 pub struct RefreshClaim {
     /// The claim, as `claim list` shows it
     pub id: String,
+    /// What the caller's own machine read, where that is not the home's.
+    #[arg(skip)]
+    #[serde(default, rename = "readElsewhere")]
+    #[schemars(skip)]
+    pub read_elsewhere: Option<ReadElsewhere>,
 }
 
 impl Operation for RefreshClaim {
@@ -145,9 +167,22 @@ impl Operation for RefreshClaim {
     const EXAMPLE: &str = "claim refresh c42";
     type Data = ClaimList;
 
-    fn run(self, call: &Call) -> Result<ClaimList> {
+    fn run(mut self, call: &Call) -> Result<ClaimList> {
         let made = call.write(|writer| refreshable(writer, &self.id))?;
         let source = made.body.as_ref().and_then(|statement| statement.source.clone());
+        if let Some(Source::Elsewhere { machine, .. }) = &source {
+            let sent = self.read_elsewhere.take().filter(|_| made.refs.aspect.is_none());
+            let (read_from, verdict) =
+                sent.ok_or_else(|| only_by(machine))?.accept(call, made.refs.class)?;
+            if Some(&read_from) != source.as_ref() {
+                return Err(only_by(machine));
+            }
+            self.observe(call, &made, verdict)?;
+            return Ok(ClaimList {
+                claims: vec![answer(call, &made.subject, made.seq, false)?],
+                omitted: 0,
+            });
+        }
         if !matches!(source, None | Some(Source::Lease { .. })) {
             access::expect_local(call, "reading this claim's source")?;
         }
@@ -162,21 +197,18 @@ impl Operation for RefreshClaim {
                 survey::survey_peer(call, &made.subject, Checking::Again(source))?;
             }
             (Some(_), Some(_)) => survey::survey_peer(call, &made.subject, Checking::None)?,
-            _ => self.read_again(call, &made, source.as_ref())?,
+            _ => {
+                let verdict = read(call, &made.subject, made.refs.class, source.as_ref());
+                self.observe(call, &made, verdict)?;
+            }
         }
         Ok(ClaimList { claims: vec![answer(call, &made.subject, made.seq, is_check)?], omitted: 0 })
     }
 }
 
 impl RefreshClaim {
-    fn read_again(
-        &self,
-        call: &Call,
-        made: &Entry<ClaimMade>,
-        source: Option<&Source>,
-    ) -> Result<()> {
-        let Verdict { state, watched, reading } =
-            read(call, &made.subject, made.refs.class, source);
+    fn observe(&self, call: &Call, made: &Entry<ClaimMade>, verdict: Verdict) -> Result<()> {
+        let Verdict { state, watched, reading } = verdict;
         call.write(|writer| {
             refreshable(writer, &self.id)?;
             let observed =

@@ -220,6 +220,15 @@ impl Credit {
         Ok(Some(writer.append(Draft::new(&author, refs, body).at(self.at).by(Id::wakeline()))?))
     }
 
+    /// Whether one from another machine can be written. Its id may later be passed to Git.
+    pub fn is_sound(&self) -> bool {
+        let id = &self.body.commit;
+        !self.signatures.is_empty()
+            && [40, 64].contains(&id.len())
+            && id.bytes().all(|digit| digit.is_ascii_hexdigit())
+            && self.body.message.len() <= text::TEXT_LIMIT
+    }
+
     /// For a copy that is kept outside the trail, which masks what it stores by itself.
     pub fn mask(&mut self) {
         self.body.message = mask_secrets(&self.body.message);

@@ -8,6 +8,7 @@ mod acts;
 mod branches;
 mod credited;
 mod decisions;
+mod elsewhere;
 mod entries;
 mod events;
 mod evidence;
@@ -28,6 +29,7 @@ pub use credited::{
     Landed, accounts_for, first_deed_in, has_landed, is_carrier, landing, rewritten_as,
 };
 pub use decisions::{AcceptCredit, CreditDecision, DeclineCredit};
+pub use elsewhere::{SeenCommits, UnsentCommits, unsent_commits};
 pub use events::{
     Basis, Carrier, CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, Suggested,
 };

@@ -1,8 +1,10 @@
 //! Which peer a run is. Its hooks may see a commit before the trail knows that.
 
 use sha2::{Digest, Sha256};
+use wakeline_harness::Harness;
 
 use crate::kernel::prelude::*;
+use crate::team::leases::ProcessId;
 
 pub const TABLE: &str = "
     CREATE TABLE run_peers (run TEXT NOT NULL, peer TEXT NOT NULL, wake INTEGER, since INTEGER NOT NULL);
@@ -18,6 +20,14 @@ impl RunKey {
     /// `identity` is whatever stays the same in all of the run's hooks.
     pub fn of(identity: &str) -> RunKey {
         RunKey(digest(identity))
+    }
+
+    /// By its conversation, or else by its process.
+    pub fn of_run(harness: Option<Harness>, session: Option<&str>, process: &ProcessId) -> RunKey {
+        match (harness, session) {
+            (Some(harness), Some(session)) => RunKey::of(&format!("{harness} {session}")),
+            _ => RunKey::of(&format!("{} {}", process.pid, process.started)),
+        }
     }
 
     pub(super) fn as_str(&self) -> &str {

@@ -16,22 +16,40 @@ use crate::team::leases;
 const FILE_LIMIT: u64 = 64 * 1024 * 1024;
 
 pub struct Sources<'a> {
-    call: &'a Call<'a>,
+    /// None on a machine that reports to a server.
+    call: Option<&'a Call<'a>>,
     pub git: GitCache,
     fingerprints: HashMap<Source, Result<String>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn within(call: &'a Call<'a>, limit: Duration) -> Sources<'a> {
-        Sources { call, git: GitCache::until(Instant::now() + limit), fingerprints: HashMap::new() }
+        Sources { call: Some(call), ..Sources::without_home(limit) }
+    }
+
+    /// It reads files and repositories, and no check or lease.
+    pub fn without_home(limit: Duration) -> Sources<'a> {
+        let git = GitCache::until(Instant::now() + limit);
+        Sources { call: None, git, fingerprints: HashMap::new() }
+    }
+
+    fn call(&self) -> Result<&'a Call<'a>> {
+        self.call.ok_or_else(only_at_home)
     }
 
     /// Reads a source of `owner`'s claim in full, which may mean a trial merge or a check.
     pub fn read(&mut self, source: &Source, owner: &PeerId) -> Reading {
-        self.try_read(source, owner).unwrap_or_else(Reading::unreadable)
+        let read = match source {
+            Source::Check { name, dir } => {
+                self.call().and_then(|call| check_run::run(call, name, dir, owner))
+            }
+            _ => self.read_place(source),
+        };
+        read.unwrap_or_else(Reading::unreadable)
     }
 
-    fn try_read(&mut self, source: &Source, owner: &PeerId) -> Result<Reading> {
+    /// Any source but a check, which is run for a peer.
+    pub fn read_place(&mut self, source: &Source) -> Result<Reading> {
         Ok(match source {
             Source::Git { revision, .. } => {
                 let commit = self.fingerprint(source)?;
@@ -50,7 +68,7 @@ impl<'a> Sources<'a> {
                 let digest = self.fingerprint(source)?;
                 Reading::plain(format!("SHA-256 {digest:.12}"), digest)
             }
-            Source::Check { name, dir } => check_run::run(self.call, name, dir, owner)?,
+            Source::Check { .. } => return Err(only_at_home()),
             Source::Lease { .. } => {
                 let fence = self.fingerprint(source)?;
                 if fence.is_empty() {
@@ -61,6 +79,7 @@ impl<'a> Sources<'a> {
             }
             Source::Status { worktree } => seen::of_status(&self.git.status(worktree)?.dirty),
             Source::Overlap { .. } => return Err(only_by_survey()),
+            Source::Elsewhere { machine, .. } => return Err(only_by(machine)),
         })
     }
 
@@ -87,22 +106,31 @@ impl<'a> Sources<'a> {
             }
             Source::File { path } => file_digest(&wakeline_git::on_disk(path)),
             Source::Check { name, dir } => {
-                check_run::fingerprint(self.call, name, dir, self.git.deadline)
+                check_run::fingerprint(self.call()?, name, dir, self.git.deadline)
             }
             Source::Lease { peer } => {
-                let lease = self.call.read(|reader| leases::primary(reader, peer))?;
+                let lease = self.call()?.read(|reader| leases::primary(reader, peer))?;
                 Ok(lease.map(|lease| lease.fence.to_string()).unwrap_or_default())
             }
             Source::Status { worktree } => {
                 Ok(seen::paths_digest(&self.git.status(worktree)?.dirty))
             }
             Source::Overlap { .. } => Err(only_by_survey()),
+            Source::Elsewhere { machine, .. } => Err(only_by(machine)),
         }
     }
 
     fn tip(&mut self, repository: &Path, name: &str) -> Result<Tip> {
         Ok(Tip { name: name.to_owned(), commit: self.git.commit(repository, name)? })
     }
+}
+
+pub fn only_by(machine: &str) -> Error {
+    Code::Invalid.because(format!("only {machine} can read this source"))
+}
+
+fn only_at_home() -> Error {
+    Code::Invalid.because("a check or a lease is read at the home")
 }
 
 fn only_by_survey() -> Error {

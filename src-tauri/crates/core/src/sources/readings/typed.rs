@@ -12,15 +12,26 @@ use crate::team::{access, peers};
 /// Paths are made absolute now, since the claim will be read from other folders. `worktree` is the
 /// wake's, where a check runs unless the config names its folder.
 pub fn parse_source(call: &Call, typed: &str, worktree: Option<&Path>) -> Result<Source> {
-    let forms = "git:REPO#REF, merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER";
-    let malformed = || Code::Invalid.because(format!("a source has the form {forms}"));
+    let typed = text::prose("the source", typed)?;
+    if let Some(peer) = typed.strip_prefix("lease:") {
+        return Ok(Source::Lease { peer: call.read(|reader| peers::resolve(reader, peer))? });
+    }
+    access::expect_local(call, "reading this source")?;
+    let Some(name) = typed.strip_prefix("check:") else {
+        return parse_place(&typed, worktree)?.ok_or_else(malformed);
+    };
+    let worktree = match worktree {
+        Some(root) => root.to_owned(),
+        None => locate(".", None).ok_or_else(malformed)?,
+    };
+    Ok(Check::startable(call, name)?.source(call.app.home(), name, &worktree))
+}
+
+/// A source that takes no home to read. None for a check or a lease.
+pub fn parse_place(typed: &str, worktree: Option<&Path>) -> Result<Option<Source>> {
     let absolute = |path: &str| locate(path, worktree).ok_or_else(malformed);
     let is_folder = |path: &str| locate(path, worktree).is_some_and(|path| on_disk(&path).is_dir());
-    let typed = text::prose("the source", typed)?;
-    if !typed.starts_with("lease:") {
-        access::expect_local(call, "a claim's source, other than lease:PEER,")?;
-    }
-    Ok(match typed.split_once(':').ok_or_else(malformed)? {
+    Ok(Some(match typed.trim().split_once(':').ok_or_else(malformed)? {
         ("git", rest) => {
             let (repository, revision) = in_repository(rest, is_folder).ok_or_else(malformed)?;
             Source::Git { repository: absolute(repository)?, revision: revision.into() }
@@ -36,18 +47,14 @@ pub fn parse_source(call: &Call, typed: &str, worktree: Option<&Path>) -> Result
             }
         }
         ("file", path) => Source::File { path: absolute(path)? },
-        ("check", name) => {
-            let worktree = match worktree {
-                Some(root) => root.to_owned(),
-                None => absolute(".")?,
-            };
-            Check::startable(call, name)?.source(call.app.home(), name, &worktree)
-        }
-        ("lease", peer) => {
-            Source::Lease { peer: call.read(|reader| peers::resolve(reader, peer))? }
-        }
+        ("check" | "lease", _) => return Ok(None),
         _ => return Err(malformed()),
-    })
+    }))
+}
+
+fn malformed() -> Error {
+    let forms = "git:REPO#REF, merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER";
+    Code::Invalid.because(format!("a source has the form {forms}"))
 }
 
 /// A relative path starts at the caller's folder if that is in the wake's work tree. From anywhere else it

@@ -5,10 +5,12 @@
 
 mod committing;
 mod cursors;
+mod elsewhere;
 mod intake;
 mod preview;
 mod storing;
 
+pub use elsewhere::{LogsRead, SeenUsage};
 pub use intake::{Intake, Placed, SessionsImported};
 pub use preview::{AgentLogs, LogsFound, PreviewSessions};
 use wakeline_logs::Roots;

@@ -86,11 +86,11 @@ impl Words {
 }
 
 /// A value that is no model's name is no reason to lose the counts.
-fn engine_of(model: Option<&str>) -> Option<String> {
+pub(super) fn engine_of(model: Option<&str>) -> Option<String> {
     engines::engine_name(model?).unwrap_or_default()
 }
 
-fn count_of(response: &Response, now: Time) -> Count {
+pub(super) fn count_of(response: &Response, now: Time) -> Count {
     let tokens = response.tokens;
     Count {
         // A clock that was ahead must not make this the peer's latest act for good.

@@ -7,6 +7,7 @@ mod apply;
 mod branch_state;
 mod checking;
 mod clashes;
+mod elsewhere;
 mod follow;
 mod footprints;
 mod observe;
@@ -21,6 +22,7 @@ mod wording;
 
 use apply::Depth;
 pub use checking::Checking;
+pub use elsewhere::{TreeNews, apply_from, look_for_server};
 use follow::Occasion;
 use footprints::Footprint;
 use queue::Request;

@@ -165,6 +165,7 @@ fn restate_overlaps(
         for trial in &trials {
             trial.keep(writer)?;
         }
+        in_use.extend(in_use_elsewhere(writer, repository)?);
         let neighbours = Neighbours::of(writer, &in_use)?;
         for Applied { session, report, followed } in &applied {
             if !session.is_former(writer)? {
@@ -178,11 +179,22 @@ fn restate_overlaps(
     })
 }
 
-fn sessions_in_use(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
+/// They are compared by what their machines last reported, and cannot be read again from here.
+pub fn in_use_elsewhere(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
+    let abandoned = reader.now() - ABANDONED_AFTER.duration();
+    let mut in_use = worktrees::sessions_elsewhere(reader, repository)?;
+    in_use.retain(|session| !session.ended_before(abandoned));
+    Ok(in_use)
+}
+
+pub fn sessions_in_use(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
     let abandoned = reader.now() - ABANDONED_AFTER.duration();
     let mut in_use = Vec::new();
     for session in worktrees::latest_of_each_peer(reader, repository)? {
-        if !session.ended_before(abandoned) && !session.was_taken_over(reader)? {
+        if !session.ended_before(abandoned)
+            && !session.was_taken_over(reader)?
+            && !session.is_former(reader)?
+        {
             in_use.push(session);
         }
     }

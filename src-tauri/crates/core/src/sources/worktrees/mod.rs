@@ -1,6 +1,7 @@
 //! Work trees: which one a folder belongs to, and which wake was in it when.
 
 mod bases;
+mod elsewhere;
 mod identity;
 mod pace;
 mod positions;
@@ -9,6 +10,7 @@ mod tree;
 mod visits;
 
 pub use bases::{bases, configured_base, find_bases, why_no_base};
+pub use elsewhere::{TreeElsewhere, sessions_elsewhere};
 pub use identity::{TreeIdentity, is_tree_at, present_git_ids};
 pub use pace::Pace;
 pub use positions::{observe_tree, observe_wake, position};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use wakeline_git::{Git, Move, Repository};
 
-use super::{Pace, positions, tree_key, visits};
+use super::{Pace, elsewhere, positions, tree_key, visits};
 use crate::kernel::prelude::*;
 use crate::team::leases::{
     self, Lease, LeaseLapsed, LeaseResumed, PeerState, WakeBegan, WakeEnded,
@@ -32,6 +32,7 @@ pub const MIGRATIONS: Migrations = Migrations {
     CREATE INDEX IF NOT EXISTS stays_due ON stays (peer) WHERE stop_due;
 ",
         visits::TABLE,
+        elsewhere::TABLE,
     ],
 };
 
@@ -138,6 +139,28 @@ impl TreeSession {
         }))
     }
 
+    /// A session on another machine, to compare others with. It has no root here.
+    pub(super) fn elsewhere(
+        wake: leases::Wake,
+        repository: RepositoryId,
+        tree: String,
+    ) -> TreeSession {
+        TreeSession {
+            wake: wake.id,
+            peer: wake.peer,
+            repository,
+            root: PathBuf::new(),
+            tree,
+            state: wake.state,
+            ended_at: wake.ended_at,
+            stop_due: false,
+            followed: None,
+            began_at: wake.began_at,
+            first_position: None,
+            last_position: None,
+        }
+    }
+
     /// None once the work tree is gone.
     pub fn open(&self, pace: Pace) -> Option<Repository> {
         Repository::at_root(Git::at(&self.root).until(pace.deadline))
@@ -168,7 +191,9 @@ impl TreeSession {
 
     /// Whether the peer has gone on to a later session.
     pub fn is_former(&self, db: &Db) -> Result<bool> {
-        db.exists("SELECT 1 FROM stays WHERE peer = ?1 AND wake > ?2", (&self.peer, self.wake))
+        let later = "SELECT 1 FROM stays WHERE peer = ?1 AND wake > ?2
+                     UNION ALL SELECT 1 FROM trees_elsewhere WHERE peer = ?1 AND wake > ?2";
+        db.exists(later, (&self.peer, self.wake))
     }
 
     /// Whether it is over, and another peer has worked in the tree since.

@@ -52,6 +52,11 @@ impl WorkTree {
         Ok(WorkTree { root, branch, repository, newcomer: None })
     }
 
+    /// All that is known here of a work tree on another machine.
+    pub fn elsewhere(branch: Option<String>) -> WorkTree {
+        WorkTree { root: PathBuf::new(), branch, repository: None, newcomer: None }
+    }
+
     /// Like [`WorkTree::find`], for a folder that someone typed. The default is the current one.
     pub fn named(call: &Call, dir: Option<&Path>) -> Result<WorkTree> {
         let dir = dir.unwrap_or(Path::new("."));

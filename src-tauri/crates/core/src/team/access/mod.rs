@@ -10,7 +10,9 @@ mod scope;
 pub use events::{KeyAdded, KeyRevoked, PeerGiven};
 pub use keys::{keep_revocations, key_name};
 pub use operations::{AddKey, GivePeer, KeyList, KeyView, ListKeys, NewKey, RevokeKey};
-pub use scope::{expect_in_scope, expect_local, give_to_calling_key, may_act_as, peers_of};
+pub use scope::{
+    expect_in_scope, expect_local, expect_own_peer, give_to_calling_key, may_act_as, peers_of,
+};
 
 use crate::kernel::prelude::*;
 use crate::team::leases::WakeBegan;

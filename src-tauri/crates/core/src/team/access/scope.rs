@@ -29,7 +29,7 @@ pub fn may_act_as(reader: &Reader, peer: &PeerId) -> Result<bool> {
     }
 }
 
-pub(super) fn expect_own_peer(reader: &Reader, peer: &PeerId) -> Result<()> {
+pub fn expect_own_peer(reader: &Reader, peer: &PeerId) -> Result<()> {
     if may_act_as(reader, peer)? {
         return Ok(());
     }

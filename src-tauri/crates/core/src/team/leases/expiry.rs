@@ -10,9 +10,9 @@ pub(super) fn outlasts_ttl(reader: &Reader, lease: &Lease) -> bool {
     reader.is_ahead(lease.expires_at - lease.ttl.duration())
 }
 
-/// The running leases, with expiries that suit the clock.
+/// The running leases that may have lapsed, with expiries that suit the clock.
 pub(super) fn running_by_clock(writer: &Writer) -> Result<Vec<Lease>> {
-    let mut leases = lease::running(writer)?;
+    let mut leases = lease::worth_a_look(writer)?;
     for lease in &mut leases {
         if outlasts_ttl(writer, lease) {
             lease.expires_at = writer.now() + lease.ttl;

@@ -2,6 +2,7 @@
 
 use rusqlite::{Params, Row, named_params};
 
+use super::process::ELSEWHERE;
 use super::{LapseCause, Life, ProcessId};
 use crate::kernel::prelude::*;
 use crate::team::peers;
@@ -125,6 +126,14 @@ pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
         },
     )?;
     Ok(())
+}
+
+/// The running leases that may have lapsed, or whose expiry may not suit the clock. One on another
+/// machine has no process to look at, and a server may have hundreds.
+pub(super) fn worth_a_look(reader: &Reader) -> Result<Vec<Lease>> {
+    let condition = "NOT lapsed AND (started IS NULL OR started NOT GLOB ?1 OR server_pid NOT NULL
+                                     OR expires_at <= ?2 OR expires_at - ttl > ?3)";
+    select(reader, condition, (format!("{ELSEWHERE}*"), reader.clock(), reader.latest_reading()))
 }
 
 /// The leases whose lapse is not on the trail.

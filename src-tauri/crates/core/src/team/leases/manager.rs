@@ -139,6 +139,13 @@ pub fn end_wake(writer: &Writer, wake: WakeId, cause: EndCause) -> Result<()> {
     Ok(())
 }
 
+/// For a holder whose process only its own machine can see, once that says it has exited.
+pub fn holder_exited(writer: &Writer, lease: Lease) -> Result<()> {
+    let no_process = ProcessId { pid: 0, started: String::new() };
+    store(writer, &Lease { companion: Some(no_process), ..lease })?;
+    lapse_overdue(writer)
+}
+
 pub(super) fn lapse_overdue(writer: &Writer) -> Result<()> {
     for lease in running_by_clock(writer)? {
         let Some(Lapse { at, cause }) = lease.overdue(writer) else {

@@ -18,7 +18,8 @@ pub use events::{
 };
 pub use lease::{Lease, store};
 pub use manager::{
-    Terms, end, end_wake, expect_free, fenced, grant, held_by, hold, is_live, primary, renew,
+    Terms, end, end_wake, expect_free, fenced, grant, held_by, hold, holder_exited, is_live,
+    primary, renew,
 };
 pub use onlookers::{add_onlooker, count_onlookers, remove_onlooker};
 pub use process::{Life, ProcessId, tie};
@@ -79,12 +80,13 @@ impl Concept for Leases {
     }
 
     fn next_due(&self, reader: &Reader) -> Result<Option<Time>> {
-        let mut due = Vec::new();
-        for lease in lease::running(reader)? {
+        let next_expiry = "SELECT min(expires_at) FROM leases WHERE NOT lapsed";
+        let mut due = Vec::from_iter(reader.value::<Time>(next_expiry, [])?);
+        for lease in lease::worth_a_look(reader)? {
             match lease.overdue(reader) {
                 Some(lapse) => due.push(lapse.at),
                 None if expiry::outlasts_ttl(reader, &lease) => due.push(Time::MIN),
-                None => due.push(lease.expires_at),
+                None => {}
             }
         }
         Ok(due.into_iter().min())

@@ -8,6 +8,9 @@ use wakeline_host::{Host, Process, Witness};
 
 use crate::kernel::prelude::*;
 
+/// Begins the start of a process on another machine, before the id of that machine's key.
+pub(super) const ELSEWHERE: &str = "elsewhere ";
+
 /// A process, told apart by its start from a later one with the same id.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ProcessId {
@@ -26,14 +29,28 @@ impl From<Process> for ProcessId {
 pub enum Life {
     Running,
     Exited,
-    /// It is in another sandbox or container, and has no witness there.
+    /// It is on another machine, or in another sandbox or container with no witness there.
     Unknown,
 }
 
 impl ProcessId {
+    /// How a server knows this process of the machine that has this key. It equals none of the server's own.
+    pub fn under_key(&self, key: &str) -> ProcessId {
+        ProcessId { pid: self.pid, started: format!("{ELSEWHERE}{key} {}", self.started) }
+    }
+
+    pub fn is_under_key(&self, key: &str) -> bool {
+        self.started.strip_prefix(ELSEWHERE).and_then(|rest| rest.split(' ').next()) == Some(key)
+    }
+
+    pub fn is_elsewhere(&self) -> bool {
+        self.started.starts_with(ELSEWHERE)
+    }
+
     /// Whether it can be seen from here, and is running.
     pub fn is_in_sight(&self, host: &dyn Host) -> bool {
-        host.process(self.pid).is_some_and(|process| process.started == self.started)
+        !self.is_elsewhere()
+            && host.process(self.pid).is_some_and(|process| process.started == self.started)
     }
 
     /// The file whose lock shows outside its container that it runs.
@@ -43,6 +60,9 @@ impl ProcessId {
 
     /// A call asks this of every holder several times, so it keeps the first answer.
     pub fn life(&self, reader: &Reader) -> Life {
+        if self.is_elsewhere() {
+            return Life::Unknown;
+        }
         let lives = reader.call_scratch::<RefCell<HashMap<ProcessId, Life>>>();
         if let Some(&known) = lives.borrow().get(self) {
             return known;

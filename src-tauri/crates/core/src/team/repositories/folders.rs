@@ -24,7 +24,7 @@ pub fn register(
 ) -> Result<RepositoryId> {
     let mut keys = vec![folder_key(writer, repository)];
     if let Some(first) = first_commit {
-        keys.push(writer.keyed("first commit", &[first]));
+        keys.push(first_commit_key(writer, first));
     }
     let mut holders = Vec::new();
     for key in &keys {
@@ -36,23 +36,23 @@ pub fn register(
     } else if let Some(id) = otherwise()? {
         id
     } else {
-        add(writer, repository)?
+        add_named(writer, repository.name())?
     };
     let watched = is_watched(writer, repository.root())?;
     let has_new_key = holders.iter().any(|holder| holder.as_ref() != Some(&id));
     let begins_watching = watch && watched.is_none();
     if has_new_key || begins_watching {
-        let located =
-            RepositoryLocated { keys, watched: if begins_watching { Some(true) } else { watched } };
+        let watched = if begins_watching { Some(true) } else { watched };
+        let located = RepositoryLocated { keys, watched, elsewhere: false };
         let path = Text { text: repository.root().display().to_string() };
         writer.append(Draft::new(&id, located, path))?;
     }
     Ok(id)
 }
 
-fn add(writer: &Writer, repository: &Repository) -> Result<RepositoryId> {
+pub(super) fn add_named(writer: &Writer, name: String) -> Result<RepositoryId> {
     let id = RepositoryId::new(&writer.random_hex::<8>());
-    writer.append(Draft::new(&id, RepositoryAdded {}, Text { text: repository.name() }))?;
+    writer.append(Draft::new(&id, RepositoryAdded {}, Text { text: name }))?;
     Ok(id)
 }
 
@@ -60,7 +60,11 @@ fn folder_key(db: &Db, repository: &Repository) -> String {
     db.keyed("git folder", &[&repository.common_dir.to_string_lossy()])
 }
 
-fn by_key(db: &Db, key: &str) -> Result<Option<RepositoryId>> {
+pub(super) fn first_commit_key(db: &Db, commit: &str) -> String {
+    db.keyed("first commit", &[commit])
+}
+
+pub(super) fn by_key(db: &Db, key: &str) -> Result<Option<RepositoryId>> {
     db.value("SELECT repository FROM view.repository_keys WHERE key = ?1", [key])
 }
 

@@ -1,8 +1,10 @@
 //! The repositories that the team works in. Clones and work trees of one project are one repository.
 
+mod elsewhere;
 mod folders;
 mod operations;
 
+pub use elsewhere::RemoteClone;
 pub use folders::{Sighting, folders_of, known, register, sightings_at};
 pub use operations::{ListRepositories, Location, RepositoryList, RepositoryView, WatchRepository};
 
@@ -30,6 +32,9 @@ pub struct RepositoryLocated {
     pub keys: Vec<String>,
     /// Whether the window imports new commits from this folder, if that has been decided.
     pub watched: Option<bool>,
+    /// The folder is on another machine, so it is none of those that this one opens.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub elsewhere: bool,
 }
 
 impl Kind for RepositoryLocated {
@@ -82,7 +87,7 @@ impl Concept for Repositories {
                     (key, &subject),
                 )?;
             }
-            if let Some(path) = body {
+            if let Some(path) = body.filter(|_| !refs.elsewhere) {
                 fold.execute(
                     "INSERT INTO view.locations (seq, repository, path, watched) VALUES (?1, ?2, ?3, ?4)",
                     (seq, subject, path.text, refs.watched),

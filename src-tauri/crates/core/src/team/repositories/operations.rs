@@ -93,7 +93,11 @@ impl Operation for WatchRepository {
                 return Err(Code::NotFound.because(cause).hint("Run `wakeline import git` on it."));
             };
             if self.off || !folder.watched {
-                let located = RepositoryLocated { keys: Vec::new(), watched: Some(!self.off) };
+                let located = RepositoryLocated {
+                    keys: Vec::new(),
+                    watched: Some(!self.off),
+                    elsewhere: false,
+                };
                 let path = Text { text: folder.path.clone() };
                 writer.append(Draft::new(&folder.repository, located, path))?;
             }

@@ -15,7 +15,9 @@ use wakeline_git::{Git, Repository, as_text};
 use wakeline_harness::{BackgroundTask, Moment, Payload};
 
 use self::command::Command;
-pub(super) use self::files::{SavedSighting, Sighting, remove, remove_text, sightings, sweep};
+pub(super) use self::files::{
+    SavedSighting, SeenAct, Sighting, remove, remove_text, sightings, sweep,
+};
 use self::look::{Look, Seen, ToolCall};
 pub(super) use self::watch::Watch;
 use self::watch::{Background, Phase, Signal};

@@ -1,0 +1,70 @@
+//! The tool calls of an MCP server on this machine, on their way to the server.
+
+use std::sync::OnceLock;
+
+use serde_json::Value;
+use wakeline_core::runs::agents::{Arrival, Claimant, Folder, News, RemoteRun};
+use wakeline_core::{Code, Receipt, Result};
+use wakeline_harness::Harness;
+use wakeline_host::System;
+
+use super::client::{AGENTS_PATIENCE, Client, identity_header};
+use super::outbox::{Known, Outbox};
+use super::station::Station;
+use super::{courier, sources};
+
+pub struct RemoteCalls {
+    station: Station,
+    client: Client,
+    arrival: Arrival,
+    /// Looked at by the first call, since a client may only be listing the tools.
+    folder: OnceLock<Folder>,
+}
+
+impl RemoteCalls {
+    pub fn new(station: Station, arrival: Arrival) -> Result<RemoteCalls> {
+        let client = Client::new(station.target.clone(), AGENTS_PATIENCE)?;
+        Ok(RemoteCalls { station, client, arrival, folder: OnceLock::new() })
+    }
+
+    /// `session` is the conversation that Codex names with each call.
+    pub fn call(
+        &self,
+        session: Option<String>,
+        operation: &str,
+        mut request: Value,
+    ) -> Result<Receipt> {
+        let folder = self.folder.get_or_init(|| Folder::observe(&self.arrival.dir));
+        let mut run = RemoteRun::new(&self.arrival, Folder { siblings: None, ..folder.clone() });
+        if session.is_some() {
+            run.harness = Some(Harness::Codex);
+            run.session = session;
+        }
+        let outbox = Outbox::of(&self.station, &run.process)?;
+        if outbox.all_known().is_empty() {
+            // No hook has told of this run, so its lease and its work tree rest on this.
+            outbox.remember(&Known { run: run.clone(), log: None, is_over: false })?;
+        }
+        courier::provide(&self.station, &outbox);
+        let caller =
+            [identity_header(self.arrival.token.as_deref(), &Claimant::Mcp(Box::new(run)))];
+        sources::read_for(&self.client, &caller, operation, &mut request)?;
+        let receipt = self.client.json(&format!("/api/{operation}"), &caller, &request)?;
+        serde_json::from_value(receipt)
+            .map_err(|_| Code::Unavailable.because("the server's answer is no receipt"))
+    }
+
+    /// The client has closed the connection.
+    pub fn leave(&self) -> Result<()> {
+        // A harness that has crashed closes it too, and that is no leaving.
+        if !self.arrival.process.is_in_sight(&System) {
+            return Ok(());
+        }
+        let outbox = Outbox::of(&self.station, &self.arrival.process)?;
+        let run = RemoteRun::of_process(self.arrival.process.clone());
+        let (queued, _) = outbox.add(run, News::Leaving, false)?;
+        queued.leave_to_courier()?;
+        courier::provide(&self.station, &outbox);
+        Ok(())
+    }
+}

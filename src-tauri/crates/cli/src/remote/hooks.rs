@@ -1,0 +1,136 @@
+//! A hook on a machine that reports to a server. The server never holds it up for a whole second.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use wakeline_core::runs::agents::{Folder, Hook, News, RemoteRun, Report};
+use wakeline_core::{Code, Error, Result};
+use wakeline_harness::{Moment, Payload};
+use wakeline_host::{Host, System};
+
+use super::client::Client;
+use super::courier;
+use super::outbox::{Known, Outbox, Queued};
+use super::station::Station;
+
+/// For the hooks ahead of this one, and for the server, together.
+const PATIENCE: Duration = Duration::from_millis(800);
+const DOORBELL_POLL: Duration = Duration::from_secs(2);
+
+pub struct Reported {
+    pub run: RemoteRun,
+    /// What the agent is told.
+    pub context: Option<String>,
+}
+
+/// It fails if the server has not heard the hook yet, or never will.
+pub fn report(station: &Station, payload: &Payload, hook: Hook) -> Result<Reported> {
+    let outbox = Outbox::of(station, &hook.arrival.process)?;
+    let known = outbox.known(hook.arrival.session.as_deref());
+    let (run, now_known) = observe(known.as_ref(), &hook);
+    hook.save_commits(payload, &outbox.folder, None);
+
+    let is_worth_a_look = hook.has_edited
+        || matches!(hook.moment, Moment::Started | Moment::TurnEnded | Moment::Ended);
+    let (is_routine, injects) = (hook.is_within_turn(), hook.injects);
+    let news = News::Hook(Box::new(hook.for_server(station.sends_text)));
+    let added = outbox.add(run.clone(), news, is_routine);
+    // Only now, so that the courier knows of no run or end whose report and commits it cannot find.
+    if known.as_ref() != Some(&now_known) {
+        outbox.remember(&now_known)?;
+    }
+    if is_worth_a_look {
+        outbox.ask_for_look(&run)?;
+    }
+    courier::provide(station, &outbox);
+
+    let (queued, report) = added?;
+    let context = match send_in_turn(station, &outbox, &queued, &report) {
+        Err(error) if error.code == Code::Unavailable => {
+            queued.leave_to_courier()?;
+            return Err(error);
+        }
+        answered => {
+            queued.remove();
+            if let Err(refusal) = &answered {
+                outbox.keep_refused(station, &report, refusal)?;
+            }
+            answered?
+        }
+    };
+    let notice = if injects { outbox.take_notice() } else { None };
+    let told = Vec::from_iter(notice.into_iter().chain(context));
+    Ok(Reported { run, context: if told.is_empty() { None } else { Some(told.join("\n\n")) } })
+}
+
+/// Where a run works stays where it started, however its agent changes folder.
+fn observe(known: Option<&Known>, hook: &Hook) -> (RemoteRun, Known) {
+    let folder = match known.and_then(|known| known.run.folder.clone()) {
+        Some(folder) if hook.moment != Moment::Started => folder.revisit(),
+        _ => Folder::observe(&hook.arrival.dir),
+    };
+    let run = RemoteRun::new(&hook.arrival, folder.clone());
+    let mut log = known.and_then(|known| known.log.clone());
+    if hook.log.is_some() && hook.details.subagent.is_none() {
+        log.clone_from(&hook.log);
+    }
+    let has_ended = known.is_some_and(|known| known.is_over);
+    let now_known = Known {
+        run: RemoteRun::new(&hook.arrival, Folder { siblings: None, ..folder }),
+        log,
+        is_over: hook.moment == Moment::Ended || (has_ended && hook.moment != Moment::Started),
+    };
+    (run, now_known)
+}
+
+fn send_in_turn(
+    station: &Station,
+    outbox: &Outbox,
+    own: &Queued,
+    report: &Report,
+) -> Result<Option<String>> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        let ahead = Vec::from_iter(outbox.queue().into_iter().take_while(|queued| queued != own));
+        if ahead.is_empty() {
+            break;
+        }
+        if !ahead.iter().all(Queued::is_in_hand) || Instant::now() + PATIENCE / 4 > deadline {
+            return Err(behind(station));
+        }
+        sleep(Duration::from_millis(2));
+    }
+    let patience = deadline.saturating_duration_since(Instant::now());
+    Ok(Client::new(station.target.clone(), patience)?.report(report)?.context)
+}
+
+fn behind(station: &Station) -> Error {
+    Code::Unavailable.because(format!("earlier reports still wait for {}", station.target.url))
+}
+
+/// Waits for as long as the agent lives, and this is its newest doorbell. Returns whether to wake it.
+pub fn wait_for_ring(station: &Station, hook: &Hook) -> Result<bool> {
+    let process = &hook.arrival.process;
+    let newest = Outbox::of(station, process)?.folder.join("doorbell");
+    let own = std::process::id().to_string();
+    std::fs::write(&newest, &own).map_err(Error::file(&newest))?;
+    let client = Client::new(station.target.clone(), DOORBELL_POLL)?;
+    let run = RemoteRun {
+        harness: hook.arrival.harness,
+        session: hook.arrival.session.clone(),
+        ..RemoteRun::of_process(process.clone())
+    };
+    loop {
+        sleep(DOORBELL_POLL);
+        if !process.is_in_sight(&System)
+            || std::fs::read_to_string(&newest).ok() != Some(own.clone())
+        {
+            return Ok(false);
+        }
+        match client.report(&Report::now(run.clone(), System.now().into(), News::Doorbell)) {
+            Ok(answer) if answer.ring => return Ok(true),
+            Err(refusal) if refusal.code != Code::Unavailable => return Err(refusal),
+            _ => {}
+        }
+    }
+}

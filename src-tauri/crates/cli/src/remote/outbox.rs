@@ -1,0 +1,215 @@
+//! What the runs of one agent's process have yet to tell the server, as files in a folder of its station.
+//!
+//! A hook puts its report at the end of the queue before it sends it, so order holds among hooks that
+//! fire together, and a hook that is killed loses nothing. What it cannot send it leaves to the courier.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use wakeline_core::kernel::text::printable;
+use wakeline_core::runs::agents::{News, RemoteRun, Report};
+use wakeline_core::team::leases::ProcessId;
+use wakeline_core::{Code, Error, Result, Time};
+use wakeline_host::{FileLock, FileMode, Host, System, create_private_dir, replace_file};
+
+use super::station::Station;
+
+/// Past this, hooks from within a turn are left out.
+const ROUTINE_LIMIT: usize = 1000;
+/// Past this, any report is.
+const QUEUE_LIMIT: usize = 2000;
+/// How many refused reports a station keeps. The oldest go first.
+const REFUSED_LIMIT: usize = 200;
+
+/// A report that its own hook is still sending has this extension.
+const IN_HAND: &str = "sending";
+/// By then, that hook has been killed.
+const HAND_LIMIT: Duration = Duration::from_secs(3);
+
+pub struct Outbox {
+    pub folder: PathBuf,
+}
+
+/// A run, as its last hook saw it.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Known {
+    pub run: RemoteRun,
+    pub log: Option<PathBuf>,
+    pub is_over: bool,
+}
+
+/// A report's place in the queue.
+#[derive(PartialEq)]
+pub struct Queued(PathBuf);
+
+impl Queued {
+    pub fn is_in_hand(&self) -> bool {
+        let age =
+            self.0.metadata().and_then(|file| file.modified()).map(|written| written.elapsed());
+        let is_abandoned =
+            matches!(age, Ok(Ok(age)) if age > HAND_LIMIT) || matches!(age, Ok(Err(_)));
+        self.0.extension().is_some_and(|extension| extension == IN_HAND) && !is_abandoned
+    }
+
+    /// None if it is gone, or was cut short by a power failure.
+    pub fn read(&self) -> Option<Report> {
+        read(&self.0)
+    }
+
+    pub fn remove(&self) {
+        let _another_was_first = fs::remove_file(&self.0);
+    }
+
+    /// It may now have long to wait, so it is synced.
+    pub fn leave_to_courier(self) -> Result<()> {
+        let synced = fs::File::options().write(true).open(&self.0).and_then(|file| file.sync_all());
+        synced
+            .and_then(|()| fs::rename(&self.0, self.0.with_extension("json")))
+            .map_err(Error::file(&self.0))
+    }
+}
+
+impl Outbox {
+    pub fn of(station: &Station, process: &ProcessId) -> Result<Outbox> {
+        let name = format!("{}-{}", process.pid, digest(&process.started));
+        let outbox = Outbox { folder: Outbox::parent(station).join(name) };
+        let process_file = outbox.folder.join("process.json");
+        if !process_file.exists() {
+            for part in ["queue", "runs", "due"] {
+                let folder = outbox.folder.join(part);
+                create_private_dir(&folder).map_err(Error::file(&folder))?;
+            }
+            write(&process_file, process)?;
+        }
+        Ok(outbox)
+    }
+
+    /// Reports are sent with the key that they were made under, or not at all.
+    fn parent(station: &Station) -> PathBuf {
+        station.folder.join("outbox").join(digest(&station.target.key))
+    }
+
+    pub fn all(station: &Station) -> Vec<Outbox> {
+        files_in(&Outbox::parent(station)).into_iter().map(|folder| Outbox { folder }).collect()
+    }
+
+    pub fn process(&self) -> Option<ProcessId> {
+        read(&self.folder.join("process.json"))
+    }
+
+    /// Oldest first.
+    pub fn queue(&self) -> Vec<Queued> {
+        files_in(&self.folder.join("queue")).into_iter().map(Queued).collect()
+    }
+
+    /// Adds a report, which is in its caller's hand until that leaves it to the courier.
+    pub fn add(&self, run: RemoteRun, news: News, is_routine: bool) -> Result<(Queued, Report)> {
+        let clock = self.folder.join("clock");
+        let _turn = FileLock::take(&self.folder.join("queue.lock")).map_err(Error::file(&clock))?;
+        let limit = if is_routine { ROUTINE_LIMIT } else { QUEUE_LIMIT };
+        if self.queue().len() >= limit {
+            let error =
+                Code::TooLarge.because(format!("{limit} reports already wait for the server"));
+            self.note(&error)?;
+            return Err(error);
+        }
+        let last: i64 = read(&clock).unwrap_or_default();
+        let at = Time::from_millis(Time::from(System.now()).millis().max(last + 1));
+        fs::write(&clock, at.millis().to_string()).map_err(Error::file(&clock))?;
+
+        let report = Report { run, at, resent_at: None, news };
+        let draft = self.folder.join("draft");
+        let file = self.folder.join(format!("queue/{:016}.{IN_HAND}", at.millis()));
+        let written = fs::write(&draft, json!(report).to_string());
+        written.and_then(|()| fs::rename(&draft, &file)).map_err(Error::file(&file))?;
+        Ok((Queued(file), report))
+    }
+
+    fn run_file(&self, session: Option<&str>) -> PathBuf {
+        self.folder.join("runs").join(digest(session.unwrap_or_default()))
+    }
+
+    pub fn known(&self, session: Option<&str>) -> Option<Known> {
+        read(&self.run_file(session))
+    }
+
+    pub fn all_known(&self) -> Vec<Known> {
+        files_in(&self.folder.join("runs")).iter().filter_map(|file| read(file)).collect()
+    }
+
+    pub fn remember(&self, known: &Known) -> Result<()> {
+        write(&self.run_file(known.run.session.as_deref()), known)
+    }
+
+    pub fn forget(&self, run: &RemoteRun) {
+        let _already_gone = fs::remove_file(self.run_file(run.session.as_deref()));
+    }
+
+    fn due_file(&self, run: &RemoteRun) -> PathBuf {
+        self.folder.join("due").join(digest(run.session.as_deref().unwrap_or_default()))
+    }
+
+    /// Has the courier look at the run's work tree and logs.
+    pub fn ask_for_look(&self, run: &RemoteRun) -> Result<()> {
+        let file = self.due_file(run);
+        fs::write(&file, "").map_err(Error::file(&file))
+    }
+
+    pub fn take_wish_for_look(&self, run: &RemoteRun) -> bool {
+        fs::remove_file(self.due_file(run)).is_ok()
+    }
+
+    /// Keeps a report that the server will never take, and has the agent told.
+    pub fn keep_refused(&self, station: &Station, report: &Report, error: &Error) -> Result<()> {
+        let folder = station.folder.join("refused");
+        create_private_dir(&folder).map_err(Error::file(&folder))?;
+        for old in files_in(&folder).iter().rev().skip(REFUSED_LIMIT - 1) {
+            let _another_was_first = fs::remove_file(old);
+        }
+        let name = format!("{:016}-{}.json", report.at.millis(), report.run.process.pid);
+        write(&folder.join(name), &json!({"error": error, "report": report}))?;
+        self.note(error)
+    }
+
+    fn note(&self, error: &Error) -> Result<()> {
+        let file = self.folder.join("notice");
+        let notice = format!(
+            "Wakeline: some of what this run did was not recorded, because {}.",
+            printable(&error.message)
+        );
+        fs::write(&file, notice).map_err(Error::file(&file))
+    }
+
+    pub fn take_notice(&self) -> Option<String> {
+        let file = self.folder.join("notice");
+        let notice = fs::read_to_string(&file).ok()?;
+        fs::remove_file(file).ok()?;
+        Some(notice)
+    }
+}
+
+fn digest(text: &str) -> String {
+    hex::encode(&Sha256::digest(text)[..8])
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let Ok(listing) = fs::read_dir(folder) else { return Vec::new() };
+    let mut files = Vec::from_iter(listing.flatten().map(|entry| entry.path()));
+    files.sort();
+    files
+}
+
+fn read<T: DeserializeOwned>(file: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(file).ok()?).ok()
+}
+
+fn write(file: &Path, value: &impl Serialize) -> Result<()> {
+    let json =
+        serde_json::to_vec(value).map_err(|cause| Code::Invalid.because(cause.to_string()))?;
+    replace_file(file, &json, FileMode::Private).map_err(Error::file(file))
+}

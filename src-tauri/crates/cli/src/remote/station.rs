@@ -1,0 +1,108 @@
+//! What this machine keeps for one server: a folder with its key, its connected projects and what
+//! waits to be sent. It has no trail. The agents' settings name it as they would name a home.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use wakeline_core::runs::connections::find_entrance;
+use wakeline_core::{Code, Error, Result};
+use wakeline_harness::Harness;
+use wakeline_host::{FileMode, create_private_dir, default_home, replace_file, variable};
+
+use super::target::{Target, origin};
+use crate::context::Context;
+
+const FILE: &str = "server.json";
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Station {
+    pub folder: PathBuf,
+    #[serde(flatten)]
+    pub target: Target,
+    /// Whether hooks send excerpts of what is said.
+    pub sends_text: bool,
+    /// Whether an operator's browser may answer this machine's permission requests.
+    pub takes_answers: bool,
+}
+
+impl Station {
+    /// For a hook or an MCP server, whose gate has found the home of its folder.
+    pub fn of_run(context: &Context) -> Result<Option<Station>> {
+        match (&context.server, &context.named_home) {
+            (Some(server), _) => Station::named(server, true).map(Some),
+            (None, Some(home)) => Station::read(home),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// For a command in `dir`. An agent's uses the machine's key, whichever one its shell inherited.
+    pub fn of_command(context: &Context, dir: &Path, is_agents: bool) -> Result<Option<Station>> {
+        if let Some(server) = &context.server {
+            return Station::named(server, is_agents).map(Some);
+        }
+        if context.is_home_typed {
+            return Ok(None);
+        }
+        let Ok(Ok(listing)) = stations().map(fs::read_dir) else { return Ok(None) };
+        let folders = Vec::from_iter(listing.flatten().map(|entry| entry.path()));
+        match find_entrance(&folders, &Harness::ALL, dir) {
+            Some(entrance) => Station::read(&entrance.home),
+            None => Ok(None),
+        }
+    }
+
+    /// With the key in `WAKELINE_KEY`, or the one that `connect` saved.
+    fn named(server: &str, prefers_saved: bool) -> Result<Station> {
+        let url = origin(server)?;
+        let name = url.replace("://", "-").replace([':', '[', ']'], "-");
+        let folder = stations()?.join(name);
+        match Station::read(&folder)? {
+            Some(saved) if prefers_saved || variable("WAKELINE_KEY").is_none() => Ok(saved),
+            Some(saved) => Ok(Station { target: Target::with_given_key(url)?, ..saved }),
+            None => {
+                let target = Target::with_given_key(url)?;
+                Ok(Station { folder, target, sends_text: true, takes_answers: false })
+            }
+        }
+    }
+
+    fn read(folder: &Path) -> Result<Option<Station>> {
+        let file = folder.join(FILE);
+        let json = match fs::read(&file) {
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
+            read => read.map_err(Error::file(&file))?,
+        };
+        // Serde's own message could quote the key.
+        let saved: Station = serde_json::from_slice(&json).map_err(|_| {
+            let error = Code::Invalid.because("it is damaged").within(file.display());
+            error.hint("Delete it, and run `wakeline connect --server` again.")
+        })?;
+        Ok(Some(Station { folder: folder.to_owned(), ..saved }))
+    }
+
+    pub fn key_file(&self) -> PathBuf {
+        self.folder.join(FILE)
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let file = self.key_file();
+        let json = serde_json::to_vec_pretty(self)
+            .map_err(|cause| Code::Invalid.because(cause.to_string()))?;
+        create_private_dir(&self.folder).map_err(Error::file(&self.folder))?;
+        replace_file(&file, &json, FileMode::Private).map_err(Error::file(&file))
+    }
+}
+
+/// Beside the default home, so that a machine which only reports to a server has none.
+fn stations() -> Result<PathBuf> {
+    let home =
+        default_home().ok_or_else(|| Code::Unavailable.because("this user has no data folder"))?;
+    Ok(home.with_file_name("wakeline-servers"))
+}

@@ -1,0 +1,99 @@
+//! A survey in two halves: one machine observes its work tree, and the server applies the report.
+
+use std::path::Path;
+
+use wakeline_git::{Git, Repository};
+
+use super::branch_state::BranchState;
+use super::footprints::Footprint;
+use super::overlaps::Neighbours;
+use super::reconcile::{in_use_elsewhere, sessions_in_use};
+use super::report::{TreeQuery, TreeReport};
+use super::stop::TreeLeft;
+use super::{observe, wording};
+use crate::kernel::prelude::*;
+use crate::record::claims::{self, Aspect, Source};
+use crate::sources::readings::GitCache;
+use crate::sources::worktrees::{Pace, TreeElsewhere, TreeSession};
+use crate::team::leases::PeerState;
+
+/// What is new in a work tree on this machine.
+pub struct TreeNews {
+    /// None if the tree is gone.
+    pub report: Option<TreeReport>,
+    /// To be passed to the next look.
+    pub seen: String,
+}
+
+/// None if the tree is as it was when the look that gave `seen` was taken.
+pub fn look_for_server(root: &Path, seen: Option<&str>) -> Result<Option<TreeNews>> {
+    let mut git = GitCache::until(Pace::patient().deadline);
+    let Some(tree) = Repository::at_root(Git::at(root).until(git.deadline)) else {
+        let is_news = seen != Some("");
+        return Ok(is_news.then(|| TreeNews { report: None, seen: String::new() }));
+    };
+    let query = TreeQuery { root: root.to_owned(), base: None, folders: Default::default() };
+    let glance = observe::glance(&tree, &query, &mut git)?;
+    let now_seen = serde_json::to_string(&glance).expect("a glance is plain data");
+    if seen == Some(now_seen.as_str()) {
+        return Ok(None);
+    }
+    let report = observe::report(&tree, &query, glance, &git)?;
+    Ok(Some(TreeNews { report: Some(report), seen: now_seen }))
+}
+
+/// Does nothing unless `wake` is still the peer's latest.
+pub fn apply_from(
+    writer: &Writer,
+    machine: &str,
+    peer: &PeerId,
+    wake: WakeId,
+    report: Option<&TreeReport>,
+) -> Result<()> {
+    let known = TreeElsewhere::of_peer(writer, peer)?.filter(|known| known.wake == wake);
+    let Some(known) = known else { return Ok(()) };
+    let Some(session) = known.session(writer)? else { return Ok(()) };
+    match report {
+        Some(report) => {
+            restate(writer, machine, &session, &BranchState::of(writer, peer, report)?)?
+        }
+        None => {
+            claims::close_automatic(writer, peer, |claim| claim.aspect != Aspect::Overlap)?;
+            Footprint::forget(writer, peer)?;
+        }
+    }
+    let mut in_use = sessions_in_use(writer, &session.repository)?;
+    in_use.extend(in_use_elsewhere(writer, &session.repository)?);
+    Neighbours::of(writer, &in_use)?.restate(writer, &session, report)
+}
+
+fn restate(
+    writer: &Writer,
+    machine: &str,
+    session: &TreeSession,
+    state: &BranchState,
+) -> Result<()> {
+    let peer = &session.peer;
+    let is_awake = session.state == PeerState::Awake;
+    let mut called_for = wording::claims_of(state, is_awake);
+    for claim in &mut called_for {
+        let source = Box::new(claim.source.clone());
+        claim.source = Source::Elsewhere { machine: machine.to_owned(), source };
+    }
+    claims::close_automatic(writer, peer, |known| match known.aspect {
+        Aspect::Overlap => false,
+        // To close it would say that the work is merged, and that is not known.
+        Aspect::Merge if state.report.comparison.is_err() => false,
+        _ => !called_for.iter().any(|claim| claim.source == known.source),
+    })?;
+    for claim in called_for {
+        claims::state(writer, peer, session.wake, claim)?;
+    }
+    Footprint::of(writer, session, state).keep(writer, peer)?;
+
+    let stop_is_known = "SELECT 1 FROM view.stops WHERE peer = ?1 AND seq > ?2";
+    if !is_awake && !writer.exists(stop_is_known, (peer, session.wake))? {
+        writer.append(TreeLeft::draft(peer, session.wake, state, 0))?;
+    }
+    Ok(())
+}
