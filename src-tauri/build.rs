@@ -12,6 +12,7 @@ const COMMANDS: &[&str] = &[
     "prepare_persona_code_channel_wake",
     "run_persona_code_channel_fact_task",
     "sample",
+    "serve",
     "take_launch",
 ];
 

@@ -98,7 +98,7 @@ pub async fn notify(app: AppHandle, text: String) -> Result<()> {
 }
 
 /// Keeps blocking work away from the thread that draws the window.
-async fn off_thread<T: Send + 'static>(
+pub async fn off_thread<T: Send + 'static>(
     app: AppHandle,
     work: impl FnOnce(&Cockpit) -> Result<T> + Send + 'static,
 ) -> Result<T> {

@@ -5,6 +5,7 @@ mod assets;
 mod commands;
 mod instance;
 mod permissions;
+mod serving;
 
 use std::error::Error;
 use std::path::{self, PathBuf};
@@ -83,11 +84,13 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
             commands::take_launch,
             permissions::answer_permission,
             permissions::permission_requests,
+            serving::serve,
         ])
         .build(context)?;
     let handle = app.handle().clone();
     let on_change: OnChange = Arc::new(move || announce_change(&handle));
     app.manage(Desk::open(Team::new(home.clone()), on_change.clone()));
+    app.manage(serving::Serving::new(home.clone()));
     app.manage(Cockpit::new(home, on_change)?);
     app.manage(RunningCalls::default());
     app.manage(instance.listen(app.handle().clone())?);

@@ -4190,6 +4190,10 @@ export interface Hit {
   at: string;
   peer: Who;
   /**
+   * For a peer whose name another bears too: whose address it commits under.
+   */
+  with?: string | null;
+  /**
    * What happened, to be read after the peer's name.
    */
   verb: string;

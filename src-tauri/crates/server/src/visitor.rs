@@ -1,6 +1,7 @@
 //! Whoever sent a request with a valid key, and the only way from there to the home.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use serde_json::Value;
 use wakeline_core::kernel::{AccessKey, KeyScope};
@@ -57,8 +58,9 @@ impl Visitor {
     ) -> Result<T> {
         policy::admit(self.key.scope, &operation, &request)?;
         let _turn = self.served.operating.acquire().await;
+        let began = Instant::now();
         let key = self.key.clone();
-        self.with(move |app| {
+        let running = self.with(move |app| {
             let caller = match acting {
                 Acting::AsKey if key.scope == KeyScope::Operator => Caller::Operator,
                 Acting::AsKey => Caller::Guest,
@@ -68,8 +70,12 @@ impl Visitor {
                 }
             };
             run(app, &caller, &operation, request)
-        })
-        .await
+        });
+        let outcome = running.await;
+        if self.key.scope != KeyScope::Agent {
+            self.served.changes.count_reading(began.elapsed());
+        }
+        outcome
     }
 
     pub(crate) fn is_operators_browser(&self) -> bool {

@@ -88,6 +88,11 @@ impl<'a> Writer<'a> {
         outcome
     }
 
+    /// When an event happened that is appended now without a time of its own.
+    pub fn happened_at(&self) -> Time {
+        self.happened_at.get().unwrap_or_else(|| self.now())
+    }
+
     /// The id that the caller's events carry as their actor.
     pub fn actor(&self) -> Result<Id> {
         Ok(match self.call.identity() {

@@ -11,7 +11,7 @@ pub use waits::{LastTurn, Waited, last_turn, present_activity, present_wait, sto
 
 use crate::contract::{Contributor, Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
-use crate::team::leases::{self, Lease, PeerState};
+use crate::team::leases::{self, Lease, PeerState, ProcessId};
 
 pub struct Activities;
 
@@ -105,7 +105,7 @@ pub fn observe(writer: &Writer, lease: &Lease, state: State, seen: Seen) -> Resu
     if !is_news(writer, lease.wake, state, &seen)? {
         return Ok(());
     }
-    let now = writer.now();
+    let now = writer.happened_at();
     let refs = match view::latest(writer, lease.wake)? {
         Some(last) if last.state() == state && presence::holds(writer, &last) => confirming(&last),
         _ => beginning(lease.wake, state, now),
@@ -124,7 +124,14 @@ pub fn last_branch(reader: &Reader, wake: WakeId) -> Result<Option<String>> {
 fn still_waiting(reader: &Reader, last: &Entry<ActivityObserved>) -> Result<Option<Lease>> {
     let Some(lease) = Lease::of(reader, &last.subject)? else { return Ok(None) };
     let is_waiting = last.refs.activity == Activity::Waiting && last.refs.wake == lease.wake;
-    if is_waiting && lease.is_kept_alive(reader) { Ok(Some(lease)) } else { Ok(None) }
+    // A machine renews the lease for as long as it sees its agent run.
+    let is_vouched_for =
+        lease.process.as_ref().is_some_and(ProcessId::is_elsewhere) && lease.is_live(reader);
+    if is_waiting && (is_vouched_for || lease.is_kept_alive(reader)) {
+        Ok(Some(lease))
+    } else {
+        Ok(None)
+    }
 }
 
 /// Waits that go on, and were last observed under a later clock. No hook would put their date right.

@@ -73,7 +73,7 @@ pub fn doing(reader: &Reader, wake: &Wake) -> Result<Option<Doing>> {
 
 /// The same step again changes no row, so that nothing is synced.
 pub(super) fn take(writer: &Writer, peer: &PeerId, wake: WakeId, step: String) -> Result<()> {
-    let now = writer.now();
+    let now = writer.happened_at();
     let beginning = Turn { began: now, steps: Vec::new(), since: now, aside: None };
     let mut turn = Turn::of(writer, wake)?.unwrap_or(beginning);
     if turn.steps.last() == Some(&step) {

@@ -86,6 +86,15 @@ impl Run {
         Ok(runs)
     }
 
+    /// The live runs of this machine. A server may have hundreds of others.
+    pub fn live_here(reader: &Reader) -> Result<Vec<Run>> {
+        let here = format!("{SELECT} WHERE started NOT GLOB ?1 ORDER BY id");
+        let rows: Vec<Row> = reader.rows(&here, [ProcessId::pattern_elsewhere()])?;
+        let mut runs: Vec<Run> = rows.into_iter().map(Run::from).collect();
+        runs.retain(|run| run.is_live(reader));
+        Ok(runs)
+    }
+
     /// Oldest first, with those that have ended.
     pub fn of_process(db: &Db, process: &ProcessId) -> Result<Vec<Run>> {
         let hosted = format!("{SELECT} WHERE started = ?1 AND pid = ?2 ORDER BY id");

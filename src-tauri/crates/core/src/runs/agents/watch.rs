@@ -65,11 +65,8 @@ pub(super) fn look(call: &Call, peer: Option<&PeerId>) -> Result<bool> {
 /// An idle run is left out, since a hook tells of its next turn.
 fn watched(reader: &Reader, peer: Option<&PeerId>) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
-    for run in Run::live(reader)? {
-        // Its status file, log and processes are on its own machine.
-        if run.process.is_elsewhere() {
-            continue;
-        }
+    // The status file, log and processes of any other are on its own machine.
+    for run in Run::live_here(reader)? {
         let has_signs =
             matches!(run.harness, Some(Harness::ClaudeCode | Harness::Codex | Harness::Gemini));
         if !has_signs || run.state.phase == Phase::Idle || run.lease(reader)?.is_none() {

@@ -2,7 +2,6 @@
 
 use rusqlite::{Params, Row, named_params};
 
-use super::process::ELSEWHERE;
 use super::{LapseCause, Life, ProcessId};
 use crate::kernel::prelude::*;
 use crate::team::peers;
@@ -133,7 +132,11 @@ pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
 pub(super) fn worth_a_look(reader: &Reader) -> Result<Vec<Lease>> {
     let condition = "NOT lapsed AND (started IS NULL OR started NOT GLOB ?1 OR server_pid NOT NULL
                                      OR expires_at <= ?2 OR expires_at - ttl > ?3)";
-    select(reader, condition, (format!("{ELSEWHERE}*"), reader.clock(), reader.latest_reading()))
+    select(
+        reader,
+        condition,
+        (ProcessId::pattern_elsewhere(), reader.clock(), reader.latest_reading()),
+    )
 }
 
 /// The leases whose lapse is not on the trail.

@@ -9,7 +9,7 @@ use wakeline_host::{Host, Process, Witness};
 use crate::kernel::prelude::*;
 
 /// Begins the start of a process on another machine, before the id of that machine's key.
-pub(super) const ELSEWHERE: &str = "elsewhere ";
+const ELSEWHERE: &str = "elsewhere ";
 
 /// A process, told apart by its start from a later one with the same id.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -41,6 +41,11 @@ impl ProcessId {
 
     pub fn is_under_key(&self, key: &str) -> bool {
         self.started.strip_prefix(ELSEWHERE).and_then(|rest| rest.split(' ').next()) == Some(key)
+    }
+
+    /// For SQL's `GLOB`, on a column that holds `started`.
+    pub fn pattern_elsewhere() -> String {
+        format!("{ELSEWHERE}*")
     }
 
     pub fn is_elsewhere(&self) -> bool {
