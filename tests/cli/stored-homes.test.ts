@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readModels } from "../support/erasure.ts";
 import { expect, test } from "../support/index.ts";
+import { withoutWording } from "../support/stored-answers.ts";
 
 const HOMES = join(import.meta.dirname, "../fixtures/homes");
 const stored = readdirSync(HOMES).map((name) => ({
@@ -9,16 +10,6 @@ const stored = readdirSync(HOMES).map((name) => ({
   path: join(HOMES, name, "home"),
   ...JSON.parse(readFileSync(join(HOMES, name, "answers.json"), "utf8")),
 }));
-
-/** Sentences about events are reworded from time to time. Their bodies are still compared. */
-function withoutWording(answer: object) {
-  return JSON.parse(JSON.stringify(answer), (_, value) => {
-    if (value?.verb === undefined) return value;
-    delete value.verb;
-    if ("body" in value) delete value.text;
-    return value;
-  });
-}
 
 /** The name history has come to list changes of handle too. The cards' handles are still compared. */
 function withoutHandles(read: string, answer) {

@@ -8,6 +8,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { awake, importDeeds, manyDeeds } from "../support/deeds.ts";
 import { CLI, expect, type Home, Mcp, test } from "../support/index.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { withoutWording } from "../support/stored-answers.ts";
 
 const RELEASED = join(import.meta.dirname, "../fixtures/homes/2026-12-29");
 const trail = (home: Home, suffix = "") => join(home.path, `trail.sqlite${suffix}`);
@@ -90,7 +91,9 @@ test.for(["closed", "held open"])(
     const sandbox = readOnly(home);
     await sandbox.ok(["verify", "--against", `${head.seq}:${head.hash}`]);
     const log = "log --limit 1000";
-    expect(await sandbox.ok([...log.split(" "), "--as-of", asOf])).toMatchObject(answers[log]);
+    expect(await sandbox.ok([...log.split(" "), "--as-of", asOf])).toMatchObject(
+      withoutWording(answers[log]),
+    );
     await expectReadable(home, sandbox, (await sandbox.ok(["peer", "show", "heron"])).deeds);
     expect((await sandbox.refused(["rebuild"])).message).toContain("read-only");
   },

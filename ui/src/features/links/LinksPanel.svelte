@@ -30,7 +30,7 @@
   {#snippet actions()}
     {#if moment.live}<button class="quiet" onclick={() => (open = true)}>Link a peer</button>{/if}
   {/snippet}
-  {#each steps as step (step[0].batch)}
+  {#each steps as step (step[0]?.batch)}
     <ul class="rows">
       {#each step as record (record.id)}
         <li class="row">
@@ -43,8 +43,9 @@
         </li>
       {/each}
     </ul>
-    {#if moment.live && step.length > 1}
-      <p><button onclick={() => undoLinks(step[0].id)}>Unlink these {step.length}</button></p>
+    {const first = $derived(step[0])}
+    {#if moment.live && first && step.length > 1}
+      <p><button onclick={() => undoLinks(first.id)}>Unlink these {step.length}</button></p>
     {/if}
   {/each}
   {#if peer.linked.length === 0}<p class="muted">No other record shares this card.</p>{/if}

@@ -19,10 +19,10 @@
 
   const radius = $derived(5 + 12 * Math.sqrt(share));
   /** A name such as `crew/max` takes two lines. */
-  const lines = $derived.by(() => {
+  const label = $derived.by(() => {
     const parts = peer.name.split("/");
     const name = parts.pop() || peer.name;
-    return [name, hasNamesake && peer.with ? `with ${peer.with}` : parts.join("/")];
+    return { name, more: hasNamesake && peer.with ? `with ${peer.with}` : parts.join("/") };
   });
 </script>
 
@@ -30,9 +30,9 @@
   <title>{harmless(fullName(peer))}: {count(peer.deeds, "piece of work", "pieces of work")}</title>
   <circle r={radius} class={{ isChosen }} style:fill={colour} />
   {#if peer.state === "awake"}<circle r={radius + 3.5} class="running" />{/if}
-  <text y={radius + 15}>{harmless(shortName(lines[0], LETTERS))}</text>
-  {#if lines[1]}<text y={radius + 26} class="more">
-      {harmless(shortName(lines[1], LETTERS))}
+  <text y={radius + 15}>{harmless(shortName(label.name, LETTERS))}</text>
+  {#if label.more}<text y={radius + 26} class="more">
+      {harmless(shortName(label.more, LETTERS))}
     </text>{/if}
 </g>
 

@@ -1,7 +1,7 @@
 <!-- @component Who works with whom, as a map. The table of pairs has the same for the keyboard. -->
 <script lang="ts">
   import { harmless } from "$lib/format";
-  import { heightFor, layOut, WIDTH, type Point } from "./layout";
+  import { StableLayout, WIDTH } from "./layout";
   import MapPeer from "./MapPeer.svelte";
   import { closest, involves, pairInWords, type Crew, type Pair, type Teammate } from "./team";
 
@@ -22,9 +22,8 @@
   const UNCROWDED = 40;
   const LINES_PER_PEER = 2;
 
+  const layout = new StableLayout();
   let pointed = $state<string>();
-  let lastPlaces: Map<string, Point> | undefined;
-  let lastHeight = 0;
 
   const mapped = $derived(peers.slice(0, MAPPED));
   const ids = $derived(mapped.map(({ id }) => id));
@@ -32,9 +31,7 @@
     pairs.filter(({ from, to }) => ids.includes(from.id) && ids.includes(to.id)),
   );
   const main = $derived(joined.length > UNCROWDED ? closest(joined, LINES_PER_PEER) : joined);
-  // It never shrinks, so that the places of those who stay remain on it.
-  const height = $derived((lastHeight = Math.max(lastHeight, heightFor(ids.length))));
-  const places = $derived((lastPlaces = layOut(ids, springs(), height, lastPlaces)));
+  const { height, places } = $derived(layout.arrange(ids, springs()));
   const focus = $derived(pointed ?? chosen);
   const drawn = $derived(joined.filter((pair) => main.includes(pair) || involves(pair, focus)));
   const mostDeeds = $derived(Math.max(1, ...mapped.map(({ deeds }) => deeds)));
@@ -44,7 +41,7 @@
     const all = main.map(({ from, to }) => ({ source: from.id, target: to.id, strength: 0.06 }));
     for (const { members } of crews.filter(({ group }) => group)) {
       const [source, ...others] = members.map(({ id }) => id).filter((id) => ids.includes(id));
-      all.push(...others.map((target) => ({ source, target, strength: 0.3 })));
+      if (source) all.push(...others.map((target) => ({ source, target, strength: 0.3 })));
     }
     return all;
   }

@@ -56,10 +56,10 @@
   </thead>
   {#each crews as crew (crew.group?.address)}
     <tbody>
-      {#if crews[0].group}
+      {#if crews.some(({ group }) => group)}
         <tr class="crew">
           <th colspan="3" scope="rowgroup" class="clip" title={crew.group?.address}>
-            <span class="swatch" style:background={colours.get(crew.members[0].id)}></span>
+            <span class="swatch" style:background={colours.get(crew.members[0]?.id ?? "")}></span>
             <strong><Text value={crewName(crew)} ours /></strong>
             {#if crew.group}
               <span class="muted small">

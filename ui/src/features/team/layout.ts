@@ -6,7 +6,7 @@ import type { SimulationNodeDatum } from "d3-force";
 export const WIDTH = 600;
 
 /** A small team gets a lower map. */
-export const heightFor = (peers: number) => (peers > 12 ? 760 : 400);
+const heightFor = (peers: number) => (peers > 12 ? 760 : 400);
 
 /** A peer with its name is about twice as wide as high, so the forces work on a map half as wide. */
 const STRETCH = 2;
@@ -16,7 +16,7 @@ const MOST_SPREAD = 1.8;
 const TICKS = 300;
 
 /** From the middle of the map. */
-export interface Point {
+interface Point {
   x: number;
   y: number;
 }
@@ -34,13 +34,21 @@ interface Node extends SimulationNodeDatum {
 
 const within = (value = 0, reach: number) => Math.max(-reach, Math.min(reach, value));
 
+/** One map through all the changes of its team. */
+export class StableLayout {
+  #places = new Map<string, Point>();
+  #height = 0;
+
+  arrange(peers: string[], springs: Spring[]) {
+    // It never shrinks, so that the places of those who stay remain on it.
+    this.#height = Math.max(this.#height, heightFor(peers.length));
+    this.#places = layOut(peers, springs, this.#height, this.#places);
+    return { height: this.#height, places: this.#places };
+  }
+}
+
 /** Places the peers. Those in `before` keep their places. */
-export function layOut(
-  peers: string[],
-  springs: Spring[],
-  height: number,
-  before = new Map<string, Point>(),
-) {
+function layOut(peers: string[], springs: Spring[], height: number, before: Map<string, Point>) {
   const reach = { x: WIDTH / STRETCH / 2 - MARGIN, y: height / 2 - 1.5 * MARGIN };
   const nodes = peers.map((id): Node => {
     const kept = before.get(id);
