@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Loaded, Pager, Panel, Pill, Seq, Text } from "$kit";
+  import { may } from "$lib/api";
   import type { Card } from "$lib/features";
   import { utcDay } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -15,7 +16,7 @@
 </script>
 
 <Panel title="Models" note="what it ran on, era by era">
-  {#snippet actions()}{#if moment.live}<AddEra peer={peer.id} />{/if}{/snippet}
+  {#snippet actions()}{#if moment.live && may("era.add")}<AddEra peer={peer.id} />{/if}{/snippet}
   <Loaded query={list}>
     {#snippet children({ eras })}
       <ol class="rows">

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Panel } from "$kit";
+  import { may } from "$lib/api";
   import type { Card } from "$lib/features";
   import { count } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -18,6 +19,8 @@
   );
   let open = $state(false);
 
+  const mayLink = $derived(moment.live && may("peer.link"));
+
   /** The linked peers, by the step that linked them. */
   const steps = $derived.by(() => {
     const linked = links.data?.linked ?? [];
@@ -28,14 +31,14 @@
 
 <Panel title="Linked peers">
   {#snippet actions()}
-    {#if moment.live}<button class="quiet" onclick={() => (open = true)}>Link a peer</button>{/if}
+    {#if mayLink}<button class="quiet" onclick={() => (open = true)}>Link a peer</button>{/if}
   {/snippet}
   {#each steps as step (step[0]?.batch)}
     <ul class="rows">
       {#each step as record (record.id)}
         <li class="row">
           <LinkRow {record} />
-          {#if moment.live}
+          {#if mayLink}
             <button class="quiet" onclick={() => act("peer.unlink", { peer: record.id })}>
               Unlink
             </button>
@@ -44,7 +47,7 @@
       {/each}
     </ul>
     {const first = $derived(step[0])}
-    {#if moment.live && first && step.length > 1}
+    {#if mayLink && first && step.length > 1}
       <p><button onclick={() => undoLinks(first.id)}>Unlink these {step.length}</button></p>
     {/if}
   {/each}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Panel } from "$kit";
+  import { may } from "$lib/api";
   import type { Card } from "$lib/features";
   import { moment } from "$lib/moment.svelte";
   import EnterPast from "./EnterPast.svelte";
@@ -9,6 +10,8 @@
 </script>
 
 <Panel title="Name history">
-  {#snippet actions()}{#if moment.live}<EnterPast peer={peer.id} />{/if}{/snippet}
+  {#snippet actions()}{#if moment.live && may("name.record")}<EnterPast
+        peer={peer.id}
+      />{/if}{/snippet}
   <History peer={peer.id} size={8} />
 </Panel>

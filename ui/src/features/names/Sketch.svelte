@@ -1,6 +1,7 @@
 <!-- @component Opens a round. Without a peer, it asks for one. -->
 <script lang="ts">
   import { Dialog, Field, FormDialog, PeerInput, Text } from "$kit";
+  import { may } from "$lib/api";
   import type { Card } from "$lib/features";
   import { moment } from "$lib/moment.svelte";
   import { task } from "$lib/task.svelte";
@@ -18,7 +19,7 @@
   }
 </script>
 
-{#if moment.live}<button onclick={begin}>Propose a name</button>{/if}
+{#if moment.live && may("name.sketch")}<button onclick={begin}>Propose a name</button>{/if}
 {#if open}
   <FormDialog
     title="Propose a name"

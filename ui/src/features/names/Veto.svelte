@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Field, FormDialog, Text } from "$kit";
+  import { may } from "$lib/api";
   import { moment } from "$lib/moment.svelte";
   import { task } from "$lib/task.svelte";
 
@@ -15,7 +16,9 @@
   let reason = $state<string>();
 </script>
 
-{#if moment.live}<button class={{ quiet }} onclick={() => (reason = "")}>Veto</button>{/if}
+{#if moment.live && may("name.veto")}<button class={{ quiet }} onclick={() => (reason = "")}>
+    Veto
+  </button>{/if}
 {#if reason !== undefined}
   <FormDialog
     title="Veto a name"

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { may } from "$lib/api";
   import { moment } from "$lib/moment.svelte";
   import { act } from "$lib/task.svelte";
 
@@ -13,4 +14,6 @@
   }
 </script>
 
-{#if moment.live}<button class={{ quiet }} onclick={withdraw}>Withdraw</button>{/if}
+{#if moment.live && may("name.withdraw")}<button class={{ quiet }} onclick={withdraw}>
+    Withdraw
+  </button>{/if}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { scaleTime } from "d3-scale";
   import { PeerLink, Text } from "$kit";
+  import { may } from "$lib/api";
   import { clockTime, count, day, HOUR, number } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import LinkDialog from "../links/LinkDialog.svelte";
@@ -79,7 +80,7 @@
                   <span class="muted"><Text value="with {peer.with}" ours /></span>
                 {/if}
               </span>
-              {#if peer.likelySame.length > 0 && moment.live}
+              {#if peer.likelySame.length > 0 && moment.live && may("peer.link")}
                 <button
                   class="plain link small"
                   title="Another row is likely the same peer"
