@@ -111,7 +111,7 @@ test("one screen holds the queue, and each kind of item can be settled from it",
   await window.click("Show the whole team");
   await expect
     .poll(() => window.texts("main h2"))
-    .toEqual(["Losses", "Unclassified", "Open name rounds", "Likely the same peer"]);
+    .toEqual(["Losses", "Unclassified", "Proposed names", "Likely the same peer"]);
   expect(await window.accessibilityViolations()).toEqual([]);
   for (const [kind, verdict] of [
     ["loss", "noted"],
