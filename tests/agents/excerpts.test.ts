@@ -21,6 +21,11 @@ test("a home keeps no text until it is told to, and still says why an agent wait
     waiting: { reason: "question", detail: null },
   });
   expect(traces(home, ["quokka"])).toEqual([]);
+
+  await agent.prompt();
+  await agent.crash();
+  const next = await Agent.start(home, { cwd: home.folder("shop") });
+  expect(await next.boot()).toContain("Its last turn was cut off before it finished.");
 });
 
 test("connect says that it turns text on, and a no outlasts later connects", async ({ home }) => {

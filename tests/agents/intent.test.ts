@@ -126,7 +126,7 @@ test("the next run is told the task, where it stopped and what is open", async (
     `- Asked on : “${TASK}”`,
     "- Its last turn stopped to wait for an answer. That run crashed on .",
     "- Its question, still unanswered: “Skip cancelled orders?”",
-    "- Its last steps: “Editing src/backfill.rs”, then “Failed to run cargo test”",
+    "- Its last steps: “Editing src/backfill.rs”, then “Command failed: cargo test”",
     "- It last said: “The columns are in. Backfill in batches?”",
     "",
     "## Left of its plan",
@@ -152,6 +152,15 @@ test("the next run is told the task, where it stopped and what is open", async (
   const before = await home.ok(["self", "heron"]);
   await home.ok(["rebuild"]);
   expect((await home.ok(["self", "heron"])).items).toEqual(before.items);
+});
+
+test("a command that never returned is not said to have run", async ({ home }) => {
+  const first = await talker(home, "heron");
+  await first.prompt({ prompt: TASK });
+  await first.hook("PreToolUse", shell("rm -rf db/old"));
+  expect((await first.card()).doing.text).toBe("Running rm -rf db/old");
+  await first.crash();
+  expect((await talker(home, "heron")).told).toContain("steps: “No result from rm -rf db/old”");
 });
 
 test("an answer that came as a message outlasts a crash", async ({ home }) => {

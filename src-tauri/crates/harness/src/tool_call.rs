@@ -1,5 +1,5 @@
-//! One call of an agent's tool, in a few words. Of its input only a command, a path or a question
-//! is ever repeated, so the text of an MCP call, which may be private, is not.
+//! One call of an agent's tool, in a few words. Of its input only a command, a path, an address
+//! or a question is repeated, so the text of an MCP call, which may be private, is not.
 
 use std::path::Path;
 
@@ -52,7 +52,7 @@ impl ToolCall<'_> {
             return Some(match progress {
                 Progress::Starting => format!("{RUNNING}{command}"),
                 Progress::Done => format!("Ran {command}"),
-                Progress::Failed => format!("Failed to run {command}"),
+                Progress::Failed => format!("Command failed: {command}"),
             });
         }
         if self.asks() || is_among(self.name, PLANNING) {
@@ -73,7 +73,11 @@ impl ToolCall<'_> {
             (Some(command), _) => command.to_owned(),
             (None, Some(file)) if is_among(self.name, EDITING) => format!("Edit {file}"),
             (None, Some(file)) => format!("Read {file}"),
-            (None, None) => self.name.to_owned(),
+            (None, None) if self.name == "ExitPlanMode" => "Carry out its plan".to_owned(),
+            (None, None) => match self.input["url"].as_str() {
+                Some(url) if is_among(self.name, BROWSING) => format!("Fetch {url}"),
+                _ => self.name.to_owned(),
+            },
         }
     }
 

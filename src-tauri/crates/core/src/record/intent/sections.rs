@@ -7,7 +7,7 @@ use super::stopping::{Standing, reader_of, standing};
 use super::view::{Row, RowKind, Scope};
 use crate::contract::{Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
-use crate::record::activity::{LastTurn, WaitReason};
+use crate::record::activity::{self, LastTurn, WaitReason};
 use crate::team::leases::{self, PeerState};
 use crate::team::peers;
 
@@ -20,7 +20,7 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let scope = Scope::Card(peers::group(reader, peer)?);
     let mut tasks = scope.newest(reader, ExcerptKind::Task, EARLIER_TASKS + 1)?;
     if tasks.is_empty() {
-        return Ok(Vec::new());
+        return Ok(vec![Section::whole(Topic::Stop, crash_in_turn(reader, peer)?)]);
     }
     let mut sections = Vec::new();
     let mut before = Vec::new();
@@ -51,6 +51,24 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     Ok(sections)
 }
 
+/// What can be said with no text: that the last run which is over crashed in the middle of a turn.
+fn crash_in_turn(reader: &Reader, peer: &PeerId) -> Result<Vec<Item>> {
+    for id in leases::newest_wakes(reader, peer, 2)? {
+        let state = leases::wake(reader, id)?.state;
+        if state == PeerState::Awake {
+            continue;
+        }
+        if state == PeerState::Lapsed
+            && activity::stopped_in_turn(reader, id)?
+            && let Some(turn) = activity::last_turn(reader, id)?
+        {
+            return ending(reader, &turn, None);
+        }
+        break;
+    }
+    Ok(Vec::new())
+}
+
 /// Nothing, for a reader who may not see the task.
 fn present_task(reader: &Reader, standing: &Standing) -> Result<Vec<Section>> {
     let Some(task) = excerpt_in(reader, Some(standing.task))? else { return Ok(Vec::new()) };
@@ -64,7 +82,7 @@ fn present_task(reader: &Reader, standing: &Standing) -> Result<Vec<Section>> {
         items.push(Item::new(line, loan).naming(from));
     }
     if let Some(turn) = &standing.turn {
-        items.extend(ending(&reader_of(reader, standing.last), turn, standing.last)?);
+        items.extend(ending(&reader_of(reader, standing.last), turn, standing.last.loan)?);
     }
     if let Some(steps) = excerpt_in(reader, standing.steps)? {
         let quoted: Vec<String> = steps.text.lines().map(quote).collect();
@@ -82,7 +100,7 @@ fn present_task(reader: &Reader, standing: &Standing) -> Result<Vec<Section>> {
 }
 
 /// How the last turn and its run ended, and the question, request or error that it ended on.
-fn ending(reader: &Reader, turn: &LastTurn, last: Row) -> Result<Vec<Item>> {
+fn ending(reader: &Reader, turn: &LastTurn, loan: Option<Seq>) -> Result<Vec<Item>> {
     let wake = leases::wake(reader, turn.wake)?;
     let reason = turn.wait.map(|wait| wait.reason);
     let of_turn = match reason {
@@ -101,7 +119,7 @@ fn ending(reader: &Reader, turn: &LastTurn, last: Row) -> Result<Vec<Item>> {
     };
     let mut items = vec![Item::new(line, turn.seq)];
     if let Some(seq) = turn.wait.and_then(|wait| wait.detail)
-        && let Some(detail) = detail_in(reader, seq, last.loan)?
+        && let Some(detail) = detail_in(reader, seq, loan)?
     {
         let label = match reason {
             Some(WaitReason::Permission) => "No answer is on record to its request for:",

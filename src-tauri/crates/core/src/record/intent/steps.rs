@@ -132,6 +132,12 @@ pub(super) fn journal(writer: &Writer, peer: &PeerId, wake: WakeId) -> Result<()
     }
     turn.steps.retain(|step| step != THINKING);
     if !turn.steps.is_empty() {
+        // It may have been killed, or never been allowed to start.
+        if let Some(last) = turn.steps.last_mut()
+            && let Some(command) = last.strip_prefix(RUNNING)
+        {
+            *last = format!("No result from {command}");
+        }
         let requests = Scope::Wake(wake).newest(writer, ExcerptKind::Request, 2 * STEPS_KEPT)?;
         let cites = requests.iter().filter(|row| row.at >= turn.began).map(|row| row.seq).collect();
         let refs = ExcerptKept { cites, ..ExcerptKept::new(ExcerptKind::Steps, origin) };
