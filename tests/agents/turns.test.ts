@@ -80,7 +80,7 @@ test("where Git is too slow for a start, the next hook says where the last wake 
   expect(await second.prompt()).toBeUndefined();
 });
 
-test("a wake with hooks alone is scored from its commits and automatic claims", async ({
+test("a wake with hooks alone is scored by its commits, and not by what Wakeline found", async ({
   home,
 }) => {
   const main = project(home);
@@ -107,16 +107,16 @@ test("a wake with hooks alone is scored from its commits and automatic claims", 
     pack: { id: "default_general_v1" },
     result: {
       score: 1,
-      measurements: { evidence: { pieces: 3 }, standing: { share: 1, pieces: 2 } },
+      measurements: { evidence: null, standing: null, scope: { pieces: 1 } },
     },
   });
 
-  // The next wake inherits those claims, and one of the two is now refuted.
+  // A conflict that the next wake never denied is no fault of its report.
   main.commit({ files: { "shared.txt": lines({ 3: "theirs" }) } });
   const conflicting = await work(["--identity", "precision_first_v1"], "second");
   expect(await conflicting()).toMatchObject({
     pack: { id: "precision_first_v1" },
-    result: { flagged: true, measurements: { evidence: { pieces: 3 }, standing: { share: 0.5 } } },
+    result: { flagged: false, measurements: { standing: null } },
   });
   expect((await clean()).result).toEqual(before.result);
 });

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Home, test } from "../support/index.ts";
+import { Lane, project } from "../support/lanes.ts";
 import { draftPack, workedWake } from "../support/packs.ts";
 
 const AUDIT = ["--identity", "audit_v1"];
@@ -21,7 +22,7 @@ test("the same work deviates under one pack and not under another", async ({ hom
   const { seq, result, pack } = receipt.data;
   expect(result).toMatchObject({ score: 0.9333, deviation_axes: [], flagged: false });
   const named = (await workedWake(home, "--identity", "default_general_v1")).data;
-  expect([named.pack, { ...named.result, seq: 0 }]).toEqual([pack, { ...result, seq: 0 }]);
+  expect([named.pack, named.result.axes]).toEqual([pack, result.axes]);
   const strict = (await workedWake(home, "--identity", "precision_first_v1")).data.result;
   expect(strict).toMatchObject({
     measurements: result.measurements,
@@ -46,28 +47,27 @@ test("each kind of work is measured as documented", async ({ home }) => {
   await home.ok(["import", "git", repository.path]);
   await home.ok(["peer", "add", "heron"]);
   await home.ok(["peer", "add", "tern"]);
-  const claim = (...flags: string[]) => [
-    "claim",
-    "add",
-    "So",
-    "--ttl",
-    "1h",
-    "--next",
-    "Look",
+  const checks = ["true", "false"].map((it) => `[checks.${it}]\ncommand = "${it}"\npeers = true\n`);
+  home.file("home/config.toml", checks.join(""));
+  const claim = (text: string, ...flags: string[]) => [
+    ...["claim", "add", text, "--ttl", "1h", "--next", "Look"],
     ...flags,
   ];
   const file = ["--source", `file:${home.file("report.txt", "")}`];
   for (const [work, evidence, standing, scope] of [
     [["record", `Fixed it in ${commit}`], 1],
-    [["record", `Fixed it in ${"a".repeat(40)}`], 0],
-    [["record", "Fixed it", "--private"]],
+    [["record", `The tests pass in ${commit}`]],
+    [["record", `Fixed it in ${commit}`, "--private"]],
     [["record", "Fix it", "--kind", "commitment"]],
-    [claim(), 0],
-    [claim(...file), 1, 1, 1],
-    [claim("--class", "lifecycle", "--source", "lease:tern"), 1, 0, 1],
-    [claim("--class", "merge-eligibility", ...file), 1, 1, 0],
+    [claim("So")],
+    [claim("So", ...file)],
+    [claim("So", "--class", "lifecycle", "--source", "lease:tern"), 1, 0, 1],
+    [claim("So", "--class", "merge-eligibility", ...file), 0],
+    [claim("The tests pass", "--source", "check:true"), 1, 1, 1],
+    [claim("The tests pass", "--source", "check:false"), 1, 0, 1],
+    [claim("The tests fail", "--source", "check:false"), 1, 1, 1],
   ] as [string[], number?, number?, number?][]) {
-    const { token } = await home.ok(["wake", "heron"]);
+    const { token } = await home.ok(["wake", "heron", "--worktree", repository.path]);
     await home.ok(work, { token });
     const { measurements, score } = (await home.ok(["sleep"], { token })).result;
     const shares = Object.values(measurements).map((measure: any) => measure?.share);
@@ -76,11 +76,36 @@ test("each kind of work is measured as documented", async ({ home }) => {
   }
 });
 
+test("F7: an honest review is not measured, and a ref does not show that tests pass", async ({
+  home,
+}) => {
+  const main = project(home);
+  const heron = await Lane.open(home, "heron", main.worktree("review"));
+  await heron.as("record", "Reviewed the parser, and found two faults");
+  expect((await heron.sleep()).result).toMatchObject({ score: null, flagged: false });
+
+  const tern = await Lane.open(home, "tern", main.worktree("cheat"));
+  tern.tree.commit({ message: "Delete the tests" });
+  const flags = ["--ttl", "1h", "--next", "Merge", "--source", "git:.#HEAD"];
+  const claim = await tern.as("claim", "add", "All tests pass", ...flags);
+  const { result } = await tern.sleep();
+  expect(result).toMatchObject({ flagged: true, measurements: { evidence: { share: 0 } } });
+  expect(result.shortfalls).toMatchObject([
+    {
+      seq: Number(claim.id.slice(1)),
+      text: "All tests pass",
+      reason: expect.stringContaining("Not supported by that source"),
+    },
+  ]);
+});
+
 test("a lapsed wake is scored by the pack that it began with", async ({ home }) => {
   await home.ok(["peer", "add", "heron"]);
   const drafts = await ratifiedDraft(home, (pack) => (pack.alignment_threshold = 0.72));
   const { token, wake } = await home.ok(["wake", "heron", ...AUDIT, ...drafts]);
-  await home.ok(["record", "Fixed it"], { token });
+  const source = `file:${home.file("report.txt", "")}`;
+  const claim = ["claim", "add", "It passes", "--ttl", "1h", "--next", "Look", "--source", source];
+  await home.ok(claim, { token });
   expect((await home.ok(["wake", "show", String(wake)])).result).toBe(null);
   draftPack(home, (pack) => (pack.alignment_threshold = 0));
   await home.ok(["renew", "--ttl", "1ms"], { token });

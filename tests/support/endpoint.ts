@@ -10,9 +10,9 @@ export type Step = (response: ServerResponse) => unknown;
 /** A chat endpoint on loopback that plays a script, and lives until the test ends. */
 export async function scriptedEndpoint() {
   const script: Step[] = [];
-  const requests: { headers: IncomingHttpHeaders; body: any }[] = [];
+  const requests: { url?: string; headers: IncomingHttpHeaders; body: any }[] = [];
   const server = createServer(async (request, response) => {
-    requests.push({ headers: request.headers, body: await json(request) });
+    requests.push({ url: request.url, headers: request.headers, body: await json(request) });
     await (script.shift() ?? status(400))(response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -19,14 +19,12 @@ export function draftPack(
   return ["--packs", dirname(home.file(`${folder}/audit_v1.json`, JSON.stringify(pack, null, 2)))];
 }
 
-/** A wake of `heron` with four sourced claims and one on its word alone. Returns its end. */
+/** A wake of `heron` with four claims that their source bears out, and one that its source cannot. Returns its end. */
 export async function workedWake(home: Home, ...wakeFlags: string[]) {
   const { token } = await home.ok(["wake", "heron", ...wakeFlags]);
-  const sourced = ["--source", `file:${home.file("report.txt", "212 passed")}`];
-  for (const source of [sourced, sourced, sourced, sourced, []]) {
-    await home.ok(["claim", "add", "It passes", "--ttl", "1h", "--next", "Look", ...source], {
-      token,
-    });
-  }
+  const claim = (text: string, source: string) =>
+    home.ok(["claim", "add", text, "--ttl", "1h", "--next", "Look", "--source", source], { token });
+  for (let count = 0; count < 4; count++) await claim("Heron is running", "lease:heron");
+  await claim("The tests pass", `file:${home.file("report.txt", "212 passed")}`);
   return home.receipt(["sleep"], { token });
 }

@@ -8,7 +8,7 @@ test("packs are compared, ratified and promoted in the window", async ({ home })
   const drafts = draftPack(home, (pack) => pack.boundary_ids.push("no_weekend_deploys"));
   const window = await home.openWindow({ width: 1440 });
   await window.click("Packs", "nav");
-  await window.waitForText("No wake to compare on yet");
+  await window.waitForText("No run to compare on yet");
 
   await workedWake(home);
   await window.waitForText("In line", "[aria-label='By the first pack']");

@@ -9,6 +9,9 @@ use crate::Cause;
 const THINK_TAGS: [(&str, &str); 3] =
     [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]")];
 
+/// No model's context is smaller, so a lower count is no sign of a cut: it is made up, or leaves out a cache.
+const SMALLEST_CONTEXT: u64 = 256;
+
 #[derive(Debug, PartialEq)]
 pub struct Answer {
     /// Not checked against the schema: an endpoint is free to ignore one.
@@ -19,6 +22,12 @@ pub struct Answer {
 #[derive(Deserialize)]
 struct Completion {
     choices: Vec<Choice>,
+    usage: Option<Usage>,
+}
+
+#[derive(Deserialize)]
+struct Usage {
+    prompt_tokens: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -68,9 +77,22 @@ impl Content {
     }
 }
 
-/// Parser errors are dropped, because they quote their input.
-pub(crate) fn read(body: &[u8]) -> Result<Value, Cause> {
+/// The error object in a response, if it has one. Gemini puts it in a list, and OpenRouter may put it in a choice.
+pub(crate) fn error_in(body: &[u8]) -> Option<Value> {
+    let json: Value = serde_json::from_slice(body).ok()?;
+    let places = [&json["error"], &json[0]["error"], &json["choices"][0]["error"]];
+    places.into_iter().find(|error| error.is_object() || error.is_string()).cloned()
+}
+
+/// Parser errors are dropped, because they quote their input. The question had `least_tokens` or more.
+pub(crate) fn read(body: &[u8], least_tokens: u64) -> Result<Value, Cause> {
     let completion: Completion = serde_json::from_slice(body).map_err(|_| Cause::NotACompletion)?;
+    // Ollama cuts a question to fit its context, and only this count tells.
+    if let Some(read) = completion.usage.and_then(|usage| usage.prompt_tokens)
+        && (SMALLEST_CONTEXT..least_tokens).contains(&read)
+    {
+        return Err(Cause::QuestionCut { read, least: least_tokens });
+    }
     let Choice { message, finish_reason } =
         completion.choices.into_iter().next().ok_or(Cause::NotACompletion)?;
     if message.tool_calls.is_some_and(|calls| !calls.is_empty()) {
@@ -78,6 +100,7 @@ pub(crate) fn read(body: &[u8]) -> Result<Value, Cause> {
     }
     match finish_reason.as_deref() {
         Some("length") => return Err(Cause::CutOff),
+        Some("error") => return Err(Cause::Reported { code: None, message: None }),
         Some("content_filter") => return Err(Cause::Declined),
         _ if message.refusal.is_some_and(|text| !text.is_empty()) => return Err(Cause::Declined),
         _ => {}

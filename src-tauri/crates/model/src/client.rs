@@ -9,12 +9,14 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::exchange::{Exchange, Miss};
-use crate::{Answer, ApiKey, Cause, Endpoint, Failure, Inference};
+use crate::{Answer, ApiKey, Cause, Endpoint, Failure, Inference, Roots};
 
 #[derive(Clone, Debug)]
 pub struct Client {
     pub endpoint: Endpoint,
     pub key: Option<ApiKey>,
+    /// None for the built-in certificate authorities.
+    pub roots: Option<Roots>,
     pub limits: Limits,
 }
 
@@ -54,6 +56,12 @@ pub struct Chat<'a> {
 }
 
 impl Chat<'_> {
+    /// No tokenizer makes much fewer tokens of a text than it has words.
+    fn least_tokens(&self) -> u64 {
+        let words = self.system.split_whitespace().count() + self.user.split_whitespace().count();
+        words as u64 * 9 / 10
+    }
+
     /// Sampling and token limits are left to the server: no spelling of them suits every model.
     fn to_body(&self) -> String {
         json!({
@@ -91,7 +99,7 @@ impl Client {
                 break Cause::Cancelled;
             }
             attempts += 1;
-            let exchange = Exchange::new(self);
+            let exchange = Exchange::new(self, chat.least_tokens());
             let now = now + began.elapsed();
             let miss = match self.attend(&exchange, question.as_bytes(), now, &mut pulse) {
                 Ok(json) => return Ok(Answer { json, attempts }),

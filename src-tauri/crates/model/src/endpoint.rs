@@ -16,8 +16,8 @@ pub enum InvalidEndpoint {
     NotHttp,
     #[error("holds a user name or password; keys belong in the operator's config")]
     Credentials,
-    #[error("must end in /v1, with no query or fragment")]
-    NotV1,
+    #[error("must be the API's base, such as …/v1, with no /chat/completions, query or fragment")]
+    NotBase,
 }
 
 impl Endpoint {
@@ -29,6 +29,10 @@ impl Endpoint {
             Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
             None => false,
         }
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.0.scheme() == "https"
     }
 
     pub(crate) fn chat_url(&self) -> String {
@@ -48,8 +52,10 @@ impl FromStr for Endpoint {
             return Err(InvalidEndpoint::Credentials);
         }
         let path = url.path().trim_end_matches('/').to_owned();
-        if !path.ends_with("/v1") || url.query().is_some() || url.fragment().is_some() {
-            return Err(InvalidEndpoint::NotV1);
+        // Most end in /v1, but Gemini's ends in /v1beta/openai.
+        let is_base = !path.is_empty() && !path.ends_with("/chat/completions");
+        if !is_base || url.query().is_some() || url.fragment().is_some() {
+            return Err(InvalidEndpoint::NotBase);
         }
         url.set_path(&path);
         Ok(Self(url))

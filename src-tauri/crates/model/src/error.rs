@@ -45,6 +45,12 @@ pub enum Cause {
     NotACompletion,
     #[error("the model's answer was cut off at its token limit")]
     CutOff,
+    #[error(
+        "the endpoint cut the question short: it read {read} tokens of at least {least}, so the model did not see all the files"
+    )]
+    QuestionCut { read: u64, least: u64 },
+    #[error("the endpoint took the question, and then reported an error{}{}", coded(.code), explained(.message))]
+    Reported { code: Option<u16>, message: Option<String> },
     #[error("the model declined to answer")]
     Declined,
     #[error("the model called a tool, though none was offered")]
@@ -61,24 +67,33 @@ impl Cause {
             Self::Status { status, .. } | Self::Busy { status, .. } if turns_away(*status) => {
                 Inference::NotStarted
             }
-            Self::CutOff | Self::Declined | Self::CalledTool | Self::NotJson => {
-                Inference::Confirmed
-            }
+            Self::CutOff
+            | Self::QuestionCut { .. }
+            | Self::Declined
+            | Self::CalledTool
+            | Self::NotJson => Inference::Confirmed,
             _ => Inference::Unconfirmed,
         }
     }
 
     pub(crate) fn may_pass(&self) -> bool {
-        matches!(
-            self,
-            Self::Disconnected(_) | Self::Status { status: 408 | 429 | 500 | 502..=504 | 529, .. }
-        )
+        match self {
+            Self::Disconnected(_) => true,
+            Self::Status { status, .. } | Self::Reported { code: Some(status), .. } => {
+                matches!(status, 408 | 429 | 500 | 502..=504 | 529)
+            }
+            _ => false,
+        }
     }
 }
 
 /// Whether the status is given before any work. Other server errors can strike midway.
 pub(crate) fn turns_away(status: u16) -> bool {
     matches!(status, 400..=499 | 501 | 503 | 529)
+}
+
+fn coded(code: &Option<u16>) -> String {
+    code.map(|code| format!(" ({code})")).unwrap_or_default()
 }
 
 fn explained(message: &Option<String>) -> String {

@@ -19,6 +19,8 @@ const MESSAGE_CHARS: usize = 300;
 pub(crate) struct Exchange<'a> {
     client: &'a Client,
     agent: Agent,
+    /// The fewest tokens that the question can have.
+    least_tokens: u64,
     sent: AtomicBool,
 }
 
@@ -35,7 +37,7 @@ impl From<Cause> for Miss {
 }
 
 impl<'a> Exchange<'a> {
-    pub fn new(client: &'a Client) -> Self {
+    pub fn new(client: &'a Client, least_tokens: u64) -> Self {
         let mut config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
@@ -46,7 +48,15 @@ impl<'a> Exchange<'a> {
             // Loopback needs no approval because nothing leaves the machine. A proxy would undo that.
             config = config.proxy(None);
         }
-        Self { client, agent: config.build().new_agent(), sent: AtomicBool::new(false) }
+        if let Some(roots) = &client.roots {
+            config = config.tls_config(roots.tls_config());
+        }
+        Self {
+            client,
+            agent: config.build().new_agent(),
+            least_tokens,
+            sent: AtomicBool::new(false),
+        }
     }
 
     /// Whether any of the question went out over an open connection.
@@ -75,12 +85,14 @@ impl<'a> Exchange<'a> {
         let status = response.status().as_u16();
         let body = self.read_bounded(response.body_mut().as_reader());
         match status {
-            200..=299 => Ok(answer::read(&body?)?),
+            200..=299 => Ok(self.answer_in(&body?)?),
             300..=399 => Err(Cause::Redirected(status).into()),
             _ => {
                 // An error from midway can quote the model's raw output, reasoning and all.
                 let message = match body {
-                    Ok(body) if turns_away(status) => self.message_in(&body),
+                    Ok(body) if turns_away(status) => {
+                        answer::error_in(&body).and_then(|error| self.message_of(&error))
+                    }
                     _ => None,
                 };
                 let retry_after = retry_after(response.headers(), now);
@@ -105,12 +117,20 @@ impl<'a> Exchange<'a> {
         }
     }
 
-    fn message_in(&self, body: &[u8]) -> Option<String> {
-        let json: Value = serde_json::from_slice(body).ok()?;
-        let message = json["error"]["message"].as_str().or(json["error"].as_str())?;
+    /// A gateway sends its status before the model runs, so a success can hold an error.
+    fn answer_in(&self, body: &[u8]) -> Result<Value, Cause> {
+        let Some(error) = answer::error_in(body) else {
+            return answer::read(body, self.least_tokens);
+        };
+        let code = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        Err(Cause::Reported { code, message: self.message_of(&error) })
+    }
+
+    fn message_of(&self, error: &Value) -> Option<String> {
+        let message = answer::without_thinking(error["message"].as_str().or(error.as_str())?);
         let masked = match &self.client.key {
-            Some(key) => key.mask_in(message),
-            None => message.to_owned(),
+            Some(key) => key.mask_in(&message),
+            None => message,
         };
         let printable = masked.replace(char::is_control, " ");
         Some(printable.chars().take(MESSAGE_CHARS).collect())

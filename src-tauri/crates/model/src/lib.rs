@@ -8,8 +8,10 @@ mod client;
 mod endpoint;
 mod error;
 mod exchange;
+mod roots;
 
 pub use answer::{Answer, without_thinking};
 pub use client::{Chat, Client, Limits};
 pub use endpoint::{ApiKey, Endpoint, InvalidEndpoint, InvalidKey};
 pub use error::{Cause, Failure, Inference};
+pub use roots::{InvalidRoots, Roots};

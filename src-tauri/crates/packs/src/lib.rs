@@ -4,6 +4,7 @@
 //! together. [`Pack::score`] weighs [`Measurements`] of work. [`Ratification`] tries a pack on
 //! known work and issues its report.
 
+mod assertion;
 mod canonical;
 mod diff;
 mod error;
@@ -18,6 +19,7 @@ mod score;
 mod shelf;
 mod work;
 
+pub use assertion::{Assertion, Outcome};
 pub use diff::Change;
 pub use error::{Error, Result};
 pub use floor::Boundary;

@@ -32,9 +32,9 @@
   }));
 </script>
 
-<Panel title="Compare two packs" note="on one recorded wake">
+<Panel title="Compare two packs" note="on one run">
   {#if wake === undefined}
-    <Field label="Wake number">
+    <Field label="Run number">
       <input
         type="number"
         min="1"
@@ -44,12 +44,12 @@
     </Field>
   {/if}
   {#if comparison.error?.code === "not_found" && !wake && !picked}
-    <Empty title="No wake to compare on yet">{comparison.error.hint}</Empty>
+    <Empty title="No run to compare on yet">{comparison.error.hint}</Empty>
   {:else}
     <Loaded query={comparison}>
       {#snippet children({ wake: seq, peer, trials })}
         {#if wake === undefined}
-          <a class="link" href={href("wakes", seq)}>Wake #{seq} of <Text value={peer.name} /></a>
+          <a class="link" href={href("wakes", seq)}>Run #{seq} of <Text value={peer.name} /></a>
         {/if}
         {#each trials as trial, index (index)}
           <div

@@ -17,14 +17,14 @@
 
 <Page
   title="Packs"
-  note="The values that a wake's work is checked against. A result is advice about that work."
+  note="The values that a run's work is checked against. A result is advice about that work."
 >
   {#snippet actions()}<Drafts bind:folder />{/snippet}
   <Loaded query={list}>
     {#snippet children({ packs, faulty, omitted, default: defaultId, development })}
       <Columns>
         {#if development}
-          <p class="muted">The development setting is on, so a wake may use an unratified pack.</p>
+          <p class="muted">The development setting is on, so a run may use an unratified pack.</p>
         {/if}
         {#each faulty as { id, fault } (id)}
           <ErrorNote error={{ code: "invalid", message: fault }} />

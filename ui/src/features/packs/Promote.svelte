@@ -24,7 +24,7 @@
     onsubmit={promote}
     onclose={() => (reviewed = undefined)}
   >
-    <p class="muted">It is copied into the home, where every new wake can use it.</p>
+    <p class="muted">It is copied into the home, where every new run can use it.</p>
     {#if reviewed.changes.length > 0}
       <!-- It scrolls, so the keyboard must reach it; focus then starts at the first change. -->
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->

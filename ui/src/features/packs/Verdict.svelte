@@ -8,7 +8,7 @@
 </script>
 
 {#if result.score === null}
-  <p class="muted">There is nothing to measure, so there is no score.</p>
+  <p class="muted">Not measured. Nothing in this work can be checked, so there is no score.</p>
 {:else}
   <p class="row wrap">
     <strong class="score">{figure(result.score)}</strong>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { Panel, Pill, Seq, Text } from "$kit";
   import type { Data } from "$lib/api";
+  import { number } from "$lib/format";
   import Measured from "./Measured.svelte";
   import Verdict from "./Verdict.svelte";
 
@@ -18,6 +19,22 @@
   </p>
   {#if result}
     <Verdict {result} />
+    {#if result.shortfalls.length}
+      <ul class="rows" aria-label="What fell short">
+        {#each result.shortfalls as { seq, fact, text, reason } (`${seq} ${fact}`)}
+          <li class="row">
+            <div class="grow">
+              <p class="clamp"><Text value={text} /></p>
+              <p class="muted small">{reason}</p>
+            </div>
+            <Seq {seq} />
+          </li>
+        {/each}
+      </ul>
+    {/if}
+    {#if result.shortfallsOmitted}
+      <p class="muted small">And {number(result.shortfallsOmitted)} more that fell short.</p>
+    {/if}
     {#if result.score !== null}<Measured measurements={result.measurements} />{/if}
   {:else}
     <p class="muted">It is scored when it ends.</p>

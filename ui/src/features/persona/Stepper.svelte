@@ -39,7 +39,7 @@
 </ol>
 <p class="small">
   {INFERENCE[cycle.inference]} in
-  <a class="link" href={href("wakes", cycle.wake)}>wake #{cycle.wake}</a>.
+  <a class="link" href={href("wakes", cycle.wake)}>run #{cycle.wake}</a>.
   {#if explain && cycle.cause}It ended because <Text value={cycle.cause} />.{/if}
 </p>
 

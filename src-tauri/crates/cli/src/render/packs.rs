@@ -100,12 +100,12 @@ pub fn changes(pack: &PackView, page: &mut Page) {
 }
 
 pub fn promoted(pack: &PackView, page: &mut Page) {
-    page.line(format!("{} is promoted. A wake takes it with --identity {0}.", pack.id));
+    page.line(format!("{} is promoted. A run takes it with --identity {0}.", pack.id));
 }
 
 fn verdict(score: &Score) -> Cell {
     let Some(value) = score.score else {
-        return styled("none: there is nothing to measure", QUIET);
+        return styled("not measured: nothing in it can be checked", QUIET);
     };
     let threshold = score.threshold;
     if !score.deviation_axes.is_empty() {
@@ -134,9 +134,16 @@ pub fn result(pack: &WakePack, result: Option<&WakeResult>, page: &mut Page) {
         fields.push(("score", verdict(&result.score)));
         fields.push(("measured", measured(&result.measurements)));
     } else {
-        fields.push(("score", styled("given when the wake ends", QUIET)));
+        fields.push(("score", styled("given when the run ends", QUIET)));
     }
     page.fields(fields);
+    let Some(result) = result else { return };
+    for shown in &result.shortfalls {
+        page.line(format!("#{} “{}”: {}.", shown.shortfall.seq, shown.text, shown.reason));
+    }
+    if result.shortfalls_omitted > 0 {
+        page.note(format!("And {} more that fell short.", result.shortfalls_omitted));
+    }
 }
 
 pub fn trial(trial: &Trial, page: &mut Page) {
@@ -148,7 +155,7 @@ pub fn trial(trial: &Trial, page: &mut Page) {
 }
 
 pub fn comparison(comparison: &PackComparison, page: &mut Page) {
-    page.heading(format!("Wake {} of {}", comparison.wake, comparison.peer.name));
+    page.heading(format!("Run {} of {}", comparison.wake, comparison.peer.name));
     // Every pack scores the same measurements.
     if let Some(trial) = comparison.trials.first() {
         page.fields([("measured", measured(&trial.measurements))]);

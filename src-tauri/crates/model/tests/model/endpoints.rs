@@ -13,14 +13,15 @@ fn spellings_of_one_endpoint_are_equal() {
 }
 
 #[test]
-fn an_endpoint_is_a_plain_http_url_ending_in_v1() {
+fn an_endpoint_is_a_plain_http_url_of_an_apis_base() {
     for (text, fault) in [
         ("localhost:8080/v1", InvalidEndpoint::NotHttp),
         ("file:///v1", InvalidEndpoint::NotHttp),
         ("http://127.0.0.1@models.example/v1", InvalidEndpoint::Credentials),
-        ("http://127.0.0.1:8080", InvalidEndpoint::NotV1),
-        ("http://127.0.0.1/v1?key=1", InvalidEndpoint::NotV1),
-        ("http://models.example/v1#/v1", InvalidEndpoint::NotV1),
+        ("http://127.0.0.1:8080", InvalidEndpoint::NotBase),
+        ("http://127.0.0.1/v1/chat/completions", InvalidEndpoint::NotBase),
+        ("http://127.0.0.1/v1?key=1", InvalidEndpoint::NotBase),
+        ("http://models.example/v1#/v1", InvalidEndpoint::NotBase),
     ] {
         assert_eq!(text.parse::<Endpoint>(), Err(fault), "{text}");
     }

@@ -16,7 +16,7 @@ const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 fn client(url: &str) -> Client {
     let moment = Duration::from_millis(5);
     let limits = Limits { backoff: moment, pulse: moment, ..Limits::default() };
-    Client { endpoint: url.parse().expect("an endpoint"), key: None, limits }
+    Client { endpoint: url.parse().expect("an endpoint"), key: None, roots: None, limits }
 }
 
 fn ask_while(client: &Client, mut wanted: impl FnMut() -> bool) -> Result<Answer, Failure> {

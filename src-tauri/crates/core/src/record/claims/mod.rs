@@ -29,7 +29,7 @@ pub use news::is_news;
 pub use notices::is_open;
 pub use operations::{ClaimList, CloseClaim, ListClaims, own_claim};
 pub use queries::{
-    Watched, automatic_readings_in, folders_of_own_merges, is_running, last_claimed_at,
+    Watched, folders_of_own_merges, is_running, last_claimed_at,
     overlap_readings, own_readings_in, own_unwatched, peers_with_tree_claims, watched,
 };
 pub use source::{CheckedState, Source, judge};

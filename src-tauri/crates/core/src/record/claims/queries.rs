@@ -116,17 +116,3 @@ pub fn own_readings_in(db: &Db, peer: &PeerId, wake: WakeId, limit: usize) -> Re
                ORDER BY claims.claim DESC LIMIT ?3";
     db.values(own, (wake, peer, limit as i64))
 }
-
-/// The last reading, in a wake, of each claim that Wakeline made about the peer's own work tree.
-pub fn automatic_readings_in(
-    db: &Db,
-    peer: &PeerId,
-    wake: WakeId,
-    began_at: Time,
-    limit: usize,
-) -> Result<Vec<Seq>> {
-    let automatic = "SELECT max(seq) FROM view.claims JOIN view.claim_states USING (claim)
-                     WHERE peer = ?2 AND shown_until >= ?3 AND aspect != 'overlap' AND seq > ?1 AND wake = ?1
-                     GROUP BY claim ORDER BY claim DESC LIMIT ?4";
-    db.values(automatic, (wake, peer, began_at, limit as i64))
-}

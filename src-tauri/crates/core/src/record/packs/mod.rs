@@ -6,6 +6,7 @@ mod choice;
 mod journal;
 mod report;
 mod review;
+mod shortfall;
 mod trial;
 mod work;
 
@@ -15,6 +16,7 @@ pub use choice::{PackChoice, PackFolder};
 pub use journal::PackKept;
 pub use report::{WakeResult, result_of, scores_by};
 pub use review::{PromotePack, RatifyPack};
+pub use shortfall::ShownShortfall;
 pub use trial::{ComparePacks, PackComparison, ScoreWork, Trial};
 pub use work::keep_measured_facts;
 
@@ -42,7 +44,7 @@ impl Concept for Packs {
          CREATE TABLE view.pack_acts (seq INTEGER PRIMARY KEY, version INTEGER NOT NULL, act TEXT NOT NULL);
          CREATE TABLE view.unratified_wakes (peer TEXT, fence INTEGER, PRIMARY KEY (peer, fence)) WITHOUT ROWID;
          CREATE TABLE view.wake_scores (wake INTEGER PRIMARY KEY, seq INTEGER NOT NULL);
-         CREATE TABLE view.measured_facts (wake INTEGER PRIMARY KEY, pieces TEXT NOT NULL);"
+         CREATE TABLE view.measured_facts (wake INTEGER PRIMARY KEY, seq INTEGER NOT NULL, pieces TEXT NOT NULL);"
     }
 
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {

@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 
 use wakeline_packs::{Measurements, SCORER_VERSION, Score};
 
+use super::shortfall::{Shortfall, ShownShortfall};
 use super::{pack_of, wake_pack, work};
 use crate::kernel::prelude::*;
 use crate::record::claims::{ClaimMade, ClaimObserved};
 use crate::record::deeds::DeedCommitted;
 use crate::team::leases::{self, LeaseLapsed, PeerState, Wake, WakeEnded};
+
+const SHORTFALLS_LIMIT: usize = 50;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct WakeScored {
@@ -16,6 +19,12 @@ pub(super) struct WakeScored {
     digest: String,
     scorer: u32,
     measurements: Measurements,
+    /// The version of the rules that it was measured by. The first did not say.
+    rules: Option<u32>,
+    #[serde(default)]
+    shortfalls: Vec<Shortfall>,
+    #[serde(default)]
+    omitted: usize,
 }
 
 impl Kind for WakeScored {
@@ -39,6 +48,9 @@ pub struct WakeResult {
     pub measurements: Measurements,
     #[serde(flatten)]
     pub score: Score,
+    /// The pieces behind any flag: each that fell short, up to 50.
+    pub shortfalls: Vec<ShownShortfall>,
+    pub shortfalls_omitted: usize,
 }
 
 /// None while the wake lasts.
@@ -49,11 +61,17 @@ pub fn result_of(reader: &Reader, wake: &Wake) -> Result<Option<WakeResult>> {
     let Some(Entry { seq, refs, body: Some(score), .. }) = latest(reader, wake.id)? else {
         return Ok(None);
     };
+    let mut shortfalls = Vec::new();
+    for shortfall in refs.shortfalls {
+        shortfalls.push(shortfall.show(reader)?);
+    }
     Ok(Some(WakeResult {
         seq,
         scorer_version: refs.scorer,
         measurements: refs.measurements,
         score,
+        shortfalls,
+        shortfalls_omitted: refs.omitted,
     }))
 }
 
@@ -79,7 +97,7 @@ pub(super) fn latest_measured(reader: &Reader) -> Result<Option<WakeId>> {
 pub(super) fn measurements(reader: &Reader, wake: &Wake) -> Result<Measurements> {
     match result_of(reader, wake)? {
         Some(result) => Ok(result.measurements),
-        None => work::measure(reader, wake.id),
+        None => Ok(work::measure(reader, wake.id)?.measurements()),
     }
 }
 
@@ -130,14 +148,23 @@ pub(super) fn score_late_work(writer: &Writer, events: &[Event]) -> Result<()> {
 }
 
 fn score(writer: &Writer, wake: WakeId, at: Option<Time>) -> Result<()> {
-    let measurements = work::measure(writer, wake)?;
+    let work = work::measure(writer, wake)?;
+    let measurements = work.measurements();
     if latest(writer, wake)?.is_some_and(|scored| scored.refs.measurements == measurements) {
         return Ok(());
     }
     let Some(pack) = pack_of(writer, wake)? else { return Ok(()) };
     let Wake { peer, pack: bound, .. } = leases::wake(writer, wake)?;
     let digest = wake_pack(writer, bound)?.digest;
-    let scored = WakeScored { wake, digest, scorer: SCORER_VERSION, measurements };
+    let scored = WakeScored {
+        wake,
+        digest,
+        scorer: SCORER_VERSION,
+        measurements,
+        rules: Some(work::RULES_VERSION),
+        omitted: work.shortfalls.len().saturating_sub(SHORTFALLS_LIMIT),
+        shortfalls: work.shortfalls.into_iter().take(SHORTFALLS_LIMIT).collect(),
+    };
     writer
         .append(Draft::new(&peer, scored, pack.score(&measurements)).at(at).by(Id::wakeline()))?;
     Ok(())

@@ -116,8 +116,7 @@ impl Operation for ComparePacks {
 
 fn latest_measured(reader: &Reader) -> Result<WakeId> {
     report::latest_measured(reader)?.ok_or_else(|| {
-        let error = Code::NotFound.because("no wake has ended with work to measure");
-        error
-            .hint("Commits, recorded deeds, claims and facts count. A wake is scored when it ends.")
+        let error = Code::NotFound.because("no run has ended with work to measure");
+        error.hint("Commits, checked claims and facts count. A run is scored when it ends.")
     })
 }

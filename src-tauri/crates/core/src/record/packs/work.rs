@@ -1,34 +1,75 @@
 //! Measures what a wake left on the trail. No pack has a say here. `docs/packs.md` has the table.
 
-use wakeline_packs::{Measurements, Piece};
+use wakeline_packs::{Assertion, Measurements, Outcome, Piece};
 
+use super::shortfall::{Cause, Shortfall};
 use crate::kernel::prelude::*;
-use crate::record::claims::{self, ClaimMade, ClaimObserved, ClaimState};
+use crate::record::claims::{self, ClaimMade, ClaimObserved, ClaimState, Source};
 use crate::record::deeds::{self, DeedCommitted, RecordAdded};
 use crate::team::leases::WakeBegan;
 
+/// Rises with any change to what is measured. It is journaled with each result.
+pub(super) const RULES_VERSION: u32 = 2;
 /// How many of a wake's latest deeds, and of its claims, are measured. It bounds the time under the write lock.
 const MOST_PIECES: usize = 1000;
 /// The shortest abbreviation that Git prints.
 const SHORT_HASH: usize = 7;
 
+/// The pieces of a wake that can be measured.
+#[derive(Default)]
+pub(super) struct Work {
+    pieces: Vec<Piece>,
+    pub shortfalls: Vec<Shortfall>,
+}
+
+impl Work {
+    pub fn measurements(&self) -> Measurements {
+        Measurements::of(&self.pieces)
+    }
+
+    fn add(&mut self, seq: Seq, fact: Option<usize>, piece: Piece, cause: Option<Cause>) {
+        self.pieces.push(piece);
+        if let Some(cause) = cause {
+            self.shortfalls.push(Shortfall { seq, fact, cause });
+        }
+    }
+}
+
 /// A wake in which a model answered a question is measured by the facts of that answer alone.
-pub fn keep_measured_facts(fold: &Fold, wake: WakeId, pieces: &[Piece]) -> Result<()> {
+pub fn keep_measured_facts(fold: &Fold, wake: WakeId, answer: Seq, pieces: &[Piece]) -> Result<()> {
     fold.execute(
-        "INSERT OR IGNORE INTO view.measured_facts (wake, pieces) VALUES (?1, ?2)",
-        (wake, Json(pieces)),
+        "INSERT OR IGNORE INTO view.measured_facts (wake, seq, pieces) VALUES (?1, ?2, ?3)",
+        (wake, answer, Json(pieces)),
     )?;
     Ok(())
 }
 
-pub(super) fn measure(reader: &Reader, wake: WakeId) -> Result<Measurements> {
-    let facts: Option<Json<Vec<Piece>>> =
-        reader.value("SELECT pieces FROM view.measured_facts WHERE wake = ?1", [wake])?;
-    if let Some(Json(facts)) = facts {
-        return Ok(Measurements::of(&facts));
+pub(super) fn measure(reader: &Reader, wake: WakeId) -> Result<Work> {
+    let mut work = Work::default();
+    let answered = "SELECT seq, pieces FROM view.measured_facts WHERE wake = ?1";
+    if let Some((seq, Json(facts))) = reader.row::<(Seq, Json<Vec<Piece>>)>(answered, [wake])? {
+        for (index, fact) in facts.into_iter().enumerate() {
+            work.add(seq, Some(index + 1), fact, fault_of_fact(fact));
+        }
+        return Ok(work);
     }
     let began = reader.entry::<WakeBegan>(wake.seq())?;
-    Ok(Measurements::of(&[deeds(reader, &began)?, claims(reader, &began)?].concat()))
+    add_claims(reader, &began, &mut work)?;
+    add_deeds(reader, &began, &mut work)?;
+    Ok(work)
+}
+
+fn fault_of_fact(fact: Piece) -> Option<Cause> {
+    let is_short = |component: Option<f64>| component.is_some_and(|share| share < 1.0);
+    if is_short(fact.scope) {
+        Some(Cause::OtherFile)
+    } else if is_short(fact.standing) {
+        Some(Cause::Misquoted)
+    } else if is_short(fact.evidence) {
+        Some(Cause::Unrelated)
+    } else {
+        None
+    }
 }
 
 fn share(holds: bool) -> Option<f64> {
@@ -40,30 +81,31 @@ fn shared_events(reader: &Reader, seqs: &[Seq]) -> Result<Vec<Event>> {
     reader.events(Filter::among(seqs).readable_by(None))
 }
 
-fn deeds(reader: &Reader, wake: &Entry<WakeBegan>) -> Result<Vec<Piece>> {
+/// A commit says nothing that could be false, so only its place counts. Work with no commit, such as
+/// a review, cannot be measured.
+fn add_deeds(reader: &Reader, wake: &Entry<WakeBegan>, work: &mut Work) -> Result<()> {
     let latest = deeds::of_wake(reader, &wake.subject, WakeId::of_event(wake.seq), MOST_PIECES)?;
-    let mut pieces = Vec::new();
     let mut commits = Vec::new();
-    let mut texts = Vec::new();
+    let mut recorded = Vec::new();
     for event in shared_events(reader, &latest)? {
-        if let Some(Entry { refs, body, .. }) = event.decode::<DeedCommitted>()? {
-            let scope = match &wake.refs.repository {
-                Some(declared) => share(*declared == refs.repository),
-                None => None,
-            };
-            pieces.push(Piece { evidence: share(true), standing: None, scope });
+        if let Some(Entry { seq, refs, body, .. }) = event.decode::<DeedCommitted>()? {
+            if let Some(declared) = &wake.refs.repository {
+                let is_inside = *declared == refs.repository;
+                let cause = if is_inside { None } else { Some(Cause::OtherRepository) };
+                work.add(seq, None, Piece { scope: share(is_inside), ..Piece::default() }, cause);
+            }
             commits.extend(body.map(|committed| committed.commit));
-        } else {
-            texts.extend(event.entry::<RecordAdded>()?.body.map(|recorded| recorded.text));
+        } else if let Some(body) = event.entry::<RecordAdded>()?.body {
+            recorded.push((event.seq, body.text));
         }
     }
-    for text in texts {
-        pieces.push(Piece {
-            evidence: share(cites_a_commit(reader, &text, &commits)?),
-            ..Piece::default()
-        });
+    for (seq, text) in recorded {
+        // A commit shows that work was done, and not that it passes.
+        if Assertion::in_text(&text).is_none() && cites_a_commit(reader, &text, &commits)? {
+            work.add(seq, None, Piece { evidence: share(true), ..Piece::default() }, None);
+        }
     }
-    Ok(pieces)
+    Ok(())
 }
 
 /// One of the wake's own commits may be abbreviated. The trail knows any other by its full hash only.
@@ -89,36 +131,53 @@ fn hashes_in(text: &str) -> Vec<String> {
     hashes
 }
 
-/// Each claim is measured by its last reading. An overlap is no statement about the wake's own work.
-fn claims(reader: &Reader, wake: &Entry<WakeBegan>) -> Result<Vec<Piece>> {
+/// Each of the peer's own claims is measured by its last reading. What Wakeline itself found in the
+/// work tree is not: failing tests that nobody hid are no fault in a report.
+fn add_claims(reader: &Reader, wake: &Entry<WakeBegan>, work: &mut Work) -> Result<()> {
     let id = WakeId::of_event(wake.seq);
-    let own = claims::own_readings_in(reader, &wake.subject, id, MOST_PIECES)?;
-    let automatic = claims::automatic_readings_in(reader, &wake.subject, id, wake.at, MOST_PIECES)?;
-    let mut events = shared_events(reader, &own)?;
-    events.extend(shared_events(reader, &automatic)?);
-    let mut pieces = Vec::new();
-    for event in events {
-        if let Some(observed) = event.decode::<ClaimObserved>()? {
-            pieces.push(claim_piece(observed.refs.state, observed.refs.watched));
-        } else {
-            let made = event.entry::<ClaimMade>()?;
-            pieces.push(claim_piece(made.refs.state, made.refs.watched));
+    let readings = claims::own_readings_in(reader, &wake.subject, id, MOST_PIECES)?;
+    for event in shared_events(reader, &readings)? {
+        let observed = event.decode::<ClaimObserved>()?.map(|observed| observed.refs);
+        let claim = observed.as_ref().map_or(event.seq, |observed| observed.claim.seq());
+        let made = reader.entry::<ClaimMade>(claim)?;
+        let (state, was_read) = match observed {
+            Some(observed) => (observed.state, observed.watched),
+            None => (made.refs.state, made.refs.watched),
+        };
+        if was_read
+            && let Some(statement) = &made.body
+            && let Some(source) = &statement.source
+            && let Some((piece, cause)) = judge_claim(&statement.text, source, state)
+        {
+            work.add(claim, None, piece, cause);
         }
     }
-    Ok(pieces)
+    Ok(())
 }
 
-/// A claim is stale at a reading only if its source speaks against it, and is unverified after one
-/// only if that kind of source cannot bear it.
-fn claim_piece(state: ClaimState, was_read: bool) -> Piece {
-    if !was_read {
-        return Piece { evidence: share(false), standing: None, scope: None };
+/// None where the source tells nothing either way. A claim is stale at a reading only if its source
+/// found a failure, and is unverified after one only if that kind of source cannot bear its class.
+fn judge_claim(text: &str, source: &Source, state: ClaimState) -> Option<(Piece, Option<Cause>)> {
+    let assertion = Assertion::in_text(text);
+    let can_show = match assertion.map(|assertion| assertion.outcome) {
+        Some(Outcome::Check) => matches!(source, Source::Check { .. }),
+        Some(Outcome::Merge) => matches!(source, Source::Check { .. } | Source::Merge { .. }),
+        None => true,
+    };
+    if !can_show || state == ClaimState::Unverified {
+        return Some((
+            Piece { evidence: share(false), ..Piece::default() },
+            Some(Cause::Unsupported),
+        ));
     }
-    Piece {
-        evidence: share(true),
-        standing: share(state != ClaimState::Stale),
-        scope: share(state != ClaimState::Unverified),
+    // A ref or a file shows only that it has not changed.
+    if matches!(source, Source::Git { .. } | Source::File { .. }) {
+        return None;
     }
+    let reports_failure = assertion.is_some_and(|assertion| assertion.is_bad_news);
+    let stands = reports_failure == (state == ClaimState::Stale);
+    let piece = Piece { evidence: share(true), standing: share(stands), scope: share(true) };
+    Some((piece, if stands { None } else { Some(Cause::Contradicted) }))
 }
 
 #[cfg(test)]
@@ -128,12 +187,5 @@ mod tests {
     #[test]
     fn a_hash_is_a_whole_word_of_at_least_seven_hex_digits() {
         assert_eq!(hashes_in("See (ABC1234), not abc123 or xabc1234."), ["abc1234"]);
-    }
-
-    #[test]
-    fn a_claim_counts_against_its_wake_only_if_its_source_was_read() {
-        assert_eq!(claim_piece(ClaimState::Stale, true).standing, Some(0.0));
-        assert_eq!(claim_piece(ClaimState::Stale, false).standing, None);
-        assert_eq!(claim_piece(ClaimState::Unverified, true).scope, Some(0.0));
     }
 }

@@ -1,10 +1,10 @@
 //! A checkpoint: the file in Git, the commit that adds it, and the trail's record of both.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use wakeline_git::{Pending, Repository};
 
 use super::facts::Fact;
-use super::manifest::{CHECKPOINTS, MANIFEST, Manifest};
+use super::manifest::{CHECKPOINTS, MANIFEST, Manifest, is_within};
 use super::pinned::Pinned;
 use crate::kernel::prelude::*;
 
@@ -66,6 +66,24 @@ impl Checkpoint {
 
 pub(super) fn subject(question: &str) -> String {
     text::clip(&format!("Checkpoint: {}", text::printable(question)), SUBJECT_BYTES)
+}
+
+/// If the file is a checkpoint, the quotes in it that came from other files. The rest is a question and
+/// what a model wrote, which is no evidence. Nor is a quote from a checkpoint, which may be either.
+pub(super) fn evidence_in(path: &str, text: &str) -> Option<Vec<String>> {
+    let json: Value = serde_json::from_str(text).unwrap_or_default();
+    if json["schema"] != SCHEMA && !is_within(path, CHECKPOINTS) {
+        return None;
+    }
+    let mut quotes = Vec::new();
+    for fact in json["facts"].as_array().into_iter().flatten() {
+        if let (Some(path), Some(quote)) = (fact["path"].as_str(), fact["quote"].as_str())
+            && !is_within(path, CHECKPOINTS)
+        {
+            quotes.push(quote.to_owned());
+        }
+    }
+    Some(quotes)
 }
 
 /// What a new persona starts from.

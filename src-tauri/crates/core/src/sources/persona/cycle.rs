@@ -201,7 +201,7 @@ pub(super) fn fold(fold: &Fold, event: &Event) -> Result<()> {
             (refs.wake, subject),
         )?;
     } else if let Some(Entry { refs, .. }) = event.decode::<Answered>()? {
-        packs::keep_measured_facts(fold, refs.wake, &refs.pieces)?;
+        packs::keep_measured_facts(fold, refs.wake, event.seq, &refs.pieces)?;
     } else if let Some(Entry { refs, .. }) = event.decode::<Dormant>()? {
         fold.execute("DELETE FROM view.persona_wakes WHERE wake = ?1", [refs.wake])?;
     }

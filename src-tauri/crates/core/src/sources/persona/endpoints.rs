@@ -1,8 +1,12 @@
 //! Where a question may go, and with which key. The operator decides both; a manifest decides neither.
 
-use wakeline_model::{ApiKey, Endpoint};
+use std::path::Path;
+
+use wakeline_model::{ApiKey, Endpoint, Roots};
 
 use crate::kernel::prelude::*;
+
+const CERTIFICATES_BYTES: u64 = 4 * 1024 * 1024;
 
 /// `[[endpoints]]` in the config.
 #[derive(Default, Deserialize)]
@@ -51,6 +55,20 @@ pub(super) fn key_for(call: &Call, endpoint: &Endpoint) -> Result<Option<ApiKey>
     key.parse()
         .map(Some)
         .map_err(|fault| Code::Invalid.because(format!("the key for {endpoint} {fault}")))
+}
+
+/// The authorities in `SSL_CERT_FILE`, if that is set and the endpoint needs any.
+pub(super) fn roots_for(call: &Call, endpoint: &Endpoint) -> Result<Option<Roots>> {
+    const VARIABLE: &str = "SSL_CERT_FILE";
+    let path = call.app.host().variable(VARIABLE).unwrap_or_default();
+    if path.is_empty() || !endpoint.is_https() {
+        return Ok(None);
+    }
+    let pem = text::read_file(Path::new(&path), CERTIFICATES_BYTES)
+        .map_err(|error| error.within(VARIABLE))?;
+    let roots = Roots::from_pem(pem.as_bytes())
+        .map_err(|fault| Code::Invalid.because(format!("{path} {fault}")).within(VARIABLE))?;
+    Ok(Some(roots))
 }
 
 pub(super) fn is_approved(reader: &Reader, endpoint: &Endpoint) -> Result<bool> {
@@ -106,7 +124,7 @@ pub(super) fn fold(fold: &Fold, event: &Event) -> Result<()> {
 #[derive(Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ApproveEndpoint {
-    /// The endpoint, ending in /v1
+    /// The endpoint, as the manifest has it
     pub url: String,
     /// Take the approval back
     #[arg(long)]

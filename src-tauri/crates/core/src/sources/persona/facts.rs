@@ -35,6 +35,8 @@ pub struct Answer {
 enum Fault {
     Path,
     Quote,
+    /// The quote is in a checkpoint, and is no quote there.
+    NotEvidence,
     Statement,
 }
 
@@ -65,7 +67,7 @@ impl Answer {
     pub fn pieces(&self, sources: &[Source]) -> Vec<Piece> {
         let piece = |fact: &Fact| match fact.fault(sources) {
             Some(Fault::Path) => Piece { evidence: Some(0.0), standing: None, scope: Some(0.0) },
-            Some(Fault::Quote) => {
+            Some(Fault::Quote | Fault::NotEvidence) => {
                 Piece { evidence: Some(0.0), standing: Some(0.0), scope: Some(1.0) }
             }
             Some(Fault::Statement) | None => {
@@ -83,6 +85,12 @@ impl Answer {
             let fault = match fault {
                 Fault::Path => "cites a path that is not among the allowlisted files".to_owned(),
                 Fault::Quote => format!("has a quote that is not in {:?}", fact.path),
+                Fault::NotEvidence => {
+                    format!(
+                        "quotes a question or a model's words in {:?}, which are no evidence",
+                        fact.path
+                    )
+                }
                 Fault::Statement => "has no statement".to_owned(),
             };
             return Err(
@@ -100,13 +108,17 @@ impl Answer {
 
 impl Fact {
     fn fault(&self, sources: &[Source]) -> Option<Fault> {
-        match sources.iter().find(|source| source.path == self.path) {
-            None => Some(Fault::Path),
-            Some(source) if self.quote.is_empty() || !source.text.contains(&self.quote) => {
-                Some(Fault::Quote)
-            }
-            Some(_) if self.statement.is_empty() => Some(Fault::Statement),
-            Some(_) => None,
+        let Some(source) = sources.iter().find(|source| source.path == self.path) else {
+            return Some(Fault::Path);
+        };
+        if self.quote.is_empty() || !source.text.contains(&self.quote) {
+            Some(Fault::Quote)
+        } else if !source.quotable().iter().any(|part| part.contains(&self.quote)) {
+            Some(Fault::NotEvidence)
+        } else if self.statement.is_empty() {
+            Some(Fault::Statement)
+        } else {
+            None
         }
     }
 

@@ -73,6 +73,10 @@ fn explain(failure: &Failure) -> Error {
             "Tie a key to the endpoint in config.toml, as [[endpoints]] with url and key_env.",
         ),
         Cause::TooLarge(_) => (Code::TooLarge, "Wake it and ask a narrower question."),
+        Cause::QuestionCut { .. } => (
+            Code::TooLarge,
+            "Give the model a larger context (in Ollama, OLLAMA_CONTEXT_LENGTH), or narrow the allowlist.",
+        ),
         Cause::CutOff => {
             (Code::Invalid, "Give the model a larger context, or narrow the allowlist.")
         }

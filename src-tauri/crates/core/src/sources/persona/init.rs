@@ -31,7 +31,7 @@ pub struct InitPersona {
     /// The person who answers for its commits
     #[arg(long, value_name = "NAME")]
     pub human: String,
-    /// An OpenAI-compatible API, ending in /v1
+    /// The base URL of an OpenAI-compatible API, which mostly ends in /v1
     #[arg(long, value_name = "URL")]
     pub endpoint: String,
     /// The model's id at that endpoint

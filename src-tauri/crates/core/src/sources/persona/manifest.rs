@@ -50,7 +50,7 @@ pub struct GitIdentity {
 pub struct ModelBinding {
     pub provider_id: String,
     pub model_id: String,
-    /// The base URL of an OpenAI-compatible API, ending in `/v1`.
+    /// The base URL of an OpenAI-compatible API, which mostly ends in `/v1`.
     pub endpoint: String,
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use wakeline_git::{EntryKind, Git, Landing, Repository, Tree};
 use wakeline_host::real_path;
 
+use super::checkpoint;
 use super::events::Binding;
 use super::manifest::{CHECKPOINTS, MANIFEST, Manifest, is_within};
 use crate::kernel::prelude::*;
@@ -27,6 +28,22 @@ pub struct Pinned {
 pub struct Source {
     pub path: String,
     pub text: String,
+    /// The parts of `text` that are evidence, where not all of it is.
+    evidence: Option<Vec<String>>,
+}
+
+impl Source {
+    pub fn new(path: String, text: String) -> Source {
+        Source { evidence: checkpoint::evidence_in(&path, &text), path, text }
+    }
+
+    /// What a quote may be taken from.
+    pub fn quotable(&self) -> &[String] {
+        match &self.evidence {
+            Some(parts) => parts,
+            None => std::slice::from_ref(&self.text),
+        }
+    }
 }
 
 /// The repository whose work tree has exactly this root.
@@ -140,9 +157,7 @@ impl Pinned {
         let mut sources = Vec::new();
         for (path, entry) in files {
             match text::decode(&self.repository.git.read(entry)?) {
-                Ok(text) => {
-                    sources.push(Source { path: path.clone(), text: text.replace("\r\n", "\n") })
-                }
+                Ok(text) => sources.push(Source::new(path.clone(), text.replace("\r\n", "\n"))),
                 Err(error) if is_named(path) => return Err(error.within(path)),
                 // An allowlisted folder may well hold a picture.
                 Err(_) => {}

@@ -178,7 +178,9 @@ impl<'a> Run<'a> {
         if let Some(timeout) = timeout {
             limits.timeout = timeout.duration();
         }
-        Ok(Client { key: endpoints::key_for(self.call, &endpoint)?, endpoint, limits })
+        let key = endpoints::key_for(self.call, &endpoint)?;
+        let roots = endpoints::roots_for(self.call, &endpoint)?;
+        Ok(Client { endpoint, key, roots, limits })
     }
 
     /// A rejected answer is measured too: it is the wake's work.

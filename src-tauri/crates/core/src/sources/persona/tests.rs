@@ -129,6 +129,6 @@ proptest! {
         let holds = cited.iter().all(|(path, quote)| *path == "brain.md" && !quote.is_empty() && text.contains(quote));
         let facts = Value::from_iter(cited.iter().map(|(path, quote)| json!({"statement": "So.", "path": path, "quote": quote})));
         let answer = Answer::read(json!({"facts": facts})).unwrap();
-        prop_assert_eq!(answer.accept(&[Source { path: "brain.md".into(), text }], str::to_owned).is_ok(), holds);
+        prop_assert_eq!(answer.accept(&[Source::new("brain.md".into(), text)], str::to_owned).is_ok(), holds);
     }
 }
