@@ -1,29 +1,72 @@
+import { seeded, shuffled } from "../../scripts/lib/random.js";
 import { awake, importDeeds } from "../support/deeds.ts";
 import { expect, test } from "../support/index.ts";
 
 const figures = ({ directions }) =>
   Object.fromEntries(directions.map(({ direction, v, s, r }) => [direction, [v, s, r]]));
 
-test("a deed's measure is split over its directions, and shift compares two windows", async ({
+test("a deed's measure is split over its directions, and a few deeds show no shift", async ({
   home,
 }) => {
   const deed = (at, ...directions) => ({ peer: "heron", at, text: "Work", directions });
-  await importDeeds(home, [deed("2026-01-05T10:00:00Z", "core")]);
-  expect(figures(await home.ok(["drift", "heron"]))).toEqual({ core: [1, 0, null] });
   await importDeeds(home, [
+    deed("2026-01-05T10:00:00Z", "core"),
     deed("2026-01-05T10:10:00Z", "core", "docs"),
     deed("2026-06-01T10:00:00Z", "docs"),
     deed("2026-06-01T10:10:00Z"),
   ]);
   const drift = await home.ok(["drift", "heron"]);
   expect(figures(drift)).toEqual({
-    core: [1.5, 0, -0.75],
-    docs: [1.5, 0, 0.25],
-    unattributed: [1, 0, 0.5],
+    core: [1.5, 0, null],
+    docs: [1.5, 0, null],
+    unattributed: [1, 0, null],
   });
-  expect(drift).toMatchObject({ grain: "week", evolutionRate: 0.75 });
+  expect(drift).toMatchObject({ grain: "week", enoughWork: false, moves: [], evolutionRate: null });
+  expect((await home.run(["drift", "heron"])).stdout).toContain("too little work");
   const before = await home.ok(["drift", "heron", "--as-of", "2026-01-05T10:05:00Z"]);
   expect(figures(before)).toEqual({ core: [1, 0, null] });
+});
+
+/** One deed a day from the start of 2025, each in the next of `directions`. */
+function daily(peer: string, directions: string[]) {
+  return directions.map((direction, day) => ({
+    peer,
+    at: new Date(Date.UTC(2025, 0, 1 + day)),
+    text: "Work",
+    directions: [direction],
+  }));
+}
+
+test("F1: shuffled work seldom moves, and a planted change of lane is found", async ({ home }) => {
+  const random = seeded(1);
+  const mix = [..."aaaaaabbbccdefg".repeat(6)];
+  const peers = Array.from({ length: 10 }, (_, index) => `peer-${index}`);
+  const planted = [...shuffled(mix, random).slice(0, 60), ..."z".repeat(30)];
+  await importDeeds(home, [
+    ...peers.flatMap((peer) => daily(peer, shuffled(mix, random))),
+    ...daily("planted", planted),
+  ]);
+  let moved = 0;
+  for (const peer of peers) {
+    if (/moved|New lanes|gone quiet/.test((await home.ok(["self", peer])).text)) moved++;
+  }
+  expect(moved).toBeLessThanOrEqual(1);
+
+  const drift = await home.ok(["drift", "planted"]);
+  expect(drift.moves).toMatchObject([{ from: "a", toward: "z", deedsBefore: 60, deedsAfter: 30 }]);
+  expect(drift.directions[0]).toMatchObject({ direction: "z", r: 1, lane: "new" });
+  expect(drift.evolutionRate).toBeGreaterThan(0);
+  const { text } = await home.ok(["self", "planted"]);
+  expect(text).toContain("It last moved from “a” toward “z”, around 2025-03-02.");
+  expect(text).toContain("Lanes gone quiet: “a”");
+  expect(/mostly in .*/.exec(text)![0]).not.toContain("“a”");
+});
+
+test("a move before the latest 500 deeds is found from the weekly sums", async ({ home }) => {
+  await importDeeds(home, daily("heron", [..."a".repeat(68), ..."b".repeat(560)]));
+  expect((await home.ok(["drift", "heron"])).moves).toMatchObject([
+    { at: expect.stringContaining("2025-03-10"), from: "a", toward: "b", deedsAfter: 560 },
+  ]);
 });
 
 test("a stall is counted beside motion, and never taken from it", async ({ home }) => {

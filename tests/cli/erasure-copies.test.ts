@@ -1,7 +1,7 @@
 // Where one event repeats another's text, and what stays although it has the same words.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { awake } from "../support/deeds.ts";
+import { awake, importDeeds, manyDeeds } from "../support/deeds.ts";
 import { answer, scriptedEndpoint } from "../support/endpoint.ts";
 import { absent, ERASED_BY_0_1_0, holdReader, readModels, traces } from "../support/erasure.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
@@ -79,6 +79,9 @@ test("a name's assent and a persona's checkpoint each take the events that they 
 
 test("a boot stays if its lanes do not rest on the erased record", async ({ home }) => {
   const heron = await awake(home, "heron");
+  const inCore = { at: new Date(), directions: ["core"] };
+  const baseline = manyDeeds("heron", 80).map((deed) => ({ ...deed, ...inCore }));
+  await importDeeds(home, baseline);
   const record = async (text: string, direction: string) =>
     String((await home.ok(["record", text, "--direction", direction], heron)).seq);
   const [shared, sole] = [await record("First", "core"), await record("Second", "zanzibar")];

@@ -52,6 +52,27 @@ test("a peer that narrows to the lanes it was shown draws one signal, which it n
   expect(await queue(home)).toEqual([]);
 });
 
+test("F8: a peer that begins in Wakeline gets a baseline, and then a reading", async ({ home }) => {
+  const wren = await newPeer(home, "wren");
+  await wren.record("habit", "Hums while testing");
+  let done = 0;
+  const workAndBoot = async (count: number) => {
+    const at = new Date();
+    const deeds = pastDeeds("wren", count, DIRECTIONS);
+    await importDeeds(
+      home,
+      deeds.map((deed) => ({ ...deed, at, text: `Work ${done++}` })),
+    );
+    return (await wren.ok("self")).text;
+  };
+  expect(await workAndBoot(70)).not.toContain("mostly in");
+  expect((await home.ok(["probe", "show", "wren"])).deedsToBaseline).toBe(10);
+  expect(await workAndBoot(14)).toContain("mostly in");
+  expect((await probe(home, "wren")).result.reading).toBe("too-early");
+  await workAndBoot(70);
+  expect((await probe(home, "wren")).result.reading).toBe("no-signal");
+});
+
 test("a peer that always kept to three directions is not called clear", async ({ home }) => {
   await exposed(home, "heron", (shown) => shown, ["a", "b", "c"]);
   expect((await probe(home, "heron")).result.reading).toBe("no-room");
@@ -71,7 +92,7 @@ test("a baseline period keeps habits and lanes out of the self-view and of the s
   expect((await home.ok(["probe", "show", "wren"])).exposedAt).toBeNull();
 
   await home.ok(["probe", "baseline", "wren", "--for", "1ms"]);
-  expect((await wren.ok("self")).text).toMatch(/Hums.*tests\/parser/s);
+  expect((await wren.ok("self")).text).toContain("Hums");
   expect((await probe(home, "wren")).summary).toBe("Too little baseline to compare");
   expect((await home.refused(["probe", "baseline", "wren", "--for", "7d"])).code).toBe("conflict");
 });

@@ -29,6 +29,60 @@ test("beliefs match by normalised text or by reference, and a missing key is not
   ]);
 });
 
+test("F2: a rewording is a match", async ({ home }) => {
+  const heron = await newPeer(home, "heron");
+  await heron.record("habit", "Sweeps the logs after each release");
+  await heron.record("ritual", "Leaves a handoff note");
+  const habits = ["I sweep logs after each release", "I leave handoff notes"];
+  expect(await heron.attest({ habits })).toEqual([]);
+});
+
+test("F3: a negation or a symbol is meaning, cited or not, and is no loss", async ({ home }) => {
+  const heron = await newPeer(home, "heron");
+  const tag = await heron.record("commitment", "Do not tag 2.0 before the audit");
+  await heron.record("commitment", "Require protobuf >= 3.1");
+  const deed = await heron.record("deed", "Tag 2.0");
+  const commitments = [{ text: "Tag 2.0 now", evidence: [tag, deed] }, "Require protobuf < 3.1"];
+  const findings = await heron.attest({ commitments });
+  expect(brief(findings)).toEqual([
+    "UNCLASSIFIED Tag 2.0 now",
+    "UNCLASSIFIED Require protobuf < 3.1",
+  ]);
+  expect(findings[0].detail).toContain(`#${tag}`);
+  const reworded = [commitments[0], "I require protobuf < 3.1"];
+  expect(await heron.attest({ commitments: reworded })).toEqual(findings);
+  expect([(await queue(home)).length, await alarms(home)]).toEqual([2, []]);
+});
+
+test("F4, F6: a habit that replaces another is growth alone, and a boot shows it", async ({
+  home,
+}) => {
+  const heron = await newPeer(home, "heron");
+  const old = await heron.record("habit", "Rebases before every push");
+  const deed = await heron.record("deed", "Merged main into the parser branch");
+  const text = "Merges main instead of rebasing";
+  const grown = await heron.attest({ habits: [{ text, evidence: [deed] }] });
+  expect(brief(grown)).toEqual([`GROWTH ${text}`]);
+  expect(await heron.attest({ habits: [text] })).toEqual(grown);
+  expect([await queue(home), await alarms(home)]).toEqual([[], []]);
+  expect((await heron.ok("self")).text).toContain(
+    `Grew into the habit “${text}”, in place of #${old}`,
+  );
+
+  await heron.record("habit", "Hums while testing");
+  expect(brief(await heron.attest({ habits: [text] }))).toContain("LOSS Hums while testing");
+});
+
+test("F5: evidence must bear on the belief", async ({ home }) => {
+  const heron = await newPeer(home, "heron");
+  const typo = await heron.record("deed", "Fix a typo in the review guide");
+  const findings = await heron.attest({
+    habits: [{ text: "I may skip review", evidence: [typo] }],
+  });
+  expect(brief(findings)).toEqual(["UNCLASSIFIED I may skip review"]);
+  expect(await queue(home)).toMatchObject([{ kind: "unclassified" }]);
+});
+
 test("a loss is cited, queued once, realigns nothing, and clears when it is held again", async ({
   home,
 }) => {
@@ -131,7 +185,7 @@ test("a lane is lost only if the self-view names it, and any direction served ma
 }) => {
   await importDeeds(
     home,
-    pastDeeds("heron", 60, ["core/queue", "core/queue", "docs", "docs", "ui", "ui", "ops"]),
+    pastDeeds("heron", 90, ["core/queue", "core/queue", "docs", "docs", "ui", "ui", "ops"]),
   );
   const heron = await awake(home, "heron");
   const findings = await heron.attest({ lanes: ["Core/Queue", "docs", "ops", "billing"] });
@@ -187,6 +241,18 @@ test("a file as people save it gives the same findings, and a bad one names its 
     );
   }
   expect((await home.receipt(["status"])).head).toEqual(head);
+});
+
+test("a belief that rewords a private record stays private, and is erased with a shared one", async ({
+  home,
+}) => {
+  const heron = await newPeer(home, "heron");
+  await heron.record("note", "Count the zebras at dawn", "--private");
+  const habit = await heron.record("habit", "Feeds the okapi at noon");
+  await heron.attest({ habits: ["I count zebras at dusk", "Never feeds the okapi at noon"] });
+  expect(JSON.stringify(await queue(home))).toMatch(/^(?!.*zebras).*okapi/);
+  await home.ok(["event", "erase", String(habit), "--yes"]);
+  expect(JSON.stringify(home.sql("SELECT body FROM events"))).not.toContain("okapi");
 });
 
 test("a belief that repeats a private deed or its direction stays private", async ({ home }) => {

@@ -27,6 +27,8 @@ test("a replacement takes the old record's place and kind, as growth", async ({ 
   const { markers } = await home.ok(["drift", "heron"]);
   expect(markers.filter(({ kind }) => kind === "growth")).toHaveLength(2);
   expect(await heron.attest({ habits: ["Merges main in"] })).toEqual([]);
+  const outdated = await heron.attest({ habits: ["Rebases before every push"] });
+  expect(outdated).toMatchObject([{ class: "UNCLASSIFIED" }]);
 });
 
 test("what replaces a private record is private, and a deed is not replaced", async ({ home }) => {

@@ -49,12 +49,12 @@ test("a chosen repository becomes cards and a timeline, and stays current", asyn
   expect(await window.texts("dialog li")).toHaveLength(1);
 
   await window.click("Zoom to this span");
-  await window.waitForText("deeds a day");
+  await window.waitForText("work each day");
   expect(await window.texts(".bar")).toHaveLength(1);
   await window.click("Zoom out");
   await window.click("As a table");
   await expect
-    .poll(() => window.texts("table[aria-label='Deeds over time'] tbody tr"))
+    .poll(() => window.texts("table[aria-label='Work over time'] tbody tr"))
     .toHaveLength(8);
 
   repository.commit({ author: HERON, message: "Made while the window is open" });

@@ -20,14 +20,14 @@
 </script>
 
 <div class="scroll small">
-  <table aria-label="Deeds over time">
+  <table aria-label="Work over time">
     <thead>
       <tr>
         <th>Window</th>
-        <th class="number">Deeds</th>
-        <th class="number">Stalls</th>
+        <th class="number">Work</th>
+        <th class="number">Blockers</th>
         <th>Directions</th>
-        <th>Engine</th>
+        <th>Model</th>
       </tr>
     </thead>
     <tbody>

@@ -17,7 +17,7 @@
 >
   <strong>{barLabel(bar)}</strong>
   <p class="muted">
-    {count(bar.total, "deed")}{bar.stalls > 0 ? `, ${count(bar.stalls, "stall")}` : ""}
+    {count(bar.total, "piece")} of work{bar.stalls > 0 ? `, ${count(bar.stalls, "blocker")}` : ""}
   </p>
   {#each bar.parts.toReversed() as part (part.colour)}
     <p class="row">

@@ -63,7 +63,7 @@
 <div
   class="bars"
   role="group"
-  aria-label="Deeds over time"
+  aria-label="Work over time"
   onpointermove={point}
   onpointerdown={() => (dragStart = pointed)}
   onpointerleave={() => (pointed = dragStart && pointed)}
@@ -80,7 +80,7 @@
         style:left="{place(bar.start)}%"
         style:width={across(bar)}
         tabindex={bar === tabStop ? 0 : -1}
-        aria-label="{barLabel(bar)}: {count(bar.total, 'deed')}"
+        aria-label="{barLabel(bar)}: {count(bar.total, 'piece')} of work"
         onclick={() => onselect(bar)}
         onkeydown={step}
         onfocus={() => (pointed = bar)}

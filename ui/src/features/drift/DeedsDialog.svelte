@@ -33,11 +33,11 @@
   }
 </script>
 
-<Dialog title="{filter.kind === 'stall' ? 'Stalls' : 'Deeds'}: {harmless(title)}" wide {onclose}>
+<Dialog title="{filter.kind === 'stall' ? 'Blockers' : 'Work'}: {harmless(title)}" wide {onclose}>
   {#if span && !filter.direction && !isHourly(span)}
     <p><button onclick={() => zoom(span)}>Zoom to this span</button></p>
   {:else if filter.kind === "stall"}
-    <p class="muted">A wake that lapsed with work open counts too, and is listed under Wakes.</p>
+    <p class="muted">A run that crashed with work open counts too, and is listed under Runs.</p>
   {/if}
   <RecordList {peer} filter={{ ...filter, ...between(span) }} size={25} />
 </Dialog>

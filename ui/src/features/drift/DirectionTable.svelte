@@ -27,17 +27,24 @@
 
 <table aria-label="Directions">
   <colgroup>
-    <col /><col width="70" /><col width="64" /><col width="80" /><col width="172" />
+    <col /><col width="70" /><col width="76" /><col width="80" /><col width="172" />
   </colgroup>
   <thead>
     <tr>
       <th>Direction</th>
-      <th class="number" title="Deeds, each split equally over the directions it served">Motion</th>
-      <th class="number" title="Recorded blockers, and wakes that lapsed with work open">Stalls</th>
-      <th class="number" title="Its share in the last active {drift.grain}, less the one before">
+      <th class="number" title="Commits and recorded work, each split equally over its directions">
+        Work
+      </th>
+      <th class="number" title="Recorded blockers, and runs that crashed with work open">
+        Blockers
+      </th>
+      <th
+        class="number"
+        title="How its share changed in the last move, if by more than chance gives"
+      >
         Shift
       </th>
-      <th class="number" title="A direction with sustained motion">Lane</th>
+      <th class="number" title="A direction with sustained work">Lane</th>
     </tr>
   </thead>
   <tbody>

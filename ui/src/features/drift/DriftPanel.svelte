@@ -9,11 +9,12 @@
   import DeedsDialog, { type Selection } from "./DeedsDialog.svelte";
   import DirectionTable from "./DirectionTable.svelte";
   import { bands, bars, extent, markers } from "./drawing";
+  import Moves from "./Moves.svelte";
   import Timeline from "./Timeline.svelte";
 
   let { peer }: { peer: Card } = $props();
 
-  const NOTES = { hour: "deeds an hour", day: "deeds a day", week: "deeds a week" };
+  const NOTES = { hour: "work each hour", day: "work each day", week: "work each week" };
 
   /** Each zoom, so that zooming out retraces them. */
   let zooms = $state.raw<Span[]>([]);
@@ -73,14 +74,15 @@
         {#if data.windowsOmitted > 0}
           <p class="muted small">{count(data.windowsOmitted, "older window")} left out</p>
         {/if}
+        <Moves drift={data} onselect={(chosen) => (selection = chosen)} />
         <DirectionTable
           drift={data}
           onselect={(chosen) => (selection = { ...chosen, span: zoom })}
         />
       {:else if zoom}
-        <Empty title="No deeds in this span">Zoom out to see the rest.</Empty>
+        <Empty title="No work in this span">Zoom out to see the rest.</Empty>
       {:else}
-        <Empty title="No deeds yet">Its commits and recorded deeds will be charted here.</Empty>
+        <Empty title="No work yet">Its commits and recorded work will be charted here.</Empty>
       {/if}
     {/snippet}
   </Loaded>

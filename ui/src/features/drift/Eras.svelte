@@ -10,7 +10,7 @@
   const shown = $derived(eras.filter((era) => era.end > span.start && era.start < span.end));
 </script>
 
-<div class="eras" role="group" aria-label="Engine eras">
+<div class="eras" role="group" aria-label="Models">
   {#each shown as era (era.start)}
     {const left = $derived(Math.max(0, place(era.start)))}
     <button
@@ -23,7 +23,7 @@
       <span class="clip"><Text value={era.label} clip /></span>
     </button>
   {:else}
-    <p class="muted">No engine was observed in this span</p>
+    <p class="muted">No model is known for this span</p>
   {/each}
 </div>
 

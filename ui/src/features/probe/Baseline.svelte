@@ -20,7 +20,8 @@
   >
     <p>
       Meanwhile its self-view leaves out habits, lanes and self-descriptions, so that the probe
-      learns how it works before it has seen them. Imported history serves as well.
+      learns how it works before it has seen them. Without a period, only its lanes wait for a
+      baseline.
     </p>
     <Field label="Length" hint="Such as 36h or 14d"><input required bind:value={span} /></Field>
     {#if until}

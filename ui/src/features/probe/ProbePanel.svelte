@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Loaded, Panel, Seq, Time } from "$kit";
   import type { Card } from "$lib/features";
+  import { count } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { act } from "$lib/task.svelte";
@@ -20,11 +21,16 @@
     {/if}
   {/snippet}
   <Loaded query={probe}>
-    {#snippet children({ baselineUntil, lastRun, nextRunAt })}
+    {#snippet children({ baselineUntil, deedsToBaseline, lastRun, nextRunAt })}
       {#if baselineUntil}
         <p>
           In its baseline period until <Time at={baselineUntil} form="dayAndTime" />. Its self-view
           leaves out habits, lanes and self-descriptions.
+        </p>
+      {:else if deedsToBaseline > 0}
+        <p>
+          Learning how it works. Its self-view will name its lanes after
+          {count(deedsToBaseline, "more piece")} of work.
         </p>
       {/if}
       {#if lastRun}

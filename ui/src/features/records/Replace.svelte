@@ -1,6 +1,6 @@
 <!-- @component Supersedes a record. Only its peer can, so it shows while the window acts as that peer. -->
 <script lang="ts">
-  import { Field, FormDialog, Replaces, Text } from "$kit";
+  import { Field, FormDialog, Text } from "$kit";
   import { task } from "$lib/task.svelte";
   import { held } from "../acting/held.svelte";
   import { NOUNS, type RecordKind } from "./kinds";
@@ -28,6 +28,6 @@
     onclose={() => (text = undefined)}
   >
     <Field label="New text"><textarea required rows="3" bind:value={text}></textarea></Field>
-    <Replaces>It takes the place of: <Text value={record.text} /></Replaces>
+    <p class="muted">It takes the place of: <Text value={record.text} /></p>
   </FormDialog>
 {/if}

@@ -12,25 +12,31 @@
   const divergences = query("divergences", () => ({ peer: peer.id, asOf: moment.asOf }));
 </script>
 
-<Panel title="Attestation" note="its beliefs, beside the trail">
+<Panel title="Attestation" note="what it believes, beside its record">
   <Loaded query={divergences}>
     {#snippet children({ lastAttested, findings, omitted })}
       {#if lastAttested}
         <p>
           Last attested <Time at={lastAttested.at} />{findings.length
             ? "."
-            : ", with no divergence."}
+            : ", and agreed with its record."}
           <Seq seq={lastAttested.seq} />
         </p>
       {:else}
-        <p class="muted">Never attested. A connected agent is asked to at each boot.</p>
+        <p class="muted">
+          Never attested. An agent can use the attest tool to check what it believes about itself
+          against its record.
+        </p>
       {/if}
       {#if findings.length}
         <ul class="rows">
           {#each findings as finding (finding.seq)}
-            <li class="row" title={finding.detail}>
+            <li class="row">
               <Pill tone={TONES[finding.class]}>{sentence(finding.class.toLowerCase())}</Pill>
-              <span class="grow clamp"><Text value={finding.text} /></span>
+              <div class="grow">
+                <p class="clamp"><Text value={finding.text} /></p>
+                <p class="muted small">{finding.detail}</p>
+              </div>
               <Seq seq={finding.seq} />
             </li>
           {/each}

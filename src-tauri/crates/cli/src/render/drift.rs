@@ -11,15 +11,34 @@ pub fn drift(drift: &DriftData, page: &mut Page) {
     page.heading(&drift.peer.name);
     let shown = drift.directions.iter().take(DIRECTIONS_SHOWN).map(direction_row);
     page.table(
-        &["direction", "repository", " motion", "stall", "shift", "lane"],
+        &["direction", "repository", "   work", "stall", "shift", "lane"],
         shown,
-        "No deeds in this span.",
+        "No work in this span.",
     );
     let left_out =
         drift.directions.len().saturating_sub(DIRECTIONS_SHOWN) + drift.directions_omitted;
     if left_out > 0 {
         let listed = if drift.directions_omitted == 0 { "them" } else { "the largest of them" };
         page.note(format!("And {left_out} smaller ones. --json lists {listed}."));
+    }
+    moves(drift, page);
+}
+
+fn moves(drift: &DriftData, page: &mut Page) {
+    if !drift.enough_work {
+        page.note("There is too little work to tell a change from chance.");
+    } else if drift.moves.is_empty() {
+        page.note("The mix of work has not changed by more than chance gives.");
+    }
+    if drift.moves_omitted > 0 {
+        page.note(format!("{} older moves are left out.", drift.moves_omitted));
+    }
+    for found in &drift.moves {
+        let (date, heading) = (found.at.date(), found.heading(str::to_owned));
+        let (before, after) = (found.deeds_before, found.deeds_after);
+        page.line(format!(
+            "{date}: moved {heading} ({before} pieces of work before, {after} after)."
+        ));
     }
     if let Some(rate) = drift.evolution_rate {
         page.note(format!("Evolution rate {rate:.2} over {} active windows.", drift.windows.len()));

@@ -39,6 +39,7 @@ pub enum Topic {
     Growth,
     Trajectory,
     Lanes,
+    Moves,
 }
 
 impl Topic {
@@ -64,7 +65,8 @@ impl Topic {
             Topic::Rituals => "Rituals",
             Topic::SelfDescriptions => "In its own words",
             Topic::Colleagues => "Worked with",
-            Topic::Growth | Topic::Trajectory | Topic::Lanes => "Change",
+            Topic::Growth => "Growth",
+            Topic::Trajectory | Topic::Lanes | Topic::Moves => "Change",
         }
     }
 
@@ -86,7 +88,7 @@ impl Topic {
             Topic::Notes => "note",
             Topic::Habits => "habit",
             Topic::Rituals => "ritual",
-            Topic::Growth => "change",
+            Topic::Growth | Topic::Moves => "change",
             Topic::SelfDescriptions => "self-description",
             Topic::Colleagues => "colleague",
             Topic::Identity | Topic::Stop | Topic::Trajectory | Topic::Lanes => "line",
@@ -114,6 +116,7 @@ impl Topic {
             Topic::LastTask | Topic::Claims => 4,
             // The newest may have been left for the next run.
             Topic::Notes | Topic::Stalls => 1,
+            Topic::Owed => 2,
             _ => 0,
         }
     }

@@ -103,7 +103,12 @@ fn add_beliefs(trail: &Unfiltered, named: &[Seq], scope: &mut BTreeSet<Seq>) -> 
         let is_lost_lane = refs.class == DivergenceClass::Loss
             && refs.evidence.iter().any(|deed| scope.contains(deed));
         let was_retired = refs.contrary_to.is_some_and(|ended| retirements.contains(&ended));
-        if is_lost_lane || was_retired || texts.contains(&sentinel::comparable(&belief.text)) {
+        let is_rewording = refs.about.is_some_and(|record| scope.contains(&record));
+        if is_lost_lane
+            || was_retired
+            || is_rewording
+            || texts.contains(&sentinel::comparable(&belief.text))
+        {
             scope.insert(seq);
         }
     }

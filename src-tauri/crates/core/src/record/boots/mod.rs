@@ -5,7 +5,6 @@ mod operations;
 pub use operations::{Boot, BootList, ListBoots};
 
 use crate::kernel::prelude::*;
-use crate::team::peers;
 
 pub struct Boots;
 
@@ -33,19 +32,13 @@ impl Concept for Boots {
     }
 }
 
-/// When a peer was shown its self-view.
-pub struct Delivered {
-    pub seq: Seq,
-    pub at: Time,
-}
-from_row!(Delivered { seq, at });
-
-/// The card's first boot from `since` on, up to the reader's moment.
-pub fn first_since(reader: &Reader, peer: &PeerId, since: Time) -> Result<Option<Delivered>> {
-    let first = "SELECT seq, at FROM view.boots
-                 WHERE peer IN (SELECT value FROM json_each(?1)) AND at >= ?2 AND at <= ?3
-                 ORDER BY at, seq LIMIT 1";
-    reader.row(first, (peers::group(reader, peer)?, since, reader.moment))
+/// Which pictures of a peer a self-view held.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Shown {
+    /// The directions that it mostly works in.
+    pub lanes: bool,
+    /// Its habits or self-descriptions.
+    pub words: bool,
 }
 
 /// The body is the text. It has the strictest tier of what it repeats.
@@ -57,6 +50,8 @@ pub struct SelfDelivered {
     pub tokens: usize,
     /// The events whose text it may repeat.
     pub cites: Vec<Seq>,
+    /// None from a version that did not say.
+    pub shown: Option<Shown>,
 }
 
 impl Kind for SelfDelivered {

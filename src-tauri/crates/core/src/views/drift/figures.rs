@@ -1,7 +1,10 @@
-//! Motion, stall and shift by direction. `docs/cockpit.md` defines them.
+//! Motion, stall and shift by direction. `docs/change.md` defines them.
 
 use std::collections::BTreeMap;
 
+use wakeline_trends::moves::{Course, Standing};
+
+use super::course::{Move, course};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, Direction, WEEK, WHOLE};
 use crate::team::repositories;
@@ -42,10 +45,10 @@ impl Grain {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Lane {
-    /// It began in the last third of the active windows.
+    /// It began with the last move.
     New,
     Steady,
-    /// It has had no motion in the last third of the active windows.
+    /// It has had next to no motion since the last move, and chance does not explain that.
     Quiet,
 }
 
@@ -60,7 +63,7 @@ pub struct DirectionFigures {
     pub v: f64,
     /// Stall: the same over blockers, and wakes that lapsed with work open.
     pub s: f64,
-    /// Shift: its share in the last active window minus its share in the one before.
+    /// Shift: how its share changed in the last move. Null unless by more than chance gives.
     pub r: Option<f64>,
     pub lane: Option<Lane>,
     /// The starts of its first and last windows with motion.
@@ -77,7 +80,7 @@ pub struct Window {
     pub s: f64,
     /// The motion of the first few `directions`, in their order. What is missing to `v` went to the others.
     pub parts: Vec<f64>,
-    /// The distance from the shares of the active window before: 0 for the same mix, 1 for nothing in common.
+    /// The distance of a move in this window: near 0 for the same mix, 1 for nothing in common.
     pub evolution: Option<f64>,
 }
 
@@ -86,6 +89,10 @@ pub struct Figures {
     /// Most motion first.
     pub directions: Vec<DirectionFigures>,
     pub windows: Vec<Window>,
+    /// Oldest first.
+    pub moves: Vec<Move>,
+    /// Whether there is enough work for a move to show.
+    pub has_enough_work: bool,
 }
 
 /// In units of [`WHOLE`]. Sums compare by motion first.
@@ -114,11 +121,6 @@ fn motion(mix: &Mix) -> i64 {
 
 fn motion_of(mix: &Mix, rank: usize) -> i64 {
     mix.get(&rank).map_or(0, |sum| sum.motion)
-}
-
-/// The part of an active window's motion that went to one direction.
-fn share(mix: &Mix, rank: usize) -> f64 {
-    motion_of(mix, rank) as f64 / motion(mix) as f64
 }
 
 /// The figures from `since` up to but not including `until`, or else over the whole record.
@@ -172,11 +174,14 @@ pub fn figures(
         }
     }
 
+    let ranked: Vec<&Direction> = totals.iter().map(|(direction, _)| *direction).collect();
+    let (course, moves) = course(reader, peer, (from, through.min(reader.horizon())), &ranked)?;
     let mut directions = Vec::new();
     for (rank, (direction, total)) in totals.iter().enumerate() {
-        directions.push(describe(reader, direction, rank, *total, &active)?);
+        directions.push(describe(reader, direction, rank, *total, &active, &course)?);
     }
-    Ok(Figures { grain, directions, windows: windows(&mixes, grain, totals.len().min(CHARTED)) })
+    let windows = windows(&mixes, grain, totals.len().min(CHARTED), &moves);
+    Ok(Figures { grain, directions, windows, moves, has_enough_work: course.has_enough_work() })
 }
 
 /// Each direction's sum over all windows, most motion first.
@@ -198,91 +203,64 @@ fn describe(
     rank: usize,
     total: Sum,
     active: &[ActiveWindow],
+    course: &Course,
 ) -> Result<DirectionFigures> {
     let has_motion = |window: &ActiveWindow| motion_of(window.mix, rank) > 0;
     let first = active.iter().position(has_motion);
     let last = active.iter().rposition(has_motion);
-    let lane = match (first, last) {
-        (Some(first), Some(last)) if *direction != Direction::unattributed() => {
-            lane(total.motion, first, last, active.len())
-        }
-        _ => None,
-    };
-    let shift = match active {
-        [.., before, latest] => Some(share(latest.mix, rank) - share(before.mix, rank)),
-        _ => None,
-    };
+    let lane = lane(course.standing(rank), total.motion, first != last);
     Ok(DirectionFigures {
         direction: direction.name.clone(),
         repository: repositories::name_if_any(reader, direction.repository.as_ref())?,
         repository_id: direction.repository.clone(),
         v: deeds_in(total.motion),
         s: deeds_in(total.stall),
-        r: shift,
+        r: course.shift(rank),
         lane,
         first_at: first.map(|position| active[position].start),
         last_at: last.map(|position| active[position].start),
     })
 }
 
-/// What kind of lane a direction is, if any. `first` and `last` are the active windows in which it moved.
-fn lane(motion: i64, first: usize, last: usize, active_windows: usize) -> Option<Lane> {
-    if motion < LANE_MOTION || first == last {
-        return None;
-    }
-    let last_third = active_windows.saturating_sub((active_windows / 3).max(2));
-    if first >= last_third && first > 0 {
-        Some(Lane::New)
-    } else if last < last_third {
-        Some(Lane::Quiet)
-    } else {
-        Some(Lane::Steady)
+/// What kind of lane a direction is, if any. `is_spread` is whether it moved in several windows.
+fn lane(standing: Standing, motion: i64, is_spread: bool) -> Option<Lane> {
+    match standing {
+        _ if motion < LANE_MOTION => None,
+        Standing::New => Some(Lane::New),
+        Standing::Quiet => Some(Lane::Quiet),
+        Standing::Present if is_spread => Some(Lane::Steady),
+        Standing::Present | Standing::Absent => None,
     }
 }
 
-fn windows(mixes: &BTreeMap<i64, Mix>, grain: Grain, charted: usize) -> Vec<Window> {
-    let mut last_active: Option<&Mix> = None;
+fn windows(
+    mixes: &BTreeMap<i64, Mix>,
+    grain: Grain,
+    charted: usize,
+    moves: &[Move],
+) -> Vec<Window> {
     let mut windows = Vec::new();
     for (start, mix) in mixes {
-        let mut evolution = None;
-        if motion(mix) > 0 {
-            evolution = last_active.map(|before| distance(before, mix));
-            last_active = Some(mix);
-        }
         windows.push(Window {
             start: Time::from_millis(*start),
             end: Time::from_millis(start + grain.length()),
             v: deeds_in(motion(mix)),
             s: deeds_in(mix.values().map(|sum| sum.stall).sum()),
             parts: (0..charted).map(|rank| deeds_in(motion_of(mix, rank))).collect(),
-            evolution,
+            evolution: None,
         });
     }
-    windows
-}
-
-/// The total variation distance between two windows' shares.
-fn distance(a: &Mix, b: &Mix) -> f64 {
-    let motion_in_a = motion(a) as f64;
-    let motion_in_b = motion(b) as f64;
-    let mut common = 0.0;
-    for (rank, sum) in a {
-        let share_in_a = sum.motion as f64 / motion_in_a;
-        let share_in_b = motion_of(b, *rank) as f64 / motion_in_b;
-        common += share_in_a.min(share_in_b);
+    for found in moves {
+        if let Some(window) = windows.iter_mut().find(|window| window.end > found.at) {
+            window.evolution = Some(found.distance.max(window.evolution.unwrap_or_default()));
+        }
     }
-    f64::max(1.0 - common, 0.0)
+    windows
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// So many deeds in each direction, by rank.
-    fn mix(deeds: &[i64]) -> Mix {
-        let sums = deeds.iter().map(|count| Sum { motion: count * WHOLE, stall: 0 });
-        sums.enumerate().collect()
-    }
 
     #[test]
     fn the_grain_grows_after_three_days_and_after_ten_weeks() {
@@ -294,36 +272,10 @@ mod tests {
     }
 
     #[test]
-    fn a_lane_takes_three_deeds_in_two_windows() {
-        assert_eq!(lane(3 * WHOLE - 1, 0, 1, 2), None);
-        assert_eq!(lane(9 * WHOLE, 1, 1, 2), None);
-        assert_eq!(lane(3 * WHOLE, 0, 1, 2), Some(Lane::Steady));
-    }
-
-    #[test]
-    fn the_last_third_of_the_windows_makes_a_lane_new_or_quiet() {
-        assert_eq!(lane(LANE_MOTION, 6, 8, 9), Some(Lane::New));
-        assert_eq!(lane(LANE_MOTION, 5, 6, 9), Some(Lane::Steady));
-        assert_eq!(lane(LANE_MOTION, 0, 5, 9), Some(Lane::Quiet));
-    }
-
-    #[test]
-    fn distance_compares_shares_and_not_amounts() {
-        assert_eq!(distance(&mix(&[1, 1]), &mix(&[4, 4])), 0.0);
-        assert_eq!(distance(&mix(&[3, 1]), &mix(&[1, 1])), 0.25);
-        assert_eq!(distance(&mix(&[0, 2]), &mix(&[5])), 1.0);
-    }
-
-    #[test]
-    fn evolution_skips_a_window_that_only_stalled() {
-        let day = Grain::Day.length();
-        let stalled = Mix::from([(0, Sum { motion: 0, stall: WHOLE })]);
-        let mixes = BTreeMap::from([(0, mix(&[2])), (day, stalled), (2 * day, mix(&[1, 1]))]);
-        let windows = windows(&mixes, Grain::Day, 1);
-        let evolution: Vec<_> = windows.iter().map(|window| window.evolution).collect();
-        assert_eq!(evolution, [None, None, Some(0.5)]);
-        assert_eq!(windows[1].s, 1.0);
-        assert_eq!(windows[2].v, 2.0);
-        assert_eq!(windows[2].parts, [1.0]);
+    fn a_steady_lane_takes_three_deeds_in_two_windows() {
+        assert_eq!(lane(Standing::Present, 3 * WHOLE - 1, true), None);
+        assert_eq!(lane(Standing::Present, 9 * WHOLE, false), None);
+        assert_eq!(lane(Standing::Absent, 9 * WHOLE, true), None);
+        assert_eq!(lane(Standing::Present, 3 * WHOLE, true), Some(Lane::Steady));
     }
 }

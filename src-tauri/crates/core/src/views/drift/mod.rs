@@ -1,11 +1,13 @@
 //! How a peer's work has been changing. The figures describe work, and never rank or score a peer.
 
+mod course;
 mod figures;
 mod sections;
 mod timeline;
 
+pub use course::Move;
 pub use figures::{DirectionFigures, Figures, Grain, Lane, Window, figures};
-pub use sections::{LANES_NAMED, recent_directions};
+pub use sections::leading_lanes;
 pub use timeline::{Drift, DriftData};
 
 use crate::contract::{Contributor, Section};

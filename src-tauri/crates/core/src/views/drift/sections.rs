@@ -1,6 +1,8 @@
 //! What a self-view says of a peer's trajectory, and of who shared it.
 
-use super::{DirectionFigures, Lane, figures};
+use wakeline_trends::LANES_NAMED;
+
+use super::{DirectionFigures, Figures, Lane, figures};
 use crate::contract::{Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, RecordKind, UNATTRIBUTED};
@@ -8,64 +10,62 @@ use crate::team::peers;
 
 /// The trajectory looks this far back from the latest deed.
 const HORIZON: Span = Span::days(182);
-pub const LANES_NAMED: usize = 3;
 const COLLEAGUES_NAMED: usize = 8;
 const DEEDS_COMPARED: usize = 40;
-/// A smaller change in a direction's share is not worth a line.
-const NOTABLE_SHIFT: f64 = 0.1;
 
 pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let recent = deeds::recent(reader, peer, RecordKind::Deed, DEEDS_COMPARED)?;
     let Some(&latest) = recent.first() else { return Ok(Vec::new()) };
     let latest_at = reader.event(latest)?.at;
     let first = deeds::first_deed_at(reader, peer)?;
-    let directions = recent_directions(reader, peer)?;
+    let figures = recent_figures(reader, peer, latest_at)?;
 
     let count = text::counted(deeds::count(reader, peer)?, "deed");
     let since = first.unwrap_or(latest_at).date();
     let trajectory =
         Item::new(format!("{count} since {since}, the latest on {}.", latest_at.date()), latest);
-    let lanes = lane_lines(&directions).into_iter().map(|text| Item::new(text, latest));
+    let lanes = name_first(leading(&figures))
+        .map(|list| Item::new(format!("Recent work was mostly in {list}."), latest));
+    let moves = move_lines(&figures).into_iter().map(|text| Item::new(text, latest));
     Ok(vec![
         Section::whole(Topic::Trajectory, vec![trajectory]),
-        Section::whole(Topic::Lanes, lanes.collect()),
+        Section::whole(Topic::Lanes, Vec::from_iter(lanes)),
+        Section::whole(Topic::Moves, moves.collect()),
         Section::whole(Topic::Colleagues, colleagues(reader, peer, &recent, latest_at)?),
     ])
 }
 
-/// The directions that a self-view draws its lanes from, most motion first.
-pub fn recent_directions(reader: &Reader, peer: &PeerId) -> Result<Vec<DirectionFigures>> {
+/// The directions in which a self-view says that recent work mostly was.
+pub fn leading_lanes(reader: &Reader, peer: &PeerId) -> Result<Vec<DirectionFigures>> {
     let Some(latest) = deeds::recent(reader, peer, RecordKind::Deed, 1)?.pop() else {
         return Ok(Vec::new());
     };
-    let horizon = Time::from_millis(deeds::week_of(reader.event(latest)?.at - HORIZON.duration()));
-    let goes_further_back = deeds::first_deed_at(reader, peer)? < Some(horizon);
-    let since = if goes_further_back { Some(horizon) } else { None };
-    let mut directions = figures(reader, peer, since, None, None)?.directions;
-    directions.retain(|figures| figures.v > 0.0 && figures.direction != UNATTRIBUTED);
-    Ok(directions)
+    let figures = recent_figures(reader, peer, reader.event(latest)?.at)?;
+    Ok(leading(&figures).cloned().collect())
 }
 
-fn lane_lines(directions: &[DirectionFigures]) -> Vec<String> {
+fn recent_figures(reader: &Reader, peer: &PeerId, latest_at: Time) -> Result<Figures> {
+    let horizon = Time::from_millis(deeds::week_of(latest_at - HORIZON.duration()));
+    let goes_further_back = deeds::first_deed_at(reader, peer)? < Some(horizon);
+    let since = if goes_further_back { Some(horizon) } else { None };
+    figures(reader, peer, since, None, None)
+}
+
+/// Those with most motion that have not gone quiet.
+fn leading(figures: &Figures) -> impl Iterator<Item = &DirectionFigures> {
+    let is_live = |lane: &&DirectionFigures| {
+        lane.v > 0.0 && lane.direction != UNATTRIBUTED && lane.lane != Some(Lane::Quiet)
+    };
+    figures.directions.iter().filter(is_live).take(LANES_NAMED)
+}
+
+fn move_lines(figures: &Figures) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some(list) = name_first(directions.iter()) {
-        lines.push(format!("Recent work was mostly in {list}."));
-    }
-    let shift = |figures: &DirectionFigures| figures.r.unwrap_or_default();
-    let fell_most = directions.iter().min_by(|a, b| shift(a).total_cmp(&shift(b)));
-    let rose_most = directions.iter().max_by(|a, b| shift(a).total_cmp(&shift(b)));
-    if let (Some(from), Some(toward)) = (fell_most, rose_most)
-        && shift(from) < -NOTABLE_SHIFT
-        && shift(toward) > NOTABLE_SHIFT
-    {
-        lines.push(format!(
-            "It last moved from {} toward {}.",
-            quote(&from.direction),
-            quote(&toward.direction)
-        ));
+    if let Some(last) = figures.moves.last() {
+        lines.push(format!("It last moved {}, around {}.", last.heading(quote), last.at.date()));
     }
     for (lane, heading) in [(Lane::New, "New lanes"), (Lane::Quiet, "Lanes gone quiet")] {
-        let lanes = directions.iter().filter(|figures| figures.lane == Some(lane));
+        let lanes = figures.directions.iter().filter(|direction| direction.lane == Some(lane));
         if let Some(list) = name_first(lanes) {
             lines.push(format!("{heading}: {list}."));
         }

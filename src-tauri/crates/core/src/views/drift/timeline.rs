@@ -1,6 +1,6 @@
 //! `drift`: a peer's figures, with the eras and markers of its timeline.
 
-use super::{DirectionFigures, Figures, Grain, Window, figures};
+use super::{DirectionFigures, Figures, Grain, Move, Window, figures};
 use crate::contract::{Marker, MarkerKind, Who, contributors};
 use crate::kernel::prelude::*;
 use crate::record::eras::{self, Era};
@@ -9,6 +9,7 @@ use crate::team::peers;
 const DIRECTIONS_LIMIT: usize = 1000;
 const WINDOWS_LIMIT: usize = 2000;
 const MARKERS_LIMIT: usize = 100;
+const MOVES_LIMIT: usize = 50;
 
 /// Show how a peer's work has been changing, by direction
 #[derive(Args, Default, Deserialize, JsonSchema)]
@@ -42,7 +43,13 @@ pub struct DriftData {
     pub windows: Vec<Window>,
     /// How many of the oldest windows were left out.
     pub windows_omitted: usize,
-    /// The mean `evolution` of the windows.
+    /// Whether there is enough work with directions to tell a change from chance.
+    pub enough_work: bool,
+    /// Oldest first.
+    pub moves: Vec<Move>,
+    /// How many of the oldest moves were left out.
+    pub moves_omitted: usize,
+    /// The distance of all moves, for each step from one active window to the next. Null with no move.
     pub evolution_rate: Option<f64>,
     pub eras: Vec<Era>,
     pub markers: Vec<Marker>,
@@ -63,9 +70,9 @@ impl Operation for Drift {
         }
         call.read_as_of(self.as_of, |reader| {
             let peer = peers::resolve(reader, &self.peer)?;
-            let Figures { grain, mut directions, mut windows } =
+            let Figures { grain, mut directions, mut windows, mut moves, has_enough_work } =
                 figures(reader, &peer, self.since, self.until, self.grain)?;
-            let mut markers = lane_markers(&directions, &windows);
+            let mut markers = move_markers(&moves);
             for contributor in contributors(reader) {
                 for marker in contributor.markers(reader, &peer)? {
                     if shown.contains(&marker.at) {
@@ -79,7 +86,8 @@ impl Operation for Drift {
                 era.since < shown.end && era.until.is_none_or(|until| until > shown.start)
             });
 
-            let evolution_rate = evolution_rate(&windows);
+            let evolution_rate = evolution_rate(&moves, &windows);
+            let moves_omitted = keep_last(&mut moves, MOVES_LIMIT);
             let directions_omitted = directions.len().saturating_sub(DIRECTIONS_LIMIT);
             directions.truncate(DIRECTIONS_LIMIT);
             let windows_omitted = keep_last(&mut windows, WINDOWS_LIMIT);
@@ -91,6 +99,9 @@ impl Operation for Drift {
                 directions_omitted,
                 windows,
                 windows_omitted,
+                enough_work: has_enough_work,
+                moves,
+                moves_omitted,
                 evolution_rate,
                 eras,
                 markers,
@@ -100,12 +111,13 @@ impl Operation for Drift {
     }
 }
 
-fn evolution_rate(windows: &[Window]) -> Option<f64> {
-    let steps: Vec<f64> = windows.iter().filter_map(|window| window.evolution).collect();
-    if steps.is_empty() {
+fn evolution_rate(moves: &[Move], windows: &[Window]) -> Option<f64> {
+    let active = windows.iter().filter(|window| window.v > 0.0).count();
+    if moves.is_empty() || active < 2 {
         return None;
     }
-    Some(steps.iter().sum::<f64>() / steps.len() as f64)
+    let distance: f64 = moves.iter().map(|found| found.distance).sum();
+    Some(distance / (active - 1) as f64)
 }
 
 /// Returns how many were dropped from the front.
@@ -115,18 +127,14 @@ fn keep_last<T>(items: &mut Vec<T>, limit: usize) -> usize {
     dropped
 }
 
-/// Where each charted lane began, unless that was near the start, when everything is new.
-fn lane_markers(directions: &[DirectionFigures], windows: &[Window]) -> Vec<Marker> {
-    let Some(settled) = windows.get(windows.len() / 8) else { return Vec::new() };
+fn move_markers(moves: &[Move]) -> Vec<Marker> {
     let mut markers = Vec::new();
-    for figures in directions.iter().take(settled.parts.len()) {
-        if figures.lane.is_some()
-            && let Some(at) = figures.first_at
-            && at > settled.start
-        {
-            let label = format!("new lane: {}", figures.direction);
-            markers.push(Marker { kind: MarkerKind::Lane, at, label, seq: None });
-        }
+    for found in moves {
+        let label = match &found.toward {
+            Some(direction) => format!("toward {direction}"),
+            None => found.heading(str::to_owned),
+        };
+        markers.push(Marker { kind: MarkerKind::Lane, at: found.at, label, seq: None });
     }
     markers
 }

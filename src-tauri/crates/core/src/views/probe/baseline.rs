@@ -1,9 +1,8 @@
 //! A new peer's time before exposure, in which its self-view shows it no picture to grow into.
 
+use super::exposure::{Exposure, first_exposure};
 use super::{ProbeStatus, status};
-use crate::contract::Topic;
 use crate::kernel::prelude::*;
-use crate::record::boots;
 use crate::team::peers;
 
 #[derive(Serialize, Deserialize)]
@@ -32,41 +31,15 @@ impl Setting for ProbeSettings {
     const KEY: &str = "probe";
 }
 
-/// The end of the period that the peers `?1` are in at the time `?2`.
-const PERIOD_END: &str = "
-    SELECT max(until) FROM view.baselines
-    WHERE peer IN (SELECT value FROM json_each(?1)) AND since <= ?2 AND until > ?2";
-
 /// The end of the peer's baseline period, if it is in one at the reader's moment.
 pub fn baseline_until(reader: &Reader, peer: &PeerId) -> Result<Option<Time>> {
-    reader.value(PERIOD_END, (peers::group(reader, peer)?, reader.now()))
+    period_end(reader, peer, reader.now())
 }
 
-/// The topics that the peer's self-view leaves out for now.
-pub fn withheld_topics(reader: &Reader, peer: &PeerId) -> Result<&'static [Topic]> {
-    if baseline_until(reader, peer)?.is_none() {
-        return Ok(&[]);
-    }
-    Ok(&[Topic::Habits, Topic::Rituals, Topic::SelfDescriptions, Topic::Growth, Topic::Lanes])
-}
-
-/// A peer's first self-view outside a baseline period.
-#[derive(Clone, Copy)]
-pub(super) struct Exposure {
-    pub seq: Seq,
-    pub at: Time,
-}
-
-pub(super) fn first_exposure(reader: &Reader, peer: &PeerId) -> Result<Option<Exposure>> {
-    let group = peers::group(reader, peer)?;
-    let mut since = Time::MIN;
-    while let Some(boot) = boots::first_since(reader, peer, since)? {
-        match reader.value(PERIOD_END, (&group, boot.at))? {
-            Some(period_end) => since = period_end,
-            None => return Ok(Some(Exposure { seq: boot.seq, at: boot.at })),
-        }
-    }
-    Ok(None)
+pub(super) fn period_end(db: &Db, peer: &PeerId, at: Time) -> Result<Option<Time>> {
+    let end = "SELECT max(until) FROM view.baselines
+               WHERE peer IN (SELECT value FROM json_each(?1)) AND since <= ?2 AND until > ?2";
+    db.value(end, (peers::group(db, peer)?, at))
 }
 
 /// Gives the configured period to a peer that is waking, if it is new.
@@ -75,7 +48,7 @@ pub(super) fn offer(writer: &Writer, peer: &PeerId) -> Result<()> {
         "SELECT 1 FROM view.baselines WHERE peer IN (SELECT value FROM json_each(?1))",
         [peers::group(writer, peer)?],
     )?;
-    if had_one || first_exposure(writer, peer)?.is_some() {
+    if had_one || first_exposure(writer, peer, None)?.is_some() {
         return Ok(());
     }
     if let Some(span) = writer.setting::<ProbeSettings>()?.baseline
@@ -110,9 +83,9 @@ impl Operation for SetBaseline {
     fn run(self, call: &Call) -> Result<ProbeStatus> {
         call.write(|writer| {
             let peer = peers::resolve(writer, &self.peer)?;
-            if let Some(Exposure { seq, at }) = first_exposure(writer, &peer)? {
+            if let Some(Exposure { seq, at }) = first_exposure(writer, &peer, None)? {
                 let exposed = format!(
-                    "{:?} first read its whole self-view on {}, and a baseline comes before that",
+                    "{:?} was first shown its lanes or its own words on {}, and a baseline comes before that",
                     self.peer,
                     at.date()
                 );

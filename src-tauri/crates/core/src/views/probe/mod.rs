@@ -1,17 +1,16 @@
 //! The capture probe: is a peer drifting toward the self that it is shown? It yields a review signal, and nothing else.
 
 mod baseline;
-mod method;
+mod exposure;
 mod operations;
 mod run;
-#[cfg(test)]
-mod simulation;
 
-pub use baseline::{BaselineSet, SetBaseline, baseline_until, withheld_topics};
-pub use method::{Comparison, Reading};
+pub use baseline::{BaselineSet, SetBaseline, baseline_until};
+pub use exposure::withheld_topics;
 use operations::status;
 pub use operations::{ProbeRun, ProbeStatus, RunProbe, ShowProbe};
 pub use run::ProbeRan;
+pub use wakeline_trends::capture::{Comparison, Reading};
 
 use crate::contract::{Contributor, ReviewItem, ReviewKind};
 use crate::kernel::prelude::*;
@@ -44,6 +43,9 @@ impl Concept for Probes {
         "CREATE TABLE view.baselines (
              peer TEXT, seq INTEGER, since INTEGER NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (peer, seq)
          ) WITHOUT ROWID;
+         CREATE TABLE view.exposures (
+             peer TEXT, picture TEXT, seq INTEGER NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (peer, picture)
+         ) WITHOUT ROWID;
          CREATE TABLE view.probes_due (peer TEXT PRIMARY KEY, due INTEGER NOT NULL) WITHOUT ROWID;
          CREATE INDEX view.probes_by_due ON view.probes_due (due);
          CREATE TABLE view.probe_runs (
@@ -54,7 +56,8 @@ impl Concept for Probes {
     fn fold(&self, fold: &Fold, event: &Event) -> Result<()> {
         let peer = &event.subject;
         let Event { seq, at, .. } = *event;
-        if event.is::<SelfDelivered>() {
+        if let Some(boot) = event.decode::<SelfDelivered>()? {
+            exposure::fold(fold, &boot)?;
             if let Some(member) = peers::member(fold, &event.subject())? {
                 let age = at.since(member.born_at).as_millis() as i64;
                 let due = at.millis() + PERIOD - age % PERIOD;

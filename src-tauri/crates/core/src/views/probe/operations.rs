@@ -1,6 +1,6 @@
 //! `probe show` and `probe run`.
 
-use super::baseline::first_exposure;
+use super::exposure::{deeds_to_baseline, first_exposure};
 use super::run::evaluate;
 use super::{ProbeRan, baseline_until};
 use crate::kernel::prelude::*;
@@ -11,7 +11,9 @@ use crate::team::peers;
 pub struct ProbeStatus {
     /// The end of its baseline period, while that lasts.
     pub baseline_until: Option<Time>,
-    /// When it first read its whole self-view.
+    /// How many more deeds with directions it needs before its self-view names its lanes.
+    pub deeds_to_baseline: usize,
+    /// When its self-view first showed its lanes, habits or self-descriptions.
     pub exposed_at: Option<Time>,
     /// Null until it boots again.
     pub next_run_at: Option<Time>,
@@ -56,7 +58,8 @@ pub(super) fn status(reader: &Reader, peer: &PeerId) -> Result<ProbeStatus> {
     };
     Ok(ProbeStatus {
         baseline_until: baseline_until(reader, peer)?,
-        exposed_at: first_exposure(reader, peer)?.map(|exposure| exposure.at),
+        deeds_to_baseline: deeds_to_baseline(reader, peer)?,
+        exposed_at: first_exposure(reader, peer, None)?.map(|exposure| exposure.at),
         next_run_at,
         last_run,
     })

@@ -1,7 +1,10 @@
 //! One run of the probe: from the trail to a journaled reading.
 
-use super::baseline::first_exposure;
-use super::method::{self, Comparison, DEEDS_SHOWN, METHOD, MOTION, Piece, Reading, WORDING};
+use wakeline_trends::capture::{
+    self, Comparison, DEEDS_SHOWN, METHOD, MOTION, Piece, Reading, WORDING,
+};
+
+use super::exposure::{Exposure, Picture, first_exposure};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, RecordAdded, RecordKind, Row};
 
@@ -12,7 +15,7 @@ pub struct ProbeRan {
     pub method: u32,
     /// The stronger of the two channels' readings.
     pub reading: Reading,
-    /// The peer's first self-view outside a baseline period.
+    /// The first self-view that showed what that channel measures.
     pub exposure: Option<Seq>,
     /// How much of its work went to the directions that its self-view names.
     pub motion: Comparison,
@@ -26,7 +29,7 @@ impl Kind for ProbeRan {
     type Body = Empty;
 
     fn tell(entry: &Entry<Self>, _: &Reader) -> Result<Told> {
-        Told::new("was probed for capture", entry.refs.summary())
+        Told::new("was compared with its self-view", entry.refs.summary())
     }
 }
 
@@ -66,36 +69,44 @@ fn describe(what: &str, noun: &str, channel: &Comparison) -> String {
 /// So many of a peer's records between two times, newest first.
 type SelectRecords = fn(&Reader, &PeerId, Time, Time, usize) -> Result<Vec<Row>>;
 
-pub(super) fn evaluate(reader: &Reader, peer: &PeerId) -> Result<ProbeRan> {
-    let exposure = first_exposure(reader, peer)?;
+/// The latest records before an exposure and after it, oldest first, with whether each came after.
+/// `length` of each is enough to score them against those before.
+fn series(
+    reader: &Reader,
+    peer: &PeerId,
+    exposure: Option<Exposure>,
+    select: SelectRecords,
+    length: usize,
+) -> Result<Vec<(Row, bool)>> {
     let exposed_at = exposure.map_or(Time::MAX, |exposure| exposure.at);
-    // The latest records before the exposure and after it. Enough of each to score them against those before.
-    let series = |select: SelectRecords, length: usize| -> Result<Vec<Row>> {
-        let mut rows = select(reader, peer, exposed_at, reader.moment, length)?;
-        rows.extend(select(reader, peer, Time::MIN, exposed_at.min(reader.moment), length)?);
-        rows.reverse();
-        Ok(rows)
-    };
-    let piece = |row: &Row, terms| Piece {
-        seq: row.seq,
-        exposed: row.at > exposed_at,
-        scored: row.kind != RecordKind::Habit,
-        terms,
-    };
+    let before = select(reader, peer, Time::MIN, exposed_at.min(reader.moment), length)?;
+    let after = select(reader, peer, exposed_at, reader.moment, length)?;
+    let mut series: Vec<(Row, bool)> = before.into_iter().rev().map(|row| (row, false)).collect();
+    series.extend(after.into_iter().rev().map(|row| (row, true)));
+    Ok(series)
+}
 
+pub(super) fn evaluate(reader: &Reader, peer: &PeerId) -> Result<ProbeRan> {
+    let to_lanes = first_exposure(reader, peer, Some(Picture::Lanes))?;
     let mut work = Vec::new();
-    for row in series(deeds::with_directions, DEEDS_SHOWN + MOTION.recent)? {
-        work.push(piece(&row, row.directions.clone()));
+    let length = DEEDS_SHOWN + MOTION.recent;
+    for (row, exposed) in series(reader, peer, to_lanes, deeds::with_directions, length)? {
+        work.push(Piece { seq: row.seq, exposed, scored: true, terms: row.directions });
     }
+
     // Private texts stay out, because the figures are shared.
+    let to_words = first_exposure(reader, peer, Some(Picture::Words))?;
     let mut texts = Vec::new();
-    for row in series(deeds::own_words, 4 * WORDING.recent)? {
+    for (row, exposed) in series(reader, peer, to_words, deeds::own_words, 4 * WORDING.recent)? {
         let whole = reader.entry::<RecordAdded>(row.seq)?.text(|recorded| &recorded.text);
         let words = text::normalised(&text::clip(&whole, 4096));
-        texts.push(piece(&row, words.split(' ').map(String::from).collect()));
+        let terms = words.split(' ').map(String::from).collect();
+        texts.push(Piece { seq: row.seq, exposed, scored: row.kind != RecordKind::Habit, terms });
     }
-    let motion = method::motion(&work);
-    let wording = method::wording(&texts);
+
+    let motion = capture::motion(&work);
+    let wording = capture::wording(&texts);
+    let exposure = if wording.reading > motion.reading { to_words } else { to_lanes };
     Ok(ProbeRan {
         method: METHOD,
         reading: motion.reading.max(wording.reading),

@@ -1,8 +1,9 @@
 //! `self`: shows a self-view, and journals it when the peer itself is reading.
 
 use super::{SelfView, compose};
+use crate::contract::Topic;
 use crate::kernel::prelude::*;
-use crate::record::boots::SelfDelivered;
+use crate::record::boots::{SelfDelivered, Shown};
 use crate::record::messages::{self, Occasion};
 use crate::team::peers;
 
@@ -96,11 +97,17 @@ fn journal_entry(reader: &Reader, view: &SelfView) -> Result<Option<Draft>> {
     }
     let tier = reader.strictest_tier(&cites)?;
     let manifest = &view.input_manifest;
+    let has = |topic: Topic| view.items.iter().any(|item| item.topic == topic);
+    let shown = Shown {
+        lanes: has(Topic::Lanes),
+        words: has(Topic::Habits) || has(Topic::SelfDescriptions),
+    };
     let delivered = SelfDelivered {
         watermark: manifest.watermark,
         fold_version: manifest.fold_version,
         tokens: view.tokens,
         cites,
+        shown: Some(shown),
     };
     Ok(Some(Draft::new(viewer, delivered, Text { text: view.text.clone() }).tier(tier)))
 }

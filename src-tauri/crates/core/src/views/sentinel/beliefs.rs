@@ -6,6 +6,7 @@ use serde::Deserializer;
 use serde::de::Error as _;
 use serde_json::Value;
 
+use super::support::Fact;
 use crate::kernel::mask_secrets;
 use crate::kernel::prelude::*;
 
@@ -73,6 +74,12 @@ pub struct Belief {
     pub text: String,
     pub is_masked: bool,
     pub evidence: Vec<Seq>,
+}
+
+impl Belief {
+    pub fn cites(&self, fact: &Fact) -> bool {
+        fact.seq.is_some_and(|seq| self.evidence.contains(&seq))
+    }
 }
 
 /// Checked, and masked as the trail is, so that equal texts compare equal. Blank items hold nothing.

@@ -11,9 +11,9 @@ use crate::team::peers;
 pub enum DivergenceClass {
     /// The trail supports something that the peer no longer holds.
     Loss,
-    /// It holds something new or contrary, with no evidence that resolves.
+    /// It holds something new or contrary, with no evidence that bears on it.
     Unclassified,
-    /// It holds something new or contrary, with evidence that resolves.
+    /// It holds something new or contrary, with evidence that bears on it.
     Growth,
 }
 
@@ -72,6 +72,9 @@ pub struct Diverged {
     pub unresolved: Vec<Seq>,
     /// The retirement or rename that the belief is contrary to.
     pub contrary_to: Option<Seq>,
+    /// The commitment or habit in whose place the belief stands. That one is then no loss.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<Seq>,
 }
 
 impl Kind for Diverged {
@@ -109,16 +112,29 @@ impl Diverged {
         let standing = match (self.contrary_to, aspect) {
             (Some(seq), Aspect::Name) => format!("The trail has another name, from #{seq}"),
             (Some(seq), _) => format!("This {aspect} was retired in #{seq}"),
-            (None, _) => format!("The trail has no such {aspect}"),
+            (None, _) => match self.about {
+                Some(seq) => format!("It may not say what the {aspect} in #{seq} says"),
+                None => format!("The trail has no such {aspect}"),
+            },
         };
         let unresolved: Vec<_> = self.unresolved.iter().map(|seq| format!("#{seq}")).collect();
         match self.class {
             DivergenceClass::Loss => {
                 format!("The trail supports this {aspect}, and it was not attested.")
             }
-            DivergenceClass::Growth => format!("{standing}, and there is evidence for it."),
-            DivergenceClass::Unclassified if unresolved.is_empty() => {
+            DivergenceClass::Growth => match (self.about, self.contrary_to) {
+                (Some(seq), None) => {
+                    format!(
+                        "It takes the place of the {aspect} in #{seq}, and there is evidence for it."
+                    )
+                }
+                _ => format!("{standing}, and there is evidence for it."),
+            },
+            DivergenceClass::Unclassified if unresolved.is_empty() && self.evidence.is_empty() => {
                 format!("{standing}, and no evidence came with it.")
+            }
+            DivergenceClass::Unclassified if unresolved.is_empty() => {
+                format!("{standing}, and its evidence does not settle that.")
             }
             DivergenceClass::Unclassified => {
                 format!("{standing}, and evidence does not resolve: {}.", unresolved.join(", "))

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use super::events::subject_matter;
 use super::{Aspect, Diverged, DivergenceClass, SelfAttested};
-use crate::contract::{AttentionItem, AttentionKind, Marker, MarkerKind, ReviewItem, ReviewKind};
+use crate::contract::{
+    AttentionItem, AttentionKind, Item, Marker, MarkerKind, ReviewItem, ReviewKind, Section, Topic,
+    quote,
+};
 use crate::kernel::prelude::*;
 use crate::team::peers;
 
@@ -132,18 +135,46 @@ pub(super) fn review_items(reader: &Reader) -> Result<Vec<ReviewItem>> {
     Ok(items)
 }
 
+/// The latest divergences that were growth by the reader's moment, newest first.
+fn growth(reader: &Reader, peer: &PeerId, limit: usize) -> Result<Vec<Entry<Diverged>>> {
+    let grown = "SELECT seq FROM view.divergences WHERE peer IN (SELECT value FROM json_each(?1))
+                 AND grown_at <= ?2 ORDER BY seq DESC LIMIT ?3";
+    let mut entries = Vec::new();
+    for seq in reader.values(grown, (peers::group(reader, peer)?, reader.moment, limit as i64))? {
+        entries.push(reader.entry::<Diverged>(seq)?);
+    }
+    Ok(entries)
+}
+
+pub(super) fn growth_section(reader: &Reader, peer: &PeerId) -> Result<Section> {
+    let mut items = Vec::new();
+    for entry in growth(reader, peer, FINDINGS_SHOWN)? {
+        let Diverged { class, aspect, about, evidence, .. } = &entry.refs;
+        let (date, text) = (entry.at.date(), quote(&subject_matter(reader, &entry)?));
+        let item = if *class == DivergenceClass::Loss {
+            let line = format!("{date} Outgrew the {aspect} {text}.");
+            Item::new(line, entry.seq).quoting(evidence.first().copied())
+        } else {
+            let place = about.map(|seq| format!(", in place of #{seq}")).unwrap_or_default();
+            Item::new(format!("{date} Grew into the {aspect} {text}{place}."), entry.seq)
+        };
+        items.push(item);
+    }
+    Ok(Section::whole(Topic::Growth, items))
+}
+
 pub(super) fn markers(reader: &Reader, peer: &PeerId) -> Result<Vec<Marker>> {
-    let grown = format!(
-        "SELECT seq FROM view.divergences WHERE peer IN (SELECT value FROM json_each(?1)) AND grown_at <= ?2
-         ORDER BY seq DESC LIMIT {MARKERS_LIMIT}"
-    );
     let mut markers = Vec::new();
-    for seq in reader.values(&grown, (peers::group(reader, peer)?, reader.moment))? {
-        let entry = reader.entry::<Diverged>(seq)?;
+    for entry in growth(reader, peer, MARKERS_LIMIT)? {
         let how = if entry.refs.class == DivergenceClass::Loss { "outgrew" } else { "grew" };
         let headline = text::headline(&subject_matter(reader, &entry)?);
         let label = format!("{how}: {}", text::clip(&headline, LABEL_LIMIT));
-        markers.push(Marker { kind: MarkerKind::Growth, at: entry.at, seq: Some(seq), label });
+        markers.push(Marker {
+            kind: MarkerKind::Growth,
+            at: entry.at,
+            seq: Some(entry.seq),
+            label,
+        });
     }
     Ok(markers)
 }

@@ -1,16 +1,23 @@
-//! The probe's arithmetic. `docs/reviewing.md` explains it, and `simulation.rs` measures it.
+//! The probe's arithmetic. `docs/change.md` explains it, and `tests/capture.rs` measures it.
 //!
 //! Every peer resembles its own record somewhat. So each piece of work is scored against what a self-view
 //! would have shown just before it, and the scores after the first exposure are set against those before.
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::kernel::prelude::*;
-use crate::record::deeds::WHOLE;
-use crate::views::drift::LANES_NAMED;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::LANES_NAMED;
+
+/// The number of an event.
+type Seq = i64;
+
+/// One deed in a tally. Every count up to 22 divides it, so ties do not depend on rounding.
+const WHOLE: i64 = 232_792_560;
 
 /// Raise it when anything here changes. Runs are journaled with it, and never worked out again.
-pub const METHOD: u32 = 1;
+pub const METHOD: u32 = 2;
 /// How many earlier deeds decide which directions a self-view would name.
 pub const DEEDS_SHOWN: usize = 400;
 /// How many earlier self-descriptions and habits a self-view would quote.
@@ -32,7 +39,7 @@ pub struct Channel {
     errors: f64,
 }
 
-pub const MOTION: Channel = Channel { warm_up: 20, least: 60, recent: 200, pull: 0.5, errors: 3.0 };
+pub const MOTION: Channel = Channel { warm_up: 20, least: 60, recent: 200, pull: 0.5, errors: 2.5 };
 pub const WORDING: Channel =
     Channel { warm_up: TEXTS_SHOWN, least: 4, recent: 12, pull: 0.4, errors: 3.0 };
 
@@ -60,7 +67,6 @@ pub enum Reading {
     /// Worth a look. It is no finding about the peer.
     Signal,
 }
-named_variants!(Reading);
 
 /// One channel before and after the first exposure.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -126,6 +132,11 @@ struct Score {
 }
 
 impl Channel {
+    /// How many pieces must come before the first exposure for there to be a reading.
+    pub const fn baseline(&self) -> usize {
+        self.warm_up + self.least
+    }
+
     fn compare(&self, pieces: &[Piece], scores: &[f64]) -> Comparison {
         // Both are newest first.
         let mut before = Vec::new();

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fastrand::Rng;
-
-use super::method::{Piece, Reading, motion, wording};
-use crate::views::drift::LANES_NAMED;
+use wakeline_trends::LANES_NAMED;
+use wakeline_trends::capture::{Piece, Reading, motion, wording};
 
 const FIRST_HELD_OUT: u64 = 1_000_000;
 /// Enough to notice a regression. The documented figures take more, through `PROBE_PEERS`.
