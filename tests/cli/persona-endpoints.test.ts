@@ -66,12 +66,26 @@ test("F9: what a model wrote in a checkpoint is no evidence in the next cycle", 
 
 test("F10: the schema suits Claude, and the base URL need not end in /v1", async ({ home }) => {
   const endpoint = await scriptedEndpoint();
-  const persona = await Persona.create(home, endpoint.url.replace("/v1", "/v1beta/openai/"));
+  const persona = await Persona.create(
+    home,
+    endpoint.url.replace("/v1", "/v1beta/openai/"),
+    "claude-haiku-4-5",
+  );
   endpoint.play(answer(FERRY));
   await persona.cycle();
   const [{ url, body }] = endpoint.requests;
   expect(url).toBe("/v1beta/openai/chat/completions");
   expect(JSON.stringify(body.response_format)).not.toMatch(/"(max|min)[A-Z]/);
+});
+
+test("F10: other models get a bounded schema, unless the endpoint refuses it", async ({ home }) => {
+  const endpoint = await scriptedEndpoint();
+  const persona = await Persona.create(home, endpoint.url, "house-model");
+  const error = { message: "For 'array' type, property 'maxItems' is not supported" };
+  endpoint.play((response) => send({ error })(response.writeHead(400)), answer(FERRY));
+  await persona.cycle();
+  const schemas = endpoint.requests.map(({ body }) => JSON.stringify(body.response_format));
+  expect(schemas.map((schema) => /maxItems|maxLength/.test(schema))).toEqual([true, false]);
 });
 
 test("F10: a question that was cut, or an error inside a 200, is refused by name", async ({

@@ -1,4 +1,4 @@
-import { expect, type Home, test } from "../support/index.ts";
+import { expect, type Home, Mcp, test } from "../support/index.ts";
 import { newPeer, now } from "./team.ts";
 
 const selfView = async (peer): Promise<string> => (await peer.ok("self")).text;
@@ -73,6 +73,18 @@ test("a commitment for another peer is on both cards and in both self-views", as
   await heron.ok("retire", seq);
   expect((await home.ok(["peer", "show", "tern"])).commitments).toEqual([]);
   expect(await selfView(tern)).not.toContain("Review the");
+});
+
+test("a peer promises, replaces and takes up a ritual through MCP", async ({ home }) => {
+  const tern = await newPeer(home, "tern");
+  const ritual = await tern.record("ritual", "Leave a handoff note");
+  await home.ok(["peer", "add", "heron"]);
+  const mcp = await Mcp.start(home, ["--peer", "heron"]);
+  const { seq } = await mcp.ok("record", { text: "Review the guide", for: "tern" });
+  await mcp.ok("record", { text: "Review the index", replaces: seq });
+  await mcp.ok("record", { text: `#${ritual}`, kind: "ritual" });
+  await mcp.close();
+  expect(await selfView(tern)).toMatch(/took on “Review the index”.*kept by 2 peers/s);
 });
 
 test("each peer takes up and retires a ritual for itself", async ({ home }) => {

@@ -33,7 +33,8 @@ fn list() -> Vec<Tool> {
         tool::<deeds::Record>(
             "record",
             "Keep what a later run should know. Commits need none. A commitment stays open until \
-             retired. replaces, adopts: a #SEQ. for: a peer. private: only you may read it.",
+             retired. replaces: a #SEQ. for: a peer. private: only you may read it. To take up \
+             a ritual, give its #SEQ as the text.",
         )
         .not_offering(&["key"]),
         tool::<deeds::Retire>("retire", "Close a commitment, or retire any record, by its #SEQ."),

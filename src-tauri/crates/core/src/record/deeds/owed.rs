@@ -29,9 +29,13 @@ pub fn owed_between(reader: &Reader, since: Time) -> Result<Vec<Owed>> {
 
 /// The open ones between this card and another that is not erased, newest first.
 fn open_with(reader: &Reader, peer: &PeerId) -> Result<Vec<Owed>> {
+    let in_team = owed_between(reader, reader.moment)?;
+    if in_team.is_empty() {
+        return Ok(in_team);
+    }
     let group = peers::group(reader, peer)?;
     let mut open = Vec::new();
-    for owed in owed_between(reader, reader.moment)? {
+    for owed in in_team {
         if group.contains(&owed.by) != group.contains(&owed.to)
             && !peers::is_erased(reader, &owed.by)?
             && !peers::is_erased(reader, &owed.to)?

@@ -150,6 +150,14 @@ pub(super) fn section(reader: &Reader, peer: &PeerId) -> Result<Section> {
     let mut others = Vec::new();
     for ritual in ranked(reader)?.into_iter().take(RITUALS_COMPARED) {
         let rows = keepings(reader, ritual)?;
+        let latest_own = rows.iter().rfind(|row| group.contains(&row.peer));
+        let is_shown = match latest_own {
+            Some(row) => row.retired_by.is_none(),
+            None => others.len() < OTHERS_MENTIONED,
+        };
+        if !is_shown {
+            continue;
+        }
         let keepers = keepers(reader, &rows)?.len();
         let Some(first) = rows.first() else { continue };
         if keepers == 0 {
@@ -161,15 +169,11 @@ pub(super) fn section(reader: &Reader, peer: &PeerId) -> Result<Section> {
             format!("{text}, begun by {founder}, kept by {}", text::counted(keepers, "peer"));
         let item =
             |line: String, seq| Item::new(line, seq).naming(first.peer.clone()).quoting([ritual]);
-        match rows.iter().rfind(|row| group.contains(&row.peer)) {
-            Some(row) if row.retired_by.is_none() => {
-                own.push(item(format!("{} {about}", row.at.date()), row.seq));
-            }
-            Some(_) => {}
+        match latest_own {
+            Some(row) => own.push(item(format!("{} {about}", row.at.date()), row.seq)),
             None => others.push(item(format!("Not taken up: {about}"), ritual)),
         }
     }
-    others.truncate(OTHERS_MENTIONED);
     own.append(&mut others);
     Ok(Section::whole(Topic::Rituals, own))
 }

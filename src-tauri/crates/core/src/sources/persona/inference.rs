@@ -24,20 +24,36 @@ pub(super) struct Question<'a> {
 pub(super) fn ask(call: &Call, client: &Client, question: &Question) -> (Inference, Result<Value>) {
     wakeline_host::expect_no_transaction("a model");
     let user = &prompt::message(question.sources, question.text, &call.random_hex::<4>());
-    let schema = &prompt::answer_schema(question.sources);
-    let chat = Chat { model: question.model, system: prompt::INSTRUCTIONS, user, schema };
     let mut renew_at = call.app.now();
     let mut stopped_by = None;
-    let pulse = || {
+    let mut pulse = || {
         stopped_by = keep_going(call, &mut renew_at).err();
         if stopped_by.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    match client.ask(&chat, call.app.host().now(), pulse) {
+    let mut send = |is_bounded: bool| {
+        let schema = &prompt::answer_schema(question.sources, is_bounded);
+        let chat = Chat { model: question.model, system: prompt::INSTRUCTIONS, user, schema };
+        client.ask(&chat, call.app.host().now(), &mut pulse)
+    };
+    // Claude refuses a schema with bounds, and a gateway may serve it under any name.
+    let is_bounded = !question.model.to_lowercase().contains("claude");
+    let mut outcome = send(is_bounded);
+    if is_bounded && outcome.as_ref().is_err_and(refuses_bounds) {
+        outcome = send(false);
+    }
+    match outcome {
         Ok(answer) => (Inference::Confirmed, Ok(answer.json)),
         Err(failure) => {
             (failure.inference.into(), Err(stopped_by.unwrap_or_else(|| explain(&failure))))
         }
     }
+}
+
+fn refuses_bounds(failure: &Failure) -> bool {
+    let Cause::Status { status: 400, message: Some(message) } = &failure.cause else {
+        return false;
+    };
+    message.contains("maxItems") || message.contains("maxLength")
 }
 
 fn keep_going(call: &Call, renew_at: &mut Time) -> Result<()> {

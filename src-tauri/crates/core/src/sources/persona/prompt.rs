@@ -24,17 +24,25 @@ pub fn message(sources: &[Source], question: &str, nonce: &str) -> String {
         let _infallible =
             write!(message, "<file-{nonce} path={path:?}>\n{}\n</file-{nonce}>\n\n", text.trim());
     }
-    // Claude refuses a schema with maxItems or maxLength, so the limits are said in words.
-    message
-        + &format!(
-            "Give at most {MOST_FACTS} facts, each stated in at most {STATEMENT_CHARS} characters.\n\n\
-             Question: {question}"
-        )
+    message + "Question: " + question
 }
 
 /// While the files are short, the schema lists the quotes that each allows, so that even a small
 /// model cannot invent one. The answer is checked all the same.
-pub fn answer_schema(sources: &[Source]) -> Value {
+///
+/// With no bound on its answer, a small model repeats itself until its context is full.
+pub fn answer_schema(sources: &[Source], is_bounded: bool) -> Value {
+    let mut statement = json!({"type": "string"});
+    let mut facts = json!({"type": "array"});
+    if is_bounded {
+        statement["maxLength"] = STATEMENT_CHARS.into();
+        facts["maxItems"] = MOST_FACTS.into();
+    }
+    // The quote comes first, so that the model writes its statement with the quote before it.
+    let fact = |path: Value, quote: Value| {
+        closed_object(json!({"path": path, "quote": quote, "statement": statement}))
+    };
+
     let mut quotable = Vec::new();
     let mut quotes = 0;
     let mut bytes = 0;
@@ -47,22 +55,17 @@ pub fn answer_schema(sources: &[Source]) -> Value {
         }
     }
     let is_short = (1..=LISTED_QUOTES).contains(&quotes) && bytes <= LISTED_BYTES;
-    let fact = if is_short {
+    facts["items"] = if is_short {
         json!({"anyOf": quotable})
     } else {
         let paths = sources.iter().map(|source| source.path.as_str()).collect();
         fact(one_of(paths), json!({"type": "string"}))
     };
-    closed_object(json!({"facts": {"type": "array", "items": fact}}))
+    closed_object(json!({"facts": facts}))
 }
 
 fn one_of(values: Value) -> Value {
     json!({"type": "string", "enum": values})
-}
-
-/// The quote comes first, so that the model writes its statement with the quote before it.
-fn fact(path: Value, quote: Value) -> Value {
-    closed_object(json!({"path": path, "quote": quote, "statement": {"type": "string"}}))
 }
 
 fn closed_object(properties: Value) -> Value {
