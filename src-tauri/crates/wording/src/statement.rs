@@ -52,9 +52,13 @@ impl Statement {
         };
         let main_clause = Sense { is_negated: false, order: order_of_main_clause(&tokens) };
         let mut sense = main_clause;
+        let mut previous = Class::Break;
         for Token { text, class } in tokens {
+            let follows_term = matches!(previous, Class::Exact | Class::Light | Class::Content);
+            previous = class;
             match class {
-                Class::Filler => {}
+                Class::Speaker if follows_term => sense = main_clause,
+                Class::Filler | Class::Speaker => {}
                 Class::Break => sense = main_clause,
                 Class::Negation => statement.negate(&mut sense),
                 Class::Preposition => statement.sequence.push(text),

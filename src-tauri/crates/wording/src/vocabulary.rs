@@ -11,8 +11,10 @@ pub enum Class {
     Filler,
     /// Says nothing, but the words on its two sides cannot trade places.
     Preposition,
-    /// Ends a clause, and with it a negation. So does the subject of the next one.
+    /// Ends a clause, and with it a negation.
     Break,
+    /// Begins a clause, so it ends any that is under way, as "I" does in "after a push I check".
+    Speaker,
     Negation,
     /// Negates what follows, in a way of its own, as "skip" and "postpone" do.
     Refusal,
@@ -27,7 +29,7 @@ pub enum Class {
     Content,
 }
 
-const CLASSES: [(Class, &str); 9] = [
+const CLASSES: [(Class, &str); 10] = [
     (
         Class::Filler,
         "a an the me my our it its they them their this these those am is are be been being was \
@@ -35,7 +37,8 @@ const CLASSES: [(Class, &str); 9] = [
          still just please own as so v version",
     ),
     (Class::Preposition, "of for on in at by with about per via from to"),
-    (Class::Break, "i we and but if when whenever while where because that which who"),
+    (Class::Break, "and but if when whenever while where because that which who"),
+    (Class::Speaker, "i we"),
     (
         Class::Negation,
         "not no never cannot without neither nor none nothing nobody avoid refrain \

@@ -29,8 +29,8 @@ pub use news::is_news;
 pub use notices::is_open;
 pub use operations::{ClaimList, CloseClaim, ListClaims, own_claim};
 pub use queries::{
-    Watched, folders_of_own_merges, is_running, last_claimed_at,
-    overlap_readings, own_readings_in, own_unwatched, peers_with_tree_claims, watched,
+    Watched, folders_of_own_merges, is_running, last_claimed_at, overlap_readings, own_readings_in,
+    own_unwatched, peers_with_tree_claims, watched,
 };
 pub use source::{CheckedState, Source, judge};
 pub use troubles::{CLASH, Trouble, new_troubles};
