@@ -77,7 +77,7 @@ for (const agent of [claudeCode, codex]) {
     ]);
     turn.release();
 
-    await window.click("Review");
+    await window.go("/peers/shop");
     await window.waitForText("touch allowed", "[data-live-request]");
     if (agent === claudeCode) await terminal.waitFor(agent.screens.permission);
     await window.click("Allow once");

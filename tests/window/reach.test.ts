@@ -17,7 +17,7 @@ test("the window shows a request whole, and its answer fits that request alone",
   const secret = "--password hunter2hunter2";
   const command = `deploy ${secret} ${"--long ".repeat(400)}<b>end</b>\u202e; rm\u00a0-rf`;
   const allowed = askPermission(agent, command);
-  await window.click("Review");
+  await window.go("/peers/heron");
   await window.waitForText(/--password hunter2hunter2 (--long ){400}<b>end<\/b>/, REQUEST);
   expect(await window.texts(`${REQUEST} mark`)).toEqual(["U+202E", "U+00A0"]);
   expect(await window.accessibilityViolations()).toEqual([]);
