@@ -13,6 +13,7 @@ const COMMANDS: &[&str] = &[
     "run_persona_code_channel_fact_task",
     "sample",
     "serve",
+    "show_count",
     "take_launch",
 ];
 

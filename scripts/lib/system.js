@@ -28,6 +28,7 @@ export const toTest = {
   faketime: program("faketime"),
   openssl: program("openssl"),
   sqlite3: program("sqlite3"),
+  tmux: program("tmux"),
   "webkit2gtk-driver": program("WebKitWebDriver"),
   xdotool: program("xdotool"),
   xvfb: program("Xvfb"),

@@ -81,6 +81,14 @@ pub fn take_launch(instance: State<Instance>) -> Option<Launch> {
     instance.take_launch()
 }
 
+/// Puts the count of what needs the operator in the title and the tray.
+#[tauri::command]
+pub fn show_count(app: AppHandle, count: u32) {
+    if let Err(cause) = crate::tray::show_count(&app, count) {
+        tracing::debug!("the count is not shown: {cause}");
+    }
+}
+
 /// A desktop notification of one line. It has no body, because desktops read a body as markup.
 #[tauri::command]
 pub async fn notify(app: AppHandle, text: String) -> Result<()> {

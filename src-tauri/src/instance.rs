@@ -62,6 +62,10 @@ impl Instance {
 
 fn come_forward(app: &AppHandle) -> tauri::Result<()> {
     app.emit("launched", ())?;
+    raise_window(app)
+}
+
+pub fn raise_window(app: &AppHandle) -> tauri::Result<()> {
     let Some(window) = app.get_webview_window("main") else { return Ok(()) };
     window.unminimize()?;
     window.set_focus()

@@ -2,10 +2,12 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod assets;
+mod badge;
 mod commands;
 mod instance;
 mod permissions;
 mod serving;
+mod tray;
 
 use std::error::Error;
 use std::path::{self, PathBuf};
@@ -13,7 +15,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-use tauri::{AppHandle, Emitter, Manager, Window, WindowEvent};
+use tauri::{AppHandle, Emitter, Manager, RunEvent, Window, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 use wakeline_host::path_variable;
 use wakeline_live::{Cockpit, Desk, OnChange, RunningCalls, Team};
@@ -81,6 +83,7 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
             commands::prepare_persona_code_channel_wake,
             commands::run_persona_code_channel_fact_task,
             commands::sample,
+            commands::show_count,
             commands::take_launch,
             permissions::answer_permission,
             permissions::permission_requests,
@@ -94,7 +97,11 @@ fn run(args: Args) -> Result<(), Box<dyn Error>> {
     app.manage(Cockpit::new(home, on_change)?);
     app.manage(RunningCalls::default());
     app.manage(instance.listen(app.handle().clone())?);
-    app.run(|_, _| {});
+    app.run(|app, event| {
+        if let RunEvent::Ready = event {
+            tray::add_icon(app);
+        }
+    });
     Ok(())
 }
 

@@ -146,7 +146,7 @@ test("a run that is lent a token joins that wake, and leaves it to its lender", 
 test("the open window shows a second run, which only reads", async ({ home }) => {
   await (await start(home)).boot();
   const window = await home.openWindow();
-  await window.waitForText("Running", "main");
+  await window.waitForText("1 running", "main");
   await (await start(home)).boot();
   await window.waitForText("+1 read-only", "main");
 });
@@ -155,7 +155,7 @@ test("the open window shows a crash by itself", async ({ home }) => {
   const agent = await start(home);
   await agent.boot();
   const window = await home.openWindow();
-  await window.waitForText("Running", "main");
+  await window.waitForText("1 running", "main");
   await agent.crash();
   await until("the lapse on the trail", () => lapses(home).length === 1);
   await window.waitForText("Crashed", "main");

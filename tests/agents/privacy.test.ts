@@ -107,7 +107,9 @@ function requestsFor(schema: any, values: Record<string, unknown[]>) {
   );
   const whole = Object.entries(base).filter(([field]) => !filters.includes(field));
   // `changes` takes a peer or a commit, and has no whole list.
-  return filters.length > 0 && !schema.properties.commit ? [...requests, Object.fromEntries(whole)] : requests;
+  return filters.length > 0 && !schema.properties.commit
+    ? [...requests, Object.fromEntries(whole)]
+    : requests;
 }
 
 /** Calls every operation of the door, and returns those that showed something as withheld. */
@@ -183,7 +185,7 @@ test("nothing that the window can ask for shows it", async ({ home }) => {
   const values = await plant(home);
   const tern = await wakeTern(home);
   const window = await home.openWindow();
-  await window.click("heron", ".card");
+  await window.openPeer("heron");
   await window.waitForText("Private claim");
   await window.settle();
   expect(await window.script("return document.documentElement.outerHTML")).not.toContain(SECRET);

@@ -4,10 +4,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { Home } from "../support/home.ts";
+import { Night } from "../support/night.ts";
 import type { Window } from "../support/window.ts";
 import { median, report } from "./report.ts";
 
-const IDLE_SECONDS = 30;
+/** Long enough to hold several rounds of reading the work trees. */
+const IDLE_SECONDS = 120;
 
 async function inWindow<T>(path: string | null, work: (window: Window, home: Home) => Promise<T>) {
   const home = new Home();
@@ -53,23 +55,60 @@ async function writeToScreen(window: Window, home: Home) {
   return median(delays);
 }
 
-/** In percent of one core, over the app and its web view. */
+/** In percent of one core, over the app, its web view and the programs that they run, such as Git. */
 async function idleLoad(window: Window) {
-  const pids = execFileSync("pgrep", ["-g", String(window.driver.group)], { encoding: "utf8" });
+  const group = () =>
+    execFileSync("pgrep", ["-g", String(window.driver.group)], { encoding: "utf8" }).split("\n");
+  const atFirst = group();
+  await pause(5000);
+  // Those that last. A run of Git is counted in its parent's time.
+  const pids = group().filter((pid) => pid && atFirst.includes(pid));
   const ticksOf = (pid: string) => {
     const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-    return Number(fields[11]) + Number(fields[12]);
+    // Its own time and that of the children it has waited for, in user and in kernel mode.
+    return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
   };
-  const ticks = () =>
-    pids
-      .trim()
-      .split("\n")
-      .reduce((sum, pid) => sum + ticksOf(pid), 0);
-  await pause(5000);
+  const ticks = () => pids.reduce((sum, pid) => sum + ticksOf(pid), 0);
   const before = ticks();
   await pause(IDLE_SECONDS * 1000);
   // A tick is a hundredth of a second.
   return (ticks() - before) / IDLE_SECONDS;
+}
+
+/** From the start of a hook's process to the frame that shows its question. */
+async function hookToScreen(window: Window, night: Night) {
+  const agent = night.agent("tern");
+  const delays = [];
+  for (let round = 0; round < 21; round++) {
+    await agent.prompt();
+    await pause(1500);
+    const question = `Is it round ${round}?`;
+    const list = `document.querySelector("[aria-label='Needs you']")`;
+    await window.script(
+      `window.shown = ${frameWhere(`${list}.textContent.includes("${question}")`)}`,
+    );
+    const firedAt = Date.now();
+    await agent.stop({ last_assistant_message: question });
+    delays.push((await window.script("return window.shown")) - firedAt);
+  }
+  return median(delays);
+}
+
+/** Ten agents are connected, and each has a work tree with a commit and a passing check. */
+export async function measureNight() {
+  const home = new Home();
+  try {
+    const night = await Night.begin(home);
+    for (const coder of Object.values(night.coders)) {
+      await coder.commit(`Work of ${coder.name}`);
+      await home.ok(["survey", coder.name]);
+    }
+    const window = await home.openWindow();
+    report("Window, idle with ten agents", await idleLoad(window), "% CPU", 1);
+    report("Window, a hook on screen", await hookToScreen(window, night), "ms", 100);
+  } finally {
+    await home.dispose();
+  }
 }
 
 async function largestPage(window: Window, home: Home) {
@@ -95,6 +134,7 @@ export async function measure(homes: string, events: number) {
     "first paint of an empty home",
     median(paints),
   ]);
+  await measureNight();
   const smallPage = await inWindow(small, largestPage);
   await inWindow(large, async (window, home) => {
     report(

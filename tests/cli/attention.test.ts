@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { Coder } from "../support/coder.ts";
 import { expect, type Home, test } from "../support/index.ts";
 import { Lane, lines, project } from "../support/lanes.ts";
+import { later } from "../support/runs.ts";
 
 /** A peer whose lease is tied to a process, and a way to kill that process. */
 async function mortal(home: Home, handle: string, tree: Lane["tree"]) {
@@ -30,12 +32,12 @@ test("a lapse with nothing open, and a clean exit with work open, need no look",
   expect([await items(home), await stalls(home, "idle")]).toEqual([[], 0]);
 });
 
-test("a crash in mid-turn is a stall until its peer wakes again", async ({ home }) => {
+test("a crash with work open is a stall until its peer wakes again", async ({ home }) => {
   const heron = await mortal(home, "heron", project(home).worktree("parser"));
   heron.tree.write({ "half.txt": "done" });
   await heron.crash();
   expect(await items(home)).toMatchObject([
-    { kind: "lapsed", text: "stopped while it held uncommitted files" },
+    { kind: "lapsed", text: "crashed, with 1 unsaved file" },
   ]);
   expect(await stalls(home, "heron")).toBe(1);
   await heron.wake();
@@ -48,9 +50,11 @@ test("a lapse leaves the list when someone else finishes its work", async ({ hom
   const { seq } = await heron.as("record", "Write the guide", "--kind", "commitment");
   heron.tree.commit();
   await heron.crash();
-  expect((await items(home))[0].text).toContain("“Write the guide” and 1 more");
+  expect((await items(home))[0].text).toContain(
+    "1 unmerged commit and “Write the guide” unfinished",
+  );
   await home.ok(["retire", String(seq)]);
-  expect((await items(home))[0].text).toBe("stopped while it held unmerged commits");
+  expect((await items(home))[0].text).toBe("crashed, with 1 unmerged commit");
   main.git("merge", "parser");
   expect(await items(home)).toEqual([]);
 });
@@ -83,10 +87,82 @@ test("an acknowledged conflict comes back only after it was mended", async ({ ho
     return items(home);
   }
   expect(await afterMainSays("theirs")).toMatchObject([
-    { kind: "refuted", text: expect.stringMatching(/conflicts with main .* in shared\.txt/) },
+    { kind: "refuted", text: "conflicts with main in shared.txt" },
   ]);
   await home.ok(["acknowledge", "--all"]);
   expect(await afterMainSays("still theirs")).toEqual([]);
   expect(await afterMainSays("line 3")).toEqual([]);
   expect(await afterMainSays("theirs again")).toHaveLength(1);
+});
+
+test("a dismissal is undone by an event, and the past keeps both", async ({ home }) => {
+  const heron = await Lane.open(home, "heron", project(home));
+  await heron.as("claim", "add", "One", "--ttl", "1ms", "--next", "Look");
+  const [item] = await items(home);
+  const undo = ["acknowledge", "--undo", String(item.seq)];
+  expect((await home.refused(undo)).code).toBe("not_found");
+  await home.ok(["acknowledge", "--all"]);
+  const { asOf, data } = await home.receipt(["attention", "--dismissed"]);
+  expect(data).toEqual({ items: [item], total: 1, dismissed: 1 });
+  expect((await home.ok(undo)).restored).toEqual([item.seq]);
+  await home.ok(["rebuild"]);
+  expect(await items(home)).toEqual([item]);
+  expect((await home.ok(["attention", "--as-of", asOf])).items).toEqual([]);
+});
+
+test("a crash in mid-turn is listed with nothing open, and one between turns is not", async ({
+  home,
+}) => {
+  const main = project(home);
+  const busy = await Coder.inTurn(home, "busy", main.worktree("busy").path);
+  const idle = await Coder.inTurn(home, "idle", main.worktree("idle").path);
+  await idle.agent.stop();
+  await Promise.all([busy.agent.crash(), idle.agent.crash()]);
+  expect(await items(home)).toMatchObject([
+    { kind: "lapsed", peer: { name: "busy" }, text: "crashed in mid-turn" },
+  ]);
+  expect((await home.ok(["attention"], { env: later("8d") })).items).toEqual([]);
+});
+
+test("work is ready only while it is finished, committed and checked", async ({ home }) => {
+  const main = project(home);
+  const tree = main.worktree("parser");
+  const heron = await Coder.inTurn(home, "heron", tree.path);
+  async function kindsAfterSurvey() {
+    await home.ok(["survey", "heron"]);
+    return (await items(home)).map(({ kind }: any) => kind);
+  }
+  await heron.commit("Parse dates");
+  expect(await kindsAfterSurvey()).toEqual([]);
+  tree.write({ "draft.txt": "" });
+  await heron.agent.stop();
+  expect(await kindsAfterSurvey()).toEqual([]);
+  tree.git("clean", "--force");
+  expect(await kindsAfterSurvey()).toEqual(["ready"]);
+
+  // A headless agent exits when it has finished.
+  await heron.agent.end();
+  expect(await kindsAfterSurvey()).toEqual(["ready"]);
+  const check = JSON.stringify({ command: "true", automatic: true });
+  await home.ok(["config", "set", "checks.tests", check]);
+  await expect.poll(() => kindsAfterSurvey()).toEqual(["ready"]);
+  tree.commit();
+  expect(await items(home)).toEqual([]);
+  expect(await kindsAfterSurvey()).toEqual(["ready"]);
+  main.git("merge", "parser");
+  expect(await items(home)).toEqual([]);
+});
+
+test("another peer sees that an agent needs permission, but not for what", async ({ home }) => {
+  home.file("home/config.toml", "keep_text = true\n");
+  const main = project(home);
+  const heron = await Coder.inTurn(home, "heron", main.worktree("parser").path);
+  const request = { tool_name: "Bash", tool_input: { command: "rm -rf old" } };
+  await heron.agent.hook("PermissionRequest", request);
+  expect(await items(home)).toMatchObject([{ text: "needs permission: rm -rf old" }]);
+  const tern = await Lane.open(home, "tern", main);
+  expect((await tern.as("attention")).items).toMatchObject([
+    { kind: "permission", text: "needs permission", detail: null },
+  ]);
+  expect(JSON.stringify(await tern.as("overview"))).not.toContain("rm -rf");
 });

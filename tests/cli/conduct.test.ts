@@ -72,8 +72,8 @@ test("a table has relative times, and no colour in a pipe", async ({ home }) => 
   const at = new Date(Date.now() - 3 * 86_400_000).toISOString();
   await importDeeds(home, [{ peer: "heron", at, text: "Tune it", engine: "gpt-5.2" }]);
   expect((await home.run(["roster"])).stdout).toMatchInlineSnapshot(`
-    "NAME   HANDLE  STATE    ENGINE   DEEDS  ACTIVE  CLAIMS
-    heron  heron   dormant  gpt-5.2  1      3d ago  -
+    "NAME   HANDLE  STATE        MODEL    WORK  ACTIVE  CLAIMS
+    heron  heron   not running  gpt-5.2  1     3d ago  -
     "
   `);
 });
@@ -202,8 +202,12 @@ test("the sample team is a sound home of its own", async ({ home }) => {
   const sample = ["--home", (await home.ok(["sample"])).home];
   const { peers } = await home.ok(["roster", ...sample]);
   expect(new Set(peers.map((card) => card.state))).toEqual(new Set(["awake", "lapsed", "dormant"]));
-  const doing = peers.flatMap((card) => card.activity ?? []);
-  expect(doing.sort()).toEqual(["waiting", "working", "working"]);
+  const { items } = await home.ok(["attention", ...sample]);
+  const kinds = "permission question error lapsed refuted overlap ready stale loss";
+  expect([...new Set(items.map((item) => item.kind))]).toEqual(kinds.split(" "));
+  const { rows, ...folded } = await home.ok(["overview", ...sample]);
+  expect(folded).toEqual({ running: 9, fromHistory: 2, others: 1 });
+  expect(rows.map(({ run }) => run.commits)).toEqual([3, 1, 2, 2, 3, 1, 2, 1, 0, 1]);
   const { claims } = peers.find((card) => card.name === "Heron");
   expect(claims.map((claim) => claim.text)).toContain("retries merges cleanly into main");
   await home.ok(["verify", ...sample]);

@@ -19,7 +19,7 @@ test("an ordinary act earns its own operator a flag, and a declaration outranks 
   const { head, data: earned } = await home.receipt(["profile", "show"]);
   const expiresAt = Date.parse((await home.ok(["event", String(veto)])).at) + 90 * 86_400_000;
   expect(head.seq).toBe(veto);
-  expect(earned).toMatchObject({ cohort: "reviewer", catalogueVersion: 2 });
+  expect(earned).toMatchObject({ cohort: "reviewer", catalogueVersion: 3 });
   expect(earned.flags).toMatchObject([
     { flag: "vetoes-names", basis: "observed", evidence: [veto] },
   ]);
@@ -31,7 +31,7 @@ test("an ordinary act earns its own operator a flag, and a declaration outranks 
   expect(builder.flags[1]).toMatchObject({ basis: "declared", held: true, expiresAt: null });
   // The cohort collapses Names, and the flag that is used there keeps it open.
   expect(parts(builder.layout, "sidebar").join(" ")).toBe(
-    "overview peers packs usage review names trail settings",
+    "overview team peers packs usage review names trail settings",
   );
   const declined = await home.ok(["profile", "set", "vetoes-names", "no"]);
   expect(parts(declined.layout, "sidebar")).toContain("[names]");

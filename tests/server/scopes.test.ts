@@ -12,14 +12,14 @@ const READS = words(`
   attention boots claim.list credit.list deeds digest divergences drift era.list event feed log
   message.list name.history name.rounds pack.check pack.compare pack.list peer.links peer.show
   persona.show probe.show profile.catalogue profile.conformance repository.list review.list
-  rituals roster search self status team usage verify wake.list wake.show`);
+  overview rituals roster search self status team usage verify wake.list wake.show`);
 const WORK = words(`
   attest claim.add claim.close claim.refresh handover message.send name.assent name.decline
   name.sketch name.veto name.withdraw peer.add record renew retire review.resolve sleep wake`);
 const OVERSIGHT = words(`
   acknowledge credit.accept credit.decline era.add erasure.list name.record operator.list
   peer.handle peer.link peer.unlink probe.baseline probe.run profile.clear profile.open
-  profile.replay profile.reset profile.set profile.show wake.end`);
+  profile.replay profile.reset profile.set profile.show peer.where resume wake.end`);
 const OPEN = {
   viewer: READS,
   agent: [...READS, ...WORK],

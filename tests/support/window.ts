@@ -110,6 +110,12 @@ export class Window {
     });
   }
 
+  /** Goes from a peer's row on the Overview, through the side panel, to its page. */
+  async openPeer(name: string) {
+    await this.click(name, ".card h3");
+    await this.click("Open its page", "[data-side-panel]");
+  }
+
   /** Replaces the text of the field with this label. */
   async type(label: string, text: string, within?: string) {
     await this.onControl(label, within, "input, textarea", async (element) => {
@@ -166,10 +172,31 @@ export class Window {
     });
   }
 
+  /** The title of the desktop's window, which is not the page's. */
+  async title() {
+    return this.driver.xdotool("getwindowname", await this.onDesktop());
+  }
+
+  /** Gives the desktop's focus to the window, or takes it away. */
+  async setFocus(wanted: boolean) {
+    const { xdotool } = this.driver;
+    // With no window manager, the window under the pointer counts as having the focus.
+    if (!wanted) await xdotool("mousemove", "1919", "1599");
+    await until("the focus to move", async () => {
+      const root = () => xdotool("search", "--maxdepth", "0", "--name", "");
+      await xdotool("windowfocus", await (wanted ? this.onDesktop() : root()));
+      return (await this.script("return document.hasFocus()")) === wanted;
+    });
+  }
+
+  private onDesktop() {
+    return this.driver.xdotool("search", "--onlyvisible", "--name", "Wakeline$");
+  }
+
   async resize(width: number, height = 900) {
-    const size = ["windowsize", String(width), String(height)];
+    const size = [String(width), String(height)];
     await until("the window to resize", async () => {
-      await this.driver.xdotool("search", "--onlyvisible", "--name", "^Wakeline$", ...size);
+      await this.driver.xdotool("windowsize", await this.onDesktop(), ...size);
       return this.script(`return innerWidth === ${width} && innerHeight === ${height}`);
     });
   }

@@ -4,7 +4,7 @@ import type { WindowOptions } from "../support/window.ts";
 
 /** The buttons that open a dialog in the sample team, by route. */
 const OPENERS = {
-  "/": ["Search or run", "Live", "Open claim"],
+  "/": ["Search or run", "Live", "Details"],
   "/peers": ["Add a peer", "New persona"],
   "/peers/heron": [
     "End run",
@@ -62,6 +62,7 @@ test("each dialog is accessible, fits, takes the focus and hands it back", async
 
   for (const [route, names] of Object.entries(OPENERS)) {
     await window.go(route);
+    if (route === "/") await window.click("more", "[aria-label='Needs you'] header");
     await window.settle();
     for (const name of names) {
       await enter(window, name);

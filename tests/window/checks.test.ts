@@ -11,9 +11,9 @@ test("a failing check shows as failing with its output, and is run again from th
   await heron.survey();
 
   const window = await home.openWindow();
-  await window.waitForText("Tests fail Failing", ".card");
-  await window.waitForText("has a failing check", "[aria-label='Needs a look']");
-  await window.click("heron", ".card");
+  await window.waitForText("Tests fail", ".card");
+  await window.waitForText("has a failing check", "[aria-label='Needs you']");
+  await window.openPeer("heron");
   await window.waitForText(/its output 14 .* 20 not ok <b>dates<\/b>/, "[aria-label=Claims]");
   expect(await window.accessibilityViolations()).toEqual([]);
 
@@ -21,7 +21,7 @@ test("a failing check shows as failing with its output, and is run again from th
   await window.waitForText(/its output 1 2 .* not ok <b>dates<\/b>/, "dialog");
   expect(await window.accessibilityViolations()).toEqual([]);
   home.file("mended", "");
-  await window.click("Run the check again");
+  await window.click("Run it again");
   await window.waitForText("Tests pass Fresh", "[aria-label=Claims]");
   await expect.poll(() => window.texts("[data-check-output]")).toEqual([]);
 });

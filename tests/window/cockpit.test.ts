@@ -28,11 +28,11 @@ test("a chosen repository becomes cards and a timeline, and stays current", asyn
   await window.click("Choose a repository");
   await window.answerFileDialog("Choose a Git repository", repository.path);
 
-  await window.waitForText("8 deeds", ".card");
+  await window.waitForText("8 pieces of work", ".card");
   expect(await window.texts(".card h3")).toEqual(["heron", "Ada"]);
   expect(await window.text(".card[aria-label=heron]")).toContain("Claude Opus 4.6");
 
-  await window.click("heron", ".card");
+  await window.openPeer("heron");
   await window.waitFor(".bar");
   expect(await window.texts(".bar")).toHaveLength(8);
   expect(await window.texts(".eras button")).toEqual(["Claude Opus 4.5", "Claude Opus 4.6"]);
@@ -80,23 +80,23 @@ test("a claim from the CLI goes stale by itself, and a dead agent lapses", async
 
   await window.waitFor("[data-claim][data-state=stale]");
   expect(await window.script("return [...states]")).toEqual(["fresh", "stale"]);
-  expect(await window.text("[data-claim]")).toMatch(
-    /Tests are green Stale .* file report.txt.* read .* · TTL 10s · shared next: Run them again/,
+  await window.click("Stale: Tests are green", ".card");
+  expect(await window.text("dialog")).toMatch(
+    /file:.*report.txt.* Checked .* Good for 10s.* Run them again Tier Shared/,
   );
+  await window.click("Close");
 
   await home.stop(agent);
   await window.waitForText("Crashed", ".card");
   await window.waitForText("Migrate billing", "[data-kind=lapsed]");
 
-  await window.click("Acknowledge", "[data-kind=lapsed]");
+  await window.click("Dismiss", "[data-kind=lapsed]");
   await expect.poll(() => window.texts("[data-kind=lapsed]")).toEqual([]);
   const { items } = await home.ok(["attention"]);
   expect(items.map((item: any) => item.kind)).not.toContain("lapsed");
 });
 
-test("the Overview narrows to one repository, and acknowledges only its items", async ({
-  home,
-}) => {
+test("the Overview narrows to one repository, and dismisses only its items", async ({ home }) => {
   for (const [name, peer] of Object.entries({ shop: "heron", site: "quill" })) {
     const repository = home.repository(name);
     repository.commit({ author: `${peer} <${peer}@example.com>` });
@@ -112,8 +112,8 @@ test("the Overview narrows to one repository, and acknowledges only its items", 
   const [shop] = (await home.ok(["repository", "list"])).repositories;
   await window.choose("Repository", shop.id);
   await expect.poll(() => window.texts(".card h3")).toEqual(["heron"]);
-  await window.click("Acknowledge all");
-  await window.waitForText("Nothing has lapsed or gone stale");
+  await window.click("Dismiss all");
+  await window.waitForText("Nothing needs you");
   const { items } = await home.ok(["attention"]);
   expect(items.map((item: any) => item.peer.name)).toEqual(["quill", "quill"]);
 });

@@ -24,22 +24,22 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
   const morning = await start();
   expect(await morning.boot({ model: "claude-opus-4-6" })).toContain("Called “heron”");
   const mcp = await morning.mcp(server());
-  await window.waitForText(/Running.*Waiting for you.*claude-opus-4-6/, CARD);
+  await window.waitForText(/claude-opus-4-6.*Has no task yet/, CARD);
   const { id } = await home.ok(["peer", "show", "heron"]);
 
   await morning.prompt();
-  await window.waitForText("Working", CARD);
+  await window.waitFor(`${CARD} [data-activity=working]`);
   const { seq } = await mcp.ok("record", { text: PLEDGE, kind: "commitment" });
   tree.branch("queue");
   tree.commit({ message: "Bound the queue" });
   await morning.stop();
-  await window.waitForText(/Waiting for you.*1 deed.*queue merges cleanly into main/, CARD);
+  await window.waitForText(/Finished.*Merges.*1 commit/, CARD);
 
   await morning.prompt();
   expect(await morning.boot({ source: "compact" })).toContain(`“${PLEDGE}” #${seq}`);
   const beliefs = { name: "heron", commitments: [PLEDGE] };
   expect((await mcp.ok("attest", beliefs)).findings).toEqual([]);
-  await window.click("heron", CARD);
+  await window.openPeer("heron");
   await window.waitForText(PLEDGE);
   await window.click("Past boots");
   await expect.poll(() => window.texts("dialog details")).toHaveLength(2);
@@ -48,8 +48,8 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
 
   tree.write({ "soak.txt": "half of it" });
   await morning.crash();
-  await window.waitForText(/Crashed.*1 uncommitted file/, CARD);
-  await window.waitForText(/stopped while it held/, "[aria-label='Needs a look']");
+  await window.waitForText(/Crashed.*1 unsaved file/, CARD);
+  await window.waitForText(/heron crashed in mid-turn, with/, "[aria-label='Needs you']");
 
   const evening = await start();
   const view = await evening.boot({ model: "gpt-5.5" });
@@ -60,10 +60,10 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
   expect((await again.ok("self_view")).peer.id).toBe(id);
   expect((await again.ok("attest", beliefs)).findings).toEqual([]);
 
-  await window.waitForText(/Running.*gpt-5.5/, CARD);
+  await window.waitForText(/gpt-5.5.*Has no task yet/, CARD);
   expect(await window.texts(".card h3")).toEqual(["heron"]);
-  await expect.poll(() => window.text()).not.toContain("stopped while it held");
-  await window.click("heron", CARD);
+  await expect.poll(() => window.text()).not.toContain("crashed in mid-turn");
+  await window.openPeer("heron");
   await window.waitForText(PLEDGE);
   await expect
     .poll(() => window.texts("[aria-label=Models] li p.clip"))

@@ -20,7 +20,7 @@ test("while the window is open, no file holds two erased peers, even after a reb
   const window = await home.openWindow();
   expect(absent(home, secrets)).toEqual([]);
 
-  await window.click("Zephyrine Quagmire", ".card");
+  await window.openPeer("Zephyrine Quagmire");
   await window.click("Erase…");
   await window.waitForText(/wombat.*Its run ends first.*tern Linked.*Out of reach/, "dialog");
   expect(await window.accessibilityViolations()).toEqual([]);

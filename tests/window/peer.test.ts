@@ -100,7 +100,7 @@ test("a human peer wakes, records, claims and sleeps in the window", async () =>
   await window.type("What to do next", "Try the merge");
   await window.choose("About", "merge-eligibility");
   await window.click("Claim");
-  await window.waitForText(/Unverified only its own word/, "[data-claim]");
+  await window.waitForText(/Unverified Said .* only its own word/, "[data-claim]");
 
   await window.click("Stop", ".banner");
   await expect

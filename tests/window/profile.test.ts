@@ -17,7 +17,7 @@ function onScreen(window: Window, screen: string): Promise<string[]> {
 const expectSidebar = (window: Window, wanted: string) =>
   expect.poll(async () => (await onScreen(window, "sidebar")).join(" ")).toBe(wanted);
 
-const STANDARD = "overview peers usage review names packs trail settings";
+const STANDARD = "overview team peers usage review names packs trail settings";
 
 async function teamWithAStaleClaim(home: Home) {
   await home.ok(["peer", "add", "heron"]);
@@ -37,27 +37,33 @@ test("two operators get different layouts with the same floor", async ({ home })
   await teamWithAStaleClaim(home);
   await vetoAName(home, "heron");
   const reviewing = await home.openWindow();
-  await expectSidebar(reviewing, "overview review names peers usage trail settings [packs]");
+  await reviewing.waitForText("would read Overview, Review, Names", ".banner");
+  await expectSidebar(reviewing, STANDARD);
+  await reviewing.click("Use it");
+  await expectSidebar(reviewing, "overview review names team peers usage trail settings [packs]");
   await expectFloor(home, reviewing);
   await reviewing.click("More");
   await reviewing.click("Packs");
   await reviewing.waitForText("Packs", "h1");
-  await reviewing.click("Standard layout");
+  await reviewing.click("Use the default");
   await expectSidebar(reviewing, STANDARD);
   await reviewing.close();
 
   const env = { USER: "grace" };
   await home.ok(["profile", "set", "ends-wakes", "yes"], { env });
   const dispatching = await home.openWindow({ env });
-  await expectSidebar(dispatching, "overview peers trail usage review settings [names] [packs]");
+  await expectSidebar(
+    dispatching,
+    "overview team peers trail usage review settings [names] [packs]",
+  );
   await expectFloor(home, dispatching);
-  await dispatching.click("tern", ".card");
+  await dispatching.openPeer("tern");
   await dispatching.waitFor("[data-node='peer.claims']");
   expect((await onScreen(dispatching, "peer")).slice(0, 2)).toEqual(["claims", "wakes"]);
   await dispatching.settle();
-  expect(await dispatching.text("main")).not.toContain("the engines it has run on");
-  await dispatching.click("Eras");
-  await dispatching.waitForText("the engines it has run on");
+  expect(await dispatching.text("main")).not.toContain("what it ran on, era by era");
+  await dispatching.click("Models");
+  await dispatching.waitForText("what it ran on, era by era");
 
   const { events } = await home.ok(["log", "--kind", "profile.resolved"]);
   const opened = events.filter(({ refs }: any) => refs.on === "window-opened");
@@ -67,27 +73,42 @@ test("two operators get different layouts with the same floor", async ({ home })
   ]);
 });
 
+test("a sidebar that the operator chose to keep stays, and they are not asked again", async ({
+  home,
+}) => {
+  await teamWithAStaleClaim(home);
+  await vetoAName(home, "heron");
+  const window = await home.openWindow();
+  await window.click("Keep my sidebar");
+  await window.script("window.isEarlier = true; location.reload()");
+  await until("the page to open again", () => window.script("return !window.isEarlier"));
+  await window.waitFor("[data-layout=settled]");
+  expect(await window.texts(".banner")).toEqual([]);
+  await expectSidebar(window, STANDARD);
+});
+
 test("a recorded layout holds, and is replayed unchanged under a newer catalogue", async ({
   home,
 }) => {
   await teamWithAStaleClaim(home);
   const earlier = await recordUnderEarlierCatalogue(home);
   const window = await home.openWindow();
+  await window.click("Use it");
   await expectSidebar(window, STANDARD);
   await vetoAName(home, "heron");
   await window.click("Settings");
-  await window.waitForText("The layout follows when the window next opens");
+  await window.waitForText("would give you another layout");
   await expectSidebar(window, STANDARD);
   await window.click("Apply now");
-  await expectSidebar(window, "overview review names peers usage trail settings [packs]");
+  await expectSidebar(window, "overview review names team peers usage trail settings [packs]");
 
   await window.click("Trail");
   await window.click(`#${earlier.seq}`, "main");
   await window.click("Show the cockpit at this moment");
-  await expectSidebar(window, "trail overview settings packs names usage [peers] [review]");
-  await window.waitForText(`Your profile: night-shift #${earlier.seq}`, "aside");
+  await expectSidebar(window, "trail overview settings packs names team usage [peers] [review]");
+  await window.waitForText(`Night shift layout #${earlier.seq}`, "aside");
   await window.click("Back to live");
-  await expectSidebar(window, "overview review names peers usage trail settings [packs]");
+  await expectSidebar(window, "overview review names team peers usage trail settings [packs]");
 });
 
 test("Settings explains the layout, and sets, clears, exports and resets it", async ({ home }) => {
@@ -104,10 +125,10 @@ test("Settings explains the layout, and sets, clears, exports and resets it", as
   }
 
   await window.click("Settings");
-  await window.waitForText("standard cohort of catalogue 2, because no flag is held");
+  await window.waitForText("Default layout for operator.");
   await window.choose("Ratifies packs", "yes");
-  await window.waitForText("builder cohort of catalogue 2, because of: Ratifies packs");
-  await expectSidebar(window, "overview peers packs usage review trail settings [names]");
+  await window.waitForText("Builder layout for operator, because of: Ratifies packs");
+  await expectSidebar(window, "overview team peers packs usage review trail settings [names]");
 
   await window.click("Add a preference");
   await window.choose("Where", "overview");

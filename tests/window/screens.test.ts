@@ -43,7 +43,8 @@ for (const [theme, width] of [
     }
 
     await window.go("/");
-    await window.click("Open last run");
+    await window.click("tern", ".card h3");
+    await window.click("Open the run");
     await window.waitForText("Copy orders in batches", "[aria-label='What it did']");
     await window.waitForText("Finish the migration", "[aria-label='What it took on']");
     expect(await window.accessibilityViolations()).toEqual([]);

@@ -98,7 +98,9 @@ test("no form replaces anything until the operator agrees", async ({ home }) => 
   await expectAsked("Its present period", "Begin");
 });
 
-test("a lapse or a loss reaches the desktop only after the operator opted in", async ({ home }) => {
+test("the desktop hears of nothing, or of all that needs the operator, as they choose", async ({
+  home,
+}) => {
   async function lapse(peer: string) {
     const agent = home.start("sleep", ["600"]);
     await home.ok(["peer", "add", peer]);
@@ -113,15 +115,20 @@ test("a lapse or a loss reaches the desktop only after the operator opted in", a
   monitor.stdout!.on("data", (chunk) => (heard += chunk));
   await until("the bus monitor", () => heard);
 
+  async function choose(choice: string) {
+    await window.click("Settings");
+    await window.choose("Desktop notifications", choice);
+    await window.click("Overview");
+    await window.setFocus(false);
+  }
+
+  await choose("off");
   await lapse("heron");
-  await window.click("Settings");
-  await window.choose("Desktop notifications", "on");
-  await window.click("Overview");
-  await window.waitFor(".card");
-  await window.settle();
+  await expect.poll(() => window.title()).toBe("(1) Wakeline");
+  await choose("on");
   await lapse("quill");
 
-  await expect.poll(() => heard).toContain("quill stopped");
+  await expect.poll(() => heard).toContain("quill crashed");
   expect(heard).not.toContain("heron");
 
   const { token } = await home.ok(["wake", "quill"]);

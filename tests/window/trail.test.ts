@@ -20,18 +20,18 @@ const HISTORY = Array.from({ length: 80 }, (_, index) =>
 test("the scrubber shows a freshly imported history as it was", async ({ home }) => {
   await importDeeds(home, HISTORY);
   const window = await home.openWindow();
-  await window.waitForText(/gemini-3-pro .* 80 deeds/, ".card");
+  await window.waitForText(/gemini-3-pro .* 80 pieces of work/, ".card");
 
   await window.choose("Time", 0);
-  await window.waitForText(/gpt-5.1 .* 1 deed$/, ".card[aria-label=heron]");
+  await window.waitForText(/gpt-5.1 .* 1 piece of work$/, ".card[aria-label=heron]");
   expect(await window.texts(".card h3")).toEqual(["heron"]);
 
   await window.click("Past");
   await window.choose("Local time", "2025-01-20T12:00");
   await window.click("Show");
-  await window.waitForText("20 deeds", ".card");
+  await window.waitForText("20 pieces of work", ".card");
   await window.waitForText(/^heron did .* Day 20/, ".feed");
-  await window.click("heron", ".card");
+  await window.openPeer("heron");
   await expect.poll(() => window.texts(".eras button")).toEqual(["gpt-5.1"]);
   expect(await window.text()).not.toContain("Change handle");
 

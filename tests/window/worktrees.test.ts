@@ -4,7 +4,13 @@ import { slowGit } from "../support/slow-git.ts";
 
 const NAMES = "auth billing cache docs export graph import parser queue search".split(" ");
 const card = (name: string) => `.card[aria-label=${name}]`;
-const LIST = "[aria-label='Needs a look']";
+const BADGES: Record<string, string> = {
+  auth: "Conflicts",
+  parser: "Overlaps queue",
+  queue: "Overlaps parser",
+};
+const PANEL = "[data-side-panel]";
+const LIST = "[aria-label='Needs you']";
 
 test("ten work trees with hooks alone fill the cards, overlaps and self-views", async ({
   home,
@@ -39,25 +45,22 @@ test("ten work trees with hooks alone fill the cards, overlaps and self-views", 
   await all((agent) => agent.stop());
 
   for (const name of NAMES) {
-    const merge =
-      name === "auth"
-        ? "auth conflicts with main Conflict"
-        : `${name} merges cleanly into main Fresh`;
-    await window.waitForText(merge, card(name));
-    await window.waitForText(`shop › ${name}`, card(name));
-    await window.waitForText(name === "parser" ? "2 deeds" : "1 deed", card(name));
-    await window.waitForText("ahead of main and 1 behind", card(name));
+    await window.waitForText(BADGES[name] ?? "Merges", card(name));
+    await window.waitForText(name === "parser" ? "2 commits" : "1 commit", card(name));
   }
-  await window.waitForText("Overlaps with queue in shared.txt Fresh", card("parser"));
-  await window.waitForText("Overlaps with parser in shared.txt Fresh", card("queue"));
-  await window.waitForText("1 uncommitted file", card("queue"));
-  expect((await window.text(".card")).match(/Overlaps with/g)).toHaveLength(2);
-  await expect.poll(() => window.texts(`${LIST} li`)).toHaveLength(2);
+  await window.click("parser", ".card h3");
+  await window.waitForText("shop › parser", PANEL);
+  await window.waitForText("parser merges cleanly into main Fresh", PANEL);
+  await window.waitForText("ahead of main and 1 behind", PANEL);
+  await window.waitForText("Overlaps with queue in shared.txt Fresh", PANEL);
+  await window.click("Close the side panel");
+  await window.waitForText("1 unsaved file", card("queue"));
+  expect((await window.text(".card")).match(/Overlaps/g)).toHaveLength(2);
+  await expect.poll(() => window.text(LIST)).toMatch(/conflicts.*overlaps.*finished/);
   expect(await window.accessibilityViolations()).toEqual([]);
 
   for (const name of NAMES.filter((name) => name !== "docs")) await agent(name).prompt();
   await expect.poll(() => window.texts("[data-activity=waiting]")).toHaveLength(1);
-  expect((await window.texts(".card h3"))[0]).toBe("docs");
 
   for (const [name, other] of [
     ["parser", "queue"],
@@ -65,7 +68,7 @@ test("ten work trees with hooks alone fill the cards, overlaps and self-views", 
   ]) {
     const overlap = new RegExp(`Overlaps with .?${other}.* in .?shared.txt`);
     expect(await agent(name).boot({ source: "compact" })).toMatch(overlap);
-    await window.click(name, card(name));
+    await window.openPeer(name);
     await window.waitForText(overlap, "[aria-label=Self-view]");
     await window.waitForText(`Begin ${name}`, "[aria-label=Self-view]");
     await window.go("/");
@@ -76,7 +79,7 @@ test("ten work trees with hooks alone fill the cards, overlaps and self-views", 
   await window.waitFor(card("parser"));
   await expect.poll(() => window.texts(`${card("parser")} [data-claim]`)).toEqual([]);
   await expect.poll(() => window.text(card("queue"))).not.toContain("Overlaps");
-  expect(await window.text(card("parser"))).toContain("2 deeds");
+  expect(await window.text(card("parser"))).toContain("2 commits");
 
   await window.go("/settings");
   await window.click("Check the set-up");
@@ -142,10 +145,11 @@ test("a claim whose source was too slow is read again, with no new event", async
   await heron.survey();
   const { env, release } = slowGit(home);
   const window = await home.openWindow({ env });
-  await window.waitForText("1 uncommitted file Unverified", card("heron"));
+  await window.click("heron", ".card h3");
+  await window.waitForText("1 uncommitted file Unverified", PANEL);
   await window.settle();
   release();
-  await window.waitForText("1 uncommitted file Fresh", card("heron"));
+  await window.waitForText("1 uncommitted file Fresh", PANEL);
 });
 
 test("a bare repository does not hold up the offer to connect another", async ({ home }) => {

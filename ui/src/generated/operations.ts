@@ -55,9 +55,19 @@ export type Grain = "hour" | "day" | "week";
 export type Lane = "steady" | "new" | "quiet";
 export type MarkerKind = "name" | "habit" | "lane" | "growth";
 /**
- * In the order in which they are listed.
+ * The most urgent first, which is the order in which they are listed.
  */
-export type AttentionKind = "lapsed" | "overlap" | "refuted" | "stale" | "loss";
+export type AttentionKind =
+  | "permission"
+  | "question"
+  | "error"
+  | "lapsed"
+  | "silent"
+  | "refuted"
+  | "overlap"
+  | "ready"
+  | "stale"
+  | "loss";
 /**
  * In the order in which they are shown.
  */
@@ -1257,6 +1267,26 @@ export interface Operations {
     };
     data: LinkList;
   };
+  overview: {
+    /**
+     * Show the agents that are running or ran today, each with its task, state, commits and cost
+     */
+    request: {
+      /**
+       * Only peers that have worked in this repository, by id or name
+       */
+      repository?: string | null;
+      /**
+       * How many to list [default: 50]
+       */
+      limit?: number | null;
+      /**
+       * Show the team as it was at this time
+       */
+      asOf?: string | null;
+    };
+    data: Overview;
+  };
   deeds: {
     /**
      * List a peer's commits and other work, or its records of another kind, newest first
@@ -1331,13 +1361,17 @@ export interface Operations {
   };
   attention: {
     /**
-     * List what needs a look
+     * List who needs you and why, the most urgent first
      */
     request: {
       /**
        * Only for peers that have worked in this repository, by id or name
        */
       repository?: string | null;
+      /**
+       * List what you dismissed instead, as far as it is not over
+       */
+      dismissed?: boolean;
       /**
        * How many to list [default: 50]
        */
@@ -1351,7 +1385,7 @@ export interface Operations {
   };
   acknowledge: {
     /**
-     * Take items off the list of what needs a look. They stay on the record
+     * Dismiss items from the list of what needs you. They stay on the record
      */
     request: {
       /**
@@ -1366,6 +1400,10 @@ export interface Operations {
        * With --all, only the items of this repository
        */
       repository?: string | null;
+      /**
+       * Put dismissed items back on the list instead
+       */
+      undo?: boolean;
     };
     data: Acknowledgement;
   };
@@ -1798,6 +1836,54 @@ export interface Operations {
       noText?: boolean;
     };
     data: SessionsImported;
+  };
+  terminal: {
+    /**
+     * Bring forward the terminal that a peer's agent runs in
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+    };
+    data: TerminalShown;
+  };
+  folder: {
+    /**
+     * Open a peer's work tree in the file manager
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+    };
+    data: FolderOpened;
+  };
+  resume: {
+    /**
+     * Print the command that resumes a peer's last conversation
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+    };
+    data: ResumeCommand;
+  };
+  "peer.where": {
+    /**
+     * Show where a peer's latest run is: its terminal, its folder and the command that resumes it
+     */
+    request: {
+      /**
+       * An id, a handle, or a name that only one peer bears
+       */
+      peer: string;
+    };
+    data: Whereabouts;
   };
   connect: {
     /**
@@ -3581,6 +3667,49 @@ export interface LinkRecord {
    */
   reason: string | null;
 }
+export interface Overview {
+  /**
+   * Those that ran in the last day, the oldest peer first. If none is running, the most recently active follow.
+   */
+  rows: OverviewRow[];
+  /**
+   * How many peers are running, listed or not.
+   */
+  running: number;
+  /**
+   * How many peers are not listed, and have never run under Wakeline.
+   */
+  fromHistory: number;
+  /**
+   * How many other peers are not listed.
+   */
+  others: number;
+}
+export interface OverviewRow {
+  card: Card;
+  /**
+   * Null for a peer that has never run under Wakeline.
+   */
+  run: RunFigures | null;
+}
+export interface RunFigures {
+  commits: number;
+  /**
+   * Null if no usage is known, and for a past moment.
+   */
+  usage: UsageFigures | null;
+  /**
+   * When it was working in the last six hours, oldest first.
+   */
+  worked: Stretch[];
+}
+/**
+ * A time in which an agent was working. One that goes on ends when its last report runs out.
+ */
+export interface Stretch {
+  from: string;
+  until: string;
+}
 export interface DeedList {
   deeds: Deed[];
   /**
@@ -3726,11 +3855,15 @@ export interface Marker {
 export interface AttentionList {
   items: AttentionItem[];
   total: number;
+  /**
+   * How many items were dismissed, and are not over.
+   */
+  dismissed: number;
 }
 export interface AttentionItem {
   kind: AttentionKind;
   /**
-   * The event behind it, by which it is acknowledged.
+   * The event behind it, by which it is dismissed.
    */
   seq: number;
   at: string;
@@ -3740,12 +3873,20 @@ export interface AttentionItem {
    */
   text: string;
   /**
+   * The agent's own words with which `text` ends: the command, the question or the error.
+   */
+  detail: string | null;
+  /**
    * The id of what it is about.
    */
   target: string | null;
 }
 export interface Acknowledgement {
   acknowledged: number[];
+  /**
+   * The items that `undo` put back.
+   */
+  restored: number[];
 }
 export interface SelfView {
   peer: Who;
@@ -4383,6 +4524,38 @@ export interface SessionsImported {
    * Why, for the first of them.
    */
   faults: string[];
+}
+export interface TerminalShown {
+  peer: Who;
+  terminal: string;
+  /**
+   * If no terminal is attached to its tmux, a line for a shell that attaches one.
+   */
+  attach: string | null;
+}
+export interface FolderOpened {
+  folder: string;
+}
+export interface ResumeCommand {
+  /**
+   * A line for a shell.
+   */
+  command: string;
+}
+export interface Whereabouts {
+  peer: Who;
+  /**
+   * The kind of terminal that it runs in, if that offers a way to be brought forward.
+   */
+  terminal: string | null;
+  /**
+   * Its work tree, if that still exists.
+   */
+  folder: string | null;
+  /**
+   * A line for a shell.
+   */
+  resume: string | null;
 }
 export interface Connected {
   harness: Harness;

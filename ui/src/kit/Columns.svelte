@@ -4,16 +4,16 @@
 
   interface Props {
     children: Snippet;
-    side: Snippet;
+    side?: Snippet;
     sideWidth?: number;
   }
 
   let { children, side, sideWidth = 390 }: Props = $props();
 </script>
 
-<div class="columns" style:--side="{sideWidth}px">
+<div class={["columns", { single: !side }]} style:--side="{sideWidth}px">
   <div class="stack">{@render children()}</div>
-  <div class="stack">{@render side()}</div>
+  {#if side}<div class="stack">{@render side()}</div>{/if}
 </div>
 
 <style>
@@ -22,6 +22,10 @@
     grid-template-columns: minmax(0, 1fr) var(--side);
     align-items: start;
     gap: var(--gap);
+  }
+
+  .single {
+    grid-template-columns: minmax(0, 1fr);
   }
 
   .stack {

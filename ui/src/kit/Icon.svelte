@@ -8,10 +8,13 @@
     clock: `${RING}M8 5v3.2l2.2 1.2`,
     cross: "m4 4 8 8m0-8-8 8",
     dashed: RING,
+    diamond: "M8 2.8 13.2 8 8 13.2 2.8 8Z",
     dot: "M8 4a4 4 0 1 0 0 8a4 4 0 1 0 0-8",
     down: "m4 6 4 4 4-4",
     left: "m10 4-4 4 4 4",
     minus: "M3.5 8h9",
+    pause: "M5.5 3.5v9m5-9v9",
+    play: "M5 3.8v8.4L11.8 8Z",
     plus: "M3.5 8h9M8 3.5v9",
     right: "m6 4 4 4-4 4",
     ring: RING,
@@ -41,7 +44,9 @@
     stroke-width: 1.7;
   }
 
-  [data-icon="dot"] {
+  [data-icon="diamond"],
+  [data-icon="dot"],
+  [data-icon="play"] {
     fill: currentColor;
   }
 

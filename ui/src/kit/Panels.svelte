@@ -11,9 +11,11 @@
     /** The peer whose page this is. */
     peer?: string;
     sideWidth?: number;
+    /** Leaves the side column out, while something else takes its place. */
+    withoutSide?: boolean;
   }
 
-  let { screen, slots, props, peer, sideWidth }: Own = $props();
+  let { screen, slots, props, peer, sideWidth, withoutSide = false }: Own = $props();
 </script>
 
 {#snippet column(which: PanelSlot["column"])}
@@ -30,10 +32,9 @@
   {/each}
 {/snippet}
 
-<Columns {sideWidth}>
-  {@render column("main")}
-  {#snippet side()}{@render column("side")}{/snippet}
-</Columns>
+{#snippet side()}{@render column("side")}{/snippet}
+
+<Columns {sideWidth} side={withoutSide ? undefined : side}>{@render column("main")}</Columns>
 
 <style>
   div {

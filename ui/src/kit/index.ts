@@ -8,7 +8,7 @@ export { default as Facts } from "./Facts.svelte";
 export { default as Field } from "./Field.svelte";
 export { default as FolderField } from "./FolderField.svelte";
 export { default as FormDialog } from "./FormDialog.svelte";
-export { default as Icon } from "./Icon.svelte";
+export { default as Icon, type IconName } from "./Icon.svelte";
 export { default as Loaded } from "./Loaded.svelte";
 export { default as NewerOlder } from "./NewerOlder.svelte";
 export { default as Page } from "./Page.svelte";

@@ -17,13 +17,20 @@ export function chooseSavePath(title: string, defaultPath: string) {
   return transport.chooseSavePath(title, defaultPath);
 }
 
-export function copy(text: string) {
+export function copy(text: string, done = "Copied") {
   return navigator.clipboard.writeText(text).then(
-    () => toast("Copied"),
+    () => toast(done),
     (thrown) => toast(asFailure(thrown)),
   );
 }
 
+let hasMissedNotifier = false;
+
+/** A desktop that shows none is reported once, and is still tried, as its notifier may start later. */
 export function notify(text: string) {
-  transport.notify(harmless(text)).catch((thrown) => toast(asFailure(thrown)));
+  transport.notify(harmless(text).replace(/\s+/g, " ")).catch((thrown) => {
+    if (hasMissedNotifier) return;
+    hasMissedNotifier = true;
+    toast({ ...asFailure(thrown), hint: "The window's title still counts what needs you." });
+  });
 }

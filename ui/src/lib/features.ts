@@ -62,6 +62,8 @@ export interface Feature {
   /** Above every screen, for what concerns the whole window. */
   banners?: Slot[];
   sidebarFoot?: Slot[];
+  /** Beside every screen, at its full height. Each renders nothing until it is opened. */
+  docks?: Slot[];
   /** Mounted for as long as the window is open, for dialogs and listeners. */
   overlays?: Slot[];
   /** Like peer panels and sidebar links, each is a node in the core's profile catalogue. */
@@ -74,8 +76,10 @@ export interface Feature {
   runActions?: Slot<{ peer: Card }>[];
   /** Buttons on an item of the review queue, likewise. */
   reviewActions?: Slot<{ item: ReviewItem }>[];
-  /** Lines under the heading of a peer's card. */
+  /** Lines under a peer's name, on its page and in the side panel. */
   cardDetails?: Slot<{ peer: Card }>[];
+  /** Small marks beside the claims of a peer's row on the Overview. */
+  cardBadges?: Slot<{ peer: Card }>[];
   /** Buttons in the heading of the Peers screen. */
   rosterActions?: Slot[];
   peerActions?: Slot<{ peer: Card }>[];

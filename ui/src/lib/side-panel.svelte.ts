@@ -2,18 +2,18 @@
 class SidePanel {
   /** The id of the peer that it shows. */
   peer = $state<string>();
-  /** The id of a slot in `runSections` that waits to be given the focus. */
-  section = $state<string>();
+  /** While the panel has yet to take the focus, the ids of the slots in `runSections` that it is for. */
+  sections = $state.raw<string[]>();
 
-  /** With `section`, the focus goes to that part: to its text field, if it has one. */
-  open(peer: string, section?: string) {
+  /** The focus goes to the first text field in `sections`, or else to the panel. */
+  open(peer: string, ...sections: string[]) {
     this.peer = peer;
-    this.section = section;
+    this.sections = sections;
   }
 
   close() {
     this.peer = undefined;
-    this.section = undefined;
+    this.sections = undefined;
   }
 }
 

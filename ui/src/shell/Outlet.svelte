@@ -34,6 +34,7 @@
 <style>
   main {
     position: relative;
+    grid-area: screen;
     padding: 16px 24px 24px;
     overflow-y: auto;
     outline: none;
@@ -43,5 +44,11 @@
     gap: var(--gap);
     max-width: 1600px;
     margin-inline: auto;
+  }
+
+  @media (max-width: 720px) {
+    main {
+      padding: 12px;
+    }
   }
 </style>

@@ -26,7 +26,7 @@
 {/snippet}
 
 <aside class="stack">
-  <p class="row brand"><img src={logo} alt="" width="26" height="26" /> Wakeline</p>
+  <p class="row brand"><img src={logo} alt="" width="26" height="26" /> <span>Wakeline</span></p>
   <nav class="grow" aria-label="Screens">
     {@render list(links.filter(({ collapsed }) => !collapsed))}
     {#if folded.length > 0}
@@ -37,13 +37,13 @@
   </nav>
   <div class="stack foot small">
     <Slots slots={contributions("sidebarFoot")} props={{}} />
-    <p class="muted">A record to navigate by.<br />It decides nothing.</p>
+    <p class="muted motto">A record to navigate by.<br />It decides nothing.</p>
   </div>
 </aside>
 
 <style>
   aside {
-    grid-row: span 3;
+    grid-area: sidebar;
     padding: 13px 12px 20px;
     overflow-y: auto;
     border-right: 1px solid var(--line);
@@ -83,5 +83,57 @@
   .foot {
     gap: 8px;
     padding-left: 10px;
+  }
+
+  /* On a phone the links are a strip at the top, and the foot is one at the bottom. */
+  @media (max-width: 720px) {
+    aside {
+      display: contents;
+    }
+
+    .brand,
+    nav,
+    .foot {
+      margin: 0;
+      padding: 0 12px;
+      background: var(--sidebar);
+    }
+
+    .brand {
+      grid-area: brand;
+      padding-right: 0;
+    }
+
+    nav {
+      display: flex;
+      grid-area: links;
+      align-items: center;
+      overflow-x: auto;
+      scrollbar-width: none;
+      white-space: nowrap;
+    }
+
+    nav > * {
+      flex: none;
+    }
+
+    details a {
+      display: inline-flex;
+    }
+
+    details[open] summary,
+    .brand span,
+    .motto {
+      display: none;
+    }
+
+    .foot {
+      flex-flow: row wrap;
+      grid-area: foot;
+      align-items: center;
+      justify-content: space-between;
+      padding-block: 5px;
+      border-top: 1px solid var(--line);
+    }
   }
 </style>

@@ -1,6 +1,11 @@
 <script lang="ts">
   import { ErrorNote, Icon, Text } from "$kit";
-  import { toasts } from "$lib/toasts.svelte";
+  import { toasts, type Toast } from "$lib/toasts.svelte";
+
+  function accept(toast: Toast) {
+    toasts.delete(toast);
+    toast.action?.run();
+  }
 </script>
 
 <div class="stack toasts" role="status">
@@ -13,6 +18,7 @@
           <ErrorNote error={toast.content} />
         {/if}
       </div>
+      {#if toast.action}<button onclick={() => accept(toast)}>{toast.action.label}</button>{/if}
       <button class="quiet icon" aria-label="Dismiss" onclick={() => toasts.delete(toast)}>
         <Icon name="cross" />
       </button>
@@ -25,7 +31,8 @@
     position: fixed;
     right: 20px;
     bottom: 20px;
-    max-width: 440px;
+    z-index: 3;
+    max-width: min(440px, 100vw - 40px);
   }
 
   .surface {

@@ -8,11 +8,12 @@ use wakeline_core::custody::{erasure, sample};
 use wakeline_core::record::packs::PromotePack;
 use wakeline_core::record::{boots, claims, deeds, eras, messages, names, packs};
 use wakeline_core::runs::connections::Connect;
-use wakeline_core::runs::{agents, connections, messaging, waking};
+use wakeline_core::runs::{agents, connections, messaging, terminals, waking};
 use wakeline_core::sources::persona::RunPersona;
 use wakeline_core::sources::{claiming, credit, import, persona, session_logs, survey};
 use wakeline_core::team::{access, repositories, settings};
 use wakeline_core::views::link_suggestions::ListLinks;
+use wakeline_core::views::overview::ShowOverview;
 use wakeline_core::views::team::ShowTeam;
 use wakeline_core::views::{
     attention, deed_list, drift, history, probe, profile, review, roster, search, self_view,
@@ -72,6 +73,7 @@ pub fn all() -> Vec<Command> {
 
 fn everyday() -> Vec<Command> {
     vec![
+        operation::<ShowOverview>(render::overview::rows),
         operation::<roster::Roster>(render::peers::roster),
         operation::<attention::ListAttention>(render::attention::list),
         operation::<attention::Acknowledge>(render::attention::acknowledged),
@@ -82,6 +84,9 @@ fn everyday() -> Vec<Command> {
         operation::<messaging::SendMessage>(render::messages::sent),
         operation::<messages::ListMessages>(render::messages::list),
         operation::<messaging::HandOver>(render::messages::handed),
+        operation::<terminals::GoToTerminal>(render::terminals::shown),
+        operation::<terminals::OpenFolder>(render::terminals::folder),
+        operation::<terminals::ShowResume>(render::terminals::resume),
         operation::<usage::ShowUsage>(render::usage::report),
         operation::<search::Search>(render::history::hits),
         operation::<self_view::ShowSelf>(render::self_view::view),
@@ -107,6 +112,7 @@ fn setup() -> Vec<Command> {
             ..operation::<roster::Roster>(render::peers::roster)
         },
         operation::<roster::ShowPeer>(render::peers::card),
+        operation::<terminals::ShowWhereabouts>(render::terminals::whereabouts),
         operation::<roster::SetHandle>(render::peers::card),
         operation::<ListLinks>(render::links::list),
         operation::<roster::Link>(render::peers::card),

@@ -15,11 +15,12 @@ use crate::kernel::{
     Admission, Caller, Gatekeeper, Identity, PATIENCE, Product, Wakeline, schemas,
 };
 use crate::record::{activity, boots, claims, deeds, eras, intent, messages, names, packs, usage};
-use crate::runs::{agents, connections, messaging, waking};
+use crate::runs::{agents, connections, messaging, terminals, waking};
 use crate::sources::{
     claiming, commits, credit, import, persona, readings, session_logs, survey, worktrees,
 };
 use crate::team::{access, leases, peers, repositories, settings, tombstones};
+use crate::views::overview::Overviews;
 use crate::views::team::Teams;
 use crate::views::usage::UsageReports;
 use crate::views::{
@@ -74,6 +75,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &roster::Rosters,
     &Teams,
     &link_suggestions::LinkSuggestions,
+    &Overviews,
     &deed_list::DeedLists,
     &drift::Drifts,
     &attention::Attention,
@@ -86,6 +88,7 @@ const CONCEPTS: &[&dyn Concept] = &[
     &UsageReports,
     &waking::Waking,
     &agents::Agents,
+    &terminals::Terminals,
     &connections::Connections,
     &messaging::Messaging,
     &export::Exports,
@@ -108,6 +111,7 @@ static CONTRIBUTORS: Contributors = Contributors(&[
     &survey::Surveys,
     &credit::Credits,
     &wakes::Wakes,
+    &attention::Attention,
     &link_suggestions::LinkSuggestions,
     &drift::Drifts,
     &sentinel::Sentinel,

@@ -12,6 +12,7 @@ mod log_end;
 mod payload;
 mod permission;
 mod prompts;
+mod resume;
 mod said;
 mod sessions;
 mod settings;
@@ -28,6 +29,7 @@ pub use log_end::{Logged, last_failure};
 pub use payload::{Background, Details, MAX_PAYLOAD_BYTES, Moment, Payload};
 pub use permission::{Answer, Permission};
 pub use prompts::{SELF_VIEW_OPENING, own_words, typed_prompt};
+pub use resume::shell_line;
 pub use said::{Said, Stop};
 pub use sessions::{SHELL_MARKS, SessionVariable, shows_one_conversation};
 pub use settings::{

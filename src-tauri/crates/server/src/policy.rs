@@ -23,6 +23,7 @@ const READS: &[&str] = &[
     "message.list",
     "name.history",
     "name.rounds",
+    "overview",
     "pack.check",
     "pack.compare",
     "pack.list",
@@ -80,6 +81,7 @@ const OVERSIGHT: &[&str] = &[
     "peer.handle",
     "peer.link",
     "peer.unlink",
+    "peer.where",
     "probe.baseline",
     "probe.run",
     "profile.clear",
@@ -88,6 +90,7 @@ const OVERSIGHT: &[&str] = &[
     "profile.reset",
     "profile.set",
     "profile.show",
+    "resume",
     "wake.end",
 ];
 

@@ -1,33 +1,27 @@
-<!-- @component A claim with its state, source, observation, TTL, next action and tier. -->
+<!-- @component A claim with its state and age. Its source, TTL and tier are one click away. -->
 <script lang="ts">
   import { Text, Time } from "$kit";
   import { harmless } from "$lib/format";
-  import { isOwnWord, isRedacted, shortSource, type Claim } from "./claim";
+  import { callsForAction, isOwnWord, isRedacted, shortSource, type Claim } from "./claim";
   import CheckOutput from "./CheckOutput.svelte";
   import ClaimDialog from "./ClaimDialog.svelte";
   import Freshness from "./Freshness.svelte";
 
   interface Props {
     claim: Claim;
-    /** Keeps what was read for its tooltip, unless that refutes the claim. */
-    brief?: boolean;
     /** Shows the end of a failing check's output. The dialog always has all of it. */
     withOutput?: boolean;
   }
 
-  let { claim, brief = false, withOutput = false }: Props = $props();
+  let { claim, withOutput = false }: Props = $props();
 
   const OUTPUT_LINES = 8;
 
   let open = $state(false);
-  const finding = $derived(isRedacted(claim) ? null : (claim.reason ?? claim.reading));
-  const inFull = $derived(`${claim.sourceAuthority}\n${finding ?? ""}`);
+  const isOwn = $derived(!claim.aspect);
+  /** Why it is not fresh. Of a claim on the peer's word, its source says as much. */
+  const reason = $derived(isRedacted(claim) || isOwnWord(claim) ? null : claim.reason);
 </script>
-
-{#snippet terms()}
-  {claim.reading ? "read" : "said"}
-  <Time at={claim.observedAt} /> · TTL {claim.freshnessTtl} · {claim.privacyTier}
-{/snippet}
 
 <div class={["badge", { refuted: claim.refuted }]} data-claim={claim.id} data-state={claim.state}>
   <div class="row">
@@ -36,21 +30,16 @@
     </button>
     <Freshness {claim} />
   </div>
-  <div class="muted small provenance">
-    {#if brief}
-      {#if claim.refuted && finding}<p class="clamp"><Text value={finding} /></p>{/if}
-      <p class="clip" title={harmless(inFull)}>
-        {claim.sourceAuthority.split(":")[0]} · {@render terms()}
-      </p>
-    {:else}
-      <p class="clip" title={harmless(inFull)}>
-        <Text value={shortSource(claim)} />{#if finding && !isOwnWord(claim)}: <Text
-            value={finding}
-          />{/if}
-      </p>
-      <p class="clip">{@render terms()}</p>
+  <div class="muted small">
+    <p class="clamp" title={harmless(`${claim.sourceAuthority}\n${claim.reading ?? ""}`)}>
+      {claim.reading ? "Checked" : "Said"}
+      <Time at={claim.observedAt} />
+      {#if isOwn}· <Text value={shortSource(claim)} />{/if}
+      {#if reason}· <Text value={reason} />{/if}
+    </p>
+    {#if callsForAction(claim) && !isRedacted(claim) && claim.state !== "closed"}
+      <p class="clip">Next: <Text value={claim.ownerOrNextAction} /></p>
     {/if}
-    <p class="clip">next: <Text value={claim.ownerOrNextAction} /></p>
   </div>
   {#if withOutput && claim.refuted && claim.output}
     <CheckOutput output={claim.output} lines={OUTPUT_LINES} />
@@ -62,21 +51,14 @@
   .row {
     align-items: start;
     justify-content: space-between;
-    margin-bottom: 2px;
-  }
-
-  .provenance {
-    display: flex;
-    flex-wrap: wrap;
-    column-gap: 20px;
   }
 
   button.plain {
     white-space: normal;
   }
 
-  [data-state="stale"]:not(.refuted) .clamp,
-  [data-state="closed"] .clamp {
+  [data-state="stale"]:not(.refuted) button,
+  [data-state="closed"] button {
     color: var(--muted);
   }
 </style>

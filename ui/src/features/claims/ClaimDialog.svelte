@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Dialog, Facts, Seq, TaskStatus, Text } from "$kit";
+  import { may } from "$lib/api";
   import { exactTime, sentence } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { task } from "$lib/task.svelte";
@@ -17,8 +18,8 @@
     Source: isOwnWord(claim) ? "None: it is only the peer's word" : claim.sourceAuthority,
     "Wakeline saw": claim.reading,
     "Not fresh because": claim.reason === claim.reading ? null : claim.reason,
-    Observed: exactTime(claim.observedAt),
-    TTL: `${claim.freshnessTtl}, until ${exactTime(claim.expiresAt)}`,
+    Checked: exactTime(claim.observedAt),
+    "Good for": `${claim.freshnessTtl}, until ${exactTime(claim.expiresAt)}`,
     "Next action": claim.ownerOrNextAction,
     Tier: sentence(claim.privacyTier),
   });
@@ -35,14 +36,14 @@
   <p class="muted small">A claim is no authority. Check its source before you act on it.</p>
   <TaskStatus task={reading} label={isCheck(claim) ? "Running" : "Reading"} />
   <TaskStatus task={closing} />
-  {#if moment.live && claim.state !== "closed"}
+  {#if moment.live && claim.state !== "closed" && may("claim.close")}
     <footer class="row end">
       <button onclick={async () => (await closing.run({ id: claim.id })) && onclose()}>
         Dismiss
       </button>
       {#if !isOwnWord(claim)}
         <button class="primary" onclick={() => reading.run({ id: claim.id })}>
-          {isCheck(claim) ? "Run the check again" : "Check again"}
+          {isCheck(claim) ? "Run it again" : "Check again"}
         </button>
       {/if}
     </footer>

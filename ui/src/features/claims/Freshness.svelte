@@ -30,8 +30,12 @@
 {:else if claim.refuted}
   <Pill tone="bad" icon="cross" title="Its source spoke against it">{failure(claim)}</Pill>
 {:else if claim.state === "stale"}
-  <Pill tone="warn" icon="clock" title="How long it has been stale">
-    Stale {age(moment.now - Date.parse(claim.staleSince ?? claim.expiresAt))}
+  <Pill
+    tone="warn"
+    icon="clock"
+    title="For {age(moment.now - Date.parse(claim.staleSince ?? claim.expiresAt))}"
+  >
+    Stale
   </Pill>
 {:else if claim.state === "unverified"}
   <Pill tone="unsure" title="No read of a source backs it">Unverified</Pill>

@@ -12,6 +12,6 @@
 </script>
 
 {#if ["stale", "refuted", "overlap"].includes(item.kind)}
-  <button onclick={() => (open = true)}>Open claim</button>
+  <button onclick={() => (open = true)}>Details</button>
 {/if}
 {#if open && claim}<ClaimDialog {claim} onclose={() => (open = false)} />{/if}

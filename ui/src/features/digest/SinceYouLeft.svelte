@@ -1,19 +1,19 @@
-<!-- @component Sums up the operator's absence above the Overview, if anything came of it. -->
+<!-- @component Sums up the operator's absence at the top of the Overview, if anything came of it. -->
 <script lang="ts">
   import { Icon, Time } from "$kit";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
-  import { filtered, router } from "$lib/router.svelte";
+  import { filtered } from "$lib/router.svelte";
   import { catchUp, leftAt } from "./absence.svelte";
   import { headlines } from "./digest";
 
-  const since = $derived(moment.live && router.path === "/" ? leftAt() : undefined);
+  const since = $derived(moment.live ? leftAt() : undefined);
   const digest = query("digest", () => (since ? { since, limit: 0 } : null));
   const parts = $derived(digest.data ? headlines(digest.data.totals) : []);
 </script>
 
 {#if since && parts.length > 0}
-  <div class="banner row" data-banner="digest">
+  <div class="surface row wrap" data-banner="digest">
     <p class="grow row wrap">
       <strong>Since you left, <Time at={since} /></strong>
       {#each parts as part (part)}<span>{part}</span>{/each}
@@ -27,6 +27,11 @@
 
 <style>
   p {
+    flex-basis: 240px;
     gap: 2px 20px;
+  }
+
+  div {
+    padding: 4px 6px 4px 14px;
   }
 </style>

@@ -11,12 +11,20 @@ const lastHere = new Setting<string>("last-here", "");
 /** The start of the latest absence, until its digest is read or dismissed. */
 const unread = new Setting<string>("unread-since", "");
 
+/** The sample team shows what an absence is like, without touching the record of the real one. */
+let madeUp = $state<string>();
+
+export function pretendAbsence(milliseconds: number) {
+  madeUp = timestamp(Date.now() - milliseconds);
+}
+
 function isAway(now: number) {
   return lastHere.value !== "" && now - Number(lastHere.value) >= AWAY;
 }
 
 /** When the absence began that goes on, or that the operator has yet to catch up on. */
 export function leftAt() {
+  if (madeUp) return madeUp;
   const left = isAway(moment.now) ? lastHere.value : unread.value;
   return left ? timestamp(Number(left)) : undefined;
 }
@@ -31,5 +39,6 @@ export function noteHere() {
 
 export function catchUp() {
   noteHere();
-  unread.value = "";
+  if (madeUp) madeUp = undefined;
+  else unread.value = "";
 }

@@ -7,7 +7,7 @@ import SinceYouLeft from "./SinceYouLeft.svelte";
 
 export default {
   screens: [{ route: "/digest", component: DigestScreen }],
-  banners: [{ id: "digest", order: 40, component: SinceYouLeft }],
+  overviewPanels: [{ id: "digest", column: "main", order: 1, component: SinceYouLeft }],
   overlays: [{ id: "presence", order: 0, component: Presence }],
   commands: [
     {

@@ -2,6 +2,7 @@
   import { Loaded, Panels, Slots } from "$kit";
   import { contributions } from "$lib/features";
   import { query } from "$lib/query.svelte";
+  import { sidePanel } from "$lib/side-panel.svelte";
   import RepositoryFilter from "./RepositoryFilter.svelte";
 
   const status = query("status", () => ({}));
@@ -18,7 +19,8 @@
         screen="overview"
         slots={contributions("overviewPanels")}
         props={{}}
-        sideWidth={290}
+        sideWidth={332}
+        withoutSide={sidePanel.peer !== undefined}
       />
     {/if}
   {/snippet}

@@ -6,5 +6,6 @@ export default {
   screens: [
     { route: "/packs", component: PacksScreen, nav: { id: "packs", label: "Packs", order: 70 } },
   ],
+  cardBadges: [{ id: "unratified", order: 80, component: Unratified }],
   cardDetails: [{ id: "unratified", order: 80, component: Unratified }],
 } satisfies Feature;

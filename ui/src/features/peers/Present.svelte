@@ -7,8 +7,8 @@
 
   let { peer, wake }: { peer: Card; wake: NonNullable<Card["wake"]> } = $props();
 
-  /** These have a panel of their own on this page. */
-  const ELSEWHERE = ["claims"];
+  /** This page says these in places of its own. */
+  const ELSEWHERE = ["claims", "usage"];
 
   const sections = contributions("runSections").filter(({ id }) => !ELSEWHERE.includes(id));
   const report = query("wake.show", () => (wake.endedAt ? { wake: wake.seq } : null));

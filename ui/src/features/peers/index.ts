@@ -3,7 +3,6 @@ import About from "./About.svelte";
 import PeerCount from "./PeerCount.svelte";
 import PeerScreen from "./PeerScreen.svelte";
 import PeersScreen from "./PeersScreen.svelte";
-import Team from "./Team.svelte";
 
 export default {
   screens: [
@@ -14,6 +13,5 @@ export default {
     },
     { route: "/peers/:peer", component: PeerScreen },
   ],
-  overviewPanels: [{ id: "cards", column: "main", order: 20, component: Team }],
   peerPanels: [{ id: "about", column: "side", order: 50, component: About }],
 } satisfies Feature;

@@ -31,7 +31,7 @@
               <span class="muted">until <Time at={flag.expiresAt} form="day" /></span>
             {/if}
           {:else if lapse}
-            <Pill tone="warn" icon="clock">Lapsed</Pill>
+            <Pill tone="warn" icon="clock">Expired</Pill>
             <Seq seq={lapse.seq} />
             <span class="muted">on <Time at={lapse.at} form="day" /></span>
           {:else}

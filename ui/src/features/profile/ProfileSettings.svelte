@@ -8,7 +8,7 @@
   import Conformance from "./Conformance.svelte";
   import Flags from "./Flags.svelte";
   import Preferences from "./Preferences.svelte";
-  import { partsOf, SCREENS } from "./profile";
+  import { layoutName, partsOf, SCREENS } from "./profile";
 
   const profile = query("profile.show", () => ({}));
   const catalogue = query("profile.catalogue", () => ({}));
@@ -31,16 +31,16 @@
     {#snippet children(shown)}
       {const { operator, cohort, cohortFlags, catalogueVersion, recorded } = $derived(shown)}
       <p>
-        <Text value={operator} /> is in the <strong>{cohort}</strong> cohort of catalogue
-        {catalogueVersion}, {cohortFlags.length > 0
-          ? `because of: ${cohortFlags.map(sentence).join(", ")}`
-          : "because no flag is held"}.
+        <strong title="Catalogue {catalogueVersion}">{layoutName(cohort)}</strong> for
+        <Text value={operator} />{cohortFlags.length > 0
+          ? `, because of: ${cohortFlags.map(sentence).join(", ")}`
+          : ""}.
         {#if recorded}The window follows the profile recorded in <Seq seq={recorded.seq} />.{/if}
       </p>
       {#if shown.pending}
         <p class="row">
           <span class="grow muted">
-            Your flags have changed since. The layout follows when the window next opens.
+            What you do has changed since, and would give you another layout.
           </span>
           <button onclick={() => act("profile.open", {})}>Apply now</button>
         </p>
@@ -78,7 +78,7 @@
   >
     <p>
       Your preferences and declared flags are cleared, and what you have done so far no longer earns
-      a flag. The window goes back to the standard layout.
+      a flag. The window goes back to the default layout.
     </p>
   </FormDialog>
 {/if}

@@ -1,4 +1,5 @@
 import type { Data } from "$lib/api";
+import { sentence } from "$lib/format";
 
 export type ProfileView = Data<"profile.show">;
 export type Catalogue = Data<"profile.catalogue">;
@@ -13,4 +14,9 @@ export const SCREENS = {
 export function partsOf<Node extends { id: string }>(screen: string, nodes: Node[]) {
   const own = nodes.filter(({ id }) => id.startsWith(`${screen}.`));
   return own.map((node) => ({ ...node, key: node.id.slice(screen.length + 1) }));
+}
+
+/** A cohort, as people call it. */
+export function layoutName(cohort: string) {
+  return `${cohort === "standard" ? "Default" : sentence(cohort)} layout`;
 }

@@ -32,4 +32,17 @@
     font-weight: 400;
     text-align: start;
   }
+
+  /* The words stay for a screen reader. */
+  @media (max-width: 720px) {
+    button {
+      flex: 0 0 38px;
+      gap: 0;
+      padding: 0 12px;
+    }
+
+    kbd {
+      display: none;
+    }
+  }
 </style>

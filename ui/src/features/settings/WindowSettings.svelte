@@ -13,10 +13,11 @@
     </select>
   </label>
   <label class="row">
-    <span class="grow">Desktop notifications for a lapsed lease or a loss</span>
+    <span class="grow">Desktop notifications</span>
     <select bind:value={notifications.value}>
-      <option value="off">Off</option>
-      <option value="on">On</option>
+      <option value="blocking">When an agent is held up</option>
+      <option value="on">For all that needs you</option>
+      <option value="off">Never</option>
     </select>
   </label>
 </Panel>

@@ -1,4 +1,4 @@
 import { Setting } from "$lib/setting.svelte";
 
 export const theme = new Setting<"system" | "light" | "dark">("theme", "system");
-export const notifications = new Setting<"on" | "off">("notifications", "off");
+export const notifications = new Setting<"blocking" | "on" | "off">("notifications", "blocking");

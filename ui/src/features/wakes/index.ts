@@ -1,6 +1,5 @@
 import type { Feature } from "$lib/features";
 import EndWake from "./EndWake.svelte";
-import LapsedAction from "./LapsedAction.svelte";
 import WakeScreen from "./WakeScreen.svelte";
 import WakesPanel from "./WakesPanel.svelte";
 
@@ -8,5 +7,4 @@ export default {
   screens: [{ route: "/wakes/:wake", component: WakeScreen }],
   peerActions: [{ id: "end-wake", order: 5, component: EndWake }],
   peerPanels: [{ id: "wakes", column: "main", order: 60, component: WakesPanel }],
-  attentionActions: [{ id: "lapsed", order: 10, component: LapsedAction }],
 } satisfies Feature;

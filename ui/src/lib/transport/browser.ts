@@ -29,6 +29,9 @@ export const browser: Transport = {
   serve: desktopOnly,
   showsSample: async () => false,
   showSample: desktopOnly,
+  async showCount(count) {
+    document.title = count > 0 ? `(${count}) Wakeline` : "Wakeline";
+  },
   async notify(text) {
     // The tag makes one notification of the same news in several tabs.
     if (globalThis.Notification?.permission === "granted") {

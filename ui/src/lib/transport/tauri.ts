@@ -46,6 +46,7 @@ export const tauri: Transport = {
   async showSample(wanted) {
     await invoke("sample", { wanted });
   },
+  showCount: (count) => invoke("show_count", { count }),
   notify: (text) => invoke("notify", { text }),
   chooseFolder: (title) => open({ title, directory: true }),
   chooseFile: (title) => open({ title }),

@@ -61,6 +61,8 @@ export interface Transport {
   /** Switches to the sample team, or back to the operator's own. */
   showSample(wanted: boolean): Promise<void>;
 
+  /** Shows how many items need the operator, in the title and in the tray if there is one. */
+  showCount(count: number): Promise<void>;
   /** Shows a notification of one line. */
   notify(text: string): Promise<void>;
   /** Each chooser resolves to a path, or to null if the user backs out. */

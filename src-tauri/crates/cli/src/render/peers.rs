@@ -1,23 +1,39 @@
 //! The roster, and one peer's card.
 
 use wakeline_core::kernel::text::counted;
+use wakeline_core::record::activity::{Activity, WaitReason};
 use wakeline_core::record::claims::ClaimState;
 use wakeline_core::views::roster::{Card, RosterData};
 
 use super::{claims, leases, packs};
-use crate::page::{BAD, Cell, GOOD, Page, WARNING, dash, or_blank, or_dash, row, styled};
+use crate::page::{BAD, Cell, GOOD, Page, QUIET, WARNING, dash, or_blank, or_dash, row, styled};
 
-fn state(card: &Card) -> Cell {
+pub const NO_PEERS: &str =
+    "No peers to show. Run `wakeline import git REPO` or `wakeline peer add HANDLE`.";
+
+pub fn state(card: &Card) -> Cell {
     let Some(presence) = &card.presence else { return leases::state(card.state) };
-    let state = format!("{}, {}", card.state, presence.activity);
-    let state = state.trim_end_matches(", unknown");
+    let (state, style) = match card.waiting.as_ref().map(|waiting| waiting.reason) {
+        Some(WaitReason::Permission) => ("needs permission", WARNING),
+        Some(WaitReason::Question) => ("asked a question", WARNING),
+        Some(WaitReason::Error) => ("hit an error", BAD),
+        Some(WaitReason::Finished) => ("finished", GOOD),
+        Some(WaitReason::Interrupted) => ("interrupted", QUIET),
+        Some(WaitReason::New) => ("has no task yet", QUIET),
+        None => match presence.activity {
+            Activity::Working => ("working", GOOD),
+            Activity::Waiting => ("waiting", WARNING),
+            Activity::Unknown if presence.activity_claim.is_some() => ("silent", WARNING),
+            Activity::Unknown => ("running", GOOD),
+        },
+    };
     match presence.read_only_runs {
-        0 => styled(state, GOOD),
+        0 => styled(state, style),
         runs => styled(format!("{state}, +{runs} read-only"), WARNING),
     }
 }
 
-fn claim_counts(card: &Card) -> Cell {
+pub fn claim_counts(card: &Card) -> Cell {
     let all = card.claims.len() + card.claims_omitted;
     let stale = card.claims.iter().filter(|claim| claim.state == ClaimState::Stale).count();
     let failing = card.claims.iter().filter(|claim| claim.refuted).count();
@@ -45,11 +61,7 @@ pub fn roster(roster: &RosterData, page: &mut Page) {
             claim_counts(card),
         ]);
     }
-    page.table(
-        &["name", "handle", "state", "engine", "deeds", "active", "claims"],
-        rows,
-        "No peers to show. Run `wakeline import git REPO` or `wakeline peer add HANDLE`.",
-    );
+    page.table(&["name", "handle", "state", "model", "work", "active", "claims"], rows, NO_PEERS);
     if roster.total > roster.peers.len() {
         page.note(format!(
             "{} of {}. --all lists everyone.",

@@ -13,7 +13,7 @@ use crate::page::{BAD, Cell, GOOD, Page, or_dash, row, styled};
 pub fn view(view: &ProfileView, page: &mut Page) {
     profile(&view.operator, &view.profile, &view.peers, page);
     if !view.lapses.is_empty() {
-        page.heading("Lapsed");
+        page.heading("Expired");
         for lapse in &view.lapses {
             page.line(format!("{} on {} (#{})", lapse.flag, lapse.at.date(), lapse.seq));
         }
@@ -22,7 +22,9 @@ pub fn view(view: &ProfileView, page: &mut Page) {
         page.heading(format!("The window follows the profile recorded in #{}", recorded.seq));
     }
     if view.pending {
-        page.note("It changes to this one when it next opens.");
+        page.note(
+            "It changes to this one when it next opens, and asks first if that moves the sidebar.",
+        );
     }
 }
 
@@ -35,9 +37,10 @@ pub fn replayed(replayed: &Replayed, page: &mut Page) {
 }
 
 fn profile(operator: &str, profile: &Profile, peers: &[Who], page: &mut Page) {
+    let layout = if profile.cohort == "standard" { "default" } else { profile.cohort.as_str() };
     page.fields([
         ("Operator", operator.into()),
-        ("Cohort", (&profile.cohort).into()),
+        ("Layout", layout.into()),
         ("Because of", profile.cohort_flags.join(", ").into()),
         ("Catalogue", profile.catalogue_version.into()),
     ]);

@@ -12,6 +12,7 @@ pub struct Shared(Mutex<Contents>);
 #[derive(Default)]
 struct Contents {
     values: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
+    memories: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
     changes: u64,
 }
 
@@ -29,6 +30,14 @@ impl Shared {
             contents.values.insert(TypeId::of::<T>(), Arc::new(value));
             contents.changes += 1;
         }
+    }
+
+    /// What the background work keeps from one time to the next. No read shows it, so it is no change.
+    pub fn memory<T: Any + Send + Sync + Default>(&self) -> Arc<T> {
+        let mut contents = self.lock();
+        let kept = contents.memories.entry(TypeId::of::<T>());
+        let kept = kept.or_insert_with(|| Arc::new(T::default())).clone();
+        kept.downcast().expect("a memory is kept under its own type")
     }
 
     pub(super) fn changes(&self) -> u64 {

@@ -3,4 +3,5 @@
 pub mod agents;
 pub mod connections;
 pub mod messaging;
+pub mod terminals;
 pub mod waking;

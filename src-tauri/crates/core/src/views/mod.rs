@@ -8,6 +8,7 @@ pub mod drift;
 pub mod feed;
 pub mod history;
 pub mod link_suggestions;
+pub mod overview;
 pub mod probe;
 pub mod profile;
 pub mod review;

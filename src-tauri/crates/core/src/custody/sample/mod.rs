@@ -1,6 +1,8 @@
 //! A team to try Wakeline on. It lives in a home of its own, and is made through the real operations.
 
+mod night;
 mod project;
+mod shifts;
 mod stage;
 mod story;
 mod today;

@@ -36,7 +36,7 @@ impl<'s> WorkTree<'s> {
     }
 
     pub fn commit(&self, file: &str, message: &str) -> Result<()> {
-        self.write(file, message)?;
+        self.write(file, &format!("{message}\n"))?;
         self.git(&["add", "--all"])?;
         self.git(&["commit", "--message", message])
     }

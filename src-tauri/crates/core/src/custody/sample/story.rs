@@ -1,4 +1,4 @@
-//! Half a year of six made-up agents.
+//! Half a year of made-up agents.
 
 use serde_json::json;
 
@@ -36,11 +36,19 @@ const STINTS: &[Stint] = &[
     stint("heron", "gpt-5.2", 90, 55, &["core/parser", "core/queue", "core/queue", "tests"]),
     stint("heron", "claude-opus-4-6", 55, 0, &["core/queue", "core/queue", "ops/deploy", "tests"]),
     stint("quill", "gpt-5.1", 150, 70, &["docs", "docs", "ui/forms"]),
-    stint("quill", "gemini-3-pro", 70, 0, &["ui/forms", "ui/charts", "ui/charts", "docs"]),
+    stint(
+        "quill",
+        "gemini-3.1-pro-preview",
+        70,
+        0,
+        &["ui/forms", "ui/charts", "ui/charts", "docs"],
+    ),
     stint("tern", "gpt-5.2-codex", 90, 0, &["core/storage", "core/storage", "tests"]),
     stint("marlin", "claude-opus-4-5", 170, 40, &["ops/deploy", "ops/alerts"]),
     stint("marlin", "claude-sonnet-4-6", 40, 0, &["ops/deploy", "ops/deploy", "ops/alerts"]),
     stint("juniper", "gpt-5.2", 130, 0, &["ui/search", "ui/search", "core/index"]),
+    stint("avocet", "gpt-5.1", 175, 160, &["ops/alerts"]),
+    stint("godwit", "claude-sonnet-4-5", 160, 145, &["docs"]),
     stint("wren", "claude-haiku-4-5", 6, 0, &["tests"]),
 ];
 

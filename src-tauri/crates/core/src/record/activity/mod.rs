@@ -2,11 +2,13 @@
 
 mod events;
 mod presence;
+mod stretches;
 mod view;
 mod waits;
 
 pub use events::{Activity, ActivityLapsed, ActivityObserved, Seen, Sign, State, Wait, WaitReason};
 pub use presence::{Presence, is_waiting, presence};
+pub use stretches::{Onset, Stretch, before_silence, finish, worked};
 pub use waits::{LastTurn, Waited, last_turn, present_activity, present_wait, stopped_in_turn};
 
 use crate::contract::{Contributor, Item, Section, Topic, quote};

@@ -1,6 +1,6 @@
 //! The table of each wake's activities, and of when they lapse.
 
-use super::{ActivityLapsed, ActivityObserved, WaitReason};
+use super::{Activity, ActivityLapsed, ActivityObserved, WaitReason};
 use crate::kernel::prelude::*;
 use crate::team::leases::{LeaseLapsed, WakeEnded};
 
@@ -8,7 +8,7 @@ use crate::team::leases::{LeaseLapsed, WakeEnded};
 pub const TABLES: &str = "
     CREATE TABLE view.activities (
         wake INTEGER, seq INTEGER, at INTEGER NOT NULL, due_at INTEGER, lapse INTEGER, reason TEXT,
-        PRIMARY KEY (wake, seq)
+        is_working INTEGER NOT NULL, PRIMARY KEY (wake, seq)
     ) WITHOUT ROWID;
     CREATE INDEX view.activities_due ON view.activities (due_at) WHERE due_at NOT NULL;
 ";
@@ -16,11 +16,13 @@ pub const TABLES: &str = "
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     if let Some(observed) = event.decode::<ActivityObserved>()? {
         cancel_lapse(fold, observed.refs.wake)?;
-        let insert = "INSERT INTO view.activities (wake, seq, at, due_at, reason) VALUES (?1, ?2, ?3, ?4, ?5)";
+        let insert = "INSERT INTO view.activities (wake, seq, at, due_at, reason, is_working)
+                      VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
+        let is_working = observed.refs.activity == Activity::Working;
         let reason = observed.refs.wait.map(|wait| wait.reason);
         fold.execute(
             insert,
-            (observed.refs.wake, event.seq, event.at, observed.expires_at(), reason),
+            (observed.refs.wake, event.seq, event.at, observed.expires_at(), reason, is_working),
         )?;
     } else if let Some(lapsed) = event.decode::<ActivityLapsed>()? {
         let update =

@@ -1,4 +1,4 @@
-//! What claims add to the list of what needs a look, to a stall, and to a self-view.
+//! What claims add to the list of what needs the operator, to a stall, and to a self-view.
 
 use super::claim::overlaps_with;
 use super::{Aspect, Claim, ClaimClass, ClaimMade, ClaimState, most_pressing, open};
@@ -21,12 +21,20 @@ pub fn attention(reader: &Reader) -> Result<Vec<AttentionItem>> {
         } else {
             reader.event(seq)?.at
         };
-        items.push(AttentionItem { kind, seq, at, peer: claim.peer, text, target: Some(claim.id) });
+        items.push(AttentionItem {
+            kind,
+            seq,
+            at,
+            peer: claim.peer,
+            text,
+            detail: None,
+            target: Some(claim.id),
+        });
     }
     Ok(items)
 }
 
-/// Why a claim needs a look.
+/// Why a claim needs the operator.
 struct Notice {
     kind: AttentionKind,
     seq: Seq,
@@ -45,9 +53,11 @@ fn notice(reader: &Reader, claim: &Claim) -> Result<Option<Notice>> {
             return Ok(None);
         }
         let seq = first_refutation(reader, claim)?;
-        let trouble =
-            if claim.aspect == Some(Aspect::Check) { "a failing check" } else { "a conflict" };
-        let text = format!("has {trouble}: {reason}");
+        let text = if claim.aspect == Some(Aspect::Check) {
+            format!("has a failing check: {reason}")
+        } else {
+            conflict_in_brief(reason).unwrap_or_else(|| format!("has a conflict: {reason}"))
+        };
         return Ok(Some(Notice { kind: AttentionKind::Refuted, seq, text }));
     }
     let Some(stale_since) = claim.stale_since else { return Ok(None) };
@@ -56,8 +66,16 @@ fn notice(reader: &Reader, claim: &Claim) -> Result<Option<Notice>> {
     }
     let kind = if claim.refuted { AttentionKind::Refuted } else { AttentionKind::Stale };
     let verb = if claim.refuted { "does not hold" } else { "went stale" };
-    let text = format!("{} {verb}: {reason}", quote(&claim.text));
+    let text = format!("claimed {}, which {verb}: {reason}", quote(&claim.text));
     Ok(Some(Notice { kind, seq: claim.state_seq, text }))
+}
+
+/// A trial merge reads "BRANCH at ID conflicts with BASE at ID in PATHS", and no branch's name has a space.
+fn conflict_in_brief(reading: &str) -> Option<String> {
+    let (_, against) = reading.split_once(" conflicts with ")?;
+    let (base, rest) = against.split_once(" at ")?;
+    let (_, paths) = rest.split_once(" in ")?;
+    Some(format!("conflicts with {base} in {paths}"))
 }
 
 /// Both peers have a claim of an overlap, and the list needs only the older peer's.
@@ -77,7 +95,7 @@ fn first_refutation(reader: &Reader, claim: &Claim) -> Result<Seq> {
     Ok(reader.value(first, (claim.seq, claim.state_seq))?.unwrap_or(claim.state_seq))
 }
 
-/// The peer's own claims about its work that still held when its wake stopped, and what its work tree holds.
+/// The peer's own claims about its work that still held when its wake stopped.
 pub fn open_work(reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
     let ended_at = leases::latest_wake(reader, peer)?.and_then(|wake| wake.ended_at);
     let stopped_at = ended_at.unwrap_or(reader.now());
@@ -86,14 +104,8 @@ pub fn open_work(reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
     for claim in claims {
         let still_held = claim.stale_since.is_none_or(|at| at >= stopped_at);
         if claim.aspect.is_none() && claim.class == ClaimClass::LaneState && still_held {
-            work.push(quote(&claim.text));
+            work.push(format!("{} unfinished", quote(&claim.text)));
         }
-    }
-    if is_open(reader, peer, Aspect::Merge)? {
-        work.push("unmerged commits".to_owned());
-    }
-    if is_open(reader, peer, Aspect::Uncommitted)? {
-        work.push("uncommitted files".to_owned());
     }
     Ok(work)
 }

@@ -36,8 +36,8 @@ pub use handing::{CommitmentsHanded, hand_commitments};
 pub use open_records::{Held, OpenRecord, held_lately, open_records};
 pub use owed::{Owed, Promise, owed_between, promises};
 pub use queries::{
-    RecordQuery, directions_served, extent, first_deed_at, is_counted, last_recorded_at,
-    latest_in_direction, of_wake, own_words, recent, records, with_directions,
+    RecordQuery, commits_of_wake, directions_served, extent, first_deed_at, is_counted,
+    last_recorded_at, latest_in_direction, of_wake, own_words, recent, records, with_directions,
 };
 pub use record::{Record, Written, expect_same};
 pub use retiring::{Ending, RecordRetired, Retire, ending};
@@ -107,7 +107,7 @@ impl Contributor for Deeds {
         let mut work = Vec::new();
         for commitment in open_records(reader, peer, RecordKind::Commitment)? {
             let event = reader.event(commitment.seq)?;
-            work.push(quote(&text_of(&event)?));
+            work.push(format!("{} unfinished", quote(&text_of(&event)?)));
         }
         Ok(work)
     }

@@ -110,6 +110,18 @@ pub fn of_wake(db: &Db, peer: &PeerId, wake: WakeId, limit: usize) -> Result<Vec
     db.values(latest, (wake, peer, limit as i64))
 }
 
+/// How many commits of one wake still stand. None is dated a day before the wake began, which bounds the search.
+pub fn commits_of_wake(
+    reader: &Reader,
+    peer: &PeerId,
+    wake: WakeId,
+    began_at: Time,
+) -> Result<i64> {
+    let commits = "SELECT count(*) FROM view.records WHERE peer = ?1 AND at >= ?2 AND at <= ?3
+                   AND wake = ?4 AND +commit_key NOT NULL AND NOT superseded";
+    reader.count(commits, (peer, began_at - Span::days(1).duration(), reader.moment, wake))
+}
+
 /// When this very peer last recorded anything, up to the reader's moment.
 pub fn last_recorded_at(reader: &Reader, peer: &PeerId) -> Result<Option<Time>> {
     reader.value(

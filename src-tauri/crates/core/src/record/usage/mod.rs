@@ -10,7 +10,7 @@ pub use prices::Prices;
 pub use recording::{Owner, Setup, note_skipped, record, session_key};
 pub use view::{
     KnownSession, Tally, branch_of_logged, commits_of_session, known_session, skipped_lines,
-    tallies_of_branch, tallies_since,
+    tallies_of_branch, tallies_of_sessions_since, tallies_since,
 };
 
 use crate::kernel::prelude::*;

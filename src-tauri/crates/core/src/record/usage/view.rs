@@ -266,6 +266,15 @@ pub fn tallies_since(reader: &Reader, group: &Group, since: Time) -> Result<Vec<
     Ok(tallies)
 }
 
+/// Of the peer's sessions that were used at or after `since`, from the start of that day.
+pub fn tallies_of_sessions_since(db: &Db, peer: &PeerId, since: Time) -> Result<Vec<Tally>> {
+    let of_sessions = format!(
+        "{SELECT_TALLIES} WHERE day >= ?1 AND peer = ?2
+         AND (SELECT last_at FROM view.usage_sessions WHERE session = sums.session) >= ?3"
+    );
+    db.rows(&of_sessions, (day_of(since), peer, since))
+}
+
 /// By every peer, at any time.
 pub fn tallies_of_branch(db: &Db, repository: &RepositoryId, branch: &str) -> Result<Vec<Tally>> {
     let of_branch = format!("{SELECT_TALLIES} WHERE sums.branch = ?1 AND sums.repository = ?2");

@@ -1,5 +1,7 @@
 //! What a hook does to its run: notes activity and engine, keeps the lease, and owes the self-view.
 
+use std::path::Path;
+
 use wakeline_harness::Moment;
 
 use super::briefing::Delivery;
@@ -13,6 +15,7 @@ use super::run::Run;
 use super::telling::keeper;
 use crate::kernel::prelude::*;
 use crate::record::{activity, engines, eras};
+use crate::runs::terminals;
 use crate::sources::credit;
 use crate::sources::worktrees::WorkTree;
 use crate::team::leases::{self, EndCause, Lease};
@@ -47,6 +50,7 @@ impl Hook {
         let mut outcome = Outcome::default();
         if let Ok(lease) = &hold {
             self.observe_engine(writer, &mut run)?;
+            self.note_conversation(writer, &run, lease, tree)?;
             self.keep_said(writer, &mut run, lease, &before)?;
             if let Some(phase) = phase {
                 let hook = self.event.clone().unwrap_or_default();
@@ -96,6 +100,18 @@ impl Hook {
             run.state.log.clone_from(&self.log);
         }
         Ok(())
+    }
+
+    fn note_conversation(
+        &self,
+        writer: &Writer,
+        run: &Run,
+        lease: &Lease,
+        tree: &WorkTree,
+    ) -> Result<()> {
+        let (Some(harness), Some(session)) = (run.harness, &run.session) else { return Ok(()) };
+        let folder = self.arrival.dir.strip_prefix(&tree.root).unwrap_or(Path::new(""));
+        terminals::note_conversation(writer, lease, harness, session, folder)
     }
 
     fn observe_engine(&self, writer: &Writer, run: &mut Run) -> Result<()> {

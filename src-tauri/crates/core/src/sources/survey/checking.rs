@@ -47,6 +47,12 @@ pub fn called_for(reader: &Reader, session: &TreeSession) -> Result<Vec<Source>>
     automatic_checks(reader, session)
 }
 
+/// How many checks the wake's work tree calls for.
+pub fn checks_due(reader: &Reader, wake: WakeId) -> Result<usize> {
+    let Some(session) = TreeSession::of(reader, wake)? else { return Ok(0) };
+    Ok(called_for(reader, &session)?.len())
+}
+
 /// The caller holds the peer's turn.
 pub fn run_checks(call: &Call, session: &TreeSession, checking: Checking) -> Result<()> {
     for source in call.read(|reader| called_for(reader, session))? {

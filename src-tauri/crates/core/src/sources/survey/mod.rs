@@ -16,12 +16,13 @@ mod queue;
 mod reconcile;
 mod refresh;
 mod report;
+mod rounds;
 mod stop;
 mod visits;
 mod wording;
 
 use apply::Depth;
-pub use checking::Checking;
+pub use checking::{Checking, checks_due};
 pub use elsewhere::{TreeNews, apply_from, look_for_server};
 use follow::Occasion;
 use footprints::Footprint;
@@ -39,9 +40,6 @@ use crate::sources::readings::Sources;
 use crate::sources::worktrees::{self, Pace, TreeSession, Visit, unread_before};
 use crate::team::leases;
 use crate::team::peers::{self, PeerErased};
-
-/// How often a long-running process reads the sources of fresh claims.
-const SOURCE_POLL: Span = Span::millis(5000);
 
 pub struct Surveys;
 
@@ -85,15 +83,15 @@ impl Concept for Surveys {
     }
 
     fn tend(&self, call: &Call) -> Result<Option<Time>> {
-        let has_sources = refresh::look(call, None, Occasion::Timer)?;
-        if !has_sources {
-            return Ok(None);
-        }
-        Ok(Some(call.app.now() + SOURCE_POLL))
+        rounds::tend(call)
     }
 }
 
 impl Contributor for Surveys {
+    fn open_work(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
+        stop::open_work(reader, peer)
+    }
+
     fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
         stop::self_view_sections(reader, peer)
     }

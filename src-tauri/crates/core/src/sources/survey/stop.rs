@@ -145,6 +145,28 @@ pub fn left_at(
     Ok(None)
 }
 
+/// What the peer's work tree still holds, counted as it was when its last wake stopped.
+pub(super) fn open_work(reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
+    let (mut unmerged, mut dirty) = (0, 0);
+    if let Some(wake) = leases::latest_wake(reader, peer)?
+        && let Some(Entry { refs, .. }) = left_at(reader, &wake.peer, wake.id, wake.state_seq)?
+    {
+        unmerged = refs.unmerged + refs.elsewhere.unwrap_or_default();
+        dirty = refs.dirty;
+    }
+    let counted = |count: usize, noun: &str| {
+        if count == 0 { format!("{noun}s") } else { text::counted(count, noun) }
+    };
+    let mut work = Vec::new();
+    if claims::is_open(reader, peer, Aspect::Merge)? {
+        work.push(counted(unmerged, "unmerged commit"));
+    }
+    if claims::is_open(reader, peer, Aspect::Uncommitted)? {
+        work.push(counted(dirty, "unsaved file"));
+    }
+    Ok(work)
+}
+
 /// What has been dealt with since is said to be so, and is not listed.
 pub fn self_view_sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let group = peers::group(reader, peer)?;

@@ -143,7 +143,11 @@ fn add_present_needs(reader: &Reader, period: Period, cards: &mut Cards) -> Resu
                 && is_obstacle
                 && let Some(card) = cards.of(reader, &item.peer.id)?
             {
-                card.needs.push(item);
+                if item.kind == AttentionKind::Ready {
+                    card.ready = Some(item);
+                } else {
+                    card.needs.push(item);
+                }
             }
         }
     }

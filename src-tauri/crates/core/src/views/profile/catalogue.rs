@@ -5,7 +5,11 @@ use std::sync::LazyLock;
 use crate::kernel::prelude::*;
 
 /// Oldest first.
-const SOURCES: [&str; 2] = [include_str!("catalogue-1.toml"), include_str!("catalogue-2.toml")];
+const SOURCES: [&str; 3] = [
+    include_str!("catalogue-1.toml"),
+    include_str!("catalogue-2.toml"),
+    include_str!("catalogue-3.toml"),
+];
 
 static CATALOGUES: LazyLock<[Catalogue; SOURCES.len()]> = LazyLock::new(|| {
     SOURCES.map(|source| toml_edit::de::from_str(source).expect("a built-in catalogue is valid"))

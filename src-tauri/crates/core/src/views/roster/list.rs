@@ -63,11 +63,11 @@ pub struct RosterData {
 }
 
 /// What it takes to place a peer, which is far less than its card.
-struct Line {
-    id: PeerId,
+pub struct Line {
+    pub id: PeerId,
     last_active: Option<Time>,
-    born_seq: Seq,
-    state: PeerState,
+    pub born_seq: Seq,
+    pub state: PeerState,
 }
 
 impl Operation for Roster {
@@ -83,7 +83,7 @@ impl Operation for Roster {
     fn run(self, call: &Call) -> Result<RosterData> {
         let limit = if self.all { usize::MAX } else { page_size(self.limit, 50)? };
         call.read_as_of(self.as_of, |reader| {
-            let lines = self.sorted(reader, self.lines(reader)?)?;
+            let lines = self.in_order(reader)?;
             let in_state = |state| lines.iter().filter(|line| line.state == state).count();
             let week_ago = Some(reader.now() - Span::days(7).duration());
             let active = lines
@@ -102,6 +102,11 @@ impl Operation for Roster {
 }
 
 impl Roster {
+    /// Every peer that matches.
+    pub fn in_order(&self, reader: &Reader) -> Result<Vec<Line>> {
+        self.sorted(reader, self.lines(reader)?)
+    }
+
     fn lines(&self, reader: &Reader) -> Result<Vec<Line>> {
         let states = leases::states(reader)?;
         let mut lines: HashMap<PeerId, Line> = HashMap::new();

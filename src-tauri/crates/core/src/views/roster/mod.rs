@@ -8,7 +8,7 @@ mod list;
 pub use card::{Card, ShowPeer, card};
 pub use edits::{AddPeer, SetHandle};
 pub use links::{Link, Unlink};
-pub use list::{Roster, RosterData};
+pub use list::{Line, Roster, RosterData};
 
 use crate::kernel::prelude::*;
 

@@ -104,6 +104,7 @@ pub(super) fn losses_by_peer(reader: &Reader) -> Result<Vec<AttentionItem>> {
                 "attested without {} that the trail supports",
                 text::counted(losses.len(), &noun)
             ),
+            detail: None,
             target: None,
         });
     }

@@ -3,12 +3,14 @@
 mod figures;
 mod landed;
 mod rows;
+mod run;
 
 use std::collections::BTreeSet;
 
 pub use figures::{Sum, UsageFigures};
 pub use landed::LandedBranch;
 pub use rows::{UsageBy, UsageRow};
+pub use run::of_run;
 
 use crate::kernel::prelude::*;
 use crate::record::usage::{self, Prices};

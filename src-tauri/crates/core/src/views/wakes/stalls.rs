@@ -1,10 +1,15 @@
-//! Wakes that lapsed with work open.
+//! Wakes that lapsed in mid-turn, or with work open.
 
 use crate::contract::{AttentionItem, AttentionKind, contributors};
 use crate::kernel::prelude::*;
-use crate::record::messages;
+use crate::record::{activity, messages};
 use crate::team::leases::{self, PeerState};
 use crate::team::peers;
+
+/// How long a crash that left nothing open is listed, if its peer does not run again.
+const CRASH_LISTED_FOR: Span = Span::days(7);
+/// The most pieces of open work that an item names.
+const NAMED: usize = 3;
 
 /// A lapse that left work open, which is open still and which no later wake has taken up.
 pub struct Stall {
@@ -34,22 +39,45 @@ pub fn stall(reader: &Reader, peer: &PeerId) -> Result<Option<Stall>> {
 pub(super) fn attention(reader: &Reader) -> Result<Vec<AttentionItem>> {
     let mut items = Vec::new();
     for (peer, state) in leases::states(reader)? {
-        if state != PeerState::Lapsed {
-            continue;
+        if state == PeerState::Lapsed {
+            items.extend(crash(reader, &peer)?);
         }
-        let Some(stall) = stall(reader, &peer)? else { continue };
-        let more = match stall.open_work.len() - 1 {
-            0 => String::new(),
-            more => format!(" and {more} more"),
-        };
-        items.push(AttentionItem {
-            kind: AttentionKind::Lapsed,
-            seq: stall.seq,
-            at: stall.at,
-            peer: peers::who(reader, &peer)?,
-            text: format!("stopped while it held {}{more}", stall.open_work[0]),
-            target: Some(stall.wake.to_string()),
-        });
     }
     Ok(items)
+}
+
+fn crash(reader: &Reader, peer: &PeerId) -> Result<Option<AttentionItem>> {
+    let Some(wake) = leases::latest_wake(reader, peer)? else { return Ok(None) };
+    let Some(at) = wake.ended_at else { return Ok(None) };
+    if messages::was_handed_since(reader, peer, wake.id.seq())? {
+        return Ok(None);
+    }
+    let was_in_turn = activity::stopped_in_turn(reader, wake.id)?;
+    let crashed = if was_in_turn { "crashed in mid-turn" } else { "crashed" };
+    let text = match stall(reader, peer)? {
+        Some(stall) => format!("{crashed}, with {}", listed(stall.open_work)),
+        None if was_in_turn && reader.now() < at + CRASH_LISTED_FOR => crashed.to_owned(),
+        None => return Ok(None),
+    };
+    Ok(Some(AttentionItem {
+        kind: AttentionKind::Lapsed,
+        seq: wake.state_seq,
+        at,
+        peer: peers::who(reader, peer)?,
+        text,
+        detail: None,
+        target: Some(wake.id.to_string()),
+    }))
+}
+
+/// "a", "a and b", "a, b and c", or "a, b and 2 more".
+fn listed(mut work: Vec<String>) -> String {
+    // A line may be cut short, and a count says more than the start of a quotation.
+    work.sort_by_key(|piece| piece.starts_with('“'));
+    if work.len() > NAMED {
+        let more = work.split_off(NAMED - 1).len();
+        work.push(format!("{more} more"));
+    }
+    let last = work.pop().unwrap_or_default();
+    if work.is_empty() { last } else { format!("{} and {last}", work.join(", ")) }
 }

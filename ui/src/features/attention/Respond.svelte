@@ -1,0 +1,18 @@
+<!-- @component The next step for a request, a question or finished work. Nothing is granted from a row. -->
+<script lang="ts">
+  import { may } from "$lib/api";
+  import type { AttentionItem } from "$lib/features";
+  import { moment } from "$lib/moment.svelte";
+  import { sidePanel } from "$lib/side-panel.svelte";
+  import SeeChanges from "../changes/SeeChanges.svelte";
+
+  let { item }: { item: AttentionItem } = $props();
+</script>
+
+{#if moment.live && item.kind === "permission"}
+  <button onclick={() => sidePanel.open(item.peer.id, "permission")}>Review</button>
+{:else if moment.live && item.kind === "question" && may("message.send")}
+  <button onclick={() => sidePanel.open(item.peer.id, "permission", "messages")}>Answer</button>
+{:else if moment.live && item.kind === "ready" && may("changes")}
+  <SeeChanges peer={item.peer} />
+{/if}
