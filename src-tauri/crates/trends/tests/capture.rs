@@ -1,4 +1,4 @@
-//! Measures the method on simulated peers. Its thresholds were tuned on seeds below 1,000 only.
+//! Measures the method on simulated peers. `docs/change.md` says how its thresholds were chosen.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

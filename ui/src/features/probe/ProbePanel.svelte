@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Loaded, Panel, Seq, Time } from "$kit";
+  import { may } from "$lib/api";
   import type { Card } from "$lib/features";
   import { count } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -10,13 +11,14 @@
   let { peer }: { peer: Card } = $props();
 
   const probe = query("probe.show", () => ({ peer: peer.id, asOf: moment.asOf }));
+  const mayProbe = $derived(moment.live && may("probe.run"));
 </script>
 
 <Panel title="Capture probe">
   {#snippet actions()}
-    {#if moment.live && probe.data?.exposedAt}
+    {#if mayProbe && probe.data?.exposedAt}
       <button class="quiet" onclick={() => act("probe.run", { peer: peer.id })}>Run now</button>
-    {:else if moment.live && probe.data}
+    {:else if mayProbe && probe.data}
       <Baseline peer={peer.id} until={probe.data.baselineUntil} />
     {/if}
   {/snippet}

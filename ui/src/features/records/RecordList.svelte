@@ -1,7 +1,7 @@
 <!-- @component A peer's deeds, or its records of another kind, a page at a time. -->
 <script lang="ts">
   import { Loaded, NewerOlder, Pill, Seq, Text, Time } from "$kit";
-  import type { Request } from "$lib/api";
+  import { may, type Request } from "$lib/api";
   import type { Card } from "$lib/features";
   import { harmless } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -55,7 +55,7 @@
             <Pill tone="good" icon="check" title="It is on {harmless(deed.landed.branch)}">
               Landed
             </Pill>
-          {:else if moment.live && !deed.commit}
+          {:else if moment.live && may("retire") && !deed.commit}
             {#if deed.kind !== "deed"}<Replace peer={peer.id} record={deed} />{/if}
             <Retire seq={deed.seq} kind={deed.kind} />
           {/if}

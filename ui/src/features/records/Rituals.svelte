@@ -1,6 +1,7 @@
 <!-- @component The team's rituals, each with who began it and who took it up. -->
 <script lang="ts">
   import { Loaded, PeerLink, Pill, Seq, Text, Time } from "$kit";
+  import { may } from "$lib/api";
   import type { Card } from "$lib/features";
   import { number } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -32,7 +33,7 @@
             <p class="grow clamp"><Text value={text} /></p>
             {#if own}
               <Pill tone="good" icon="check">Keeps it</Pill>
-              {#if moment.live}
+              {#if moment.live && may("retire")}
                 <Replace peer={peer.id} record={{ seq: own.seq, kind: "ritual", text }} />
                 <Retire seq={own.seq} kind="ritual" />
               {/if}
