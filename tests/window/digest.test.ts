@@ -1,13 +1,22 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll } from "vitest";
 import { Coder } from "../support/coder.ts";
-import { Keys, sharedHome, type Window } from "../support/index.ts";
-import { project } from "../support/lanes.ts";
+import { expect, Keys, sharedHome, test, until, type Window } from "../support/index.ts";
+import { Lane, project } from "../support/lanes.ts";
 
 const BANNER = "[data-banner=digest]";
 const MARKUP = `<img src=x onerror="window.ran=true">`;
 
 const home = sharedHome();
 let window: Window;
+
+async function comeBackAfterHours(window: Window, hours: number) {
+  const left = String(Date.now() - hours * 3_600_000);
+  await window.script(
+    `localStorage.setItem("last-here", arguments[0]); window.isOld = true; location.reload()`,
+    left,
+  );
+  await until("the page to load again", () => window.script("return !window.isOld"));
+}
 
 /** The operator left nine hours ago. Since then heron has committed twice, and crashed. */
 beforeAll(async () => {
@@ -23,8 +32,7 @@ beforeAll(async () => {
   window = await home.openWindow();
   await window.settle();
   expect(await window.texts(BANNER)).toEqual([]);
-  const left = String(Date.now() - 9.5 * 3_600_000);
-  await window.script(`localStorage.setItem("last-here", arguments[0]); location.reload()`, left);
+  await comeBackAfterHours(window, 9.5);
 });
 
 test("the banner leads to the digest, which copies as the command's Markdown", async () => {
@@ -45,6 +53,20 @@ test("the banner leads to the digest, which copies as the command's Markdown", a
 
   await window.press(Keys.Alt, Keys.Left);
   await window.waitFor(".feed");
+  await window.settle();
+  expect(await window.texts(BANNER)).toEqual([]);
+});
+
+test("an absence of which nothing came brings no banner later", async ({ home }) => {
+  const heron = await Lane.open(home, "heron", project(home));
+  const window = await home.openWindow();
+  await comeBackAfterHours(window, 1);
+  await window.waitFor(".feed");
+  await window.settle();
+
+  heron.tree.commit({ message: "Made in plain sight" });
+  await heron.survey();
+  await window.waitForText("Made in plain sight", ".feed");
   await window.settle();
   expect(await window.texts(BANNER)).toEqual([]);
 });

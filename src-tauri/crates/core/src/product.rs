@@ -190,6 +190,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_feed_passes_over_kinds_of_event_that_exist() {
+        for kind in feed::ROUTINE {
+            assert!(PRODUCT.kinds().contains_key(kind), "{kind}");
+        }
+    }
+
+    #[test]
     fn every_flag_of_a_profile_counts_kinds_of_event_that_exist() {
         for flag in profile::Catalogue::all().iter().flat_map(|catalogue| &catalogue.flags) {
             for kind in &flag.kinds {

@@ -14,7 +14,11 @@
 
 <!-- A claim needs a wake, so a peer that is known only from Git has none. -->
 {#if peer.wake}
-  <Panel title="Claims" note="statements about the present, which go stale">
+  <Panel
+    title="Claims"
+    note="statements about the present, which go stale"
+    folded={list.data?.claims.length === 0 ? "None open" : undefined}
+  >
     {#snippet actions()}
       <label class="row muted small">
         <input type="checkbox" bind:checked={all} /> Closed and long-stale too

@@ -1,5 +1,6 @@
 <!-- @component What each peer did since a time. The route holds that time, so a link can set it. -->
 <script lang="ts">
+  import { onMount } from "svelte";
   import { Empty, Loaded, Page, Panel, PeerLink, Text } from "$kit";
   import { copy } from "$lib/desktop";
   import { count, DAY, dayAndTime, HOUR } from "$lib/format";
@@ -7,12 +8,16 @@
   import { query } from "$lib/query.svelte";
   import { filtered, router } from "$lib/router.svelte";
   import SeeChanges from "../changes/SeeChanges.svelte";
+  import { catchUp, leftAt } from "./absence.svelte";
   import { headlines } from "./digest";
   import PeerDigest from "./PeerDigest.svelte";
 
   const PERIODS = { "12 hours": 12 * HOUR, "24 hours": DAY, "3 days": 3 * DAY, "7 days": 7 * DAY };
 
-  const digest = query("digest", () => ({ since: router.param("since") }));
+  const left = leftAt();
+  const digest = query("digest", () => ({ since: router.param("since") ?? left }));
+  onMount(catchUp);
+
   const note = $derived(
     digest.data &&
       [`Since ${dayAndTime(digest.data.since)}`, ...headlines(digest.data.totals)].join(" · "),

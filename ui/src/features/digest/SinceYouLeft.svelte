@@ -4,12 +4,16 @@
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { filtered } from "$lib/router.svelte";
-  import { catchUp, leftAt } from "./absence.svelte";
+  import { catchUp, forgetIfBack, leftAt } from "./absence.svelte";
   import { headlines } from "./digest";
 
   const since = $derived(moment.live ? leftAt() : undefined);
   const digest = query("digest", () => (since ? { since, limit: 0 } : null));
   const parts = $derived(digest.data ? headlines(digest.data.totals) : []);
+
+  $effect(() => {
+    if (digest.data && parts.length === 0) forgetIfBack();
+  });
 </script>
 
 {#if since && parts.length > 0}
@@ -18,7 +22,7 @@
       <strong>Since you left, <Time at={since} /></strong>
       {#each parts as part (part)}<span>{part}</span>{/each}
     </p>
-    <a class="button" href={filtered("digest", { since })} onclick={catchUp}>Read the digest</a>
+    <a class="button" href={filtered("digest", { since })}>Read the digest</a>
     <button class="quiet icon" aria-label="Dismiss the digest" onclick={catchUp}>
       <Icon name="cross" />
     </button>

@@ -8,7 +8,7 @@ const AWAY = 30 * MINUTE;
 
 /** Times are kept as milliseconds since the epoch. */
 const lastHere = new Setting<string>("last-here", "");
-/** The start of the latest absence, until its digest is read or dismissed. */
+/** The start of the earliest absence whose digest has been neither read nor dismissed. */
 const unread = new Setting<string>("unread-since", "");
 
 /** The sample team shows what an absence is like, without touching the record of the real one. */
@@ -25,16 +25,21 @@ function isAway(now: number) {
 /** When the absence began that goes on, or that the operator has yet to catch up on. */
 export function leftAt() {
   if (madeUp) return madeUp;
-  const left = isAway(moment.now) ? lastHere.value : unread.value;
+  const left = unread.value || (isAway(moment.now) && lastHere.value);
   return left ? timestamp(Number(left)) : undefined;
 }
 
 export function noteHere() {
   const now = Date.now();
-  if (isAway(now)) unread.value = lastHere.value;
+  if (isAway(now)) unread.value ||= lastHere.value;
   // Each move of the pointer comes here, and few of them are worth a write.
   const isRecent = Math.abs(now - Number(lastHere.value)) < MINUTE;
   if (!isRecent) lastHere.value = String(now);
+}
+
+/** Nothing came of an absence. If that is over, what happens from now on is not part of it. */
+export function forgetIfBack() {
+  if (unread.value && !isAway(Date.now())) unread.value = "";
 }
 
 export function catchUp() {

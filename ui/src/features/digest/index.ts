@@ -1,6 +1,6 @@
 import type { Feature } from "$lib/features";
-import { filtered, router } from "$lib/router.svelte";
-import { leftAt } from "./absence.svelte";
+import { router } from "$lib/router.svelte";
+
 import DigestScreen from "./DigestScreen.svelte";
 import Presence from "./Presence.svelte";
 import SinceYouLeft from "./SinceYouLeft.svelte";
@@ -12,7 +12,7 @@ export default {
   commands: [
     {
       label: "Read the digest: what happened since you left",
-      run: () => router.go(filtered("digest", { since: leftAt() })),
+      run: () => router.go("/digest"),
     },
   ],
 } satisfies Feature;

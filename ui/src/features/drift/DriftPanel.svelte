@@ -31,6 +31,7 @@
 
 <Panel
   title="How the work has been changing"
+  folded={drift.data && !span && !zoom ? "No work yet" : undefined}
   note={span && drift.data ? `${NOTES[drift.data.grain]}, by direction` : undefined}
 >
   {#snippet actions()}

@@ -15,8 +15,14 @@
   const list = query("era.list", () => ({ peer: peer.id, asOf: moment.asOf }));
 </script>
 
-<Panel title="Models" note="what it ran on, era by era">
-  {#snippet actions()}{#if moment.live && may("era.add")}<AddEra peer={peer.id} />{/if}{/snippet}
+<Panel
+  title="Models"
+  note="what it ran on, era by era"
+  folded={list.data?.eras.length === 0 ? "None on record" : undefined}
+>
+  {#snippet actions()}
+    {#if moment.live && may("era.add")}<AddEra peer={peer.id} />{/if}
+  {/snippet}
   <Loaded query={list}>
     {#snippet children({ eras })}
       <ol class="rows">

@@ -17,6 +17,7 @@
   const links = query("peer.links", () =>
     peer.linked.length ? { peer: peer.id, limit: 0 } : null,
   );
+  const isAlone = $derived(peer.linked.length === 0 && !suggested.data?.total);
   let open = $state(false);
 
   const mayLink = $derived(moment.live && may("peer.link"));
@@ -29,7 +30,7 @@
   });
 </script>
 
-<Panel title="Linked peers">
+<Panel title="Linked peers" folded={isAlone ? "No other record shares this card" : undefined}>
   {#snippet actions()}
     {#if mayLink}<button class="quiet" onclick={() => (open = true)}>Link a peer</button>{/if}
   {/snippet}

@@ -12,9 +12,10 @@
 
   const probe = query("probe.show", () => ({ peer: peer.id, asOf: moment.asOf }));
   const mayProbe = $derived(moment.live && may("probe.run"));
+  const isBlank = $derived(probe.data && !probe.data.lastRun && !probe.data.baselineUntil);
 </script>
 
-<Panel title="Capture probe">
+<Panel title="Capture probe" folded={isBlank ? "Not run yet" : undefined}>
   {#snippet actions()}
     {#if mayProbe && probe.data?.exposedAt}
       <button class="quiet" onclick={() => act("probe.run", { peer: peer.id })}>Run now</button>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { Loaded, NewerOlder, Pill, Seq, Text, Time } from "$kit";
   import { may, type Request } from "$lib/api";
+  import { changes } from "$lib/changes.svelte";
   import type { Card } from "$lib/features";
   import { harmless } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -42,7 +43,17 @@
         <li class="row">
           <span class="mono muted when"><Time at={deed.at} form="dayAndTime" /></span>
           <div class="grow">
-            <p class="clamp"><Text value={deed.text} /></p>
+            {#if deed.commit}
+              <button
+                class="plain subject"
+                title="Show this commit"
+                onclick={() => changes.ofCommit(deed.seq)}
+              >
+                <span class="clamp"><Text value={deed.text} /></span>
+              </button>
+            {:else}
+              <p class="clamp"><Text value={deed.text} /></p>
+            {/if}
             <p class="clip mono muted"><Text value={details.filter(Boolean).join(" · ")} /></p>
           </div>
           {#if deed.replacedBy}
@@ -73,6 +84,11 @@
 </Loaded>
 
 <style>
+  .subject {
+    max-width: 100%;
+    white-space: normal;
+  }
+
   li {
     align-items: baseline;
     gap: 12px;

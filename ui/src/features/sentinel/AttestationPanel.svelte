@@ -10,9 +10,14 @@
   const TONES = { LOSS: "info", UNCLASSIFIED: "unsure", GROWTH: "good" } as const;
 
   const divergences = query("divergences", () => ({ peer: peer.id, asOf: moment.asOf }));
+  const isBlank = $derived(divergences.data && !divergences.data.lastAttested);
 </script>
 
-<Panel title="Attestation" note="what it believes, beside its record">
+<Panel
+  folded={isBlank ? "Never attested" : undefined}
+  title="Attestation"
+  note="what it believes, beside its record"
+>
   <Loaded query={divergences}>
     {#snippet children({ lastAttested, findings, omitted })}
       {#if lastAttested}

@@ -16,7 +16,6 @@ pub const ROUTINE: &[&str] = &[
     "claim.closed",
     "commitment.handed",
     "deed.superseded",
-    "message.delivered",
     "deeds.carried",
     "engine.observed",
     "flag.lapsed",

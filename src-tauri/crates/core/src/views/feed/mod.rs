@@ -2,7 +2,7 @@
 
 mod lines;
 
-pub use lines::FeedLine;
+pub use lines::{FeedLine, ROUTINE};
 
 use crate::kernel::prelude::*;
 use crate::views::history::{Block, Period};
@@ -97,7 +97,7 @@ impl Feed {
             {
                 break;
             }
-            for event in block.events(reader, Filter::all().except_kinds(lines::ROUTINE))? {
+            for event in block.events(reader, Filter::all().except_kinds(ROUTINE))? {
                 if lines::is_news(reader, &event)? {
                     found.push(event);
                 }
