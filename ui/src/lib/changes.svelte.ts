@@ -1,4 +1,4 @@
-import type { Request } from "./api";
+import { may, type Request } from "./api";
 import { inspector } from "./inspector.svelte";
 
 /** What the changes dialog shows. It opens over any screen. */
@@ -16,9 +16,9 @@ class Changes {
   }
 }
 
-/** Shows a commit as its changes, and any other event in the inspector. */
+/** Shows a commit as its changes, where those may be seen, and any other event in the inspector. */
 export function openEvent({ seq, kind }: { seq: number; kind: string }) {
-  if (kind === "deed.committed") changes.ofCommit(seq);
+  if (kind === "deed.committed" && may("changes")) changes.ofCommit(seq);
   else inspector.seq = seq;
 }
 

@@ -43,6 +43,7 @@ export interface Screen {
 /** An action that Ctrl+K offers. */
 export interface Command {
   label: string;
+  needs?: Operation;
   applies?: () => boolean;
   run: () => unknown;
 }
@@ -50,6 +51,7 @@ export interface Command {
 /** Likewise, once for each of the most active peers. */
 export interface PeerCommand {
   label: (name: string) => string;
+  needs?: Operation;
   applies?: (peer: Card) => boolean;
   run: (peer: Card) => unknown;
 }

@@ -11,7 +11,7 @@ export default {
   cardDetails: [{ id: "activity", order: 10, component: Activity }],
   selfViewActions: [{ id: "connect", order: 10, component: ConnectPeer }],
   overviewPanels: [{ id: "connect", column: "main", order: 5, component: Offers }],
-  commands: [{ label: "Connect an agent", run: () => (connecting.target = {}) }],
+  commands: [{ label: "Connect an agent", needs: "connect", run: () => (connecting.target = {}) }],
   firstRun: [{ id: "connect", order: 20, component: ConnectFirst }],
   settings: [{ id: "agents", order: 15, component: AgentSettings }],
   overlays: [{ id: "connect", order: 20, component: Connecting }],

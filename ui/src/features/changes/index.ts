@@ -7,6 +7,7 @@ export default {
   peerCommands: [
     {
       label: (name) => `See the changes of ${name}`,
+      needs: "changes",
       applies: (peer) => !!peer.wake?.repository && !!peer.wake.worktree,
       run: (peer) => changes.ofBranch(peer.id),
     },

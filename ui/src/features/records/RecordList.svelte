@@ -2,7 +2,7 @@
 <script lang="ts">
   import { Loaded, NewerOlder, Pill, Seq, Text, Time } from "$kit";
   import { may, type Request } from "$lib/api";
-  import { changes } from "$lib/changes.svelte";
+  import { openEvent } from "$lib/changes.svelte";
   import type { Card } from "$lib/features";
   import { harmless } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -47,7 +47,7 @@
               <button
                 class="plain subject"
                 title="Show this commit"
-                onclick={() => changes.ofCommit(deed.seq)}
+                onclick={() => openEvent({ seq: deed.seq, kind: "deed.committed" })}
               >
                 <span class="clamp"><Text value={deed.text} /></span>
               </button>

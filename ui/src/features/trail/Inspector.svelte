@@ -1,6 +1,7 @@
 <!-- @component One event in full, over any screen. -->
 <script lang="ts">
   import { Dialog, Loaded, Slots, Text } from "$kit";
+  import { may } from "$lib/api";
   import { changes } from "$lib/changes.svelte";
   import { contributions } from "$lib/features";
   import { exactTime, harmless } from "$lib/format";
@@ -62,7 +63,7 @@
           <pre dir="ltr">{harmless(JSON.stringify({ refs, body }, null, 2))}</pre>
         </details>
         <div class="row wrap">
-          {#if kind === "deed.committed"}
+          {#if kind === "deed.committed" && may("changes")}
             <button onclick={() => showDiff(shown.seq)}>See the diff</button>
           {/if}
           <button onclick={() => travel(shown.at)}>Show the cockpit at this moment</button>

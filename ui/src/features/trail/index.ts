@@ -14,6 +14,7 @@ export default {
   commands: [
     {
       label: "Verify the trail",
+      needs: "verify",
       run() {
         router.go("/trail");
         return verification.run({});
