@@ -114,6 +114,7 @@ test("a mistyped peer leads to its page, and on to how its run ended", async () 
     /^How it ended.*Crashed.*It left 2 unmerged commits and 1 unsaved file.*Unsaved draft.txt/,
     "main section",
   );
+  await window.waitForText(/Add the page.*Bound the queue/, "[aria-label='What it did']");
   expect(await window.text("main")).not.toContain("Checked against");
   await window.click("How its work scores");
   await window.waitForText("Checked against", "main");

@@ -3,7 +3,7 @@
   import { onMount } from "svelte";
   import { Empty, Loaded, Page, Panel, PeerLink, Text } from "$kit";
   import { copy } from "$lib/desktop";
-  import { count, DAY, dayAndTime, HOUR } from "$lib/format";
+  import { count, DAY, dayAndTime, HOUR, timestamp } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { filtered, router } from "$lib/router.svelte";
@@ -24,7 +24,7 @@
   );
 
   function lookBack(length: number) {
-    router.go(filtered("digest", { since: new Date(Date.now() - length).toISOString() }));
+    router.go(filtered("digest", { since: timestamp(Date.now() - length) }));
   }
 
   function replay(since: string) {

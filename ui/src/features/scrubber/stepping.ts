@@ -1,5 +1,6 @@
 // Moves the moment that is shown from one line of the feed to the next.
 import { asFailure, call } from "$lib/api";
+import { timestamp } from "$lib/format";
 import { moment } from "$lib/moment.svelte";
 import { toast } from "$lib/toasts.svelte";
 
@@ -13,7 +14,7 @@ export function step(way: Way) {
 }
 
 function shifted(milliseconds: number) {
-  return moment.asOf && new Date(Date.parse(moment.asOf) + milliseconds).toISOString();
+  return moment.asOf && timestamp(Date.parse(moment.asOf) + milliseconds);
 }
 
 async function back() {

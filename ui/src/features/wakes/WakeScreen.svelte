@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Columns, Facts, Loaded, Page, Panel, PeerLink, Seq, Time } from "$kit";
   import type { Data } from "$lib/api";
-  import { harmless } from "$lib/format";
+  import { harmless, timestamp } from "$lib/format";
   import { query } from "$lib/query.svelte";
   import Compare from "../packs/Compare.svelte";
   import WakeScore from "../packs/WakeScore.svelte";
@@ -13,10 +13,10 @@
   const report = query("wake.show", () => ({ wake: Number(seq) }));
   const title = $derived(report.data ? `A run of ${harmless(report.data.who.name)}` : "A run");
 
-  /** `until` leaves out its own instant, in which a wake may record its last deed. */
+  /** Git dates a commit in whole seconds, and `until` leaves out the instant in which a run ends. */
   const during = ({ beganAt, endedAt }: Data<"wake.show">) => ({
-    since: beganAt,
-    until: endedAt && new Date(Date.parse(endedAt) + 1).toISOString(),
+    since: timestamp(Math.floor(Date.parse(beganAt) / 1000) * 1000),
+    until: endedAt && timestamp(Date.parse(endedAt) + 1),
   });
 
   const commitments = query("deeds", () =>

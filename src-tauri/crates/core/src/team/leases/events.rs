@@ -85,7 +85,7 @@ impl LapseCause {
     pub fn describe(self) -> &'static str {
         match self {
             LapseCause::Expired => "It was not renewed in time",
-            LapseCause::ProcessExited => "The holder's process exited",
+            LapseCause::ProcessExited => "Its process exited",
         }
     }
 }
