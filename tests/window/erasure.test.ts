@@ -71,7 +71,7 @@ test("Settings backs up and restores, and an erased secret and operator stay era
   await window.click("Restore…");
   await window.answerFileDialog("Choose a backup", file);
   await window.click("Restore", "dialog");
-  await window.waitForText("applied 2 erasures and ended 1 wake", "[aria-label=Backup]");
+  await window.waitForText("applied 2 erasures and ended 1 run", "[aria-label=Backup]");
   await window.click("Overview");
   await expect.poll(() => window.texts(".card h3")).toEqual(["heron"]);
   expect(traces(home, ["anzibar", "wilhelmina"])).toEqual([]);

@@ -105,7 +105,7 @@
 
   .state,
   .active {
-    width: 98px;
+    width: 116px;
   }
 
   .engine {
