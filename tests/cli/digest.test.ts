@@ -67,12 +67,13 @@ test("the digest tells what each peer was asked, did, landed, spent and is stuck
     peersOmitted: 3,
   });
 
+  // Git dates a commit in whole seconds, so its place among these is not fixed.
   const told = (await home.ok(["feed"])).lines.filter(
-    ({ subject }: any) => subject.name === "tern",
+    ({ subject, verb }: any) => subject.name === "tern" && verb !== "committed",
   );
-  expect(told.slice(0, 3)).toMatchObject([
+  expect(told.slice(0, 2)).toMatchObject([
     { verb: "needs an answer", text: "Shall I retry for ever?" },
-    { verb: "committed" },
+
     { verb: "was given a task", text: "Pick a retry policy for webhooks" },
   ]);
 

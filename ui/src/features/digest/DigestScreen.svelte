@@ -57,7 +57,7 @@
             {#each peers as { peer, ready } (peer.id)}
               {#if ready}
                 <li class="row">
-                  <p class="grow clamp"><PeerLink {peer} /> <Text value={ready.text} ours /></p>
+                  <p class="grow clamp"><PeerLink {peer} />: <Text value={ready.text} ours /></p>
                   <SeeChanges {peer} />
                 </li>
               {/if}

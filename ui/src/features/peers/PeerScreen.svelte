@@ -57,7 +57,7 @@
 
 <style>
   .who {
-    flex: 1 1 380px;
+    flex: 1 1 500px;
     gap: 12px;
   }
 

@@ -2,8 +2,10 @@
 <script lang="ts">
   import { Panel, Slots, Text, Time } from "$kit";
   import { contributions, type Card } from "$lib/features";
+  import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { href } from "$lib/router.svelte";
+  import SeeChanges from "../changes/SeeChanges.svelte";
 
   let { peer, wake }: { peer: Card; wake: NonNullable<Card["wake"]> } = $props();
 
@@ -17,6 +19,7 @@
 
 <Panel title={wake.endedAt ? "Where it stopped" : "Now"}>
   {#snippet actions()}
+    {#if moment.live && wake.repository && wake.worktree}<SeeChanges {peer} />{/if}
     <a class="button" href={href("wakes", wake.seq)}>
       {wake.endedAt ? "Open its last run" : "Open this run"}
     </a>
