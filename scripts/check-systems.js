@@ -1,6 +1,5 @@
 // `npm run check:systems`: from Linux, type-checks the CLI and all that it depends on for Windows
-// and macOS. With `--desktop` it checks the window's crate too, which takes longer.
-// `--only Windows` or `--only macOS` leaves the other out.
+// and macOS. `--only Windows` or `--only macOS` leaves the other out.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { crossCargo, installCrossRust, SYSTEMS } from "./lib/cross.js";
@@ -8,22 +7,22 @@ import { fail, root, say } from "./lib/run.js";
 
 const NO_COMPILER = join(root, "scripts/cross/no-compiler.sh");
 
-const options = { desktop: { type: "boolean" }, only: { type: "string" } };
-const { desktop, only } = parseArgs({ options }).values;
+const { only } = parseArgs({ options: { only: { type: "string" } } }).values;
 if (only && !(only in SYSTEMS)) fail(`--only takes ${Object.keys(SYSTEMS).join(" or ")}.`);
 if (process.platform !== "linux") fail("this check needs Linux.");
 
 installCrossRust();
 for (const [system, triple] of Object.entries(SYSTEMS)) {
   if (only && only !== system) continue;
-  const crates = desktop ? ["--workspace"] : ["--package", "wakeline"];
-  crossCargo(["check", "--quiet", "--locked", "--keep-going", "--target", triple, ...crates], {
-    [`CC_${triple}`]: NO_COMPILER,
-    [`AR_${triple}`]: NO_COMPILER,
-    [`RC_${triple}`]: NO_COMPILER,
-    // Or the `cc` crate would ask Xcode.
-    MACOSX_DEPLOYMENT_TARGET: "11.0",
-    RUSTFLAGS: "--deny warnings",
-  });
+  crossCargo(
+    ["check", "--quiet", "--locked", "--keep-going", "--target", triple, "-p", "wakeline"],
+    {
+      [`CC_${triple}`]: NO_COMPILER,
+      [`AR_${triple}`]: NO_COMPILER,
+      // Or the `cc` crate would ask Xcode.
+      MACOSX_DEPLOYMENT_TARGET: "11.0",
+      RUSTFLAGS: "--deny warnings",
+    },
+  );
   say(`the Rust code type-checks for ${system} (${triple})`);
 }

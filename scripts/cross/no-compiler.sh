@@ -1,18 +1,17 @@
 #!/bin/sh
-# Stands in for another system's C compiler, archiver and resource compiler. It compiles nothing,
+# Stands in for another system's C compiler and archiver. It compiles nothing,
 # and leaves an empty file where a build script expects one. `cargo check` never reads those.
 previous=
 for word in "$@"; do
   case $word in
-    # How the `cc` and `embed-resource` crates ask what kind of tool this is.
+    # How the `cc` crate asks what kind of tool this is.
     -E) echo '"clang"' && exit ;;
-    -V) echo 'GNU windres' && exit ;;
     '-?') exit 1 ;;
     -out:*) : >"${word#-out:}" ;;
     -Fo*) : >"${word#-Fo}" ;;
   esac
   case $previous in
-    -o | --output | cq | cqD) : >"$word" ;;
+    -o | cq | cqD) : >"$word" ;;
   esac
   previous=$word
 done
