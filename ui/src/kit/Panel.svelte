@@ -67,4 +67,11 @@
     display: inline;
     margin-right: 5px;
   }
+
+  /* On a phone a wide table scrolls inside its panel, and the screen does not. */
+  @media (max-width: 720px) {
+    .surface {
+      overflow-x: auto;
+    }
+  }
 </style>
