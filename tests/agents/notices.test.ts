@@ -61,6 +61,24 @@ test("two branches that each merge cleanly say that they conflict with each othe
   expect(await afterTool(agent)).toBeUndefined();
 });
 
+test("one survey tells each of several branches that conflict from those that do not", async ({
+  home,
+}) => {
+  const main = project(home);
+  const branchOn = async (name: string, line: number) => {
+    const lane = await Lane.open(home, name, main.worktree(name));
+    lane.tree.commit({ files: { "shared.txt": lines({ [line]: name }) } });
+    return lane.survey();
+  };
+  for (const [name, line] of Object.entries({ a: 1, b: 18, c: 1, d: 9, e: 18, f: 1 })) {
+    await branchOn(name, line);
+  }
+  await branchOn("last", 1);
+  const { claims } = await home.ok(["claim", "list", "--peer", "last"]);
+  const conflicts = claims.flatMap(({ text }: any) => text.match(/with (.) .*conflict/)?.[1] ?? []);
+  expect(conflicts.toSorted()).toEqual(["a", "c", "f"]);
+});
+
 test("a new conflict with the base is told once, and prolongs no turn", async ({ home }) => {
   const { main, tree, agent, survey } = await heronIn(home);
   tree.commit({ files: { "shared.txt": lines({ 1: "heron" }) } });

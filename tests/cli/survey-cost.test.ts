@@ -13,7 +13,7 @@ function followUps(home: Home) {
   for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
     try {
       const args = readFileSync(`/proc/${pid}/cmdline`, "utf8");
-      if (args.includes(home.path) && args.includes("Survey")) count += 1;
+      if (args.includes(home.path) && args.includes("follow-up")) count += 1;
     } catch {
       // It has ended meanwhile.
     }

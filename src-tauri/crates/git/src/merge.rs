@@ -7,11 +7,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::drivers::{Drivers, left_to_a_driver};
-use crate::program::in_scratch;
+use crate::program::{in_scratch, input};
 use crate::{Error, Git, Repository, Result};
 
 /// Git's exit status for an option that it does not know.
 const USAGE: i32 = 129;
+
+/// How many of several merges are tried by a Git that needs a process for each.
+const TRIED_SINGLY: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Merge {
@@ -53,6 +56,32 @@ impl Git {
                 Ok(Merge::Conflicts(certain))
             }
         }
+    }
+
+    /// The paths in which one resolved commit conflicts with each of `others`, found by one process.
+    /// Before Git 2.39 that cannot be done, and only the first few are answered.
+    pub fn conflicts_with_each(&self, commit: &str, others: &[&str]) -> Result<Vec<Vec<String>>> {
+        let pairs: String = others.iter().map(|other| format!("{other} {commit}\n")).collect();
+        let merges = "merge-tree --stdin --name-only --no-messages -z".split(' ');
+        let mut command = Drivers::of(self)?.command(self, merges);
+        let output = self.output(command.stdin(input(pairs.as_bytes())?))?;
+        let mut answers = Vec::new();
+        if output.code == Some(USAGE) {
+            for other in others.iter().take(TRIED_SINGLY) {
+                answers.push(match self.trial_merge(other, commit)? {
+                    Merge::Conflicts(paths) => paths,
+                    _ => Vec::new(),
+                });
+            }
+            return Ok(answers);
+        }
+        let for_drivers = left_to_a_driver(&output.stderr);
+        // Each is a status, a tree and the paths. A merge that Git refuses ends the list early.
+        for merge in output.stdout.split_terminator("\0\0") {
+            let paths = merge.split('\0').skip(2).filter(|path| !for_drivers.contains(path));
+            answers.push(paths.map(str::to_owned).collect());
+        }
+        Ok(answers)
     }
 
     /// None before Git 2.38, which brought this form of the command.

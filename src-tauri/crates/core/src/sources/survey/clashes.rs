@@ -3,64 +3,67 @@
 
 use std::collections::BTreeSet;
 
-use wakeline_git::Merge;
-
 use super::footprints::{self, Footprint};
+use super::overlaps::Neighbours;
+use super::report::TreeReport;
 use crate::kernel::prelude::*;
 use crate::sources::worktrees::{Pace, TreeSession};
 
+/// The most branches that one is tried with at a time.
+const TRIED: usize = 100;
 /// How many results are kept.
-const KEPT: i64 = 2000;
+const KEPT: i64 = 5000;
 
-/// Two work trees whose commits change the same file, at commits that have had no trial together.
-pub struct Untried {
-    pub head: String,
-    pub with: TreeSession,
+/// Stands for two commits, in either order.
+fn pair(db: &Db, one: &str, other: &str) -> String {
+    db.keyed("pair", &[one.min(other), one.max(other)])
 }
 
-/// Every commit and path in it is a [`footprints::key`].
-pub struct Trial {
-    pair: String,
-    conflicts: BTreeSet<String>,
-}
-
-fn pair(one: &str, other: &str) -> String {
-    format!("{} {}", one.min(other), one.max(other))
-}
-
-/// The keys of the paths in which the two conflict. None if they have had no trial.
+/// The [`footprints::key`] of each path in which the two conflict. None if they have had no trial.
 pub fn known(db: &Db, own: &Footprint, theirs: &Footprint) -> Result<Option<BTreeSet<String>>> {
-    let (Some(one), Some(other)) = (&own.head, &theirs.head) else { return Ok(None) };
+    let (Some(one), Some(other)) = (&own.tip, &theirs.tip) else { return Ok(None) };
     let stored: Option<Json<BTreeSet<String>>> =
-        db.value("SELECT conflicts FROM pair_trials WHERE pair = ?1", [pair(one, other)])?;
+        db.value("SELECT conflicts FROM pair_trials WHERE pair = ?1", [pair(db, one, other)])?;
     Ok(stored.map(|stored| stored.0))
 }
 
-impl Untried {
-    /// None where Git cannot tell, as for two clones that lack each other's commits.
-    pub fn try_merging(&self, call: &Call, pace: Pace) -> Result<Option<Trial>> {
-        let Some(tree) = self.with.open(pace) else { return Ok(None) };
-        let Ok(Some(their_head)) = tree.git.head() else { return Ok(None) };
-        let paths = match tree.git.trial_merge(&their_head, &self.head) {
-            Ok(Merge::Conflicts(paths)) => paths,
-            Ok(_) => Vec::new(),
-            Err(_) => return Ok(None),
-        };
-        call.read(|reader| {
-            let key = |text: &String| footprints::key(reader, text);
-            let conflicts = paths.iter().map(key).collect();
-            Ok(Some(Trial { pair: pair(&key(&self.head), &key(&their_head)), conflicts }))
-        })
+/// Merges the branch of a tree that was just read with each that it may conflict with, unless that
+/// has been tried. Where Git cannot tell, the two merely overlap.
+pub fn try_merges(
+    call: &Call,
+    in_use: &[TreeSession],
+    session: &TreeSession,
+    report: &TreeReport,
+    pace: Pace,
+) -> Result<()> {
+    let (Some(tip), Some(tree)) = (&report.glance.head, session.open(pace)) else { return Ok(()) };
+    let overlaps = call.read(|reader| {
+        Neighbours::of(reader, in_use)?.overlaps(reader, &session.peer, Some(report))
+    })?;
+    let mut others = Vec::new();
+    for overlap in &overlaps {
+        // Another clone may lack the commits.
+        if let Some(other) = &overlap.untried_tip
+            && overlap.with.open(pace).is_some_and(|theirs| theirs.common_dir == tree.common_dir)
+        {
+            others.push(other.as_str());
+        }
     }
-}
-
-impl Trial {
-    pub fn keep(&self, writer: &Writer) -> Result<()> {
-        let keep = "INSERT OR REPLACE INTO pair_trials (pair, conflicts) VALUES (?1, ?2)";
-        writer.execute(keep, (&self.pair, Json(&self.conflicts)))?;
+    if others.is_empty() {
+        return Ok(());
+    }
+    others.truncate(TRIED);
+    let Ok(conflicts) = tree.git.conflicts_with_each(tip, &others) else { return Ok(()) };
+    pace.write(call, |writer| {
+        for (other, paths) in others.iter().zip(&conflicts) {
+            let keys: Vec<String> =
+                paths.iter().map(|path| footprints::key(writer, path)).collect();
+            let keep = "INSERT OR REPLACE INTO pair_trials (pair, conflicts) VALUES (?1, ?2)";
+            writer.execute(keep, (pair(writer, tip, other), Json(keys)))?;
+        }
         let prune =
             "DELETE FROM pair_trials WHERE rowid <= (SELECT max(rowid) FROM pair_trials) - ?1";
         writer.execute(prune, [KEPT])?;
         Ok(())
-    }
+    })
 }

@@ -16,15 +16,15 @@ pub const MIGRATIONS: Migrations = Migrations {
     ],
 };
 
-/// Every path and commit in it is a [`key`].
+/// Every path and commit in it is a [`key`], but for `tip`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Footprint {
     /// As [`TreeSession::tree`].
     pub tree: String,
     /// The commit that it was compared with.
     pub base: Option<String>,
-    /// The commit that it has checked out.
-    pub head: Option<String>,
+    /// The id of the commit that it has checked out, for a trial merge with another's.
+    pub tip: Option<String>,
     /// Whether its work is merged, and nothing is uncommitted.
     pub is_done: bool,
     /// The paths of each unmerged commit.
@@ -43,7 +43,7 @@ impl Footprint {
         let mut footprint = Footprint {
             tree: session.tree.clone(),
             base: state.comparison().map(|comparison| key(db, &comparison.base.commit)),
-            head: state.report.glance.head.as_ref().map(|head| key(db, head)),
+            tip: state.report.glance.head.clone(),
             is_done: state.is_done(),
             ..Footprint::default()
         };

@@ -24,8 +24,8 @@ struct Neighbour<'s> {
 pub struct Overlap<'s> {
     pub with: &'s TreeSession,
     files: Files,
-    /// Whether the two branches may conflict, and have had no trial merge as they are now.
-    pub is_untried: bool,
+    /// The other's commit, if the two branches may conflict and have had no trial merge as they are now.
+    pub untried_tip: Option<String>,
     /// Whether the peer's claim says just this already.
     is_stated: bool,
     /// Whether the other tree was last read against another commit of the base branch.
@@ -126,9 +126,10 @@ impl<'s> Neighbours<'s> {
                 }
             }
             if !files.changed.is_empty() {
+                let is_untried = conflicts.is_none() && own.may_clash(theirs);
                 overlaps.push(Overlap {
                     with: other.session,
-                    is_untried: conflicts.is_none() && own.may_clash(theirs),
+                    untried_tip: if is_untried { theirs.tip.clone() } else { None },
                     is_stated: is_stated(&standing, &other.session.peer, &files),
                     has_base_moved: theirs.base != own.base,
                     files,

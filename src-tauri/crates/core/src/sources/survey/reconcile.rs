@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use wakeline_git::{Git, Repository};
 
 use super::apply::{Depth, apply};
-use super::clashes::Untried;
-use super::observe;
 use super::overlaps::Neighbours;
 use super::report::{Glance, TreeQuery, TreeReport};
+use super::{clashes, observe};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, Source};
 use crate::sources::credit;
@@ -19,8 +18,6 @@ use crate::sources::worktrees::{self, Pace, TreeSession};
 const ABANDONED_AFTER: Span = Span::days(14);
 /// How many other work trees are read again before an overlap with them is stated.
 const CONFIRMED: usize = 4;
-/// How many pairs of branches get a trial merge in one survey.
-const TRIED: usize = 4;
 
 /// A session's work tree, after a glance.
 pub struct Glanced {
@@ -148,6 +145,8 @@ fn restate_overlaps(
 ) -> Result<()> {
     let mut in_use = call.read(|reader| sessions_in_use(reader, repository))?;
     in_use.retain(|session| session.open(pace).is_some());
+    try_merges(call, &in_use, &applied, pace)?;
+    let read_first = applied.len();
     for session in call.read(|reader| in_doubt(reader, &in_use, &applied))? {
         let read = glance(call, &session, git).and_then(|glanced| {
             report_and_apply(call, &session, glanced, Depth::Settle, git, pace)
@@ -157,14 +156,8 @@ fn restate_overlaps(
             Err(error) => tracing::debug!("an overlap rests on an earlier report: {error}"),
         }
     }
-    let mut trials = Vec::new();
-    for pair in call.read(|reader| untried(reader, &in_use, &applied))? {
-        trials.extend(pair.try_merging(call, pace)?);
-    }
+    try_merges(call, &in_use, &applied[read_first..], pace)?;
     pace.write(call, |writer| {
-        for trial in &trials {
-            trial.keep(writer)?;
-        }
         in_use.extend(in_use_elsewhere(writer, repository)?);
         let neighbours = Neighbours::of(writer, &in_use)?;
         for Applied { session, report, followed } in &applied {
@@ -177,6 +170,15 @@ fn restate_overlaps(
         }
         Ok(())
     })
+}
+
+fn try_merges(call: &Call, in_use: &[TreeSession], read: &[Applied], pace: Pace) -> Result<()> {
+    for Applied { session, report, .. } in read {
+        if let Some(report) = report {
+            clashes::try_merges(call, in_use, session, report, pace)?;
+        }
+    }
+    Ok(())
 }
 
 /// They are compared by what their machines last reported, and cannot be read again from here.
@@ -199,26 +201,6 @@ pub fn sessions_in_use(reader: &Reader, repository: &RepositoryId) -> Result<Vec
         }
     }
     Ok(in_use)
-}
-
-/// A few of the pairs of overlapping branches that may also conflict.
-fn untried(reader: &Reader, in_use: &[TreeSession], applied: &[Applied]) -> Result<Vec<Untried>> {
-    let neighbours = Neighbours::of(reader, in_use)?;
-    let mut pairs = Vec::new();
-    for (index, Applied { session, report, .. }) in applied.iter().enumerate() {
-        let Some(head) = report.as_ref().and_then(|report| report.glance.head.as_ref()) else {
-            continue;
-        };
-        for overlap in neighbours.overlaps(reader, &session.peer, report.as_ref())? {
-            let is_listed =
-                applied[..index].iter().any(|earlier| earlier.session.peer == overlap.with.peer);
-            if overlap.is_untried && !is_listed {
-                pairs.push(Untried { head: head.clone(), with: overlap.with.clone() });
-            }
-        }
-    }
-    pairs.truncate(TRIED);
-    Ok(pairs)
 }
 
 /// A few of the other trees that seem to overlap, but may have moved on since they were read.
