@@ -22,7 +22,7 @@ const OPENERS = {
   "/peers/marlin": ["Act as this peer"],
   "/review": ["Resolve", "Veto"],
   "/packs": ["Open drafts"],
-  "/trail": ["#11"],
+  "/trail": ["#1"],
   "/settings": [
     "Check the set-up",
     "Connect or disconnect",
