@@ -27,6 +27,11 @@ export type Inference = ("not-started" | "confirmed") | "unconfirmed";
 export type PersonaStepName =
   "WAKING" | "BRAIN_BOUND" | "ORGAN_ACTIVE" | "ASKING" | "ANSWERED" | "CHECKPOINTED" | "DORMANT";
 export type PersonaOutcome = ("checkpointed" | "failed" | "cancelled") | "interrupted" | "slept";
+/**
+ * Why a piece fell short.
+ */
+export type ShortfallCause =
+  ("contradicted" | "other-repository") | "unsupported" | "other-file" | "misquoted" | "unrelated";
 export type PersonaRecovery = "nothing-to-do" | "finished" | "rolled-back";
 /**
  * Where a pack was found, in the order of the search.
@@ -94,7 +99,8 @@ export type Topic =
   | "colleagues"
   | "growth"
   | "trajectory"
-  | "lanes";
+  | "lanes"
+  | "moves";
 /**
  * A text, or a text with the events that bear it out.
  */
@@ -619,7 +625,7 @@ export interface Operations {
        */
       human: string;
       /**
-       * An OpenAI-compatible API, ending in /v1
+       * The base URL of an OpenAI-compatible API, which mostly ends in /v1
        */
       endpoint: string;
       /**
@@ -719,7 +725,7 @@ export interface Operations {
      */
     request: {
       /**
-       * The endpoint, ending in /v1
+       * The endpoint, as the manifest has it
        */
       url: string;
       /**
@@ -2558,7 +2564,7 @@ export interface ModelBinding {
   providerId: string;
   modelId: string;
   /**
-   * The base URL of an OpenAI-compatible API, ending in `/v1`.
+   * The base URL of an OpenAI-compatible API, which mostly ends in `/v1`.
    */
   endpoint: string;
 }
@@ -2676,6 +2682,11 @@ export interface WakeResult {
    */
   deviation_axes: string[];
   axes: WorkAxisScore[];
+  /**
+   * The pieces behind any flag: each that fell short, up to 50.
+   */
+  shortfalls: ShownShortfall[];
+  shortfallsOmitted: number;
 }
 /**
  * The three components of some work, in the order of an axis's direction.
@@ -2698,6 +2709,28 @@ export interface WorkAxisScore {
    * From 0 to 1. Null when no component along the axis was measured.
    */
   alignment: number | null;
+}
+/**
+ * A piece that scored under 1 in any component.
+ */
+export interface ShownShortfall {
+  /**
+   * The claim, the commit, or the answer that held the fact.
+   */
+  seq: number;
+  /**
+   * For a fact, its number in the answer, from 1.
+   */
+  fact: number | null;
+  cause: ShortfallCause;
+  /**
+   * The piece, in one line.
+   */
+  text: string;
+  /**
+   * The cause, in words.
+   */
+  reason: string;
 }
 /**
  * Where a persona stands. Every receipt about one says so.
@@ -3790,7 +3823,19 @@ export interface DriftData {
    */
   windowsOmitted: number;
   /**
-   * The mean `evolution` of the windows.
+   * Whether there is enough work with directions to tell a change from chance.
+   */
+  enoughWork: boolean;
+  /**
+   * Oldest first.
+   */
+  moves: Move[];
+  /**
+   * How many of the oldest moves were left out.
+   */
+  movesOmitted: number;
+  /**
+   * The distance of all moves, for each step from one active window to the next. Null with no move.
    */
   evolutionRate: number | null;
   eras: Era[];
@@ -3816,7 +3861,7 @@ export interface DirectionFigures {
    */
   s: number;
   /**
-   * Shift: its share in the last active window minus its share in the one before.
+   * Shift: how its share changed in the last move. Null unless by more than chance gives.
    */
   r: number | null;
   lane: Lane | null;
@@ -3839,9 +3884,32 @@ export interface Window {
    */
   parts: number[];
   /**
-   * The distance from the shares of the active window before: 0 for the same mix, 1 for nothing in common.
+   * The distance of a move in this window: near 0 for the same mix, 1 for nothing in common.
    */
   evolution: number | null;
+}
+/**
+ * A change in the mix of work that chance does not explain.
+ */
+export interface Move {
+  /**
+   * When the new mix began. Before the latest 500 deeds, this is the start of a week.
+   */
+  at: string;
+  /**
+   * The direction whose share fell most, and the one whose share rose most. One of them may be null.
+   */
+  from: string | null;
+  toward: string | null;
+  /**
+   * The share of the work that went elsewhere, from 0 to 1.
+   */
+  distance: number;
+  /**
+   * How many deeds were compared on each side.
+   */
+  deedsBefore: number;
+  deedsAfter: number;
 }
 /**
  * A moment worth pointing at on the timeline.
@@ -3994,7 +4062,11 @@ export interface ProbeStatus {
    */
   baselineUntil: string | null;
   /**
-   * When it first read its whole self-view.
+   * How many more deeds with directions it needs before its self-view names its lanes.
+   */
+  deedsToBaseline: number;
+  /**
+   * When its self-view first showed its lanes, habits or self-descriptions.
    */
   exposedAt: string | null;
   /**
@@ -4023,7 +4095,7 @@ export interface ProbeRan {
   method: number;
   reading: Reading;
   /**
-   * The peer's first self-view outside a baseline period.
+   * The first self-view that showed what that channel measures.
    */
   exposure: number | null;
   motion: Comparison;
