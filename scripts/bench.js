@@ -39,7 +39,7 @@ const repositories = values.repository.flatMap((path) => [
   "--repository",
   resolve(process.env.INIT_CWD ?? ".", path),
 ]);
-const asked = parts.filter((part) => !["logs", "recall", "window"].includes(part));
+const asked = parts.filter((part) => !["logs", "recall", "server", "window"].includes(part));
 const options = ["--dir", dir, "--events", values.events, ...repositories];
 // In a network namespace of its own, so that the other programs reach no network.
 const measure = (...args) => run("unshare", ["-rn", "cargo", ...bench, "--", ...options, ...args]);
@@ -48,6 +48,7 @@ process.env.WAKELINE_PROFILE = "release";
 if (wanted("logs"))
   (await scripted("logs")).measure(dir, join(rivals, "node_modules/.bin/ccusage"));
 if (wanted("recall")) await (await scripted("recall")).measure();
+if (wanted("server")) await (await scripted("server")).measure();
 if (wanted("window")) {
   measure("seed");
   await (await scripted("window")).measure(join(dir, "homes"), Number(values.events));

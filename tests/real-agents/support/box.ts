@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import type { Server } from "node:net";
+import { type AddressInfo, connect, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { agentsFolder, sealed } from "../../../scripts/lib/sealed.js";
@@ -22,6 +22,7 @@ interface Outcome {
   id: number;
   stdout: string;
   failure: string | null;
+  listener: Server;
 }
 
 export class Box {
@@ -61,7 +62,9 @@ export class Box {
       box.inside.once("exit", () => reject(new Error("bubblewrap could not make the box")));
     });
     box.model.serve(listener);
-    box.inside.on("message", (outcome: Outcome) => box.running.get(outcome.id)?.(outcome));
+    box.inside.on("message", (outcome: Outcome, listener: Server) =>
+      box.running.get(outcome.id)?.({ ...outcome, listener }),
+    );
 
     box.write(".gitconfig", "[user]\nname = Ada\nemail = ada@example.com\n");
     box.write("shop/src/shop.js", "export const shop = {};\n");
@@ -78,6 +81,20 @@ export class Box {
     this.running.delete(id);
     if (failure) throw new Error(failure);
     return stdout;
+  }
+
+  /** Lets the box reach one server on the test's loopback, and returns its address inside. */
+  async reach(url: string) {
+    const id = ++this.commands;
+    const outcome = new Promise<Outcome>((resolve) => this.running.set(id, resolve));
+    this.inside.send({ id });
+    const { listener } = await outcome;
+    listener.unref().on("connection", (near) => {
+      const far = connect(Number(new URL(url).port), "127.0.0.1");
+      near.on("error", () => far.destroy()).pipe(far);
+      far.on("error", () => near.destroy()).pipe(near);
+    });
+    return `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
   }
 
   shell(script: string) {
