@@ -3,7 +3,7 @@
 // 1. Make `features/NAME/index.ts`, and default-export a `Feature`. The shell finds it by itself,
 //    knows no feature by name, and only fills the places listed below.
 // 2. Read with `query("roster", () => request)`, which stays current, and render it in `<Loaded>`.
-//    Pass `asOf: moment.asOf` to follow the time scrubber, and offer writes only if `moment.live`.
+//    Pass `asOf: moment.asOf` to follow the time scrubber, and offer writes only if `moment.takesWrites`.
 // 3. Write with `task("peer.add")` in a `<FormDialog>`, or with `act(...)` for a single click.
 // 4. Build from `$kit`, plain elements and the classes in `styles/`. Show whatever someone else
 //    wrote through `<Text>`, and cite events with `<Seq>`. The CSP allows `style:` directives,

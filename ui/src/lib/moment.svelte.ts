@@ -1,4 +1,5 @@
 import { createSubscriber } from "svelte/reactivity";
+import { may } from "./api";
 import { MINUTE } from "./format";
 
 function every(milliseconds: number) {
@@ -18,6 +19,11 @@ class Moment {
 
   get live() {
     return this.asOf === undefined;
+  }
+
+  /** Whether to offer writes: not in the past, and not to a viewer's key. */
+  get takesWrites() {
+    return this.live && may("acknowledge");
   }
 
   /** Milliseconds since the epoch, for "5 min ago". It decides no state: receipts do. */

@@ -14,7 +14,7 @@
   const wake = async () => (held.lease = await waking.run({ peer: peer.id, ttl }));
 </script>
 
-{#if moment.live && peer.state !== "awake" && !held.lease}
+{#if moment.takesWrites && peer.state !== "awake" && !held.lease}
   <button onclick={() => (open = true)}>Act as this peer</button>
 {/if}
 {#if open}

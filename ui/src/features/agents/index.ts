@@ -9,10 +9,12 @@ import Offers from "./Offers.svelte";
 
 export default {
   cardDetails: [{ id: "activity", order: 10, component: Activity }],
-  selfViewActions: [{ id: "connect", order: 10, component: ConnectPeer }],
-  overviewPanels: [{ id: "connect", column: "main", order: 5, component: Offers }],
+  selfViewActions: [{ id: "connect", order: 10, component: ConnectPeer, needs: "connect" }],
+  overviewPanels: [
+    { id: "connect", column: "main", order: 5, component: Offers, needs: "connect" },
+  ],
   commands: [{ label: "Connect an agent", needs: "connect", run: () => (connecting.target = {}) }],
-  firstRun: [{ id: "connect", order: 20, component: ConnectFirst }],
-  settings: [{ id: "agents", order: 15, component: AgentSettings }],
+  firstRun: [{ id: "connect", order: 20, component: ConnectFirst, needs: "connect" }],
+  settings: [{ id: "agents", order: 15, component: AgentSettings, needs: "connect" }],
   overlays: [{ id: "connect", order: 20, component: Connecting }],
 } satisfies Feature;

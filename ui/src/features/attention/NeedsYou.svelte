@@ -46,7 +46,7 @@
           {number(list.value.dismissed)} dismissed
         </button>
       {/if}
-      {#if total > 1 && moment.live && may("acknowledge")}
+      {#if total > 1 && moment.takesWrites && may("acknowledge")}
         <button class="quiet" onclick={() => dismiss({ ...scope, all: true })}>Dismiss all</button>
       {/if}
     </div>

@@ -9,10 +9,10 @@
   let { item }: { item: AttentionItem } = $props();
 </script>
 
-{#if moment.live && item.kind === "permission"}
+{#if moment.takesWrites && item.kind === "permission"}
   <button onclick={() => sidePanel.open(item.peer.id, "permission")}>Review</button>
-{:else if moment.live && item.kind === "question" && may("message.send")}
+{:else if moment.takesWrites && item.kind === "question" && may("message.send")}
   <button onclick={() => sidePanel.open(item.peer.id, "permission", "messages")}>Answer</button>
-{:else if moment.live && item.kind === "ready" && may("changes")}
+{:else if moment.takesWrites && item.kind === "ready" && may("changes")}
   <SeeChanges peer={item.peer} />
 {/if}

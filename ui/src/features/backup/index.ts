@@ -2,5 +2,5 @@ import type { Feature } from "$lib/features";
 import BackupSettings from "./BackupSettings.svelte";
 
 export default {
-  settings: [{ id: "backup", order: 50, component: BackupSettings }],
+  settings: [{ id: "backup", order: 50, component: BackupSettings, needs: "backup" }],
 } satisfies Feature;

@@ -36,7 +36,7 @@
   <p class="muted small">A claim is no authority. Check its source before you act on it.</p>
   <TaskStatus task={reading} label={isCheck(claim) ? "Running" : "Reading"} />
   <TaskStatus task={closing} />
-  {#if moment.live && claim.state !== "closed" && may("claim.close")}
+  {#if moment.takesWrites && claim.state !== "closed" && may("claim.close")}
     <footer class="row end">
       <button onclick={async () => (await closing.run({ id: claim.id })) && onclose()}>
         Dismiss

@@ -1,6 +1,6 @@
 <!-- @component Exports one peer's record, or without a peer the team's. -->
 <script lang="ts">
-  import type { Data } from "$lib/api";
+  import { may, type Data } from "$lib/api";
   import type { Card } from "$lib/features";
   import ExportDialog from "./ExportDialog.svelte";
 
@@ -15,5 +15,5 @@
   let format = $state<Props["initial"]>();
 </script>
 
-<button onclick={() => (format = initial)}>{label}</button>
+{#if may("export")}<button onclick={() => (format = initial)}>{label}</button>{/if}
 {#if format}<ExportDialog {peer} bind:format onclose={() => (format = undefined)} />{/if}

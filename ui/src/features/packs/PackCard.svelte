@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Pill, Text } from "$kit";
+  import { may } from "$lib/api";
   import { harmless } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { act } from "$lib/task.svelte";
@@ -25,7 +26,7 @@
     {#if pack.promoted}<Pill tone="good">Promoted</Pill>{/if}
     {#if isDefault}<Pill tone="info">Default</Pill>{/if}
     <span class="grow"></span>
-    {#if moment.live && pack.axes.length > 0}
+    {#if moment.live && may("pack.ratify") && pack.axes.length > 0}
       {#if isDraft && pack.ratified}
         <Promote {pack} {folder} />
       {:else if pack.origin === "folder" && !pack.ratified}

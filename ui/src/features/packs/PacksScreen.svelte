@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Columns, ErrorNote, Loaded, Page, Panel } from "$kit";
+  import { may } from "$lib/api";
   import { count } from "$lib/format";
   import { query, refresh } from "$lib/query.svelte";
   import Compare from "./Compare.svelte";
@@ -19,7 +20,7 @@
   title="Packs"
   note="The values that a run's work is checked against. A result is advice about that work."
 >
-  {#snippet actions()}<Drafts bind:folder />{/snippet}
+  {#snippet actions()}{#if may("pack.ratify")}<Drafts bind:folder />{/if}{/snippet}
   <Loaded query={list}>
     {#snippet children({ packs, faulty, omitted, default: defaultId, development })}
       <Columns>

@@ -12,7 +12,9 @@
 
 <Panel title="Known as" note="names and handles may change, and the id never does">
   {#snippet actions()}
-    {#if moment.live}<button class="quiet" onclick={() => (handle = "")}>Change handle</button>{/if}
+    {#if moment.takesWrites}<button class="quiet" onclick={() => (handle = "")}>
+        Change handle
+      </button>{/if}
   {/snippet}
   <dl class="facts">
     <dt>Id</dt>

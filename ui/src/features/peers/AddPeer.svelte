@@ -14,7 +14,7 @@
   }
 </script>
 
-{#if moment.live}<button onclick={() => (handle = "")}>Add a peer</button>{/if}
+{#if moment.takesWrites}<button onclick={() => (handle = "")}>Add a peer</button>{/if}
 {#if handle !== undefined}
   <FormDialog
     title="Add a peer"

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { Seq } from "$kit";
+  import { may } from "$lib/api";
   import { arrangement } from "$lib/arrangement.svelte";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
@@ -11,7 +12,7 @@
   const RETRY_MS = 5000;
 
   const followed = query("profile.replay", () => ({ asOf: moment.asOf }));
-  const config = query("config.show", () => ({}));
+  const config = query("config.show", () => (may("config.show") ? {} : null));
   const operator = $derived(config.data?.operator);
   const isRearranged = $derived(
     followed.data?.layout.some(({ because, collapsed }) => because || collapsed) ||
@@ -22,7 +23,7 @@
 
   // For another operator the window opens anew.
   $effect(() => {
-    if (operator) untrack(() => opening.begin());
+    if (operator || !may("config.show")) untrack(() => opening.begin());
   });
 
   // The trail was locked or full.

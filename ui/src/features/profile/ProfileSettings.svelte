@@ -1,6 +1,7 @@
 <!-- @component Why the window is laid out as it is, and the ways to change that. -->
 <script lang="ts">
   import { FormDialog, Loaded, Panel, Seq, Text } from "$kit";
+  import { may } from "$lib/api";
   import { chooseSavePath } from "$lib/desktop";
   import { sentence } from "$lib/format";
   import { query } from "$lib/query.svelte";
@@ -24,7 +25,7 @@
 
 <Panel title="Your layout" note="from what you do and state; no clicks are tracked">
   {#snippet actions()}
-    <button onclick={save}>Export profile</button>
+    {#if may("profile.export")}<button onclick={save}>Export profile</button>{/if}
     <button onclick={() => (confirming = true)}>Reset profile</button>
   {/snippet}
   <Loaded query={profile}>

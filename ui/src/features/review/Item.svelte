@@ -36,7 +36,7 @@
       </p>
     </div>
   </div>
-  {#if moment.live}
+  {#if moment.takesWrites}
     <Slots slots={contributions("reviewActions")} props={{ item }} />
     {#if item.kind === "link"}
       <button class="quiet" onclick={dismiss}>Not the same</button>

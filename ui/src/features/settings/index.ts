@@ -23,10 +23,10 @@ export default {
   })),
   overlays: [{ id: "theme", order: 0, component: Theme }],
   settings: [
-    { id: "text", order: 15, component: KeepText },
-    { id: "directions", order: 20, component: Directions },
-    { id: "checks", order: 30, component: Checks },
+    { id: "text", order: 15, component: KeepText, needs: "config.show" },
+    { id: "directions", order: 20, component: Directions, needs: "config.show" },
+    { id: "checks", order: 30, component: Checks, needs: "config.show" },
     { id: "window", order: 40, component: WindowSettings },
-    { id: "home", order: 45, component: HomeSettings },
+    { id: "home", order: 45, component: HomeSettings, needs: "config.show" },
   ],
 } satisfies Feature;

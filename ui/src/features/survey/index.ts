@@ -3,6 +3,6 @@ import BaseBranches from "./BaseBranches.svelte";
 import SurveyButton from "./SurveyButton.svelte";
 
 export default {
-  peerActions: [{ id: "survey", order: 5, component: SurveyButton }],
-  settings: [{ id: "base-branches", order: 35, component: BaseBranches }],
+  peerActions: [{ id: "survey", order: 5, component: SurveyButton, needs: "survey" }],
+  settings: [{ id: "base-branches", order: 35, component: BaseBranches, needs: "survey" }],
 } satisfies Feature;

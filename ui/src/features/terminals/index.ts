@@ -6,8 +6,8 @@ import Ways from "./Ways.svelte";
 import { copyResumeCommand, goToTerminal } from "./ways";
 
 export default {
-  runActions: [{ id: "ways", order: 10, component: Ways }],
-  attentionActions: [{ id: "way", order: 20, component: ItemWay }],
+  runActions: [{ id: "ways", order: 10, component: Ways, needs: "peer.where" }],
+  attentionActions: [{ id: "way", order: 20, component: ItemWay, needs: "peer.where" }],
   peerCommands: [
     {
       label: (name) => `Go to the terminal of ${name}`,

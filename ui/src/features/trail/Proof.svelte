@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Icon, Panel, Seq, TaskStatus } from "$kit";
+  import { may } from "$lib/api";
   import { copy } from "$lib/desktop";
   import { count } from "$lib/format";
   import { task } from "$lib/task.svelte";
@@ -16,14 +17,16 @@
 
 <Panel title="Proof" note="that no event was edited, removed or reordered">
   {#snippet actions()}
-    <button
-      class="quiet"
-      title="Drop every view and derive it again from the trail"
-      aria-disabled={rebuild.busy}
-      onclick={() => rebuild.run({})}
-    >
-      Rebuild views
-    </button>
+    {#if may("rebuild")}
+      <button
+        class="quiet"
+        title="Drop every view and derive it again from the trail"
+        aria-disabled={rebuild.busy}
+        onclick={() => rebuild.run({})}
+      >
+        Rebuild views
+      </button>
+    {/if}
   {/snippet}
   <form class="row" onsubmit={verify}>
     <input

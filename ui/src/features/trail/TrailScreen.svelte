@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Page } from "$kit";
+  import { may } from "$lib/api";
   import { router } from "$lib/router.svelte";
   import Export from "../export/Export.svelte";
   import VerifyBundle from "../export/VerifyBundle.svelte";
@@ -14,7 +15,7 @@
   title="Trail"
   note="The trail is the team's record: every event, in order. The rest of this window is drawn from it."
 >
-  {#snippet actions()}<VerifyBundle /><Export />{/snippet}
+  {#snippet actions()}{#if may("export")}<VerifyBundle /><Export />{/if}{/snippet}
   <Proof />
   <Events {peer} {kind} />
 </Page>

@@ -7,6 +7,6 @@ export default {
   screens: [
     { route: "/usage", component: UsageScreen, nav: { id: "usage", label: "Usage", order: 25 } },
   ],
-  firstRun: [{ id: "logs", order: 15, component: FoundLogs }],
+  firstRun: [{ id: "logs", order: 15, component: FoundLogs, needs: "import.preview" }],
   banners: [{ id: "sessions", order: 25, component: ImportStatus }],
 } satisfies Feature;

@@ -10,7 +10,7 @@
   let reason = $state<string>();
 </script>
 
-{#if moment.live && peer.state === "awake"}
+{#if moment.takesWrites && peer.state === "awake"}
   <button class="danger" onclick={() => (reason = "")}>End run</button>
 {/if}
 {#if reason !== undefined}

@@ -69,7 +69,7 @@
               <Facts
                 facts={{
                   Agent: wake.harness,
-                  "Work tree": wake.worktree,
+                  "Work tree": wake.worktree ?? wake.folderElsewhere,
                   Fence: String(wake.fence),
                 }}
               />
