@@ -20,8 +20,9 @@ const COMMANDS: &[&str] = &[
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../ui/dist");
     // `cargo install --git` starts from a bare checkout, with no npm script before it.
-    // The server's build script does the same, and they take turns.
-    let turn = File::open("build.rs")?;
+    // The server's build script does the same, and they take turns. The file that they lock is one
+    // that no build reads, since on Windows a lock keeps readers out.
+    let turn = File::open("../LICENSE")?;
     turn.lock()?;
     if !Path::new("../ui/dist/index.html").exists() {
         build_ui()?;

@@ -8,8 +8,8 @@ const SCRIPT: &str = "../../../scripts/build-ui.js";
 
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    // The window's build script may be at the same work.
-    let turn = File::open("../../build.rs")?;
+    // The window's build script may be at the same work, and locks this file too.
+    let turn = File::open("../../../LICENSE")?;
     turn.lock()?;
     if Path::new("../../../ui/dist/index.html").exists() {
         return Ok(());
