@@ -30,11 +30,11 @@ use crate::views::{
 use crate::views::{changes, digest, feed};
 
 /// The version of the rules that receipts are drawn by. Raise it when the same trail gives other answers.
-const FOLD_VERSION: u32 = 1;
+const FOLD_VERSION: u32 = 2;
 
 /// The version of the stored read models. Raise it when a table or a fold changes, even if no answer
 /// does: each home then rebuilds its views once.
-const VIEWS_VERSION: u32 = 3;
+const VIEWS_VERSION: u32 = 4;
 
 pub static PRODUCT: Product =
     Product::new(CONCEPTS, &CONTRIBUTORS, &Gate, FOLD_VERSION, VIEWS_VERSION);

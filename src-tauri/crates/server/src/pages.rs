@@ -2,18 +2,21 @@
 
 use axum::http::{Method, Uri, header};
 use axum::response::{IntoResponse, Response};
-use rust_embed::Embed;
 use wakeline_core::Code;
 
+use self::embedded::Cockpit;
 use crate::refusal::Refusal;
 
 const INDEX: &str = "index.html";
 
-/// A release holds them. A debug build reads them from the folder.
-#[derive(Embed)]
-#[folder = "../../../ui/dist"]
-#[allow_missing = true]
-struct Cockpit;
+#[allow(clippy::disallowed_methods, reason = "the derived code resolves paths, for no use by Git")]
+mod embedded {
+    /// A release holds the files. A debug build reads them from the folder.
+    #[derive(rust_embed::Embed)]
+    #[folder = "../../../ui/dist"]
+    #[allow_missing = true]
+    pub struct Cockpit;
+}
 
 pub async fn page(method: Method, uri: Uri) -> Result<Response, Refusal> {
     let name = match uri.path() {

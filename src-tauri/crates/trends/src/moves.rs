@@ -148,7 +148,8 @@ impl Course {
         let fewest = (all.deeds / 10.0).clamp(FEWEST_DEEDS, ALWAYS_ENOUGH_DEEDS);
         let mut stretches: Vec<Stretch> = Vec::new();
         // The oldest is on top.
-        let mut untried = Vec::from([0..batches.len()]);
+        let whole = 0..batches.len();
+        let mut untried = vec![whole];
         while let Some(mut range) = untried.pop() {
             let mut stretch = Stretch::of(batches, range.clone(), directions);
             if let Some(cut) = best_cut(&batches[range.clone()], &stretch, fewest) {
