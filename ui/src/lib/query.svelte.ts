@@ -19,6 +19,15 @@ export function followChanges() {
   return transport.onChange(refresh);
 }
 
+const underWay: Partial<Record<string, Promise<unknown>>> = {};
+
+/** Parts of the screen that ask the same thing after one change share one call. */
+function read<N extends Operation>(operation: N, request: Request<N>) {
+  const key = JSON.stringify([revision, operation, request]);
+  underWay[key] ??= call(operation, request).finally(() => Reflect.deleteProperty(underWay, key));
+  return underWay[key] as Promise<Receipt<N>>;
+}
+
 /** A read that keeps itself current. The last answer stays until the next one arrives. */
 export class Query<N extends Operation> {
   receipt = $state.raw<Receipt<N>>();
@@ -49,7 +58,7 @@ export class Query<N extends Operation> {
     while (this.#outdated) {
       this.#outdated = false;
       try {
-        this.receipt = this.#wanted ? await call(this.#operation, this.#wanted) : undefined;
+        this.receipt = this.#wanted ? await read(this.#operation, this.#wanted) : undefined;
         this.error = undefined;
       } catch (thrown) {
         this.receipt = undefined;

@@ -6,13 +6,12 @@
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { scope } from "$lib/scope.svelte";
-  import { blocks, dismiss, keyOf } from "./attention.svelte";
+  import { blocks, dismiss, keyOf, LIMIT } from "./attention.svelte";
   import AttentionRow from "./AttentionRow.svelte";
   import { steady } from "./steady.svelte";
 
   /** So many leave room for ten agents below. An agent that is held up is never folded away. */
   const GLANCE = 5;
-  const LIMIT = 100;
 
   let unfolded = $state(false);
   let withDismissed = $state(false);

@@ -6,9 +6,8 @@
   import { query } from "$lib/query.svelte";
   import { transport } from "$lib/transport";
   import { notifications } from "../settings/choices";
-  import { blocks, keyOf, needs } from "./attention.svelte";
+  import { blocks, keyOf, LIMIT, needs } from "./attention.svelte";
 
-  const LIMIT = 200;
   const REMEMBERED = 10 * LIMIT;
 
   const list = query("attention", () => ({ limit: LIMIT }));

@@ -5,6 +5,9 @@ import { count } from "$lib/format";
 import { act } from "$lib/task.svelte";
 import { toast } from "$lib/toasts.svelte";
 
+/** The most items that the window reads. Its parts ask alike, so that one call answers them all. */
+export const LIMIT = 100;
+
 /** How many items the whole team has now, whatever the Overview is narrowed to. */
 export const needs = $state({ total: 0 });
 
