@@ -103,7 +103,7 @@ test("it previews linked peers and others' mentions, and erases nothing unasked"
   expect((await home.refused(["peer", "erase", "Heron", "--yes"], { token })).code).toBe("denied");
   const piped = await home.run(["peer", "erase", "osgood-thackeray"], { input: "yes\n" });
   expect(piped.status).toBe(1);
-  expect(piped.stdout).toContain("(linked) (awake: its wake ends first)");
+  expect(piped.stdout).toContain("(linked) (its run ends first)");
   expect((await home.receipt(["status"])).head).toEqual(before.head);
 
   await home.ok(["peer", "erase", "osgood-thackeray", "--yes"]);

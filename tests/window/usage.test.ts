@@ -35,4 +35,6 @@ test("a new home with no connection shows a month of runs and their cost", async
     /\$8\.92 \+ unpriced.*No price for <b>local<\/b>/,
     "[aria-label=Totals]",
   );
+  await window.click("Overview");
+  await window.waitForText("Connect your agents");
 });

@@ -13,7 +13,7 @@
   const worktrees = $derived(list.data?.worktrees);
   /** It is in use already, or is bare and has nowhere for an agent to run. */
   const needless = $derived(
-    worktrees?.length === 0 || worktrees?.some((tree) => tree.connected.length > 0 || tree.peer),
+    worktrees?.length === 0 || worktrees?.some((tree) => tree.connected.length > 0 || tree.hasRun),
   );
 
   $effect(() => {

@@ -23,6 +23,7 @@ pub const ALLOWED: &[&str] = &[
     "name_assent",
     "name_decline",
     "name_veto",
+    "name_withdraw",
     "review_list",
     "review_resolve",
 ];

@@ -145,7 +145,7 @@ fn config(call: &Call) -> Finding {
 /// While the default pack is refused, every agent starts read-only.
 fn pack(call: &Call) -> Finding {
     match PackChoice::default().admit(call) {
-        Ok(entry) => Verdict::Ok.on("Pack", format!("new wakes use {}", entry.pack.id)),
+        Ok(entry) => Verdict::Ok.on("Pack", format!("new runs use {}", entry.pack.id)),
         Err(error) => Finding::of_error("Pack", error),
     }
 }

@@ -29,6 +29,7 @@ pub struct WorktreeList {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct WorktreeView {
     pub path: PathBuf,
     pub branch: Option<String>,
@@ -37,6 +38,8 @@ pub struct WorktreeView {
     /// The peer that a run here wakes. Null until its first start.
     pub peer: Option<Who>,
     pub state: Option<PeerState>,
+    /// Whether that peer has ever run under Wakeline. One that an import made has not.
+    pub has_run: bool,
 }
 
 impl Operation for ListWorktrees {
@@ -92,10 +95,17 @@ fn describe(
         Some(named) => peers::resolve(reader, &named).ok(),
         None => first_peer,
     };
-    let mut view =
-        WorktreeView { path, branch, connected: connections.harnesses, peer: None, state: None };
+    let mut view = WorktreeView {
+        path,
+        branch,
+        connected: connections.harnesses,
+        peer: None,
+        state: None,
+        has_run: false,
+    };
     if let Some(peer) = peer {
         let wake = leases::latest_wake(reader, &peer)?;
+        view.has_run = wake.is_some();
         view.state = Some(wake.map_or(PeerState::Dormant, |wake| wake.state));
         view.peer = Some(peers::who(reader, &peer)?);
     }

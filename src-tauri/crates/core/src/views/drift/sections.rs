@@ -75,8 +75,14 @@ fn move_lines(figures: &Figures) -> Vec<String> {
 
 /// The first few as a list of quotes, if there are any.
 fn name_first<'a>(directions: impl Iterator<Item = &'a DirectionFigures>) -> Option<String> {
-    let names: Vec<String> =
-        directions.take(LANES_NAMED).map(|figures| quote(&figures.direction)).collect();
+    let mut names = Vec::new();
+    for figures in directions.take(LANES_NAMED) {
+        // Two repositories may have a folder of one name.
+        let name = quote(&figures.direction);
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
     if names.is_empty() { None } else { Some(names.join(", ")) }
 }
 

@@ -11,7 +11,7 @@ use crate::team::leases::{self, PeerState};
 use crate::team::peers::{self, matching, who};
 use crate::team::repositories;
 
-/// List the team's cards: who is waiting first, then who is awake, then the most recently active
+/// List the team's cards: who is waiting first, then who is running, then the most recently active
 #[derive(Args, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct Roster {
