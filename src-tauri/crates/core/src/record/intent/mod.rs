@@ -24,8 +24,7 @@ pub use keeping::{Keeper, excerpt};
 pub use past::{PastKind, PastText, keep_past};
 pub use plans::PlanStep;
 pub use reading::{
-    Excerpt, Intent, Waiting, of_carried, of_peer, of_session, of_wake, tasks_between, wait_detail,
-    waiting,
+    Excerpt, Intent, Waiting, of_carried, of_peer, of_session, of_wake, wait_detail, waiting,
 };
 pub use steps::{Doing, doing};
 pub use stopping::has_open_task;

@@ -79,21 +79,6 @@ fn intent(reader: &Reader, scope: &Scope) -> Result<Intent> {
     Ok(found)
 }
 
-/// The card's last `limit` tasks from `since` up to the reader's moment, oldest first.
-pub fn tasks_between(
-    reader: &Reader,
-    peer: &PeerId,
-    since: Time,
-    limit: usize,
-) -> Result<Vec<Excerpt>> {
-    let rows = Scope::Card(peers::group(reader, peer)?).newest(reader, ExcerptKind::Task, limit)?;
-    let mut tasks = Vec::new();
-    for row in rows.into_iter().rev().filter(|row| row.at >= since) {
-        tasks.extend(excerpt_in(reader, Some(row))?);
-    }
-    Ok(tasks)
-}
-
 /// `None` unless the wake lasts and waits, for a reason that is known.
 pub fn waiting(reader: &Reader, wake: &Wake) -> Result<Option<Waiting>> {
     let Some(waited) = activity::present_wait(reader, wake)? else { return Ok(None) };

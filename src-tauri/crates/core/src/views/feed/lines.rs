@@ -31,6 +31,7 @@ pub const ROUTINE: &[&str] = &[
     "signature.added",
     "signature.mapped",
     "task.carried",
+    "usage.committed",
     "usage.recorded",
     "usage.skipped",
     "wake.scored",
