@@ -1111,7 +1111,7 @@ export interface Operations {
   };
   roster: {
     /**
-     * List the team's cards: who is waiting first, then who is awake, then the most recently active
+     * List the team's cards: who is waiting first, then who is running, then the most recently active
      */
     request: {
       /**
@@ -4702,6 +4702,10 @@ export interface WorktreeView {
    */
   peer: Who | null;
   state: PeerState | null;
+  /**
+   * Whether that peer has ever run under Wakeline. One that an import made has not.
+   */
+  hasRun: boolean;
 }
 export interface Sent {
   seq: number;
