@@ -106,11 +106,13 @@ describe("a check's result ends with", () => {
     await agent.prompt();
     tree.write({ "tests/new.sh": "exit 1" });
     check.finish();
-    const claim = await until("the result", async () => {
+    const result = async () => {
       const { claims } = await home.ok(["claim", "list"]);
       return claims.find(({ aspect }: any) => aspect === "check");
-    });
-    expect(claim).toMatchObject(EDITED);
+    };
+    await until("the result", result);
+    // The read that found it may have looked at the sources just before it was stored.
+    expect(await result()).toMatchObject(EDITED);
   });
 });
 

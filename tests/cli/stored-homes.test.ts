@@ -17,16 +17,21 @@ function withoutHandles(read: string, answer) {
   return { entries: answer.entries.filter((entry) => entry.act !== "handle") };
 }
 
+/** Newer rules may add to a self-view, and name other lanes. It must still tell every other fact. */
+function factsOf({ peer, items }) {
+  return { peer, items: expect.arrayContaining(items.filter(({ topic }) => topic !== "lanes")) };
+}
+
 test.for(stored)("the home of $name opens whole", async (fixture, { home }) => {
   const { path, asOf, head, answers } = fixture;
   cpSync(path, home.path, { recursive: true });
   await home.ok(["verify", "--against", `${head.seq}:${head.hash}`]);
-  for (const [read, answer] of Object.entries<object>(answers)) {
+  for (const [read, answer] of Object.entries<any>(answers)) {
     // Later versions may add fields.
     const now = await home.ok([...read.split(" "), "--as-of", asOf]);
-    expect(withoutHandles(read, now), read).toMatchObject(
-      withoutHandles(read, withoutWording(answer)),
-    );
+    const isOfOlderRules = answer.inputManifest?.foldVersion < now.inputManifest?.foldVersion;
+    const expected = isOfOlderRules ? factsOf(answer) : withoutWording(answer);
+    expect(withoutHandles(read, now), read).toMatchObject(withoutHandles(read, expected));
   }
 
   // This fails if a table or a fold changes while VIEWS_VERSION stays.

@@ -37,9 +37,10 @@ test("a chosen repository becomes cards and a timeline, and stays current", asyn
   expect(await window.texts(".bar")).toHaveLength(8);
   expect(await window.texts(".eras button")).toEqual(["Claude Opus 4.5", "Claude Opus 4.6"]);
   expect(await window.texts("[aria-label=Directions] tbody tr")).toEqual([
-    expect.stringMatching(/^core\/parser 4 0 0 quiet since/),
-    expect.stringMatching(/^core\/queue 4 0 0/),
+    expect.stringMatching(/^core\/parser 4 0 –/),
+    expect.stringMatching(/^core\/queue 4 0 –/),
   ]);
+  await window.waitForText("too little work here to tell a change from chance");
 
   await window.script(`document.querySelector(".bar[tabindex='0']").focus()`);
   await window.press(Keys.Home);

@@ -75,7 +75,7 @@ test("a home from an older version shows its update, and then the team", async (
     }).observe(document.body, { subtree: true, childList: true })`);
   await release();
 
-  await expect.poll(shown).toContain("5,000 deeds");
+  await expect.poll(shown).toContain("5,000 pieces of work");
   expect(await run("return window.update")).toMatch(/Updating this home.* of 5,0\d\d events/s);
 });
 

@@ -49,7 +49,7 @@ test("a persona is created, woken and asked in the window", async ({ home }) => 
   await expect.poll(reached).toHaveLength(7);
   expect(await window.accessibilityViolations()).toEqual([]);
 
-  await window.click("wake #", PANEL);
+  await window.click("run #", PANEL);
   await window.waitForText("truthfulness deviates", "[aria-label='Its work']");
   expect(await window.accessibilityViolations()).toEqual([]);
 

@@ -61,9 +61,9 @@ test("two operators get different layouts with the same floor", async ({ home })
   await dispatching.waitFor("[data-node='peer.claims']");
   expect((await onScreen(dispatching, "peer")).slice(0, 2)).toEqual(["claims", "wakes"]);
   await dispatching.settle();
-  expect(await dispatching.text("main")).not.toContain("what it ran on, era by era");
+  expect(await dispatching.text("main")).not.toContain("Add an era");
   await dispatching.click("Models");
-  await dispatching.waitForText("what it ran on, era by era");
+  await dispatching.waitForText("Add an era");
 
   const { events } = await home.ok(["log", "--kind", "profile.resolved"]);
   const opened = events.filter(({ refs }: any) => refs.on === "window-opened");
