@@ -61,7 +61,7 @@ test("an import shows progress, and Stop keeps what was read", async ({ home }) 
 });
 
 test("a home from an older version shows its update, and then the team", async ({ home }) => {
-  await importDeeds(home, manyDeeds("heron", 5000));
+  await importDeeds(home, manyDeeds("heron", 12_000));
   home.sql("UPDATE state SET fold_version = 1");
 
   // The update waits for the lock, so that it cannot outrun this test.
@@ -75,8 +75,8 @@ test("a home from an older version shows its update, and then the team", async (
     }).observe(document.body, { subtree: true, childList: true })`);
   await release();
 
-  await expect.poll(shown).toContain("5,000 pieces of work");
-  expect(await run("return window.update")).toMatch(/Updating this home.* of 5,0\d\d events/s);
+  await expect.poll(shown).toContain("12,000 pieces of work");
+  expect(await run("return window.update")).toMatch(/Updating this home.* of 12,0\d\d events/s);
 });
 
 test("a corrupted trail is named in a window that stays usable", async ({ home }) => {

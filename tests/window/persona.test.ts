@@ -50,6 +50,7 @@ test("a persona is created, woken and asked in the window", async ({ home }) => 
   expect(await window.accessibilityViolations()).toEqual([]);
 
   await window.click("run #", PANEL);
+  await window.click("How its work scores");
   await window.waitForText("truthfulness deviates", "[aria-label='Its work']");
   expect(await window.accessibilityViolations()).toEqual([]);
 
