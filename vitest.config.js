@@ -8,6 +8,7 @@ export default defineConfig({
     testTimeout: 240_000,
     hookTimeout: 240_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
-    maxWorkers: 2,
+    // One more than the cores of CI, since a test of the window spends much of its time waiting.
+    maxWorkers: 3,
   },
 });

@@ -60,7 +60,12 @@ async function markTheRest(home: Home, markers: Markers) {
     if (!isIn(SELECTORS)) uncovered.push(way);
     else requests.set(operation, { ...requests.get(operation), [field]: markers.unstored(way) });
   }
-  const fillers: Record<string, string> = { since: "2026-01-01", at: "2026-01-01", for: "1d", value: "first" };
+  const fillers: Record<string, string> = {
+    since: "2026-01-01",
+    at: "2026-01-01",
+    for: "1d",
+    value: "first",
+  };
   for (const [operation, request] of requests) {
     const { required = [], properties } = door.requests[operation];
     for (const field of required) {

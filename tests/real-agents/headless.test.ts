@@ -42,7 +42,7 @@ for (const agent of AGENTS) {
       expect(resumed.saw(first.lastWords), "the conversation goes on").toBe(true);
       expect.soft(selfViews(resumed.requests[0]), "the view on resume").toContain(SOAK);
       expect.soft(resumed.saw("wakeline.roster/v1"), "a tool that reads is allowed").toBe(true);
-      expect.soft(resumed.saw("sparkline"), "the model got the whole receipt").toBe(false);
+      expect.soft(resumed.saw("firstSeenAt"), "the model got the whole receipt").toBe(false);
       // A resumed Codex keeps the leave of its first run. connect.test.ts asks a fresh one.
       if (agent.guardsMcp && agent.harness !== "codex") {
         const served = resumed.saw("there is no claim c999");

@@ -34,8 +34,11 @@ for (const agent of AGENTS) {
 
       await terminal.clear(compacted);
       const cleared = await terminal.turn();
-      expect(cleared.saw(compacted.lastWords), "the conversation goes on").toBe(false);
-      expect.soft(selfViews(cleared.requests[0]), "after a clear").toContain(TAX);
+      const [request] = cleared.requests;
+      const mentions = (text: string) => text.split(compacted.lastWords).length;
+      // Only the view may still quote the last words.
+      expect(mentions(request), "the conversation goes on").toBe(mentions(selfViews(request)));
+      expect.soft(selfViews(request), "after a clear").toContain(TAX);
       await expectCard(box, "it is still one peer", { state: "awake", activity: "waiting" });
     });
   });

@@ -60,7 +60,9 @@ export async function score(seed: number): Promise<Score> {
       })),
       closed: closed.length,
       shownAsOpen: closed.filter((fact) => holds(openLines(view), fact)),
-      mistaken: history.needed.filter((fact) => fact.kind === "task" && !holds(openLines(view), fact)),
+      mistaken: history.needed.filter(
+        (fact) => fact.kind === "task" && !holds(openLines(view), fact),
+      ),
     };
   } finally {
     await home.dispose();
