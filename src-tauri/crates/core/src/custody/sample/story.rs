@@ -52,6 +52,8 @@ const STINTS: &[Stint] = &[
     stint("wren", "claude-haiku-4-5", 6, 0, &["tests"]),
 ];
 
+const LEFT_EARLY: [&str; 2] = ["avocet", "godwit"];
+
 const CHORES: [&str; 7] = [
     "Name the cause in errors of",
     "Remove dead code from",
@@ -63,15 +65,17 @@ const CHORES: [&str; 7] = [
 ];
 
 pub fn play(stage: &Stage) -> Result<()> {
-    history(stage.ago(181 * DAY))?;
+    history(stage.ago(181 * DAY), |stint| !LEFT_EARLY.contains(&stint.peer))?;
+    // After their last work, which would otherwise count as misdated and leave them never active.
+    history(stage.ago(140 * DAY), |stint| LEFT_EARLY.contains(&stint.peer))?;
     naming(stage)?;
     last_month(stage)?;
     super::today::play(stage)
 }
 
-fn history(stage: &Stage) -> Result<()> {
+fn history(stage: &Stage, is_told: impl Fn(&Stint) -> bool) -> Result<()> {
     let mut deeds = Vec::new();
-    for (index, stint) in STINTS.iter().enumerate() {
+    for (index, stint) in STINTS.iter().enumerate().filter(|(_, stint)| is_told(stint)) {
         let Stint { peer, engine, from_days_ago, until_days_ago, directions } = *stint;
         for day in until_days_ago + 1..=from_days_ago {
             // Uneven, as work is, and the same each time.
