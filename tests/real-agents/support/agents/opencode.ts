@@ -36,5 +36,6 @@ export const openCode: Agent = {
     busy: /esc (again to )?interrupt/,
     permission: /Allow once/,
   },
-  compaction: { command: "/compact", done: /A short summary/ },
+  // The summary's words tell nothing, since they are also the title. The time shows once it is over.
+  compaction: { command: "/compact", done: /Compaction · demo-1 · \d/ },
 };
