@@ -123,6 +123,11 @@ impl Git {
         }
     }
 
+    /// Where it was cloned from. The URL may hold a password.
+    pub fn origin_url(&self) -> Option<String> {
+        self.run(["config", "--get", "remote.origin.url"]).ok()
+    }
+
     /// The oldest root of the history that leads to `tip`.
     pub fn first_commit(&self, tip: &str) -> Result<Option<String>> {
         let roots = self.run(["rev-list", "--max-parents=0", tip, "--"])?;

@@ -35,7 +35,7 @@ pub use lock::FileLock;
 pub use logging::log_to_stderr;
 #[cfg(unix)]
 pub use login_path::restart_with_login_path;
-pub use namespaces::{is_contained, is_out_of_sight, may_be_sandboxed_by};
+pub use namespaces::{host_name, is_contained, is_out_of_sight, may_be_sandboxed_by};
 pub use process::Process;
 pub use programs::{cli_program, command, find_program, spawn_detached, spawn_detached_with};
 pub use set_back::SetBack;

@@ -45,6 +45,11 @@ fn other_namespace(started: &str) -> Option<&str> {
     }
 }
 
+/// Each container has its own. None on a system that has no containers, where it may change with the network.
+pub fn host_name() -> Option<String> {
+    Some(fs::read_to_string("/proc/sys/kernel/hostname").ok()?.trim().to_owned())
+}
+
 /// Whether a process with this start may run, though it cannot be found from here.
 pub fn is_out_of_sight(started: &str) -> bool {
     other_namespace(started).is_some() || is_in_mac_sandbox()

@@ -43,7 +43,12 @@ impl RemoteCalls {
         let outbox = Outbox::of(&self.station, &run.process)?;
         if outbox.all_known().is_empty() {
             // No hook has told of this run, so its lease and its work tree rest on this.
-            outbox.remember(&Known { run: run.clone(), log: None, is_over: false })?;
+            outbox.remember(&Known {
+                run: run.clone(),
+                log: None,
+                terminal: None,
+                is_over: false,
+            })?;
         }
         courier::provide(&self.station, &outbox);
         let caller =

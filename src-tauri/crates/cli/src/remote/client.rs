@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use ureq::http::Response;
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
-use wakeline_core::runs::agents::{Answer, Claimant, Report};
+use wakeline_core::runs::agents::{Answer, Claimant, News, RemoteRun, Report};
 use wakeline_core::{Code, Error, Result};
-use wakeline_server::{CLAIMANT_HEADER, TOKEN_HEADER};
+use wakeline_host::{Host, System};
+use wakeline_server::{BODY_LIMIT, CLAIMANT_HEADER, TOKEN_HEADER};
 
 use super::target::Target;
 
@@ -44,6 +45,12 @@ impl Client {
 
     /// The body of the answer.
     pub fn post(&self, path: &str, headers: &[(&str, String)], body: &Value) -> Result<String> {
+        let body = body.to_string();
+        // The server would hang up on it, which looks like an outage.
+        if body.len() > BODY_LIMIT {
+            let cause = format!("a request may have at most {BODY_LIMIT} bytes");
+            return Err(Code::TooLarge.because(cause));
+        }
         let mut request = self
             .agent
             .post(format!("{}{path}", self.target.url))
@@ -52,7 +59,7 @@ impl Client {
         for (name, value) in headers {
             request = request.header(*name, value);
         }
-        self.read(request.send(body.to_string()))
+        self.read(request.send(body))
     }
 
     pub fn get(&self, path: &str) -> Result<Value> {
@@ -62,6 +69,25 @@ impl Client {
 
     pub fn report(&self, report: &Report) -> Result<Answer> {
         self.parse(&self.post("/runs", &[], &json!(report))?)
+    }
+
+    /// The same, for what may have to be abridged.
+    pub fn report_to_fit(&self, report: &mut Report) -> Result<Answer> {
+        match self.report(report) {
+            Err(error) if error.code == Code::TooLarge => {
+                report.abridge();
+                self.report(report)
+            }
+            answered => answered,
+        }
+    }
+
+    /// For what can be read again here, so that a refusal loses nothing. It fails only in an outage.
+    pub fn tell(&self, run: &RemoteRun, news: News) -> Result<Answer> {
+        match self.report_to_fit(&mut Report::now(run.clone(), System.now().into(), news)) {
+            Err(error) if error.code == Code::Unavailable => Err(error),
+            answered => Ok(answered.unwrap_or_default()),
+        }
     }
 
     fn bearer(&self) -> String {

@@ -1,23 +1,21 @@
 //! A process beside each agent's, which does what no hook has time for. It sends what is queued, says
-//! that the agent lives or has exited, and reports its commits, work tree and usage.
+//! that the agent lives or has exited, sends its commits, and takes the looks at its runs that are due.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use wakeline_core::runs::agents::{Answer, News, RemoteRun, Report};
-use wakeline_core::sources::claiming::SourceToWatch;
+use wakeline_core::runs::agents::{News, RemoteRun, Report};
 use wakeline_core::sources::credit::unsent_commits;
-use wakeline_core::sources::session_logs::LogsRead;
-use wakeline_core::sources::survey::look_for_server;
 use wakeline_core::team::leases::ProcessId;
 use wakeline_core::{Code, Error, Result};
 use wakeline_host::{FileLock, Host, System};
 
 use super::client::Client;
+use super::looks::Looks;
 use super::outbox::{Known, Outbox};
 use super::station::Station;
 use crate::context::Context;
@@ -26,6 +24,8 @@ const LOCK: &str = "courier.lock";
 const POLL: Duration = Duration::from_millis(200);
 const RETRY: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(5);
+/// How often it reads what no hook tells of.
+const SIGNS: Duration = Duration::from_secs(2);
 /// How often it says that the agent lives, and looks at its work tree unasked.
 const HEARTBEAT: Duration = Duration::from_secs(30);
 /// How long it keeps trying once the agent has gone. The courier of a later run then takes over.
@@ -70,8 +70,8 @@ pub fn carry(request: Carry, _: &Context) -> Result<()> {
         }
     }
     let client = Client::new(station.target.clone(), PATIENCE)?;
-    let beat_at = Instant::now();
-    Courier { station, outbox, client, process, beat_at, looks: HashMap::new() }.run()
+    let (beat_at, signs_at) = (Instant::now(), Instant::now());
+    Courier { station, outbox, client, process, beat_at, signs_at, looks: HashMap::new() }.run()
 }
 
 struct Courier {
@@ -80,16 +80,9 @@ struct Courier {
     client: Client,
     process: ProcessId,
     beat_at: Instant,
+    signs_at: Instant,
     /// By session.
     looks: HashMap<Option<String>, Looks>,
-}
-
-/// What the server has of one run's work tree and logs.
-#[derive(Default)]
-struct Looks {
-    is_due: bool,
-    tree: Option<String>,
-    logs: LogsRead,
 }
 
 impl Courier {
@@ -123,29 +116,20 @@ impl Courier {
 
     /// Returns whether the server has everything. All else waits for the queue, which says what runs there are.
     fn deliver(&mut self, is_running: bool) -> Result<bool> {
-        let runs = self.outbox.all_known();
-        for known in &runs {
-            let is_wished = self.outbox.take_wish_for_look(&known.run);
-            self.looks.entry(known.run.session.clone()).or_default().is_due |=
-                is_wished || !is_running;
-        }
+        let runs = self.follow_hooks(is_running)?;
         for queued in self.outbox.queue() {
             if queued.is_in_hand() {
                 return Ok(false);
             }
             if let Some(mut report) = queued.read() {
                 report.resent_at = Some(System.now().into());
-                self.send(&report)?;
+                self.send(report)?;
             }
             queued.remove();
         }
-        let ttl = runs.iter().filter_map(|known| known.run.ttl).map(|ttl| ttl.duration() / 3).min();
-        if is_running && self.beat_at.elapsed() >= ttl.unwrap_or(HEARTBEAT).min(HEARTBEAT) {
-            self.tell(RemoteRun::of_process(self.process.clone()), News::Alive)?;
-            self.beat_at = Instant::now();
-            for looks in self.looks.values_mut() {
-                looks.is_due = true;
-            }
+        if is_running {
+            self.beat(&runs)?;
+            self.read_signs(&runs)?;
         }
         self.send_commits(&runs)?;
         for known in &runs {
@@ -154,73 +138,93 @@ impl Courier {
         Ok(true)
     }
 
+    /// Takes up what hooks have left here, and returns the runs.
+    fn follow_hooks(&mut self, is_running: bool) -> Result<Vec<Known>> {
+        for known in self.outbox.all_known() {
+            let is_wished = self.outbox.take_wish_for_look(&known.run);
+            let looks = self.looks.entry(known.run.session.clone()).or_default();
+            looks.is_due |= is_wished || !is_running;
+            looks.follow_hooks(self.outbox.watch(&known.run));
+            let is_closed = known.terminal.as_ref().is_some_and(|ui| !ui.is_in_sight(&System));
+            // A full queue has to be sent first.
+            if is_closed
+                && !known.is_over
+                && let Ok((queued, _)) = self.outbox.close(known)
+            {
+                queued.leave_to_courier()?;
+            }
+        }
+        // Again, since a hook asks for a look only after it has noted the end of its run.
+        Ok(self.outbox.all_known())
+    }
+
+    fn beat(&mut self, runs: &[Known]) -> Result<()> {
+        let ttl = runs.iter().filter_map(|known| known.run.ttl).map(|ttl| ttl.duration() / 3).min();
+        if self.beat_at.elapsed() < ttl.unwrap_or(HEARTBEAT).min(HEARTBEAT) {
+            return Ok(());
+        }
+        self.client.tell(&RemoteRun::of_process(self.process.clone()), News::Alive)?;
+        self.beat_at = Instant::now();
+        for looks in self.looks.values_mut() {
+            looks.is_due = true;
+        }
+        Ok(())
+    }
+
+    fn read_signs(&mut self, runs: &[Known]) -> Result<()> {
+        if self.signs_at.elapsed() < SIGNS {
+            return Ok(());
+        }
+        self.signs_at = Instant::now();
+        for known in runs.iter().filter(|known| !known.is_over) {
+            if let Some(looks) = self.looks.get_mut(&known.run.session) {
+                looks.read_signs(&self.client, known, self.station.sends_text)?;
+                looks.answer_doorbell(&self.client, known)?;
+            }
+        }
+        Ok(())
+    }
+
     fn send_commits(&self, runs: &[Known]) -> Result<()> {
         for unsent in unsent_commits(&self.outbox.folder) {
             // One that is not among them began just now, and is there in the next round.
-            let Some(known) = runs.iter().find(|known| known.run.key() == unsent.run) else {
+            let Some(Known { run, .. }) = runs.iter().find(|known| known.run.key() == unsent.run)
+            else {
                 continue;
             };
-            self.send(&Report::now(
-                known.run.clone(),
+            let (file, clone) = (unsent.file.clone(), unsent.observe_clone());
+            let wanted = self.client.tell(run, News::Clone(clone.clone()))?.wanted;
+            let seen = unsent.into_seen(clone, &wanted.unwrap_or_default());
+            self.send(Report::now(
+                run.clone(),
                 System.now().into(),
-                News::Commits(unsent.seen),
+                News::Commits(Box::new(seen)),
             ))?;
-            std::fs::remove_file(&unsent.file).map_err(Error::file(&unsent.file))?;
+            std::fs::remove_file(&file).map_err(Error::file(&file))?;
         }
         Ok(())
     }
 
-    fn look(&mut self, Known { run, log, is_over }: &Known, is_running: bool) -> Result<()> {
-        let Some(looks) = self.looks.get(&run.session).filter(|looks| looks.is_due) else {
+    fn look(&mut self, known: &Known, is_running: bool) -> Result<()> {
+        let session = &known.run.session;
+        let Some(looks) = self.looks.get_mut(session).filter(|looks| looks.is_due) else {
             return Ok(());
         };
-        let mut logs = looks.logs.clone();
-        // The last look is sent even if nothing has changed, since it says where the run stopped.
-        let mut tree = looks.tree.clone().filter(|_| is_running && !is_over);
-        if let (Some(harness), Some(session)) = (run.harness, &run.session) {
-            for usage in logs.read_on(&System, harness.id(), session, log.as_deref()) {
-                self.tell(run.clone(), News::Usage(usage))?;
-            }
-        }
-        if let Some(folder) = run.folder.as_ref().filter(|folder| folder.clone.is_some())
-            && let Ok(Some(news)) = look_for_server(Path::new(&folder.root), tree.as_deref())
-        {
-            self.tell(run.clone(), News::Tree(news.report.map(Box::new)))?;
-            tree = Some(news.seen);
-        }
-        self.watch_sources(run)?;
-        self.looks.insert(run.session.clone(), Looks { is_due: false, tree, logs });
+        looks.look(&self.client, known, known.is_over || !is_running)?;
         // Unless it has started again meanwhile.
-        if *is_over && self.outbox.known(run.session.as_deref()).is_some_and(|now| now.is_over) {
-            self.outbox.forget(run);
-            self.looks.remove(&run.session);
-        }
-        Ok(())
-    }
-
-    fn watch_sources(&self, run: &RemoteRun) -> Result<()> {
-        let mut sources = self.tell(run.clone(), News::Sources(Vec::new()))?.sources;
-        if !sources.is_empty() {
-            SourceToWatch::look_at_all(&mut sources);
-            self.tell(run.clone(), News::Sources(sources))?;
+        if known.is_over && self.outbox.known(session.as_deref()).is_some_and(|now| now.is_over) {
+            self.outbox.forget(&known.run);
+            self.looks.remove(session);
         }
         Ok(())
     }
 
     /// For what happened once. It fails only if it should be sent again.
-    fn send(&self, report: &Report) -> Result<()> {
-        match self.client.report(report) {
+    fn send(&self, mut report: Report) -> Result<()> {
+        match self.client.report_to_fit(&mut report) {
             Err(error) if error.code == Code::Unavailable => Err(error),
-            Err(refusal) => self.outbox.keep_refused(&self.station, report, &refusal),
+            Err(refusal) => self.outbox.keep_refused(&self.station, &report, &refusal),
             Ok(_) => Ok(()),
-        }
-    }
-
-    /// For what can be read again here, so that a refusal loses nothing.
-    fn tell(&self, run: RemoteRun, news: News) -> Result<Answer> {
-        match self.client.report(&Report::now(run, System.now().into(), news)) {
-            Err(error) if error.code == Code::Unavailable => Err(error),
-            answered => Ok(answered.unwrap_or_default()),
         }
     }
 }

@@ -4,8 +4,9 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use wakeline_core::runs::agents::{Folder, Hook, News, RemoteRun, Report};
+use wakeline_core::team::leases::ProcessId;
 use wakeline_core::{Code, Error, Result};
-use wakeline_harness::{Moment, Payload};
+use wakeline_harness::{Moment, Payload, codex};
 use wakeline_host::{Host, System};
 
 use super::client::Client;
@@ -24,11 +25,25 @@ pub struct Reported {
 }
 
 /// It fails if the server has not heard the hook yet, or never will.
-pub fn report(station: &Station, payload: &Payload, hook: Hook) -> Result<Reported> {
+pub fn report(station: &Station, payload: &Payload, mut hook: Hook) -> Result<Reported> {
     let outbox = Outbox::of(station, &hook.arrival.process)?;
     let known = outbox.known(hook.arrival.session.as_deref());
-    let (run, now_known) = observe(known.as_ref(), &hook);
+    let (run, mut now_known) = observe(known.as_ref(), &hook);
+    hook.note_commands(&System);
     hook.save_commits(payload, &outbox.folder, None);
+    let mut replaced = None;
+    if now_known.terminal.is_none() && matches!(hook.moment, Moment::Started | Moment::TurnStarted)
+    {
+        (now_known.terminal, replaced) = find_terminal(&outbox, &hook);
+    }
+
+    let deadline = Instant::now() + PATIENCE;
+    if let Some(replaced) = replaced
+        && let Err(error) =
+            outbox.close(replaced).and_then(|it| send(station, &outbox, it, deadline))
+    {
+        tracing::debug!("the end of the conversation before this one has not arrived: {error}");
+    }
 
     let is_worth_a_look = hook.has_edited
         || matches!(hook.moment, Moment::Started | Moment::TurnEnded | Moment::Ended);
@@ -44,20 +59,7 @@ pub fn report(station: &Station, payload: &Payload, hook: Hook) -> Result<Report
     }
     courier::provide(station, &outbox);
 
-    let (queued, report) = added?;
-    let context = match send_in_turn(station, &outbox, &queued, &report) {
-        Err(error) if error.code == Code::Unavailable => {
-            queued.leave_to_courier()?;
-            return Err(error);
-        }
-        answered => {
-            queued.remove();
-            if let Err(refusal) = &answered {
-                outbox.keep_refused(station, &report, refusal)?;
-            }
-            answered?
-        }
-    };
+    let context = send(station, &outbox, added?, deadline)?;
     let notice = if injects { outbox.take_notice() } else { None };
     let told = Vec::from_iter(notice.into_iter().chain(context));
     Ok(Reported { run, context: if told.is_empty() { None } else { Some(told.join("\n\n")) } })
@@ -78,9 +80,57 @@ fn observe(known: Option<&Known>, hook: &Hook) -> (RemoteRun, Known) {
     let now_known = Known {
         run: RemoteRun::new(&hook.arrival, Folder { siblings: None, ..folder }),
         log,
+        terminal: known.and_then(|known| known.terminal.clone()),
         is_over: hook.moment == Moment::Ended || (has_ended && hook.moment != Moment::Started),
     };
     (run, now_known)
+}
+
+/// The UI that shows a conversation of Codex's daemon, and the idle run that it showed until now.
+fn find_terminal(outbox: &Outbox, hook: &Hook) -> (Option<ProcessId>, Option<Known>) {
+    let arrival = &hook.arrival;
+    if !codex::is_daemon(arrival.process.pid) {
+        return (None, None);
+    }
+    let (session, now) = (arrival.session.as_deref(), hook.fired_at.millis());
+    let mut terminals = Vec::new();
+    for pid in codex::terminals(arrival.process.pid, &arrival.dir, session, now) {
+        terminals.extend(System.process(pid).map(ProcessId::from));
+    }
+    let mut shown = outbox.all_known();
+    shown.retain(|known| {
+        !known.is_over && terminals.iter().any(|ui| known.terminal.as_ref() == Some(ui))
+    });
+    for terminal in terminals {
+        if !shown.iter().any(|known| known.terminal.as_ref() == Some(&terminal)) {
+            return (Some(terminal), None);
+        }
+    }
+    // Of several that are idle, nothing says whose UI began the new conversation.
+    shown.retain(|known| !outbox.watch(&known.run).is_in_turn());
+    match shown.pop() {
+        Some(only) if shown.is_empty() => (only.terminal.clone(), Some(only)),
+        _ => (None, None),
+    }
+}
+
+/// What the server does not hear in time is left to the courier.
+fn send(
+    station: &Station,
+    outbox: &Outbox,
+    (queued, report): (Queued, Report),
+    deadline: Instant,
+) -> Result<Option<String>> {
+    let answered = send_in_turn(station, outbox, &queued, &report, deadline);
+    match &answered {
+        Err(error) if error.code == Code::Unavailable => queued.leave_to_courier()?,
+        Err(refusal) => {
+            queued.remove();
+            outbox.keep_refused(station, &report, refusal)?;
+        }
+        Ok(_) => queued.remove(),
+    }
+    answered
 }
 
 fn send_in_turn(
@@ -88,8 +138,8 @@ fn send_in_turn(
     outbox: &Outbox,
     own: &Queued,
     report: &Report,
+    deadline: Instant,
 ) -> Result<Option<String>> {
-    let deadline = Instant::now() + PATIENCE;
     loop {
         let ahead = Vec::from_iter(outbox.queue().into_iter().take_while(|queued| queued != own));
         if ahead.is_empty() {

@@ -2,6 +2,7 @@
 //!
 //! A `station` is what the machine keeps for one server. A command is sent by `forwarding`, and an MCP
 //! tool's call by `calls`. A hook goes through its process's `outbox`, which a `courier` keeps moving.
+//! The courier also takes the `looks` at each run that no hook has time for.
 
 mod asking;
 mod calls;
@@ -10,6 +11,7 @@ mod connecting;
 mod courier;
 mod forwarding;
 mod hooks;
+mod looks;
 mod outbox;
 mod sources;
 mod station;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use wakeline_core::kernel::text::printable;
-use wakeline_core::runs::agents::{News, RemoteRun, Report};
+use wakeline_core::runs::agents::{News, RemoteRun, Report, RunWatch};
 use wakeline_core::team::leases::ProcessId;
 use wakeline_core::{Code, Error, Result, Time};
 use wakeline_host::{FileLock, FileMode, Host, System, create_private_dir, replace_file};
@@ -40,6 +40,8 @@ pub struct Outbox {
 pub struct Known {
     pub run: RemoteRun,
     pub log: Option<PathBuf>,
+    /// The terminal UI that shows it, where a daemon hosts it.
+    pub terminal: Option<ProcessId>,
     pub is_over: bool,
 }
 
@@ -80,7 +82,7 @@ impl Outbox {
         let outbox = Outbox { folder: Outbox::parent(station).join(name) };
         let process_file = outbox.folder.join("process.json");
         if !process_file.exists() {
-            for part in ["queue", "runs", "due"] {
+            for part in ["queue", "runs", "watches", "due"] {
                 let folder = outbox.folder.join(part);
                 create_private_dir(&folder).map_err(Error::file(&folder))?;
             }
@@ -123,19 +125,42 @@ impl Outbox {
         fs::write(&clock, at.millis().to_string()).map_err(Error::file(&clock))?;
 
         let report = Report { run, at, resent_at: None, news };
-        let draft = self.folder.join("draft");
         let file = self.folder.join(format!("queue/{:016}.{IN_HAND}", at.millis()));
-        let written = fs::write(&draft, json!(report).to_string());
-        written.and_then(|()| fs::rename(&draft, &file)).map_err(Error::file(&file))?;
+        self.write_unsynced(&file, &report)?;
+        if let News::Hook(hook) = &report.news {
+            let mut watch = self.watch(&report.run);
+            watch.follow(hook, at);
+            self.write_unsynced(&self.file_of("watches", report.run.session.as_deref()), &watch)?;
+        }
         Ok((Queued(file), report))
     }
 
-    fn run_file(&self, session: Option<&str>) -> PathBuf {
-        self.folder.join("runs").join(digest(session.unwrap_or_default()))
+    /// The caller holds the queue's lock.
+    fn write_unsynced(&self, file: &Path, value: &impl Serialize) -> Result<()> {
+        let draft = self.folder.join("draft");
+        let written = fs::write(&draft, json!(value).to_string());
+        written.and_then(|()| fs::rename(&draft, file)).map_err(Error::file(file))
+    }
+
+    fn file_of(&self, part: &str, session: Option<&str>) -> PathBuf {
+        self.folder.join(part).join(digest(session.unwrap_or_default()))
+    }
+
+    /// Where the run's hooks have left it.
+    pub fn watch(&self, run: &RemoteRun) -> RunWatch {
+        read(&self.file_of("watches", run.session.as_deref())).unwrap_or_default()
+    }
+
+    /// Ends a run that no terminal shows any more. The report is in the caller's hand.
+    pub fn close(&self, known: Known) -> Result<(Queued, Report)> {
+        let added = self.add(known.run.clone(), News::TerminalClosed, false)?;
+        self.remember(&Known { terminal: None, is_over: true, ..known })?;
+        self.ask_for_look(&added.1.run)?;
+        Ok(added)
     }
 
     pub fn known(&self, session: Option<&str>) -> Option<Known> {
-        read(&self.run_file(session))
+        read(&self.file_of("runs", session))
     }
 
     pub fn all_known(&self) -> Vec<Known> {
@@ -143,25 +168,23 @@ impl Outbox {
     }
 
     pub fn remember(&self, known: &Known) -> Result<()> {
-        write(&self.run_file(known.run.session.as_deref()), known)
+        write(&self.file_of("runs", known.run.session.as_deref()), known)
     }
 
     pub fn forget(&self, run: &RemoteRun) {
-        let _already_gone = fs::remove_file(self.run_file(run.session.as_deref()));
-    }
-
-    fn due_file(&self, run: &RemoteRun) -> PathBuf {
-        self.folder.join("due").join(digest(run.session.as_deref().unwrap_or_default()))
+        for part in ["runs", "watches"] {
+            let _already_gone = fs::remove_file(self.file_of(part, run.session.as_deref()));
+        }
     }
 
     /// Has the courier look at the run's work tree and logs.
     pub fn ask_for_look(&self, run: &RemoteRun) -> Result<()> {
-        let file = self.due_file(run);
+        let file = self.file_of("due", run.session.as_deref());
         fs::write(&file, "").map_err(Error::file(&file))
     }
 
     pub fn take_wish_for_look(&self, run: &RemoteRun) -> bool {
-        fs::remove_file(self.due_file(run)).is_ok()
+        fs::remove_file(self.file_of("due", run.session.as_deref())).is_ok()
     }
 
     /// Keeps a report that the server will never take, and has the agent told.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use wakeline_harness::{Details, Moment, Payload, Said};
+use wakeline_host::Host;
 
 use super::arrival::Arrival;
 use super::briefing::{Delivery, unavailable};
@@ -106,13 +107,17 @@ impl Hook {
         }
     }
 
-    pub fn hear(mut self, app: &Wakeline) -> Result<Heard> {
+    /// On its own machine, where the commands of its shell can be seen.
+    pub fn note_commands(&mut self, host: &dyn Host) {
         if matches!(self.moment, Moment::Asked | Moment::TurnEnded)
             && let Some(conversation) = self.arrival.conversation()
         {
-            self.commands =
-                watch::commands(app.host().as_ref(), &conversation, &self.arrival.process);
+            self.commands = watch::commands(host, &conversation, &self.arrival.process);
         }
+    }
+
+    pub fn hear(mut self, app: &Wakeline) -> Result<Heard> {
+        self.note_commands(app.host().as_ref());
         // A run is never the operator, and acts as its peer only by the token that it is issued.
         let outcome = match app.call(&Caller::Guest, |call| self.record(call, Timing::Prompt)) {
             Err(error) if error.is_busy() => self.retry_later(Delivery::Nothing(error)),
@@ -235,9 +240,8 @@ impl Hook {
     /// Whether it comes after the end of its run, and so must not wake the peer again.
     fn is_straggler(&self, reader: &Reader, timing: Timing) -> Result<bool> {
         let is_opening = self.opening() != Opening::None;
-        Ok(Run::all(reader)?.iter().any(|run| {
-            let is_its_run =
-                run.process == self.arrival.process && run.session == self.arrival.session;
+        Ok(Run::of_process(reader, &self.arrival.process)?.iter().any(|run| {
+            let is_its_run = run.session == self.arrival.session;
             let is_overtaken = timing == Timing::Late && run.state.heard_at > Some(self.fired_at);
             is_its_run && !run.is_live(reader) && (!is_opening || is_overtaken)
         }))

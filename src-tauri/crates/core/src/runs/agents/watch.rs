@@ -1,6 +1,8 @@
 //! Follows runs between their hooks. No hook tells of an approval, of Escape in some harnesses, or
 //! of the end of a background command, so the harness's status file, log and processes are read.
 
+use std::path::Path;
+
 use wakeline_harness::{Harness, Status, cancelled_at, last_failure, running_commands, status_of};
 use wakeline_host::Host;
 
@@ -19,11 +21,34 @@ pub(super) const POLL: Span = Span::millis(2000);
 /// A harness updates its status only after the hooks of that moment have answered.
 const STATUS_LAG: Span = Span::millis(5000);
 
-struct Sighting {
-    phase: Phase,
+/// What it takes to read a run's signs, on the machine where it runs.
+pub(super) struct Watched<'a> {
+    pub conversation: Conversation,
+    pub process: &'a ProcessId,
+    pub log: Option<&'a Path>,
+    pub phase: &'a Phase,
+    /// When its last hook fired.
+    pub heard_at: Option<Time>,
+}
+
+impl Watched<'_> {
+    fn of(run: &Run) -> Option<Watched<'_>> {
+        Some(Watched {
+            conversation: Conversation::of(run.harness, run.session.as_deref())?,
+            process: &run.process,
+            log: run.state.log.as_deref(),
+            phase: &run.state.phase,
+            heard_at: run.state.heard_at,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Sighting {
+    pub phase: Phase,
     sign: Sign,
     /// An excerpt of the error that ended the turn.
-    error: Option<String>,
+    pub error: Option<String>,
 }
 
 impl Sighting {
@@ -53,7 +78,8 @@ impl Sighting {
 pub(super) fn look(call: &Call, peer: Option<&PeerId>) -> Result<bool> {
     let runs = call.read(|reader| watched(reader, peer))?;
     for run in &runs {
-        if let Some(sighting) = sight(call, run)
+        if let Some(watched) = Watched::of(run)
+            && let Some(sighting) = sight(call.app.host().as_ref(), &watched)
             && call.read(|reader| is_news(reader, run, &sighting))?
         {
             call.write_beside_read(|writer| apply(writer, run, sighting))?;
@@ -62,14 +88,17 @@ pub(super) fn look(call: &Call, peer: Option<&PeerId>) -> Result<bool> {
     Ok(!runs.is_empty())
 }
 
-/// An idle run is left out, since a hook tells of its next turn.
+/// An idle run is not, since a hook tells of its next turn.
+pub(super) fn is_worth_watching(harness: Option<Harness>, phase: &Phase) -> bool {
+    let has_signs = matches!(harness, Some(Harness::ClaudeCode | Harness::Codex | Harness::Gemini));
+    has_signs && *phase != Phase::Idle
+}
+
 fn watched(reader: &Reader, peer: Option<&PeerId>) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     // The status file, log and processes of any other are on its own machine.
     for run in Run::live_here(reader)? {
-        let has_signs =
-            matches!(run.harness, Some(Harness::ClaudeCode | Harness::Codex | Harness::Gemini));
-        if !has_signs || run.state.phase == Phase::Idle || run.lease(reader)?.is_none() {
+        if !is_worth_watching(run.harness, &run.state.phase) || run.lease(reader)?.is_none() {
             continue;
         }
         let is_wanted = match peer {
@@ -83,15 +112,14 @@ fn watched(reader: &Reader, peer: Option<&PeerId>) -> Result<Vec<Run>> {
     Ok(runs)
 }
 
-fn sight(call: &Call, run: &Run) -> Option<Sighting> {
-    let conversation = Conversation::of(run.harness, run.session.as_deref())?;
+pub(super) fn sight(host: &dyn Host, run: &Watched) -> Option<Sighting> {
+    let conversation = &run.conversation;
     if conversation.harness == Harness::ClaudeCode {
-        return by_status(call, run, &conversation);
+        return by_status(host, run);
     }
-    let host = call.app.host().as_ref();
-    let phase = &run.state.phase;
+    let phase = run.phase;
     if conversation.harness == Harness::Gemini && phase.is_in_turn() && was_cancelled(run) {
-        let commands = commands(host, &conversation, &run.process);
+        let commands = commands(host, conversation, run.process);
         return Some(Sighting::new(phase.after_turn(None, commands.as_deref()), Sign::Log));
     }
     if phase.is_in_turn()
@@ -101,26 +129,26 @@ fn sight(call: &Call, run: &Run) -> Option<Sighting> {
     }
     let phase = match phase {
         Phase::Asking { commands: earlier, .. } => {
-            let now = commands(host, &conversation, &run.process)?;
+            let now = commands(host, conversation, run.process)?;
             now.iter().find(|command| !earlier.contains(command))?;
             Phase::Turn
         }
         Phase::Commands => {
-            phase.after_turn(None, Some(&commands(host, &conversation, &run.process)?))
+            phase.after_turn(None, Some(&commands(host, conversation, run.process)?))
         }
         _ => return None,
     };
     Some(Sighting::new(phase, Sign::Processes))
 }
 
-fn by_status(call: &Call, run: &Run, conversation: &Conversation) -> Option<Sighting> {
-    let reported = status_of(run.process.pid, &conversation.session, run.state.log.as_ref()?)?;
-    let heard_at = run.state.heard_at?;
+fn by_status(host: &dyn Host, run: &Watched) -> Option<Sighting> {
+    let reported = status_of(run.process.pid, &run.conversation.session, run.log?)?;
+    let heard_at = run.heard_at?;
     let is_older = Time::from_millis(reported.status_updated_at) < heard_at;
-    if is_older && call.app.now() < heard_at + STATUS_LAG {
+    if is_older && Time::from(host.now()) < heard_at + STATUS_LAG {
         return None;
     }
-    let phase = match (reported.status, &run.state.phase) {
+    let phase = match (reported.status, run.phase) {
         (Status::Waiting, asking @ Phase::Asking { .. }) => asking.clone(),
         (Status::Waiting, _) => Phase::Asking { subagent: None, commands: Vec::new() },
         // The status is the main agent's.
@@ -132,16 +160,16 @@ fn by_status(call: &Call, run: &Run, conversation: &Conversation) -> Option<Sigh
     Some(Sighting::new(phase, Sign::Status))
 }
 
-fn was_cancelled(run: &Run) -> bool {
-    let Some(log) = &run.state.log else { return false };
+fn was_cancelled(run: &Watched) -> bool {
+    let Some(log) = run.log else { return false };
     let Some(Ok(at)) = cancelled_at(log).map(|at| at.parse::<Time>()) else { return false };
-    run.state.heard_at < Some(at)
+    run.heard_at < Some(at)
 }
 
-fn failure(run: &Run, harness: Harness) -> Option<String> {
-    let failure = last_failure(harness, run.state.log.as_ref()?)?;
+fn failure(run: &Watched, harness: Harness) -> Option<String> {
+    let failure = last_failure(harness, run.log?)?;
     let at: Time = failure.at?.parse().ok()?;
-    if run.state.heard_at < Some(at) { Some(intent::excerpt(&failure.text)) } else { None }
+    if run.heard_at < Some(at) { Some(intent::excerpt(&failure.text)) } else { None }
 }
 
 /// The commands that a conversation's shell is running, if they can be seen from here.
@@ -168,7 +196,7 @@ fn is_news(reader: &Reader, run: &Run, sighting: &Sighting) -> Result<bool> {
         || activity::is_news(reader, lease.wake, sighting.phase.state(sighting.wait(run)), &seen)?)
 }
 
-fn apply(writer: &Writer, observed: &Run, sighting: Sighting) -> Result<()> {
+pub(super) fn apply(writer: &Writer, observed: &Run, sighting: Sighting) -> Result<()> {
     // A hook that came meanwhile knows better.
     let Some(mut run) = Run::by_id(writer, observed.id)?.filter(|run| run == observed) else {
         return Ok(());
@@ -180,7 +208,9 @@ fn apply(writer: &Writer, observed: &Run, sighting: Sighting) -> Result<()> {
         keeper.end_turn(false)?;
     }
     run.state.wait = sighting.wait(&run);
-    if let (Some(wait), Some(error)) = (&mut run.state.wait, &sighting.error) {
+    if let (Some(wait), Some(error)) = (&mut run.state.wait, &sighting.error)
+        && !error.is_empty()
+    {
         wait.detail = keeper.keep(ExcerptKind::Error, error)?;
     }
     activity::observe(writer, &lease, sighting.phase.state(run.state.wait), seen)?;

@@ -11,9 +11,9 @@ use crate::sources::commits;
 use crate::sources::worktrees::{self, Pace};
 
 /// How many of a branch's newest commits are compared with peers' work.
-const COMPARED: usize = 300;
+pub(super) const COMPARED: usize = 300;
 /// How many of a base branch's newest commits are searched for commits that landed as they are.
-const SEARCHED: usize = 5000;
+pub(super) const SEARCHED: usize = 5000;
 
 /// One work tree of each clone, and any tree whose `HEAD` is compared as well.
 pub struct Clones(Vec<Checkout>);
@@ -27,6 +27,35 @@ struct Checkout {
     recent: Vec<String>,
     /// The row of `traced` that says that its refs have been read.
     mark: Option<(String, String)>,
+    folders: RefFolders,
+}
+
+/// The quick way to tell that no ref of a clone has moved since the last trace.
+pub enum RefFolders {
+    Traced,
+    /// With the row of `traced` that says that they have been read as they are now.
+    Changed {
+        key: String,
+        mark: String,
+    },
+    Unknown,
+}
+
+impl RefFolders {
+    pub fn of(call: &Call, id: &RepositoryId, clone: &Repository) -> Result<RefFolders> {
+        let Some(stamp) = clone.ref_folders_stamp() else { return Ok(RefFolders::Unknown) };
+        // The config may name another base branch.
+        let config = call.config()?;
+        call.read(|reader| {
+            let place = reader.keyed("ref folders", &[&clone.common_dir.to_string_lossy()]);
+            let key = traced::refs_key(id, &place);
+            let mark = reader.keyed("ref folders", &[&stamp, config.text.as_str()]);
+            if traced::mark(reader, &key)?.as_ref() == Some(&mark) {
+                return Ok(RefFolders::Traced);
+            }
+            Ok(RefFolders::Changed { key, mark })
+        })
+    }
 }
 
 impl Clones {
@@ -54,8 +83,10 @@ impl Clones {
         self.0.retain(|clone| clone.tree.common_dir.exists());
         for clone in &mut self.0 {
             clone.tree.git.deadline = Some(pace.deadline);
-            let read = pace.tolerate(clone.read_branches(call, id, evidence))?;
-            clone.has_news &= read.is_some();
+            if pace.tolerate(clone.read_branches(call, id, evidence))?.is_none() {
+                clone.has_news = false;
+                clone.folders = RefFolders::Unknown;
+            }
         }
         Ok(())
     }
@@ -70,6 +101,11 @@ impl Clones {
         is_complete: bool,
         pace: Pace,
     ) -> Result<()> {
+        for clone in &self.0 {
+            if is_complete && let RefFolders::Changed { key, mark } = &clone.folders {
+                evidence.traced.insert(key.clone(), Some(mark.clone()));
+            }
+        }
         if self.0.iter().all(|clone| !clone.has_news) {
             return Ok(());
         }
@@ -108,7 +144,14 @@ impl Clones {
 
 impl Checkout {
     fn of(tree: Repository, with_head: bool) -> Checkout {
-        Checkout { tree, with_head, has_news: false, recent: Vec::new(), mark: None }
+        Checkout {
+            tree,
+            with_head,
+            has_news: false,
+            recent: Vec::new(),
+            mark: None,
+            folders: RefFolders::Unknown,
+        }
     }
 
     fn read_branches(
@@ -117,6 +160,7 @@ impl Checkout {
         id: &RepositoryId,
         evidence: &mut Evidence,
     ) -> Result<()> {
+        self.folders = RefFolders::of(call, id, &self.tree)?;
         let place = if self.with_head { self.tree.root() } else { &self.tree.common_dir };
         // The config may name another base branch.
         let state = [&self.tree.refs_stamp(), call.config()?.text.as_str()].concat();

@@ -12,7 +12,7 @@ use super::{Basis, Doubt, entries, matching, traced};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, DeedCommitted};
 use crate::sources::worktrees::{TreeVisited, Visit};
-use crate::team::peers;
+use crate::team::{access, peers};
 
 pub fn enter(writer: &Writer, repository: &RepositoryId, evidence: &Evidence) -> Result<()> {
     for testimony in &evidence.testimonies {
@@ -159,11 +159,13 @@ impl<'a> Ledger<'a> {
     }
 
     /// A deed whose message or files changed is replaced, so that it reads as the commit does.
+    /// Another machine rewords only those of its own peers.
     fn rewrite(&mut self, before: &[CreditedCommit], commit: &Read) -> Result<()> {
         let now = &commit.credit.body;
         if let [credited] = before
             && let [deed] = credited.deeds[..]
             && (credited.body.message != now.message || credited.body.paths != now.paths)
+            && access::may_act_as(self.writer, &credited.peer)?
         {
             let old = self.writer.entry::<DeedCommitted>(deed)?.refs;
             let maker = Maker { peer: credited.peer.clone(), wake: old.wake };

@@ -29,10 +29,13 @@ pub use credited::{
     Landed, accounts_for, first_deed_in, has_landed, is_carrier, landing, rewritten_as,
 };
 pub use decisions::{AcceptCredit, CreditDecision, DeclineCredit};
-pub use elsewhere::{SeenCommits, UnsentCommits, unsent_commits};
+pub use elsewhere::{
+    BranchesRead, CloneQuery, SeenCommits, UnsentCommits, landed_commits, unsent_commits,
+};
 pub use events::{
     Basis, Carrier, CreditDecided, CreditSuggested, DeedsCarried, DeedsLanded, Doubt, Suggested,
 };
+pub use evidence::has_news_for;
 pub use imported::follow_rewrites;
 pub use logged::{LoggedCommit, follow_logged, logged_commits};
 pub use lookout::Lookout;

@@ -1,21 +1,26 @@
 //! A survey in two halves: one machine observes its work tree, and the server applies the report.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use wakeline_git::{Git, Repository};
 
 use super::branch_state::BranchState;
-use super::footprints::Footprint;
+use super::footprints::{self, Footprint};
 use super::overlaps::Neighbours;
-use super::reconcile::{in_use_elsewhere, sessions_in_use};
+use super::reconcile::{in_use_elsewhere, in_use_near};
 use super::report::{TreeQuery, TreeReport};
 use super::stop::TreeLeft;
 use super::{observe, wording};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, Aspect, Source};
+use crate::sources::credit;
 use crate::sources::readings::GitCache;
 use crate::sources::worktrees::{Pace, TreeElsewhere, TreeSession};
 use crate::team::leases::PeerState;
+
+/// How many uncommitted paths a report has once it has been abridged, and how many committed ones.
+const ABRIDGED_PATHS: usize = 2500;
 
 /// What is new in a work tree on this machine.
 pub struct TreeNews {
@@ -26,13 +31,18 @@ pub struct TreeNews {
 }
 
 /// None if the tree is as it was when the look that gave `seen` was taken.
-pub fn look_for_server(root: &Path, seen: Option<&str>) -> Result<Option<TreeNews>> {
+/// `base` is the branch that the server's config names.
+pub fn look_for_server(
+    root: &Path,
+    base: Option<String>,
+    seen: Option<&str>,
+) -> Result<Option<TreeNews>> {
     let mut git = GitCache::until(Pace::patient().deadline);
     let Some(tree) = Repository::at_root(Git::at(root).until(git.deadline)) else {
         let is_news = seen != Some("");
         return Ok(is_news.then(|| TreeNews { report: None, seen: String::new() }));
     };
-    let query = TreeQuery { root: root.to_owned(), base: None, folders: Default::default() };
+    let query = TreeQuery { root: root.to_owned(), base, folders: Default::default() };
     let glance = observe::glance(&tree, &query, &mut git)?;
     let now_seen = serde_json::to_string(&glance).expect("a glance is plain data");
     if seen == Some(now_seen.as_str()) {
@@ -40,6 +50,55 @@ pub fn look_for_server(root: &Path, seen: Option<&str>) -> Result<Option<TreeNew
     }
     let report = observe::report(&tree, &query, glance, &git)?;
     Ok(Some(TreeNews { report: Some(report), seen: now_seen }))
+}
+
+impl TreeReport {
+    /// For one that is too large to send.
+    pub fn abridge(&mut self) {
+        if let Ok(dirty) = &self.glance.dirty
+            && dirty.len() > ABRIDGED_PATHS
+        {
+            self.glance.dirty = Err(format!("{} files are too many to send", dirty.len()));
+        }
+        if let Ok(Some(comparison)) = &mut self.comparison {
+            let paths_each = ABRIDGED_PATHS / comparison.ahead.len().max(1);
+            for commit in &mut comparison.ahead {
+                commit.paths = commit.paths.iter().take(paths_each).cloned().collect();
+            }
+        }
+    }
+}
+
+/// No machine reads the tree of a run that has ended, so its branch is known to be merged only
+/// when some clone has seen all of its commits land.
+pub fn settle_landed(writer: &Writer, repository: &RepositoryId) -> Result<()> {
+    let mut ended = in_use_elsewhere(writer, repository)?;
+    ended.retain(|session| session.state != PeerState::Awake);
+    if ended.is_empty() {
+        return Ok(());
+    }
+    let mut landed = BTreeSet::new();
+    for commit in credit::landed_commits(writer, repository)? {
+        landed.insert(footprints::key(writer, &commit));
+    }
+    for session in &ended {
+        let Some(mut footprint) = Footprint::last(writer, session)? else { continue };
+        if footprint.land(&landed) && !waits_for_push(writer, &session.peer)? {
+            footprint.keep(writer, &session.peer)?;
+            claims::close_automatic(writer, &session.peer, |claim| {
+                matches!(claim.aspect, Aspect::Branch | Aspect::Merge)
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Work on the base branch itself has landed at once, and is unmerged until it is pushed.
+fn waits_for_push(reader: &Reader, peer: &PeerId) -> Result<bool> {
+    Ok(claims::standing(reader, peer)?.iter().any(|claim| match claim.source.wherever() {
+        Source::Merge { base, branch, .. } => base.strip_prefix("origin/") == Some(branch.as_str()),
+        _ => false,
+    }))
 }
 
 /// Does nothing unless `wake` is still the peer's latest.
@@ -62,7 +121,7 @@ pub fn apply_from(
             Footprint::forget(writer, peer)?;
         }
     }
-    let mut in_use = sessions_in_use(writer, &session.repository)?;
+    let mut in_use = in_use_near(writer, &session.repository, &[peer])?;
     in_use.extend(in_use_elsewhere(writer, &session.repository)?);
     Neighbours::of(writer, &in_use)?.restate(writer, &session, report)
 }

@@ -4,19 +4,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::branch_state::BranchState;
+use super::recall::KeptComparison;
 use crate::kernel::prelude::*;
 use crate::sources::worktrees::TreeSession;
 
-/// Runtime state, with HMACs for all that is text.
+/// Runtime state, with HMACs for all that is text. `footprint_paths` finds the footprints that have a path.
 pub const MIGRATIONS: Migrations = Migrations {
     name: "surveys",
     steps: &[
         "CREATE TABLE footprints (peer TEXT PRIMARY KEY, footprint TEXT NOT NULL);",
         "CREATE TABLE pair_trials (pair TEXT PRIMARY KEY, conflicts TEXT NOT NULL);",
+        "CREATE TABLE footprint_paths (peer TEXT, path TEXT, PRIMARY KEY (peer, path)) WITHOUT ROWID;
+         CREATE INDEX footprint_paths_by_path ON footprint_paths (path);
+         INSERT INTO footprint_paths (peer, path)
+             SELECT peer, value FROM footprints, json_each(footprint, '$.dirty')
+             UNION SELECT peer, paths.value
+             FROM footprints, json_each(footprint, '$.commits') commits, json_each(commits.value) paths;",
     ],
 };
 
-/// Every path and commit in it is a [`key`], but for `tip`.
+/// Every path and commit in it is a [`key`], but for `tip` and the commits of `comparison`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Footprint {
     /// As [`TreeSession::tree`].
@@ -27,6 +34,7 @@ pub struct Footprint {
     pub tip: Option<String>,
     /// Whether its work is merged, and nothing is uncommitted.
     pub is_done: bool,
+    pub comparison: Option<KeptComparison>,
     /// The paths of each unmerged commit.
     commits: BTreeMap<String, BTreeSet<String>>,
     dirty: BTreeSet<String>,
@@ -45,6 +53,7 @@ impl Footprint {
             base: state.comparison().map(|comparison| key(db, &comparison.base.commit)),
             tip: state.report.glance.head.clone(),
             is_done: state.is_done(),
+            comparison: KeptComparison::of(db, state.report),
             ..Footprint::default()
         };
         for commit in &state.unmerged {
@@ -66,13 +75,46 @@ impl Footprint {
     pub fn keep(&self, writer: &Writer, peer: &PeerId) -> Result<()> {
         let keep = "INSERT INTO footprints (peer, footprint) VALUES (?1, ?2)
                     ON CONFLICT (peer) DO UPDATE SET footprint = ?2 WHERE footprint != ?2";
-        writer.execute(keep, (peer, Json(self)))?;
+        if writer.execute(keep, (peer, Json(self)))? > 0 {
+            let paths: BTreeSet<&String> =
+                self.commits.values().flatten().chain(&self.dirty).collect();
+            writer.execute("DELETE FROM footprint_paths WHERE peer = ?1", [peer])?;
+            let list =
+                "INSERT INTO footprint_paths (peer, path) SELECT ?1, value FROM json_each(?2)";
+            writer.execute(list, (peer, Json(paths)))?;
+        }
         Ok(())
     }
 
     pub fn forget(writer: &Writer, peer: &PeerId) -> Result<()> {
         writer.execute("DELETE FROM footprints WHERE peer = ?1", [peer])?;
+        writer.execute("DELETE FROM footprint_paths WHERE peer = ?1", [peer])?;
         Ok(())
+    }
+
+    /// The peers, in any repository, whose footprints share a path with that of `peer`.
+    pub fn peers_beside(db: &Db, peer: &PeerId) -> Result<Vec<PeerId>> {
+        let sharing = "SELECT DISTINCT theirs.peer FROM footprint_paths own
+                       JOIN footprint_paths theirs USING (path) WHERE own.peer = ?1";
+        db.values(sharing, [peer])
+    }
+
+    pub fn has_commits(&self) -> bool {
+        !self.commits.is_empty()
+    }
+
+    /// The paths of a commit, if it is unmerged.
+    pub fn paths_of(&self, commit: &str) -> Vec<&String> {
+        self.commits.get(commit).into_iter().flatten().collect()
+    }
+
+    /// Leaves out its commits, if it has some and all are among these [`key`]s. Returns whether it did.
+    pub fn land(&mut self, landed: &BTreeSet<String>) -> bool {
+        if self.commits.is_empty() || !self.commits.keys().all(|commit| landed.contains(commit)) {
+            return false;
+        }
+        self.commits.clear();
+        true
     }
 
     /// The paths that both change. Commits that they share, as stacked branches do, are one change.

@@ -13,6 +13,7 @@ mod footprints;
 mod observe;
 mod overlaps;
 mod queue;
+mod recall;
 mod reconcile;
 mod refresh;
 mod report;
@@ -23,7 +24,7 @@ mod wording;
 
 use apply::Depth;
 pub use checking::{Checking, checks_due};
-pub use elsewhere::{TreeNews, apply_from, look_for_server};
+pub use elsewhere::{TreeNews, apply_from, look_for_server, settle_landed};
 use follow::Occasion;
 use footprints::Footprint;
 use queue::Request;
@@ -104,11 +105,17 @@ pub fn survey(call: &Call, wake: WakeId, checking: Checking) -> Result<()> {
     credit::enter_saved(call, Pace::patient());
     // A run that has just begun is owed word of where its last wake stopped.
     let is_awaited = !call.read(|reader| unread_before(reader, wake))?.is_empty();
-    survey_in_turn(call, wake, checking, is_awaited)
+    survey_in_turn(call, wake, Depth::Restate, checking, is_awaited)
 }
 
 /// `is_awaited` is whether the caller needs the survey to be over when this returns.
-fn survey_in_turn(call: &Call, wake: WakeId, checking: Checking, is_awaited: bool) -> Result<()> {
+fn survey_in_turn(
+    call: &Call,
+    wake: WakeId,
+    depth: Depth,
+    checking: Checking,
+    is_awaited: bool,
+) -> Result<()> {
     let visits =
         call.read(|reader| Visit::open_of_peer(reader, &leases::wake(reader, wake)?.peer))?;
     visits::reconcile_all(call, &visits, Depth::Restate, Pace::patient());
@@ -126,7 +133,7 @@ fn survey_in_turn(call: &Call, wake: WakeId, checking: Checking, is_awaited: boo
     request.serve(call, &session.repository.to_id(), || {
         let mut wakes = call.read(|reader| unread_before(reader, wake))?;
         wakes.push(wake);
-        let wakes: Vec<_> = wakes.into_iter().map(|wake| (wake, Depth::Restate)).collect();
+        let wakes: Vec<_> = wakes.into_iter().map(|wake| (wake, depth)).collect();
         reconcile(call, &session.repository, &wakes, Pace::patient())
     })?;
 
@@ -176,7 +183,7 @@ pub fn survey_peer(call: &Call, peer: &PeerId, checking: Checking) -> Result<()>
         let error = Code::NotFound.because("this peer has not run in a Git work tree");
         error.hint("Connect an agent, or wake it with --worktree DIR.")
     })?;
-    survey_in_turn(call, wake, checking, true)
+    survey_in_turn(call, wake, Depth::Reread, checking, true)
 }
 
 /// Check a peer's work tree now for new commits, conflicts and unsaved files

@@ -14,12 +14,18 @@ use crate::kernel::prelude::*;
 use crate::kernel::{Progress, Wakeline};
 use crate::record::usage::Owner;
 use crate::record::{intent, messages};
-use crate::sources::worktrees::WorkTree;
+use crate::sources::credit::CloneQuery;
+use crate::sources::worktrees::{WorkTree, configured_base};
 use crate::sources::{claiming, survey};
-use crate::team::{leases, peers};
+use crate::team::leases::{self, Lease};
+use crate::team::peers;
+use crate::team::repositories::RemoteClone;
 
 /// A report that says it is older than this comes from a clock that was changed.
 const OLDEST: Span = Span::days(30);
+
+/// How many of the commands that a run's shell is running are kept.
+const COMMANDS_LIMIT: usize = 64;
 
 /// When a hook fired, by both clocks.
 #[derive(Clone, Copy)]
@@ -44,11 +50,19 @@ impl Report {
                     return call.write(|writer| hear_hook(writer, &visiting, *hook, timing));
                 }
                 News::Doorbell => answer.ring = should_ring(call, &visiting)?,
+                News::Sign(sign) => call.write(|writer| sign.hear(writer, &visiting))?,
+                News::Clone(clone) => {
+                    answer.wanted = call.read(|reader| wanted_of(reader, &visiting, &clone))?;
+                }
+                News::TerminalClosed => call.write(|writer| close(writer, &visiting))?,
                 News::Sources(found) => {
                     answer.sources = call.write(|writer| {
                         let Some(run) = visiting.find_even_if_over(writer)? else {
                             return Ok(Vec::new());
                         };
+                        if let Some(repository) = repository_of(writer, &run)? {
+                            answer.base = configured_base(writer, &repository)?;
+                        }
                         claiming::follow_sources(writer, &visiting.machine.name, &run.peer, &found)
                     })?;
                 }
@@ -136,7 +150,7 @@ fn hear_hook(writer: &Writer, visiting: &Visiting, hook: Hook, timing: Timing) -
     Ok(outcome)
 }
 
-/// Whatever its sender put there, it names no path or process of this machine, and its text is bounded.
+/// Whatever its sender put there, no path or process in it is looked up here, and its text is bounded.
 fn as_heard_here(mut hook: Hook, visiting: &Visiting, timing: Timing) -> Result<Hook> {
     hook.arrival = Arrival {
         harness: visiting.told.harness,
@@ -145,7 +159,9 @@ fn as_heard_here(mut hook: Hook, visiting: &Visiting, timing: Timing) -> Result<
         ..Arrival::new(visiting.process.clone(), Default::default())
     };
     hook.log = None;
-    hook.commands = None;
+    if let Some(commands) = &mut hook.commands {
+        commands.truncate(COMMANDS_LIMIT);
+    }
     hook.fired_at = timing.ours;
     hook.said = hook.said.map_texts(intent::excerpt);
     for label in hook.event.iter().chain(&hook.details.subagent) {
@@ -178,22 +194,52 @@ fn hear_findings(writer: &Writer, visiting: &Visiting, news: News) -> Result<()>
     let wake = run.state.remote.wake;
     match (news, wake) {
         (News::Commits(seen), _) => {
-            seen.enter(writer, machine, &visiting.told.key(), &run.peer, wake)
+            let head = writer.last_seq();
+            let repository = seen.enter(writer, machine, &visiting.told.key(), &run.peer, wake)?;
+            if writer.last_seq() != head {
+                survey::settle_landed(writer, &repository)?;
+            }
+            Ok(())
         }
         (News::Tree(report), Some(wake)) => {
             survey::apply_from(writer, machine, &run.peer, wake, report.as_deref())
         }
         (News::Usage(seen), _) => {
             let Some(conversation) = visiting.told.conversation() else { return Ok(()) };
-            let repository = match wake {
-                Some(wake) => leases::wake(writer, wake)?.repository,
-                None => None,
-            };
-            let owner = Owner { peer: run.peer, repository };
+            let owner = Owner { repository: repository_of(writer, &run)?, peer: run.peer };
             seen.store(writer, &owner, conversation.harness.id(), &conversation.session)
         }
         _ => Ok(()),
     }
+}
+
+fn repository_of(reader: &Reader, run: &Run) -> Result<Option<RepositoryId>> {
+    match run.state.remote.wake {
+        Some(wake) => Ok(leases::wake(reader, wake)?.repository),
+        None => Ok(None),
+    }
+}
+
+fn wanted_of(
+    reader: &Reader,
+    visiting: &Visiting,
+    clone: &RemoteClone,
+) -> Result<Option<CloneQuery>> {
+    let repository = clone.known(reader, &visiting.machine.name)?;
+    match (repository, visiting.find_even_if_over(reader)?) {
+        (Some(repository), Some(run)) => CloneQuery::of(reader, &repository, &run.peer).map(Some),
+        _ => Ok(None),
+    }
+}
+
+/// A UI that goes between turns has quit, and one that goes in a turn has crashed.
+fn close(writer: &Writer, visiting: &Visiting) -> Result<()> {
+    let Some(mut run) = visiting.find_exactly(writer)? else { return Ok(()) };
+    if let Some(lease) = run.own_lease(writer)? {
+        leases::holder_exited(writer, Lease { leaving: !run.state.phase.is_in_turn(), ..lease })?;
+    }
+    run.end(writer)?;
+    run.save(writer)
 }
 
 fn hear_of_process(writer: &Writer, visiting: &Visiting, news: &News) -> Result<()> {

@@ -3,14 +3,17 @@
 //!
 //! `report` is what crosses the network. `placing` finds a report's run, and gives a new one its peer
 //! and its lease. `hearing` applies the report, and `claimant` places a command or an MCP call.
+//! `signs` follows a run between its hooks.
 
 mod claimant;
 mod hearing;
 mod placing;
 mod report;
+mod signs;
 
 pub use claimant::Claimant;
 pub use report::{Answer, Folder, News, RemoteRun, Report};
+pub use signs::RunWatch;
 
 use crate::kernel::prelude::*;
 use crate::kernel::{AccessKey, KeyScope};

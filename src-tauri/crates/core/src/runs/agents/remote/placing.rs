@@ -91,7 +91,13 @@ impl<'a> Visiting<'a> {
         Ok(elsewhere.pop())
     }
 
-    /// The same, or else the last one of its conversation that has ended.
+    /// The run of its very conversation and process, unless that has ended.
+    pub fn find_exactly(&self, db: &Db) -> Result<Option<Run>> {
+        let runs = self.runs(db)?;
+        Ok(runs.into_iter().rfind(|run| !run.state.over && run.session == self.told.session))
+    }
+
+    /// Its run, or else the last one of its conversation that has ended.
     pub fn find_even_if_over(&self, db: &Db) -> Result<Option<Run>> {
         let own = self.runs(db)?.into_iter().rfind(|run| run.session == self.told.session);
         match own {
@@ -146,7 +152,12 @@ impl<'a> Visiting<'a> {
     }
 
     fn peers_near(&self, reader: &Reader, folder: &Folder) -> Result<Vec<PeerId>> {
-        let own = TreeElsewhere::at(reader, &tree_key(reader, &folder.root))?;
+        let mut own = TreeElsewhere::at(reader, &tree_key(reader, &folder.root))?;
+        // Containers have the same path, whichever repository is there.
+        if let Some(clone) = &folder.clone {
+            let repository = clone.known(reader, &self.machine.name)?;
+            own.retain(|known| known.repository.is_none() || known.repository == repository);
+        }
         let mut near: Vec<PeerId> = own.into_iter().map(|known| known.peer).collect();
         let (Some(clone), Some(siblings)) = (&folder.clone, &folder.siblings) else {
             return Ok(near);

@@ -8,9 +8,10 @@ use wakeline_harness::{Harness, Said, Stop};
 
 use super::super::conversations::Conversation;
 use super::super::{Arrival, Hook};
+use super::signs::SeenSign;
 use crate::kernel::prelude::*;
 use crate::sources::claiming::SourceToWatch;
-use crate::sources::credit::{RunKey, SeenCommits};
+use crate::sources::credit::{CloneQuery, RunKey, SeenCommits};
 use crate::sources::session_logs::SeenUsage;
 use crate::sources::survey::TreeReport;
 use crate::team::leases::ProcessId;
@@ -34,14 +35,19 @@ pub struct Report {
 #[serde(rename_all = "camelCase")]
 pub enum News {
     Hook(Box<Hook>),
-    Commits(SeenCommits),
+    Sign(SeenSign),
+    /// It is about to report commits of this clone, and asks what to look for there.
+    Clone(RemoteClone),
+    Commits(Box<SeenCommits>),
     /// None once the tree is gone.
     Tree(Option<Box<TreeReport>>),
     Usage(SeenUsage),
     /// What it found of the sources in the last answer, which may be none.
     Sources(Vec<SourceToWatch>),
-    /// A hook waits to wake the agent, and asks whether it should.
+    /// Something waits to wake the agent, and asks whether it should.
     Doorbell,
+    /// A daemon hosts the run, and the terminal UI that showed it has quit or begun another.
+    TerminalClosed,
     /// This and the next two are about every run of the process.
     Alive,
     /// Its MCP server has been closed.
@@ -58,6 +64,10 @@ pub struct Answer {
     pub ring: bool,
     /// The sources of its peer's own claims that this machine is to watch.
     pub sources: Vec<SourceToWatch>,
+    /// With those: the base branch of its work tree, if the operator named one.
+    pub base: Option<String>,
+    /// What to look for in the clone that it asked about.
+    pub wanted: Option<CloneQuery>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -87,6 +97,15 @@ impl Report {
     /// One that is sent as it is made.
     pub fn now(run: RemoteRun, at: Time, news: News) -> Report {
         Report { run, at, resent_at: None, news }
+    }
+
+    /// Leaves out what is needed least, of one that is too large to send.
+    pub fn abridge(&mut self) {
+        match &mut self.news {
+            News::Commits(seen) => seen.abridge(),
+            News::Tree(Some(report)) => report.abridge(),
+            _ => {}
+        }
     }
 }
 
