@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, test } from "../support/index.ts";
 import { Lane, lines, project } from "../support/lanes.ts";
 
@@ -22,7 +22,6 @@ test("a branch shows what it changed since it forked, even once its tree is gone
     name: "parser",
     base: "main",
     ahead: 1,
-    unsaved: ["draft.txt"],
   });
   expect(changes.files).toMatchObject([
     { path: ":(glob)*", added: null, diff: expect.not.stringContaining("dates") },
@@ -40,10 +39,41 @@ test("a branch shows what it changed since it forked, even once its tree is gone
   main.git("worktree", "remove", "--force", heron.tree.path);
   expect(await home.ok(["changes", "heron"])).toMatchObject({
     files: changes.files,
-    branch: { unsaved: [] },
+    uncommitted: [],
   });
   main.git("branch", "-D", "parser");
   expect((await home.refused(["changes", "heron"])).message).toContain("neither the work tree");
+});
+
+test("what is not committed is compared too, and nothing is staged for it", async ({ home }) => {
+  const { tree } = await Lane.open(home, "heron", project(home).worktree("parser"));
+  tree.commit({ files: { "gone.txt": "old\n", "kept.txt": lines({}), "shared.txt": "one\n" } });
+  tree.git("mv", "kept.txt", "moved.txt");
+  rmSync(join(tree.path, "gone.txt"));
+  symlinkSync(home.file("outside.txt", "not in the tree\n"), join(tree.path, "link"));
+  tree.write({
+    "*": "diff --git a/x b/x\n--- a/x",
+    "huge.log": "a line\n".repeat(200_000),
+    "picture.png": "\0",
+    "shared.txt": "two\n",
+  });
+  const index = resolve(tree.path, tree.git("rev-parse", "--git-path", "index").trim());
+  const before = readFileSync(index);
+
+  const notCompared = { added: null, diff: expect.stringMatching(/^Not compared/) };
+  expect((await home.ok(["changes", "heron"])).uncommitted).toMatchObject([
+    { path: "*", added: 2, diff: "new file\n@@ -0,0 +1,2 @@\n+diff --git a/x b/x\n+--- a/x" },
+    { path: "gone.txt", removed: 1, diff: expect.stringMatching(/^deleted file.*\n-old$/s) },
+    { path: "huge.log", ...notCompared },
+    { path: "link", ...notCompared },
+    { path: "moved.txt", renamedFrom: "kept.txt", diff: "" },
+    { path: "picture.png", ...notCompared },
+    { path: "shared.txt", added: 1, removed: 1, diff: "@@ -1 +1 @@\n-one\n+two" },
+  ]);
+  expect(readFileSync(index)).toEqual(before);
+
+  const { stdout } = await home.run(["changes", "heron", "--file", "shared.txt"]);
+  expect(stdout).toMatch(/\nshared.txt .*\+one\n\nNot committed: shared.txt .*\+two\n$/s);
 });
 
 test("a commit shows its message and files, with or without its repository", async ({ home }) => {
@@ -117,7 +147,9 @@ test("a diff runs no program that the repository configures", async ({ home }) =
   for (const key of [...keys, "core.fsmonitor"]) main.git("config", key, program);
   heron.tree.write({ "shared.txt": "CHANGED\n" });
 
-  expect((await home.ok(["changes", "heron"])).files[1].diff).toContain("+changed");
+  const { files, uncommitted } = await home.ok(["changes", "heron"]);
+  expect(files[1].diff).toContain("+changed");
+  expect(uncommitted).toMatchObject([{ diff: expect.stringContaining("-changed\n+CHANGED") }]);
   expect(existsSync(ran)).toBe(false);
   heron.tree.git("diff", "main", "parser");
   expect(existsSync(ran)).toBe(true);

@@ -8,7 +8,10 @@ use wakeline_host::os_string;
 use crate::{Git, Result};
 
 /// A larger file is taken for binary, so that Git does not compare it line by line.
-const LARGE_FILE: &str = "core.bigFileThreshold=8m";
+pub(crate) const LARGE_FILE: &str = "core.bigFileThreshold=8m";
+/// Git's own comparison, with none of the programs for diffs that a repository may configure.
+pub(crate) const PLAIN: [&str; 4] =
+    ["--find-renames", "--no-ext-diff", "--no-textconv", "--submodule=short"];
 
 /// Two resolved commits. `from` is None for a commit that has no parent.
 #[derive(Clone, Debug)]
@@ -58,27 +61,32 @@ impl Git {
     pub fn diff(&self, range: &Range, file: &ChangedFile, limit: usize) -> Result<Diff> {
         let mut command = self.comparison(range, &["--patch"]);
         command.arg(&file.path).args(&file.renamed_from);
-        let mut bytes = self.first_bytes(&mut command, limit + 1)?;
-        let is_cut = bytes.len() > limit;
-        if is_cut {
-            let last_line_end = bytes[..limit].iter().rposition(|&byte| byte == b'\n');
-            bytes.truncate(last_line_end.unwrap_or(0));
-        }
-        Ok(Diff { text: without_names(&String::from_utf8_lossy(&bytes)), is_cut })
+        Ok(Diff::of(self.first_bytes(&mut command, limit + 1)?, limit))
     }
 
-    /// It compares stored objects, so no filter runs, and it turns off the programs for diffs.
+    /// It compares stored objects, so no filter runs.
     fn comparison(&self, range: &Range, options: &[&str]) -> Command {
         let mut command = self.plumbing(["-c", LARGE_FILE, "diff-tree", "-r", "--root"]);
-        command.args(["--no-commit-id", "--find-renames", "--no-ext-diff", "--no-textconv"]);
-        command.args(["--ignore-submodules=none", "--submodule=short"]).args(options);
+        command.args(["--no-commit-id", "--ignore-submodules=none"]).args(PLAIN).args(options);
         command.args(&range.from).arg(&range.to).arg("--");
         command
     }
 }
 
+impl Diff {
+    /// From one file's patch, of which at most `limit` bytes are kept.
+    pub(crate) fn of(mut patch: Vec<u8>, limit: usize) -> Diff {
+        let is_cut = patch.len() > limit;
+        if is_cut {
+            let last_line_end = patch[..limit].iter().rposition(|&byte| byte == b'\n');
+            patch.truncate(last_line_end.unwrap_or(0));
+        }
+        Diff { text: without_names(&String::from_utf8_lossy(&patch)), is_cut }
+    }
+}
+
 /// A record is `ADDED REMOVED PATH`, with tabs between. A rename has its two paths in the next two.
-fn parse_counts(records: &[Vec<u8>]) -> Vec<ChangedFile> {
+pub(crate) fn parse_counts(records: &[Vec<u8>]) -> Vec<ChangedFile> {
     let number = |field: &[u8]| String::from_utf8_lossy(field).parse::<u64>().ok();
     let mut files = Vec::new();
     let mut records = records.iter();

@@ -2,6 +2,7 @@
 //!
 //! A read runs no program that the repository configures, and fetches nothing. It needs Git 2.34.
 
+mod base_files;
 mod branches;
 mod compose;
 mod contents;
@@ -9,6 +10,7 @@ mod diff;
 mod drivers;
 mod folders;
 mod history;
+mod ignored;
 mod landing;
 mod mailmap;
 mod merge;
@@ -23,6 +25,7 @@ mod stamps;
 mod status;
 mod steps;
 mod tree;
+mod uncommitted;
 mod worktrees;
 
 pub use branches::{Branches, Tip};
@@ -42,6 +45,7 @@ pub use repository::Repository;
 pub use status::Status;
 pub use steps::{Step, StepKind, steps};
 pub use tree::{EntryKind, Tree, TreeEntry};
+pub use uncommitted::Uncommitted;
 pub use worktrees::Worktree;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -18,6 +18,7 @@
   <TaskStatus task={reading} label="Reading Git" />
   {#if reading.data}
     {const { peer, branch, commit, files, filesOmitted } = $derived(reading.data)}
+    {const { uncommitted, uncommittedOmitted } = $derived(reading.data)}
     {#if branch}
       <p>
         <PeerLink {peer} />: <code><Text value={branch.name} /></code>
@@ -28,12 +29,20 @@
           has no unmerged commits.
         {/if}
       </p>
-      {#if branch.unsaved.length > 0}
-        <p class="unsaved">
-          <Icon name="alert" /> Not committed, so not shown:
-          <span class="mono"><Text value={branch.unsaved.join(", ")} /></span>
-          {#if branch.unsavedOmitted > 0}and {branch.unsavedOmitted} more{/if}
-        </p>
+      {#if uncommitted.length > 0}
+        <h3 class="uncommitted">
+          <Icon name="alert" /> Not committed: {count(
+            uncommitted.length + uncommittedOmitted,
+            "file",
+          )}
+        </h3>
+        {#each uncommitted as file, index (index)}
+          <FileDiff {file} {request} list="uncommitted" />
+        {/each}
+        {#if uncommittedOmitted > 0}
+          <p class="muted">And {count(uncommittedOmitted, "more file")}.</p>
+        {/if}
+        {#if files.length > 0}<h3>Committed</h3>{/if}
       {/if}
     {:else if commit}
       <blockquote><Text value={commit.message} /></blockquote>
@@ -60,7 +69,7 @@
     white-space: pre-wrap;
   }
 
-  .unsaved {
+  .uncommitted {
     color: var(--warn);
   }
 </style>

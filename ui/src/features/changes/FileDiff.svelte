@@ -9,12 +9,14 @@
   interface Props {
     file: Data<"changes">["files"][number];
     request: Request<"changes">;
+    /** Which list of the answer it is in. One path may be in both. */
+    list?: "files" | "uncommitted";
   }
 
-  let { file, request }: Props = $props();
+  let { file, request, list = "files" }: Props = $props();
 
   const alone = task("changes");
-  const { diff, cut, added, removed } = $derived(alone.data?.files[0] ?? file);
+  const { diff, cut, added, removed } = $derived(alone.data?.[list][0] ?? file);
   const lines = $derived(linesOf(diff ?? ""));
 </script>
 

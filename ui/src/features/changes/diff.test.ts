@@ -13,3 +13,10 @@ test("each line has the number that it has in its own side's file", () => {
     ["removed", 40],
   ]);
 });
+
+test("a new file says so in plain words, and keeps a mode that matters", () => {
+  const texts = (mode: number) =>
+    linesOf(`new file mode ${mode}\n@@ -0,0 +1 @@\n+a`).map(({ text }) => text);
+  expect(texts(100644)).toEqual(["New file", "+a"]);
+  expect(texts(100755)).toEqual(["new file mode 100755", "+a"]);
+});

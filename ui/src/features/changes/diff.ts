@@ -10,6 +10,13 @@ export interface DiffLine {
 
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 
+/** Git's words for an ordinary file. Any other mode is worth seeing as it is. */
+const PLAINLY = new Map([
+  ["new file", "New file"],
+  ["new file mode 100644", "New file"],
+  ["deleted file mode 100644", "Deleted"],
+]);
+
 export function linesOf(diff: string) {
   const lines: DiffLine[] = [];
   let before = 0;
@@ -27,8 +34,9 @@ export function linesOf(diff: string) {
     } else if (text.startsWith(" ")) {
       before += 1;
       lines.push({ kind: "same", text, number: after++ });
-    } else {
-      lines.push({ kind: "note", text });
+    } else if (!hunk || (before > 0 && after > 0)) {
+      // The one hunk of a new or deleted file needs no heading.
+      lines.push({ kind: "note", text: PLAINLY.get(text) ?? text });
     }
   }
   return lines;

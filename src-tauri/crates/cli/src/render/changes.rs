@@ -3,7 +3,7 @@
 use wakeline_core::kernel::text::counted;
 use wakeline_core::views::changes::{ChangeSet, ChangedBranch, FileChange};
 
-use crate::page::{BAD, GOOD, Page, WARNING, styled};
+use crate::page::{BAD, GOOD, Page, styled};
 
 pub fn changes(changes: &ChangeSet, page: &mut Page) {
     if let Some(branch) = &changes.branch {
@@ -22,40 +22,36 @@ pub fn changes(changes: &ChangeSet, page: &mut Page) {
             }
         }
     }
+    let is_alone = changes.files.len() <= 1 && changes.uncommitted.len() <= 1;
     if changes.commit.as_ref().is_none_or(|commit| commit.unreadable.is_none()) {
         for change in &changes.files {
-            file(change, changes.files.len() == 1, page);
+            file(change, "", is_alone, page);
         }
     }
     if changes.files_omitted > 0 {
         page.note(format!("And {}.", counted(changes.files_omitted, "more file")));
     }
+    for change in &changes.uncommitted {
+        file(change, "Not committed: ", is_alone, page);
+    }
+    if changes.uncommitted_omitted > 0 {
+        let more = counted(changes.uncommitted_omitted, "more uncommitted file");
+        page.note(format!("And {more}."));
+    }
 }
 
-fn introduce(branch: &ChangedBranch, page: &mut Page) {
-    let ChangedBranch { name, base, ahead, unsaved, unsaved_omitted } = branch;
+fn introduce(ChangedBranch { name, base, ahead }: &ChangedBranch, page: &mut Page) {
     if *ahead == 0 {
         page.heading(format!("{name} has no unmerged commits"));
     } else {
         page.heading(format!("{name} is {} ahead of {base}", counted(*ahead, "commit")));
     }
-    if !unsaved.is_empty() {
-        let more = if *unsaved_omitted > 0 {
-            format!(" and {unsaved_omitted} more")
-        } else {
-            String::new()
-        };
-        page.line(styled(
-            format!("Not committed, so not shown: {}{more}", unsaved.join(", ")),
-            WARNING,
-        ));
-    }
 }
 
-fn file(file: &FileChange, is_alone: bool, page: &mut Page) {
+fn file(file: &FileChange, label: &str, is_alone: bool, page: &mut Page) {
     let name = match &file.renamed_from {
-        Some(from) => format!("{from} -> {}", file.path),
-        None => file.path.clone(),
+        Some(from) => format!("{label}{from} -> {}", file.path),
+        None => format!("{label}{}", file.path),
     };
     match (file.added, file.removed) {
         (Some(added), Some(removed)) => page.heading(format!("{name}  +{added} -{removed}")),

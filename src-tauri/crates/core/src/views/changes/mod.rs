@@ -45,8 +45,12 @@ pub struct ChangeSet {
     pub branch: Option<ChangedBranch>,
     /// Null for a branch.
     pub commit: Option<ShownCommit>,
+    /// What is committed.
     pub files: Vec<FileChange>,
     pub files_omitted: usize,
+    /// What a branch's work tree holds beyond its last commit, untracked files too.
+    pub uncommitted: Vec<FileChange>,
+    pub uncommitted_omitted: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -56,9 +60,6 @@ pub struct ChangedBranch {
     pub base: String,
     /// How many commits the base lacks.
     pub ahead: usize,
-    /// Files in its work tree with changes that are not committed, and so not in the diff.
-    pub unsaved: Vec<String>,
-    pub unsaved_omitted: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -80,7 +81,7 @@ impl Operation for ShowChanges {
     fn run(self, call: &Call) -> Result<ChangeSet> {
         let deadline = Instant::now() + GIT_LIMIT;
         let only = self.file.as_deref();
-        match (&self.peer, self.commit) {
+        let changes = match (&self.peer, self.commit) {
             (Some(peer), None) => {
                 call.read(|reader| BranchTarget::find(reader, peer))?.read(only, deadline)
             }
@@ -88,6 +89,13 @@ impl Operation for ShowChanges {
                 call.read(|reader| CommitTarget::find(reader, seq))?.read(only, deadline)
             }
             _ => Err(Code::Invalid.because("name either a peer or a commit")),
+        }?;
+        if let Some(path) = only
+            && changes.files.is_empty()
+            && changes.uncommitted.is_empty()
+        {
+            return Err(Code::NotFound.because(format!("{path:?} is not among the changed files")));
         }
+        Ok(changes)
     }
 }

@@ -1,5 +1,6 @@
 //! What to compare. `find` reads the trail, and `read` then asks Git, outside any transaction.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -13,8 +14,6 @@ use crate::record::activity;
 use crate::record::deeds::{Committed, DeedCommitted};
 use crate::sources::worktrees::{self, TreeSession};
 use crate::team::{leases, peers, repositories};
-
-const UNSAVED_LISTED: usize = 100;
 
 /// The branch of a peer's latest run in a work tree.
 pub struct BranchTarget {
@@ -32,7 +31,7 @@ pub struct BranchTarget {
 struct Found {
     git: Git,
     tip: Tip,
-    unsaved: Vec<String>,
+    dirty: BTreeSet<String>,
 }
 
 impl BranchTarget {
@@ -60,16 +59,16 @@ impl BranchTarget {
     }
 
     pub fn read(self, only: Option<&str>, deadline: Instant) -> Result<ChangeSet> {
-        let Found { git, tip, mut unsaved } = self.locate(deadline)?;
+        let Found { git, tip, dirty } = self.locate(deadline)?;
         let (ahead, base) = self.nearest_base(&git, &tip)?;
-        let files = files::read(&git, &git.range_since_fork(&base.commit, &tip.commit)?, only)?;
-        let unsaved_omitted = unsaved.len().saturating_sub(UNSAVED_LISTED);
-        unsaved.truncate(UNSAVED_LISTED);
-        let branch =
-            ChangedBranch { name: tip.name, base: base.name, ahead, unsaved, unsaved_omitted };
+        let range = git.range_since_fork(&base.commit, &tip.commit)?;
+        let files = files::committed(&git, &range, only)?;
+        let uncommitted = files::uncommitted(&git, &tip.commit, dirty, only)?;
         Ok(ChangeSet {
             peer: self.peer,
-            branch: Some(branch),
+            branch: Some(ChangedBranch { name: tip.name, base: base.name, ahead }),
+            uncommitted: uncommitted.listed,
+            uncommitted_omitted: uncommitted.omitted,
             commit: None,
             files: files.listed,
             files_omitted: files.omitted,
@@ -85,12 +84,12 @@ impl BranchTarget {
                 .head
                 .ok_or_else(|| Code::NotFound.because("its branch has no commit yet"))?;
             let tip = Tip { name: status.branch.unwrap_or_else(|| "HEAD".into()), commit };
-            return Ok(Found { git, tip, unsaved: status.dirty.into_iter().collect() });
+            return Ok(Found { git, tip, dirty: status.dirty });
         }
         if let Some(branch) = &self.branch {
             for git in still_there(&self.folders, deadline) {
                 if let Some(tip) = git.branches()?.tip(branch) {
-                    return Ok(Found { git, tip, unsaved: Vec::new() });
+                    return Ok(Found { git, tip, dirty: BTreeSet::new() });
                 }
             }
         }
@@ -158,6 +157,8 @@ impl CommitTarget {
             peer: self.peer,
             branch: None,
             commit: Some(commit),
+            uncommitted: Vec::new(),
+            uncommitted_omitted: 0,
             files: files.listed,
             files_omitted: files.omitted,
         })
@@ -169,7 +170,7 @@ impl CommitTarget {
                 Err(wakeline_git::Error::UnknownRevision(_)) => continue,
                 resolved => resolved?,
             };
-            return Ok(Some(files::read(&git, &git.range_of(&commit)?, only)?));
+            return Ok(Some(files::committed(&git, &git.range_of(&commit)?, only)?));
         }
         Ok(None)
     }
