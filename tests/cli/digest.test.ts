@@ -6,6 +6,7 @@ import { project } from "../support/lanes.ts";
 import { ClaudeLog } from "../support/session-logs.ts";
 
 const texts = (list: any) => list.items.map((item: any) => item.text);
+const names = ({ peers }: any) => peers.map(({ peer }: any) => peer.name);
 const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_000).toISOString();
 
 /** wren finishes, kite's work lands, tern asks a question and plover crashes. */
@@ -46,7 +47,8 @@ test("the digest tells what each peer was asked, did, landed, spent and is stuck
     crashes: 1,
     spent: { cost: 0.12 },
   });
-  expect(digest.peers.slice(2).map(({ peer }: any) => peer.name)).toEqual(["wren", "kite"]);
+  expect(names(digest)).toEqual(["tern", "plover", "wren", "kite"]);
+  expect(of("tern").lastSaid).toBeNull();
   expect(texts(of("plover").stuck)).toEqual(["Crashed. Left 1 unmerged commit"]);
   expect(texts(of("tern").stuck)).toEqual([expect.stringContaining("Shall I retry for ever?")]);
   expect(of("kite")).toMatchObject({
@@ -66,6 +68,9 @@ test("the digest tells what each peer was asked, did, landed, spent and is stuck
     totals: digest.totals,
     peersOmitted: 3,
   });
+
+  const fromNowOn = await home.ok(["digest", "--since", hoursAgo(0)]);
+  expect(fromNowOn.totals).toMatchObject({ commits: 0, ready: 1 });
 
   // Git dates a commit in whole seconds, so its place among these is not fixed.
   const told = (await home.ok(["feed"])).lines.filter(
@@ -102,6 +107,39 @@ test("it covers its period and no more, and counts what it does not name", async
   ]);
   expect((await home.ok(["digest", "--since", "1m ago"])).text).toContain("Nothing has happened.");
   expect((await home.refused(["digest", "--since", "2999-01-01"])).code).toBe("invalid");
+});
+
+test("it ends at --as-of, for work and for tokens, and narrows to a repository", async ({
+  home,
+}) => {
+  const [shop, blog] = [home.repository("shop"), home.repository("blog")];
+  const ada = "Ada <ada@example.com>";
+  for (const hours of [5, 3, 1]) {
+    shop.commit({ author: ada, message: `Shop ${hours}`, at: hoursAgo(hours) });
+  }
+  blog.commit({ author: ada, message: "Blog 4", at: hoursAgo(4) });
+  blog.commit({ author: "Bo <bo@example.com>", message: "Blog 3", at: hoursAgo(3) });
+  for (const { path } of [shop, blog]) await home.ok(["import", "git", path]);
+  const log = new ClaudeLog(home, "night", shop.path);
+  for (const hours of [50, 26, 3, 1]) log.answer(`a${hours}`, { at: hoursAgo(hours) });
+  await home.ok(["import", "sessions"]);
+
+  const until = ["digest", "--as-of", hoursAgo(2)];
+  const then = await home.ok([...until, "--since", "30h ago"]);
+  expect(then.totals).toMatchObject({ commits: 4, spent: { cost: 0.24 } });
+  expect(then.text).toMatch(/^# From .* to .* UTC\n/);
+  expect((await home.refused([...until, "--since", "1h ago"])).code).toBe("invalid");
+
+  const ofShop = await home.ok(["digest", "--repository", "shop"]);
+  expect(ofShop.totals).toMatchObject({ commits: 3, spent: { cost: 0.24 } });
+  expect(ofShop.text).toMatch(/^# Since .*, in shop\n/);
+  expect(ofShop.text).not.toMatch(/Blog|Bo/);
+  const ofBlog = await home.ok(["digest", "--repository", "blog"]);
+  expect(ofBlog.peers.flatMap(({ done }: any) => texts(done)).toSorted()).toEqual([
+    "Blog 3",
+    "Blog 4",
+  ]);
+  expect(ofBlog.text).not.toContain("$");
 });
 
 test("whatever agents wrote is only text to a Markdown parser", async ({ home }) => {

@@ -25,7 +25,7 @@ beforeAll(async () => {
   await heron.commit("Bound the queue");
   tree.write({ "page.html": `${MARKUP}\n` });
   await heron.shell("git add page.html && git commit -qm 'Add the page'");
-  tree.write({ "draft.txt": "" });
+  tree.write({ "draft.txt": "Half done\n" });
   await heron.agent.crash();
   await home.ok(["survey", "heron"]);
 
@@ -80,6 +80,10 @@ test("the scrubber steps through the lines of the feed, and back to live", async
   await window.click("Step back");
   await window.waitForText(lines[1].verb, ".banner");
   await expect.poll(() => window.script(shownAt)).not.toContain("crashed");
+  await window.go("/digest");
+  await window.waitForText(/From .* to .*2 commits/, "main header");
+  expect(await window.text("main")).not.toMatch(/crash/i);
+  await window.go("/");
   await window.click("Step forward");
   await window.waitForText("heron crashed", ".banner");
   await window.click("Step forward");
@@ -91,8 +95,15 @@ test("Ctrl+K opens a branch's diff, and a commit opens as its message and files"
   await window.type("Search", "changes her");
   await window.waitForText("See the changes of heron", "[aria-selected=true]");
   await window.press(Keys.Enter);
-  await window.waitForText(/queue is 2 commits ahead of main.*not shown: draft.txt/, "dialog");
-  expect(await window.texts("[data-line=added]")).toEqual(["+Bound the queue", `+${MARKUP}`]);
+  await window.waitForText(
+    /queue is 2 commits ahead of main.*Not committed: 1 file.*draft.txt/,
+    "dialog",
+  );
+  expect(await window.texts("[data-line=added]")).toEqual([
+    "+Half done",
+    "+Bound the queue",
+    `+${MARKUP}`,
+  ]);
   expect(await window.accessibilityViolations()).toEqual([]);
   await window.press(Keys.Escape);
 

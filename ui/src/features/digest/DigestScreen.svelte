@@ -7,7 +7,9 @@
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { filtered, router } from "$lib/router.svelte";
+  import { scope } from "$lib/scope.svelte";
   import SeeChanges from "../changes/SeeChanges.svelte";
+  import RepositoryFilter from "../overview/RepositoryFilter.svelte";
   import { catchUp, leftAt } from "./absence.svelte";
   import { headlines } from "./digest";
   import PeerDigest from "./PeerDigest.svelte";
@@ -15,16 +17,27 @@
   const PERIODS = { "12 hours": 12 * HOUR, "24 hours": DAY, "3 days": 3 * DAY, "7 days": 7 * DAY };
 
   const left = leftAt();
-  const digest = query("digest", () => ({ since: router.param("since") ?? left }));
+  const digest = query("digest", () => ({ ...scope, since: start(), asOf: moment.asOf }));
   onMount(catchUp);
 
-  const note = $derived(
-    digest.data &&
-      [`Since ${dayAndTime(digest.data.since)}`, ...headlines(digest.data.totals)].join(" · "),
-  );
+  const note = $derived.by(() => {
+    if (!digest.data) return undefined;
+    const { since, until, totals } = digest.data;
+    const period = until
+      ? `From ${dayAndTime(since)} to ${dayAndTime(until)}`
+      : `Since ${dayAndTime(since)}`;
+    return [period, ...headlines(totals)].join(" · ");
+  });
+
+  /** With the scrubber before the period's start, the digest is of the day up to the scrubber. */
+  function start() {
+    const since = router.param("since") ?? left;
+    const isAfterMoment = since && moment.asOf && Date.parse(since) > Date.parse(moment.asOf);
+    return isAfterMoment ? undefined : since;
+  }
 
   function lookBack(length: number) {
-    router.go(filtered("digest", { since: timestamp(Date.now() - length) }));
+    router.go(filtered("digest", { since: timestamp(moment.now - length) }));
   }
 
   function replay(since: string) {
@@ -48,7 +61,7 @@
       <button class="primary" onclick={() => copy(text)}>Copy as Markdown</button>
     {/if}
   {/snippet}
-  {#if !moment.live}<p class="muted">The digest runs up to now, wherever the scrubber is.</p>{/if}
+  <RepositoryFilter />
   <Loaded query={digest}>
     {#snippet children({ peers, peersOmitted })}
       {#if peers.some(({ ready }) => ready)}
@@ -58,7 +71,7 @@
               {#if ready}
                 <li class="row">
                   <p class="grow clamp"><PeerLink {peer} />: <Text value={ready.text} ours /></p>
-                  <SeeChanges {peer} />
+                  {#if moment.live}<SeeChanges {peer} />{/if}
                 </li>
               {/if}
             {/each}

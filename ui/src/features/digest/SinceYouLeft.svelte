@@ -4,19 +4,26 @@
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
   import { filtered } from "$lib/router.svelte";
+  import { scope } from "$lib/scope.svelte";
   import { catchUp, forgetIfBack, leftAt } from "./absence.svelte";
   import { headlines } from "./digest";
 
   const since = $derived(moment.live ? leftAt() : undefined);
-  const digest = query("digest", () => (since ? { since, limit: 0 } : null));
+  const digest = query("digest", () => (since ? { ...scope, since, limit: 0 } : null));
   const parts = $derived(digest.data ? headlines(digest.data.totals) : []);
 
+  /** A branch may have been ready since before the absence, so that alone is no news. */
+  const hasNews = $derived(
+    !!digest.data && headlines({ ...digest.data.totals, ready: 0 }).length > 0,
+  );
+
   $effect(() => {
-    if (digest.data && parts.length === 0) forgetIfBack();
+    const isWholeTeam = !scope.repository && !digest.data?.repository;
+    if (digest.data && !hasNews && isWholeTeam) forgetIfBack();
   });
 </script>
 
-{#if since && parts.length > 0}
+{#if since && hasNews}
   <div class="surface row wrap" data-banner="digest">
     <p class="grow row wrap">
       <strong>Since you left, <Time at={since} /></strong>

@@ -9,8 +9,9 @@ pub use events::{CommittedOn, Count, LinesSkipped, SessionCommitted, UsageRecord
 pub use prices::Prices;
 pub use recording::{Owner, Setup, note_skipped, record, session_key};
 pub use view::{
-    KnownSession, Tally, branch_of_logged, commits_of_session, known_session, skipped_lines,
-    tallies_of_branch, tallies_of_sessions_since, tallies_since,
+    KnownSession, Tally, branch_of_logged, commits_of_session, known_session, latest_sessions,
+    session_counts, skipped_lines, tallies_between, tallies_of_branch, tallies_of_sessions_since,
+    tallies_since,
 };
 
 use crate::kernel::prelude::*;

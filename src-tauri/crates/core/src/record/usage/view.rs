@@ -18,6 +18,7 @@ pub const TABLES: &str = "
         cache_write INTEGER NOT NULL, cache_write_hour INTEGER NOT NULL, output INTEGER NOT NULL,
         PRIMARY KEY (day, peer, session, repository, branch, model, band, fast)
     ) WITHOUT ROWID;
+    CREATE INDEX view.usage_sums_by_peer ON view.usage_sums (peer, day);
     CREATE INDEX view.usage_sums_by_branch ON view.usage_sums (branch);
     CREATE TABLE view.usage_events (day INTEGER, seq INTEGER, PRIMARY KEY (day, seq)) WITHOUT ROWID;
     CREATE TABLE view.usage_responses (key INTEGER PRIMARY KEY, output INTEGER);
@@ -239,6 +240,26 @@ pub fn known_session(db: &Db, session_key: &str) -> Result<Option<KnownSession>>
     db.row(known, [session_key])
 }
 
+/// How many sessions each peer last used between `since` and the reader's moment.
+pub fn session_counts(reader: &Reader, since: Time) -> Result<Vec<(PeerId, i64)>> {
+    let counts = "SELECT peer, count(*) FROM view.usage_sessions
+                  WHERE last_at BETWEEN ?1 AND ?2 GROUP BY peer";
+    reader.rows(counts, (since, reader.moment))
+}
+
+/// The keys of a card's latest such sessions, with when each was last used, newest first.
+pub fn latest_sessions(
+    reader: &Reader,
+    group: &Group,
+    since: Time,
+    limit: usize,
+) -> Result<Vec<(String, Time)>> {
+    let latest = "SELECT session, last_at FROM view.usage_sessions
+                  WHERE peer IN (SELECT value FROM json_each(?1)) AND last_at BETWEEN ?2 AND ?3
+                  ORDER BY last_at DESC, session LIMIT ?4";
+    reader.rows(latest, (group, since, reader.moment, limit as i64))
+}
+
 /// The deeds of the commits that an import found in a session's log, oldest first.
 pub fn commits_of_session(db: &Db, session_key: &str) -> Result<Vec<Seq>> {
     db.values("SELECT deed FROM view.usage_commits WHERE session = ?1 ORDER BY deed", [session_key])
@@ -259,6 +280,29 @@ pub fn tallies_since(reader: &Reader, group: &Group, since: Time) -> Result<Vec<
     let cut_day = "SELECT seq FROM view.usage_events WHERE day = ?1 AND day < ?2";
     for seq in reader.values(cut_day, (day_of(since), since))? {
         let entry = reader.entry::<UsageRecorded>(seq)?;
+        if group.contains(&entry.subject) {
+            tallies.extend(tallies_in(&entry, since));
+        }
+    }
+    Ok(tallies)
+}
+
+/// Like [`tallies_since`], up to and including `until`.
+pub fn tallies_between(
+    reader: &Reader,
+    group: &Group,
+    since: Time,
+    until: Time,
+) -> Result<Vec<Tally>> {
+    let mut tallies = tallies_since(reader, group, since)?;
+    tallies.retain(|tally| tally.day < day_of(until));
+    // `until` cuts its own day short too.
+    let cut_day = "SELECT seq FROM view.usage_events WHERE day = ?1";
+    for seq in reader.values(cut_day, [day_of(until)])? {
+        let mut entry = reader.entry::<UsageRecorded>(seq)?;
+        if let Some(body) = &mut entry.body {
+            body.counts.retain(|count| count.at <= until);
+        }
         if group.contains(&entry.subject) {
             tallies.extend(tallies_in(&entry, since));
         }

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::scope::Scope;
 use super::{DigestItem, DigestList, DigestTotals, PeerDigest};
-use crate::contract::{AttentionItem, AttentionKind, contributors};
+use crate::contract::{AttentionItem, AttentionKind};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, DeedCommitted, RecordAdded, RecordKind};
 use crate::record::intent::{self, Excerpt, ExcerptKept, ExcerptKind, Intent};
@@ -12,6 +13,7 @@ use crate::record::usage::{self, Prices};
 use crate::sources::credit::DeedsLanded;
 use crate::team::leases::{LeaseLapsed, LeaseResumed, WakeBegan};
 use crate::team::peers;
+use crate::views::attention;
 use crate::views::feed::FeedLine;
 use crate::views::history::Period;
 use crate::views::usage::Sum;
@@ -72,49 +74,70 @@ impl Events<'_> {
         Ok(())
     }
 
-    fn is_stuck(&self) -> bool {
-        !self.crashes.is_empty() || !self.blockers.is_empty() || !self.needs.is_empty()
+    /// The most urgent of the ways in which it is stuck. A recorded blocker ranks as a failure.
+    fn trouble(&self) -> Option<AttentionKind> {
+        let mut kinds: Vec<AttentionKind> = self.needs.iter().map(|need| need.kind).collect();
+        if !self.crashes.is_empty() {
+            kinds.push(AttentionKind::Lapsed);
+        }
+        if !self.blockers.is_empty() {
+            kinds.push(AttentionKind::Refuted);
+        }
+        kinds.into_iter().min()
     }
 }
 
-#[derive(Default)]
-struct Cards<'t>(BTreeMap<PeerId, Events<'t>>);
+struct Cards<'t> {
+    scope: &'t Scope,
+    events: BTreeMap<PeerId, Events<'t>>,
+}
 
 impl<'t> Cards<'t> {
-    /// None for an erased peer.
-    fn of(&mut self, db: &Db, peer: &PeerId) -> Result<Option<&mut Events<'t>>> {
-        Ok(peers::card_of(db, peer)?.map(|card| self.0.entry(card).or_default()))
+    /// None for a peer that is not in the scope.
+    fn of(&mut self, peer: &PeerId) -> Option<&mut Events<'t>> {
+        let card = self.scope.card_of(peer)?;
+        Some(self.events.entry(card.clone()).or_default())
     }
 }
 
 pub fn gather(
     reader: &Reader,
     period: Period,
+    scope: &Scope,
     prices: &mut Prices,
     limit: usize,
 ) -> Result<(DigestTotals, Vec<PeerDigest>)> {
-    let tallies = usage::tallies_since(reader, &peers::group_or_team(reader, None)?, period.since)?;
-    let mut cards = Cards::default();
+    let team = peers::group_or_team(reader, None)?;
+    let tallies = if reader.is_present() {
+        usage::tallies_since(reader, &team, period.since)?
+    } else {
+        usage::tallies_between(reader, &team, period.since, period.until)?
+    };
+    let mut cards = Cards { scope, events: BTreeMap::new() };
     for block in period.blocks(reader)? {
         for event in block.events(reader, Filter::all().kinds(&KINDS))? {
-            if let Some(card) = cards.of(reader, &event.subject())? {
+            if scope.has_event(reader, &event)?
+                && let Some(card) = cards.of(&event.subject())
+            {
                 card.add(reader, &event)?;
             }
         }
     }
     let mut spent = Sum::default();
-    for tally in &tallies {
+    for tally in tallies.iter().filter(|tally| scope.has_tally(tally)) {
         let cost = prices.cost(tally);
         spent.add(tally, cost);
-        if let Some(card) = cards.of(reader, &tally.peer)? {
+        if let Some(card) = cards.of(&tally.peer) {
             card.spent.get_or_insert_default().add(tally, cost);
         }
     }
     add_present_needs(reader, period, &mut cards)?;
 
-    let mut cards: Vec<(PeerId, Events)> = cards.0.into_iter().collect();
-    cards
-        .sort_by_key(|(_, card)| Reverse((card.is_stuck(), card.ready.is_some(), card.done.len())));
+    let mut cards: Vec<(PeerId, Events)> = cards.events.into_iter().collect();
+    cards.sort_by_cached_key(|(_, card)| {
+        let trouble = card.trouble();
+        (trouble.is_none(), trouble, card.ready.is_none(), Reverse(card.done.len()))
+    });
     let mut totals = DigestTotals { spent: spent.figures(), ..DigestTotals::default() };
     let mut told = Vec::new();
     for (peer, card) in cards {
@@ -132,22 +155,22 @@ pub fn gather(
 
 /// Dismissed items count too: the operator has seen them, but they are still so.
 fn add_present_needs(reader: &Reader, period: Period, cards: &mut Cards) -> Result<()> {
-    for contributor in contributors(reader) {
-        for item in contributor.attention(reader)? {
-            let is_in_period = item.at >= period.since || cards.0.contains_key(&item.peer.id);
-            let is_obstacle = !matches!(
-                item.kind,
-                AttentionKind::Lapsed | AttentionKind::Stale | AttentionKind::Loss
-            );
-            if is_in_period
-                && is_obstacle
-                && let Some(card) = cards.of(reader, &item.peer.id)?
-            {
-                if item.kind == AttentionKind::Ready {
-                    card.ready = Some(item);
-                } else {
-                    card.needs.push(item);
-                }
+    for item in attention::items(reader)? {
+        // The period's own events tell of a crash, and the other two hold up no work.
+        if matches!(item.kind, AttentionKind::Lapsed | AttentionKind::Stale | AttentionKind::Loss)
+            || !cards.scope.has_event(reader, &reader.event(item.seq)?)?
+        {
+            continue;
+        }
+        let is_ready = item.kind == AttentionKind::Ready;
+        let is_in_period = item.at >= period.since || cards.events.contains_key(&item.peer.id);
+        if (is_ready || is_in_period)
+            && let Some(card) = cards.of(&item.peer.id)
+        {
+            if is_ready {
+                card.ready = Some(item);
+            } else {
+                card.needs.push(item);
             }
         }
     }
@@ -174,6 +197,12 @@ fn describe(reader: &Reader, period: Period, peer: &PeerId, card: Events) -> Res
         asked.items.extend(task.map(of_excerpt));
     }
 
+    // A question that was all of its answer is told once, as what it is stuck on.
+    let is_repeated = |said: &Excerpt| {
+        card.needs.iter().any(|need| need.detail.as_deref() == Some(said.text.as_str()))
+    };
+    let last_said = last_said.filter(|said| said.at >= period.since && !is_repeated(said));
+
     Ok(PeerDigest {
         peer: peers::who(reader, peer)?,
         asked,
@@ -182,7 +211,7 @@ fn describe(reader: &Reader, period: Period, peer: &PeerId, card: Events) -> Res
         landed: latest(reader, &card.landings, |line| line.text)?,
         stuck,
         ready,
-        last_said: last_said.filter(|said| said.at >= period.since).map(of_excerpt),
+        last_said: last_said.map(of_excerpt),
         spent: card.spent.map(Sum::figures),
     })
 }

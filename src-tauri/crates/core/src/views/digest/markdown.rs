@@ -5,9 +5,7 @@ use crate::kernel::prelude::*;
 use crate::views::usage::UsageFigures;
 
 pub fn of(digest: &Digest) -> String {
-    // Such as `2026-02-03 14:00`.
-    let since = format!("{:.16}", digest.since.to_string()).replace('T', " ");
-    let mut lines = vec![format!("# Since {since} UTC"), String::new(), summary(&digest.totals)];
+    let mut lines = vec![title(digest), String::new(), summary(&digest.totals)];
 
     let mut ready = Vec::new();
     for told in &digest.peers {
@@ -27,6 +25,20 @@ pub fn of(digest: &Digest) -> String {
         lines.push(format!("\nAnd {}.", text::counted(digest.peers_omitted, "more peer")));
     }
     lines.join("\n") + "\n"
+}
+
+fn title(digest: &Digest) -> String {
+    // Such as `2026-02-03 14:00`.
+    let to_the_minute = |time: Time| format!("{:.16}", time.to_string()).replace('T', " ");
+    let since = to_the_minute(digest.since);
+    let mut title = match digest.until {
+        Some(until) => format!("# From {since} to {} UTC", to_the_minute(until)),
+        None => format!("# Since {since} UTC"),
+    };
+    if let Some(repository) = &digest.repository {
+        title += &format!(", in {}", literal(repository));
+    }
+    title
 }
 
 fn summary(totals: &DigestTotals) -> String {

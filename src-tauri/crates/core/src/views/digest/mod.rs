@@ -2,12 +2,15 @@
 
 mod gather;
 mod markdown;
+mod scope;
 
 use crate::contract::Who;
 use crate::kernel::prelude::*;
 use crate::record::usage::Prices;
+use crate::team::repositories;
 use crate::views::history::Period;
 use crate::views::usage::UsageFigures;
+use scope::Scope;
 
 const USUAL_PERIOD: Span = Span::days(1);
 
@@ -21,11 +24,17 @@ impl Concept for Digests {
 
 /// Sum up what happened while you were away, as Markdown
 #[derive(Args, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ShowDigest {
     /// When you left [default: 24h ago]
     #[arg(long, value_name = "TIME")]
     pub since: Option<Time>,
+    /// End the period at this time, and tell what was stuck or ready then
+    #[arg(long, value_name = "TIME")]
+    pub as_of: Option<Time>,
+    /// Only what happened in this repository, by id or name
+    #[arg(long)]
+    pub repository: Option<String>,
     /// How many peers to tell of [default: 50]
     #[arg(long, value_name = "N")]
     pub limit: Option<u32>,
@@ -35,9 +44,13 @@ pub struct ShowDigest {
 #[serde(rename_all = "camelCase")]
 pub struct Digest {
     pub since: Time,
+    /// Null if the period runs up to now.
+    pub until: Option<Time>,
+    /// The name of the repository that it is narrowed to.
+    pub repository: Option<String>,
     /// Of all peers, whatever the limit.
     pub totals: DigestTotals,
-    /// Those that are stuck come first, then those with work to merge, then the busiest.
+    /// Those that are stuck come first, the most urgent leading, then those with work to merge, then the busiest.
     pub peers: Vec<PeerDigest>,
     pub peers_omitted: usize,
     /// All of this as Markdown.
@@ -98,21 +111,39 @@ impl Operation for ShowDigest {
     type Data = Digest;
 
     fn refresh(&self, _: &Call) -> Result<Option<Refresh>> {
-        Ok(Some(Refresh::team(None)))
+        Ok(Some(Refresh::team(self.as_of)))
     }
 
     fn run(self, call: &Call) -> Result<Digest> {
         let limit = page_size(self.limit, 50)?;
         let mut prices = Prices::load(call)?;
-        call.read(|reader| {
+        call.read_as_of(self.as_of, |reader| {
             let since = self.since.unwrap_or(reader.now() - USUAL_PERIOD.duration());
-            if reader.is_ahead(since) {
-                return Err(Code::Invalid.because(format!("{since} has yet to come")));
+            let until = self.as_of.unwrap_or(reader.latest_reading());
+            if since > until {
+                let end = if self.as_of.is_some() {
+                    "is after the period's end"
+                } else {
+                    "has yet to come"
+                };
+                return Err(Code::Invalid.because(format!("{since} {end}")));
             }
-            let period = Period { since, until: reader.latest_reading() };
-            let (totals, peers) = gather::gather(reader, period, &mut prices, limit)?;
-            let peers_omitted = totals.peers - peers.len();
-            let mut digest = Digest { since, totals, peers, peers_omitted, text: String::new() };
+            let repository = match &self.repository {
+                Some(typed) => Some(repositories::resolve(reader, typed)?),
+                None => None,
+            };
+            let scope = Scope::new(reader, repository)?;
+            let (totals, peers) =
+                gather::gather(reader, Period { since, until }, &scope, &mut prices, limit)?;
+            let mut digest = Digest {
+                since,
+                until: self.as_of,
+                repository: repositories::name_if_any(reader, scope.repository.as_ref())?,
+                peers_omitted: totals.peers - peers.len(),
+                totals,
+                peers,
+                text: String::new(),
+            };
             digest.text = markdown::of(&digest);
             Ok(digest)
         })
