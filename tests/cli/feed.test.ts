@@ -50,7 +50,7 @@ test("a conflict is told when it begins and when it ends, however often it is se
     line.includes("| parser"),
   );
   expect(aboutMerging).toEqual([
-    expect.stringMatching(/^heron \| parser conflicts with main: .*shared.txt/),
+    "heron | parser conflicts with main in shared.txt",
     "heron | parser merges cleanly into main",
   ]);
 });
@@ -76,6 +76,20 @@ test("lines follow the time that things happened, not the order of their import"
     more: false,
   });
   expect((await home.refused(["feed", "--limit", "1001"])).code).toBe("too_large");
+});
+
+test("a commit with a co-author is one line, and namesakes are told apart", async ({ home }) => {
+  const shop = home.repository("shop");
+  shop.commit({ author: "Ada Byron <ada@example.com>", message: "Begin" });
+  shop.commit({
+    author: "mayor <ada@example.com>",
+    message: "Add the cart\n\nCo-authored-by: mayor <bo@example.com>",
+  });
+  await home.ok(["import", "git", shop.path]);
+  const { lines } = await home.ok(["feed"]);
+  expect(lines.filter(({ text }: any) => text === "Add the cart")).toMatchObject([
+    { subject: { name: "mayor" }, with: "Ada Byron" },
+  ]);
 });
 
 test("a mistyped peer gets a suggestion, and an erased one is never suggested", async ({

@@ -29,9 +29,11 @@ from_row!(Observation { at, is_working });
 
 /// Those that reach to `since` or beyond, oldest first.
 pub fn worked(reader: &Reader, wake: &Wake, since: Time) -> Result<Vec<Stretch>> {
-    let newest =
-        "SELECT at, is_working FROM view.activities WHERE wake = ?1 AND at >= ?2 AND at <= ?3
-                  ORDER BY seq DESC LIMIT ?4";
+    // The limit comes before the condition on the time, or a long run would be read whole.
+    let newest = "SELECT at, is_working FROM (
+                      SELECT seq, at, is_working FROM view.activities WHERE wake = ?1 AND at <= ?3
+                      ORDER BY seq DESC LIMIT ?4
+                  ) WHERE at >= ?2 ORDER BY seq DESC";
     let earliest = since - WORKING_TTL.duration();
     let observations: Vec<Observation> =
         reader.rows(newest, (wake.id, earliest, reader.moment, OBSERVATIONS_READ))?;

@@ -2,6 +2,7 @@
 
 use super::Source;
 use super::claim::{observation_in, wording};
+use super::notices::Conflict;
 use crate::kernel::prelude::*;
 
 #[derive(
@@ -123,7 +124,7 @@ impl Kind for ClaimMade {
 /// No verb: what Wakeline found in a work tree speaks for itself.
 const RESULT_ALONE: &str = "";
 
-/// The claim as it read at the event `seq`. A refuted automatic claim also says what was seen.
+/// The claim as it read at the event `seq`. A conflict also names its files.
 fn about(verb: &'static str, claim: ClaimId, seq: Seq, reader: &Reader) -> Result<Told> {
     let observation_at = "SELECT observation FROM view.claim_states WHERE claim = ?1 AND seq = ?2";
     let observed = reader.value(observation_at, (claim, seq))?.unwrap_or(claim.seq());
@@ -131,10 +132,10 @@ fn about(verb: &'static str, claim: ClaimId, seq: Seq, reader: &Reader) -> Resul
     let observation = observation_in(&reader.event(observed)?)?;
     let text = wording(reader, &made, &observation)?;
     if let Some(reading) = &observation.reading
-        && reading.contradicts
-        && made.refs.aspect.is_some()
+        && made.refs.aspect == Some(Aspect::Merge)
+        && let Some(conflict) = Conflict::in_reading(&reading.saw)
     {
-        return Told::new(verb, format!("{text}: {}", reading.saw));
+        return Told::new(verb, format!("{text} in {}", conflict.paths));
     }
     Told::new(verb, text)
 }

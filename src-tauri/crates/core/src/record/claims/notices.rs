@@ -55,8 +55,10 @@ fn notice(reader: &Reader, claim: &Claim) -> Result<Option<Notice>> {
         let seq = first_refutation(reader, claim)?;
         let text = if claim.aspect == Some(Aspect::Check) {
             format!("has a failing check: {reason}")
+        } else if let Some(Conflict { base, paths }) = Conflict::in_reading(reason) {
+            format!("conflicts with {base} in {paths}")
         } else {
-            conflict_in_brief(reason).unwrap_or_else(|| format!("has a conflict: {reason}"))
+            format!("has a conflict: {reason}")
         };
         return Ok(Some(Notice { kind: AttentionKind::Refuted, seq, text }));
     }
@@ -70,12 +72,20 @@ fn notice(reader: &Reader, claim: &Claim) -> Result<Option<Notice>> {
     Ok(Some(Notice { kind, seq: claim.state_seq, text }))
 }
 
-/// A trial merge reads "BRANCH at ID conflicts with BASE at ID in PATHS", and no branch's name has a space.
-fn conflict_in_brief(reading: &str) -> Option<String> {
-    let (_, against) = reading.split_once(" conflicts with ")?;
-    let (base, rest) = against.split_once(" at ")?;
-    let (_, paths) = rest.split_once(" in ")?;
-    Some(format!("conflicts with {base} in {paths}"))
+/// What a trial merge found.
+pub(super) struct Conflict<'r> {
+    base: &'r str,
+    pub paths: &'r str,
+}
+
+impl Conflict<'_> {
+    /// It reads "BRANCH at ID conflicts with BASE at ID in PATHS", and no branch's name has a space.
+    pub fn in_reading(reading: &str) -> Option<Conflict<'_>> {
+        let (_, against) = reading.split_once(" conflicts with ")?;
+        let (base, rest) = against.split_once(" at ")?;
+        let (_, paths) = rest.split_once(" in ")?;
+        Some(Conflict { base, paths })
+    }
 }
 
 /// Both peers have a claim of an overlap, and the list needs only the older peer's.
@@ -112,6 +122,12 @@ pub fn open_work(reader: &Reader, peer: &PeerId) -> Result<Vec<String>> {
 
 /// Whether the peer has an automatic claim on this aspect that is not closed, however stale.
 pub fn is_open(reader: &Reader, peer: &PeerId, aspect: Aspect) -> Result<bool> {
+    if reader.is_present() {
+        // These conditions choose the index of open claims, which does not grow with the trail.
+        let open = "SELECT 1 FROM view.claims WHERE peer IN (SELECT value FROM json_each(?1))
+                    AND aspect NOT NULL AND closed_at IS NULL AND aspect = ?2";
+        return reader.exists(open, (peers::group(reader, peer)?, aspect));
+    }
     let open =
         "SELECT 1 FROM view.claims WHERE peer IN (SELECT value FROM json_each(?1)) AND aspect = ?2
                 AND made_at <= ?3 AND (closed_at IS NULL OR closed_at > ?3)";

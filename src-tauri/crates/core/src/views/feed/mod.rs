@@ -59,13 +59,12 @@ impl Operation for Feed {
         }
         call.read_as_of(self.as_of, |reader| {
             let until = self.as_of.unwrap_or(reader.horizon());
-            let mut blocks =
-                Period { since: self.since.unwrap_or(Time::MIN), until }.blocks(reader)?;
-            if !self.oldest_first {
-                blocks.reverse();
-            }
-            blocks.sort_by_key(|block| self.best_place_in(block));
-
+            let period = Period { since: self.since.unwrap_or(Time::MIN), until };
+            let blocks = if self.oldest_first {
+                period.earliest_blocks(reader, BLOCKS_READ + 1)?
+            } else {
+                period.latest_blocks(reader, BLOCKS_READ + 1)?
+            };
             let events = self.first_events(reader, &blocks, limit + 1)?;
             let more = events.len() > limit || blocks.len() > BLOCKS_READ;
             let mut lines = Vec::new();

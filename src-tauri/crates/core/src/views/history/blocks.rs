@@ -11,7 +11,8 @@ const GRAIN: i64 = Span::minutes(1).as_millis();
 
 pub(super) const TABLE: &str = "CREATE TABLE view.blocks (
     block INTEGER PRIMARY KEY, earliest INTEGER NOT NULL, latest INTEGER NOT NULL
-);";
+);
+CREATE INDEX view.blocks_by_time ON view.blocks (latest, earliest);";
 
 pub(super) fn fold(fold: &Fold, events: &[Event]) -> Result<()> {
     let upsert = "INSERT INTO view.blocks (block, earliest, latest) VALUES (?1, ?2, ?3)
@@ -45,12 +46,26 @@ pub struct Block {
 }
 from_row!(Block { block, earliest, latest });
 
+/// The blocks that may hold events from `?1` to `?2`, with their times cut to that period.
+const OVERLAPPING: &str = "SELECT block, max(earliest, ?1) AS earliest, min(latest, ?2) AS latest
+                           FROM view.blocks b WHERE b.latest >= ?1 AND b.earliest <= ?2";
+
 impl Period {
     /// The blocks that may hold its events, in the order of the trail.
     pub fn blocks(self, db: &Db) -> Result<Vec<Block>> {
-        let overlapping = "SELECT block, max(earliest, ?1) AS earliest, min(latest, ?2) AS latest
-                           FROM view.blocks WHERE latest >= ?1 AND earliest <= ?2 ORDER BY block";
-        db.rows(overlapping, (self.since, self.until))
+        db.rows(&format!("{OVERLAPPING} ORDER BY +block"), (self.since, self.until))
+    }
+
+    /// Those of its blocks that begin first.
+    pub fn earliest_blocks(self, db: &Db, limit: usize) -> Result<Vec<Block>> {
+        let earliest = format!("{OVERLAPPING} ORDER BY b.earliest, block LIMIT ?3");
+        db.rows(&earliest, (self.since, self.until, limit as i64))
+    }
+
+    /// Those of its blocks that end last.
+    pub fn latest_blocks(self, db: &Db, limit: usize) -> Result<Vec<Block>> {
+        let latest = format!("{OVERLAPPING} ORDER BY b.latest DESC, block DESC LIMIT ?3");
+        db.rows(&latest, (self.since, self.until, limit as i64))
     }
 }
 

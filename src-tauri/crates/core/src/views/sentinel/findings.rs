@@ -73,7 +73,7 @@ from_row!(Open { seq, peer, at, class, aspect });
 /// Those that waited at the reader's moment, newest first.
 fn open(reader: &Reader) -> Result<Vec<Open>> {
     let waiting = "SELECT seq, peer, at, class, aspect FROM view.divergences
-                   WHERE at <= ?1 AND min(cleared_at, grown_at, resolved_at) > ?1 ORDER BY seq DESC";
+                   WHERE at <= ?1 AND min(cleared_at, grown_at, resolved_at) > ?1 ORDER BY +seq DESC";
     let mut open = Vec::new();
     for divergence in reader.rows::<Open>(waiting, [reader.moment])? {
         if !peers::is_erased(reader, &divergence.peer)? {

@@ -41,6 +41,7 @@ impl Concept for Sentinel {
              grown_at INTEGER NOT NULL, cleared_at INTEGER NOT NULL, resolved_at INTEGER NOT NULL
          );
          CREATE INDEX view.divergences_by_peer ON view.divergences (peer);
+         CREATE INDEX view.divergences_open ON view.divergences (min(cleared_at, grown_at, resolved_at));
          CREATE INDEX view.divergences_by_key ON view.divergences (key);
          CREATE INDEX view.divergences_by_lost ON view.divergences (lost) WHERE lost NOT NULL;"
     }
