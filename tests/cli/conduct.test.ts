@@ -203,7 +203,7 @@ test("the sample team is a sound home of its own", async ({ home }) => {
   const { peers } = await home.ok(["roster", ...sample]);
   expect(new Set(peers.map((card) => card.state))).toEqual(new Set(["awake", "lapsed", "dormant"]));
   const { items } = await home.ok(["attention", ...sample]);
-  const kinds = "permission question error lapsed refuted overlap ready stale loss";
+  const kinds = "permission question error lapsed silent refuted overlap ready stale loss";
   expect([...new Set(items.map((item) => item.kind))]).toEqual(kinds.split(" "));
   const { rows, ...folded } = await home.ok(["overview", ...sample]);
   expect(folded).toEqual({ running: 9, fromHistory: 2, others: 1 });

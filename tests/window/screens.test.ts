@@ -42,7 +42,18 @@ for (const [theme, width] of [
       expect(await window.accessibilityViolations(), route).toEqual([]);
     }
 
+    // The sample's request can be tried, and its answer reaches neither a hook nor the trail.
     await window.go("/");
+    await window.waitForText("swift went silent in mid-turn", "[data-kind=silent]");
+    await window.click("Review", "[data-kind=permission]");
+    await window.waitForText(/a sample.*rm -rf db\/migrations\/old/, "[data-live-request]");
+    await window.waitFor("[data-live-request] .primary:enabled");
+    await window.click("Allow once");
+    await window.waitForText(/would now run.*nothing runs/, "[data-side-panel]");
+    expect(await window.texts("[role=alert]")).toEqual([]);
+    expect((await window.call("log", { kind: "permission.answered" })).data.events).toEqual([]);
+    await window.click("Close the side panel");
+
     await window.click("tern", ".card h3");
     await window.click("Open the run");
     await window.waitForText("Copy orders in batches", "[aria-label='What it did']");

@@ -125,6 +125,16 @@
     font-size: 11px;
   }
 
+  /* Beside its buttons, one line would lose the end of a question or a command. */
+  @container (max-width: 780px) {
+    .what .clip {
+      max-height: 4.4em;
+      margin-block: 6px;
+      overflow-wrap: anywhere;
+      white-space: normal;
+    }
+  }
+
   @container (max-width: 600px) {
     li {
       display: grid;
@@ -148,9 +158,7 @@
     }
 
     .what .clip {
-      max-height: 4.4em;
-      overflow-wrap: anywhere;
-      white-space: normal;
+      margin-block: 0;
     }
 
     button.when {

@@ -214,7 +214,7 @@
     }
 
     .work {
-      max-width: 11em;
+      max-width: 13em;
       text-align: end;
     }
 

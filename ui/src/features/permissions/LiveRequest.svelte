@@ -1,4 +1,4 @@
-<!-- @component The permission request that a peer's hook is waiting with, if there is one. -->
+<!-- @component What an agent waits for: the request that its hook is waiting with, or else the stored excerpt. -->
 <script lang="ts">
   import { ErrorNote } from "$kit";
   import { asFailure, type Failure } from "$lib/api";
@@ -6,14 +6,21 @@
   import { moment } from "$lib/moment.svelte";
   import { trackRefresh } from "$lib/query.svelte";
   import { transport, type PermissionRequest } from "$lib/transport";
+  import { showsSample } from "../repositories/sample";
+  import Wait from "../side-panel/Wait.svelte";
+  import { answer } from "./answering";
   import { isQuestion, questionsIn } from "./questions";
   import Questions from "./Questions.svelte";
   import Request from "./Request.svelte";
+  import SampleRequest from "./SampleRequest.svelte";
 
   let { peer }: { peer: Card } = $props();
 
   let requests = $state.raw<PermissionRequest[]>([]);
   let failure = $state.raw<Failure>();
+  let isSample = $state(false);
+
+  void showsSample().then((shown) => (isSample = shown));
 
   $effect(() => {
     trackRefresh();
@@ -25,20 +32,40 @@
     return () => (isCurrent = false);
   });
 
-  const own = $derived(requests.filter((request) => request.peer === peer.id));
+  function canBeAnswered(request: PermissionRequest) {
+    return request.peer === peer.id && (!isQuestion(request) || questionsIn(request).length > 0);
+  }
+
+  function decide(request: PermissionRequest, decision: "allow" | "deny") {
+    void answer(request, decision, decision === "allow" ? "Allowed once" : "Denied");
+  }
+
+  const own = $derived(moment.live ? requests.filter(canBeAnswered) : []);
+  const needsPermission = $derived(moment.live && peer.waiting?.reason === "permission");
 </script>
 
-{#if moment.live}
-  {#each own as request (request.id)}
-    {#if !isQuestion(request)}
-      <Request {request} />
-    {:else if questionsIn(request).length > 0}
-      <Questions {request} />
-    {/if}
+{#each own as request (request.id)}
+  {#if isQuestion(request)}
+    <Questions {request} />
   {:else}
-    {#if peer.waiting?.reason === "permission"}
+    <Request {request} ondecide={(decision) => decide(request, decision)} />
+  {/if}
+{:else}
+  {#if isSample && needsPermission && peer.waiting?.detail}
+    <SampleRequest {peer} command={peer.waiting.detail} />
+  {:else if needsPermission}
+    <div class="stack">
+      <Wait {peer} />
       <p class="muted small">This request can only be answered in the agent's terminal.</p>
       {#if failure}<ErrorNote error={failure} />{/if}
-    {/if}
-  {/each}
-{/if}
+    </div>
+  {:else}
+    <Wait {peer} />
+  {/if}
+{/each}
+
+<style>
+  div {
+    gap: 6px;
+  }
+</style>

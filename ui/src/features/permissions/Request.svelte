@@ -3,14 +3,19 @@
   import { onMount } from "svelte";
   import { RunSection } from "$kit";
   import type { PermissionRequest } from "$lib/transport";
-  import { answer } from "./answering";
   import { fields } from "./reveal";
   import Revealed from "./Revealed.svelte";
 
   /** A request may take another's place just before a click that was meant for that one. */
   const READING_MS = 700;
 
-  let { request }: { request: PermissionRequest } = $props();
+  interface Props {
+    request: Pick<PermissionRequest, "tool" | "input" | "folder">;
+    note?: string;
+    ondecide: (decision: "allow" | "deny") => void;
+  }
+
+  let { request, note, ondecide }: Props = $props();
 
   let hasBeenShown = $state(false);
   let isAnswered = $state(false);
@@ -22,12 +27,12 @@
 
   function decide(decision: "allow" | "deny") {
     isAnswered = true;
-    void answer(request, decision, decision === "allow" ? "Allowed once" : "Denied");
+    ondecide(decision);
   }
 </script>
 
 <div data-live-request>
-  <RunSection title="Asks for permission">
+  <RunSection title="Asks for permission" {note}>
     <p>
       To use <strong><Revealed text={request.tool} /></strong>
       {#if request.folder}in <code><Revealed text={request.folder} /></code>{/if}

@@ -121,9 +121,7 @@
     font-size: 12.5px;
   }
 
-  /* A live request shows the whole of what the card has only an excerpt of. */
-  [data-section]:not(:has(:global(*))),
-  .panel:has(:global([data-live-request])) [data-section="waiting"] {
+  [data-section]:not(:has(:global(*))) {
     display: none;
   }
 

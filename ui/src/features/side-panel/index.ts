@@ -3,13 +3,11 @@ import Dock from "./Dock.svelte";
 import LastSaid from "./LastSaid.svelte";
 import Plan from "./Plan.svelte";
 import Task from "./Task.svelte";
-import Wait from "./Wait.svelte";
 
 export default {
   docks: [{ id: "side-panel", order: 10, component: Dock }],
   runSections: [
     { id: "task", order: 10, component: Task },
-    { id: "waiting", order: 20, component: Wait },
     { id: "plan", order: 30, component: Plan },
     { id: "said", order: 40, component: LastSaid },
   ],

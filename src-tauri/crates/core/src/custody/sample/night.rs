@@ -80,10 +80,8 @@ impl<'s> Night<'s> {
             Outcome::Crash(file) if self.minute == *began => {
                 self.trees[shift.peer].write(file, "Half done")?;
             }
-            Outcome::Working(step) if self.minute == 1 => {
-                let said = Said { step: Some(step.to_owned()), ..Said::default() };
-                self.agent(shift.peer).hook("PostToolUse", said)?;
-            }
+            Outcome::Silent(at, step) if self.minute == at => self.take_step(shift, step)?,
+            Outcome::Working(step) if self.minute == 1 => self.take_step(shift, step)?,
             _ => return Ok(()),
         }
         self.stage.operator().run("survey", json!({"peer": shift.peer}))?;
@@ -110,6 +108,11 @@ impl<'s> Night<'s> {
         // As uneven as real turns are, and the same each time.
         let responses = 20 + (self.minute * 7 + shift.task.len() as i64) % 25;
         self.stage.spend(shift.peer, shift.model, shift.branch, responses)
+    }
+
+    fn take_step(&self, shift: &Shift, step: &str) -> Result<()> {
+        let said = Said { step: Some(step.to_owned()), ..Said::default() };
+        self.agent(shift.peer).hook("PostToolUse", said)
     }
 
     fn end_turn(&self, shift: &Shift, stop: Stop, answer: Option<&str>) -> Result<()> {

@@ -24,6 +24,8 @@ pub enum Outcome {
     Error(i64, &'static str),
     /// It leaves this file uncommitted.
     Crash(&'static str),
+    /// Nothing was heard of it after it took this step.
+    Silent(i64, &'static str),
     /// It is at this step now.
     Working(&'static str),
 }
@@ -138,7 +140,7 @@ pub const SHIFTS: &[Shift] = &[
         task: "Speed up the product list",
         plan: &[],
         turns: &[],
-        last_turn: (17, Outcome::Working("Reading ui/products.ts")),
+        last_turn: (48, Outcome::Silent(46, "Running npm run bench")),
     },
     Shift {
         peer: "rook",

@@ -50,8 +50,8 @@ pub fn play(stage: &Stage) -> Result<()> {
     heron_forgets(night.until(15)?.agent("heron"))?;
 
     // Short, so that whoever tries the sample sees a claim go stale.
-    let swift = night.until(0)?.agent("swift");
-    swift.claim("note", None, "2m", "Staging is quiet", "Look at the dashboard again")?;
+    let dunlin = night.until(0)?.agent("dunlin");
+    dunlin.claim("note", None, "2m", "Staging is quiet", "Look at the dashboard again")?;
     Ok(())
 }
 
