@@ -58,7 +58,7 @@ test("a check runs when a turn ends, and its hook does not wait for it", async (
     .toMatchObject([{ text: "Tests pass", state: "fresh" }]);
 });
 
-test("where Git is too slow for a start, the next hook says where the last wake stopped", async ({
+test("where Git is too slow for a start, the next hook says where the last run stopped", async ({
   home,
 }) => {
   const tree = project(home).worktree("parser");
@@ -73,7 +73,7 @@ test("where Git is too slow for a start, the next hook says where the last wake 
   const second = await Agent.start(home, { cwd: tree.path, env });
   const view = await second.boot();
   expect(view).toContain("Called “parser”");
-  expect(view).not.toContain("Where the last wake stopped");
+  expect(view).not.toContain("Where the last run stopped");
 
   release();
   expect(await until("the view again", () => second.prompt())).toContain("“half-done.txt”");

@@ -108,7 +108,7 @@ test("a lasting address is one peer through its renames", async ({ home }) => {
     { act: "observed", name: "Pip" },
     { act: "observed", name: "Lark" },
   ]);
-  expect((await home.run(["name", "history", "Lark"])).stdout).toContain("no recorded assent");
+  expect((await home.run(["name", "history", "Lark"])).stdout).toContain("no recorded acceptance");
 });
 
 test("a commit counts once across shallow and bare clones and work trees", async ({ home }) => {

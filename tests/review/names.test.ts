@@ -70,7 +70,7 @@ test("a veto after assent restores the latest name that is not vetoed", async ({
     { from: "Crane", to: "Avocet" },
   ]);
   expect((await home.ok(["self", "agent-3"])).text).toMatch(
-    /Called “Avocet”.*own assent.*“Crane” until a veto/,
+    /Called “Avocet”.*that it accepted.*“Crane” until a veto/,
   );
 });
 

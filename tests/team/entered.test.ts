@@ -42,7 +42,9 @@ test("past names and handles take their dates, in whatever order they are entere
   await home.ok(["era", "add", "heron", "--model", "opus", "--since", "2025-04-01"]);
   await home.ok(["rebuild"]);
   await expectHistory(home);
-  expect((await home.run(["name", "history"])).stdout).toMatch(/entered later.*no recorded assent/);
+  expect((await home.run(["name", "history"])).stdout).toMatch(
+    /entered later.*no recorded acceptance/,
+  );
   expect((await home.ok(["self", "heron"])).text).toMatch(
     /“Heron” since 2025-05-01.*entered it later/,
   );

@@ -54,7 +54,7 @@ test("a whole day: connect, boot, work, compact, crash, and boot on another mode
   const evening = await start();
   const view = await evening.boot({ model: "gpt-5.5" });
   expect(view).toMatch(new RegExp(`## Left open\n.*“${PLEDGE}” #${seq}`));
-  expect(view).toMatch(/## Where the last wake stopped\n.*cut off.*\n.*“queue”.*\n.*“soak.txt”/);
+  expect(view).toMatch(/## Where the last run stopped\n.*cut off.*\n.*“queue”.*\n.*“soak.txt”/);
   expect(view).toContain("“Bound the queue”");
   const again = await evening.mcp(server());
   expect((await again.ok("self_view")).peer.id).toBe(id);

@@ -89,7 +89,7 @@ test("a past name and handle are entered, and a proposal is withdrawn", async ({
     await expect.poll(() => window.texts("dialog")).toEqual([]);
   }
   await window.waitForText(
-    /Withdrawn Fixer.*Feb 1, 2025 Handle @quill entered later.*Feb 1, 2025 Entered Pip entered later.*no recorded assent/,
+    /Withdrawn Fixer.*Feb 1, 2025 Handle @quill entered later.*Feb 1, 2025 Entered Pip entered later.*no recorded acceptance/,
     "[aria-label='Name history']",
   );
 });

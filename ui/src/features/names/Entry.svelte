@@ -37,8 +37,9 @@
     <span class={{ borne: act === "assented" }}>{prefix}<Text value={shortName(name)} /></span>
     <span class="muted">
       {#if byAnother}by <Text value={by ?? ""} />{/if}
-      {#if act === "observed"}in Git, with no recorded assent{/if}
-      {#if enteredAt}entered later, on <Time at={enteredAt} form="day" />, with no recorded assent{/if}
+      {#if act === "observed"}in Git, with no recorded acceptance{/if}
+      {#if enteredAt}entered later, on <Time at={enteredAt} form="day" />, with no recorded
+        acceptance{/if}
       {#if reason}<Text value={reason} quoted />{/if}
       {#if rename && act === "vetoed"}
         · back to <Text value={rename.to} />

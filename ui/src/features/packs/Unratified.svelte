@@ -8,7 +8,7 @@
 
 {#if peer.wake?.pack.ratified === false}
   <p>
-    <Pill tone="warn" icon="alert" title="Its last wake took {harmless(peer.wake.pack.id)}">
+    <Pill tone="warn" icon="alert" title="Its last run took {harmless(peer.wake.pack.id)}">
       Pack ratified: false
     </Pill>
   </p>

@@ -29,9 +29,9 @@ fn act(act: NameAct) -> Cell {
 fn remarks(entry: &NameEntry) -> String {
     let mut remarks: Vec<String> = entry.reason.iter().cloned().collect();
     if let Some(at) = entry.entered_at {
-        remarks.push(format!("entered later, on {}, with no recorded assent", at.date()));
+        remarks.push(format!("entered later, on {}, with no recorded acceptance", at.date()));
     } else if entry.act == NameAct::Observed {
-        remarks.push("no recorded assent".into());
+        remarks.push("no recorded acceptance".into());
     }
     remarks.join("; ")
 }

@@ -150,15 +150,16 @@ pub fn capitalised(words: &str) -> String {
     first.chain(characters).collect()
 }
 
-/// `1 deed`, `2 branches`.
+/// `1 commit`, `2 branches`, `3 pieces of work`.
 pub fn counted(count: impl TryInto<i64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(i64::MAX);
+    let (noun, rest) = noun.split_at(noun.find(" of ").unwrap_or(noun.len()));
     let ending = match count {
         1 => "",
         _ if noun.ends_with("ch") || noun.ends_with("sh") => "es",
         _ => "s",
     };
-    format!("{count} {noun}{ending}")
+    format!("{count} {noun}{ending}{rest}")
 }
 
 #[cfg(test)]

@@ -43,7 +43,7 @@ impl Report {
                 .push(entry);
         }
         if by_peer.is_empty() {
-            writeln!(out, "<p>No name has been sketched or changed.</p>")?;
+            writeln!(out, "<p>No name has been proposed or changed.</p>")?;
         }
         for entries in by_peer.values() {
             let Who { name, handle, id } = &entries[0].peer;
@@ -80,10 +80,10 @@ fn row(entry: &NameEntry) -> String {
     let name = shown(name);
     let by = match by {
         Some(by) if entered_at.is_some() => {
-            format!("entered later by {}, with no recorded assent", shown(by))
+            format!("entered later by {}, with no recorded acceptance", shown(by))
         }
         Some(by) => shown(by),
-        None => "seen in Git, with no recorded assent".to_owned(),
+        None => "seen in Git, with no recorded acceptance".to_owned(),
     };
     let reason = reason.as_deref().map(shown).unwrap_or_default();
     format!(

@@ -73,7 +73,7 @@ impl Contributor for Activities {
         }
         let mut items = Vec::new();
         if !places.is_empty() {
-            items.push(Item::new(format!("Awake in {}.", places.join(", ")), wake.id.seq()));
+            items.push(Item::new(format!("Running in {}.", places.join(", ")), wake.id.seq()));
         }
         Ok(vec![Section::whole(Topic::Identity, items)])
     }

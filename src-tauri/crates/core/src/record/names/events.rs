@@ -9,9 +9,9 @@ pub enum NameAct {
     Assented,
     Declined,
     Vetoed,
-    /// Seen in Git, with no recorded assent.
+    /// Seen in Git, with no recorded acceptance.
     Observed,
-    /// Entered later under a past date, with no recorded assent.
+    /// Entered later under a past date, with no recorded acceptance.
     Recorded,
     /// A proposal was taken back before it was answered.
     Withdrawn,

@@ -21,7 +21,7 @@ pub struct NameEntry {
     pub by: Option<String>,
     pub by_id: Option<Id>,
     pub at: Time,
-    /// When it was entered, if that was after it happened. Such an entry has no recorded assent.
+    /// When it was entered, if that was after it happened. Such an entry has no recorded acceptance.
     pub entered_at: Option<Time>,
     pub reason: Option<String>,
     pub seq: Seq,

@@ -188,7 +188,7 @@ fn awaiting_caller(reader: &Reader, round: Seq) -> Result<Entry<NameSketched>> {
     let sketch = reader.entry::<NameSketched>(round)?;
     if !peers::is_calling(reader, &sketch.subject)? {
         let error = Code::Denied.because(format!(
-            "round {round} is about another peer's name, and only its bearer answers"
+            "round {round} is about another peer's name, and only that peer answers"
         ));
         return Err(error.hint("Anyone may veto it."));
     }

@@ -17,9 +17,9 @@ fn present_name(reader: &Reader, peer: &PeerId) -> Result<Option<Item>> {
     let event = reader.event(name.seq)?;
     let provenance = match event.kind.as_str() {
         PeerBorn::NAME => "the name it joined under",
-        NameAssented::NAME => "by its own assent",
-        NameRecorded::NAME => "as the operator entered it later, with no recorded assent",
-        _ => "as seen in Git, with no recorded assent",
+        NameAssented::NAME => "a name that it accepted",
+        NameRecorded::NAME => "as the operator entered it later, with no recorded acceptance",
+        _ => "as seen in Git, with no recorded acceptance",
     };
     let mut line = format!("Called {} since {}, {provenance}.", quote(&name.text), event.at.date());
     let vetoed = peers::last_vetoed_name(reader, peer, name.seq)?;
@@ -39,7 +39,7 @@ pub fn open_sketches(reader: &Reader, peer: &PeerId) -> Result<Vec<Item>> {
         let name = quote(&sketch.text(|sketch| &sketch.name));
         let reason = quote(&sketch.text(|sketch| sketch.reason.clone().unwrap_or_default()));
         let line = format!(
-            "Round {round} is open: {by} sketched the name {name}, with the reason {reason}."
+            "Round {round} is open: {by} proposed the name {name}, with the reason {reason}."
         );
         items.push(Item::new(line, round).naming(PeerId::from_id(&sketch.actor)));
     }

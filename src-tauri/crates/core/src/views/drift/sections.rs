@@ -20,7 +20,7 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let first = deeds::first_deed_at(reader, peer)?;
     let figures = recent_figures(reader, peer, latest_at)?;
 
-    let count = text::counted(deeds::count(reader, peer)?, "deed");
+    let count = text::counted(deeds::count(reader, peer)?, "piece of work");
     let since = first.unwrap_or(latest_at).date();
     let trajectory =
         Item::new(format!("{count} since {since}, the latest on {}.", latest_at.date()), latest);
