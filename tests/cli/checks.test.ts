@@ -47,6 +47,9 @@ describe("a check's result ends with", () => {
   const changes: Record<string, (scene: Scene) => unknown> = {
     "a new file that was never added": ({ tree }) => tree.write({ "tests/new.sh": "exit 1" }),
     "a file that Git ignores": ({ tree }) => tree.write({ ".env": "BROKEN=1" }),
+    "a new file in a folder that Git ignores": ({ tree }) => tree.write({ "build/deep/new": "" }),
+    "an edit in a folder that Git ignores": ({ tree }) =>
+      tree.write({ "build/deep/made": "three" }),
     "an edit of an untracked file": ({ tree }) => tree.write({ "draft.txt": "two" }),
     "the removal of an untracked file": ({ tree }) => tree.write({ "draft.txt": null }),
     "a change of mode": ({ tree }) => chmodSync(join(tree.path, "draft.txt"), 0o755),
@@ -60,12 +63,22 @@ describe("a check's result ends with", () => {
   test.for(Object.keys(changes))("%s", async (change, { home }) => {
     const scene = await setUp(home);
     configure(home, "date +%N > report.txt");
-    scene.tree.write({ "draft.txt": "one" });
+    scene.tree.write({ "draft.txt": "one", "build/deep/made": "one" });
     scene.lib.write({ "shared.txt": "one" });
     scene.tree.git("update-index", "--assume-unchanged", "shared.txt");
     expect((await scene.heron.as(...ADD)).state).toBe("fresh");
     changes[change](scene);
     expect((await scene.heron.claims()).own).toMatchObject(EDITED);
+  });
+
+  test("a new package among more files than are looked at", async ({ home }) => {
+    const { tree, heron } = await setUp(home);
+    const many = Array.from({ length: 2100 }, (_, number) => [`build/packages/${number}`, ""]);
+    tree.write(Object.fromEntries(many));
+    configure(home, "true");
+    expect((await heron.as(...ADD)).state).toBe("fresh");
+    tree.write({ "build/packages/new/index.js": "" });
+    expect((await heron.claims()).own).toMatchObject(EDITED);
   });
 
   test("a change of its command", async ({ home }) => {
@@ -106,40 +119,49 @@ describe("a check's result ends with", () => {
     await agent.prompt();
     tree.write({ "tests/new.sh": "exit 1" });
     check.finish();
-    const result = async () => {
-      const { claims } = await home.ok(["claim", "list"]);
-      return claims.find(({ aspect }: any) => aspect === "check");
-    };
-    await until("the result", result);
-    // The read that found it may have looked at the sources just before it was stored.
-    expect(await result()).toMatchObject(EDITED);
+    // No read of Wakeline's runs meanwhile, so the result must come with its own lapse.
+    const stored = () =>
+      home.sql(`SELECT kind FROM events WHERE kind LIKE 'claim.%'
+                AND (refs ->> 'aspect' = 'check' OR body LIKE '%since tests ran%') ORDER BY seq`);
+    const first = await until("the result", () => {
+      const events = stored();
+      return events.length > 0 && events;
+    });
+    expect(first).toEqual([{ kind: "claim.made" }, { kind: "claim.lapsed" }]);
+    const { claims } = await home.ok(["claim", "list"]);
+    expect(claims.find(({ aspect }) => aspect === "check")).toMatchObject(EDITED);
   });
 });
 
-test("a pass is not taken on trust when a file appeared while the check ran", async ({ home }) => {
-  const { tree, heron } = await setUp(home);
-  const [began, gate] = [join(home.root, "began"), join(home.root, "gate")];
-  const wait = `touch ${began}; until test -e ${gate}; do sleep 0.1; done`;
-  configure(home, `test ! -e bad.test || exit 1; ${wait}`);
-  const adding = heron.as(...ADD);
-  await until("the check to begin", () => existsSync(began));
-  tree.write({ "bad.test": "" });
-  home.file("gate", "");
-  expect(await adding).toMatchObject({ state: "stale", refuted: true });
-});
+test.for(["appeared", "changed"])(
+  "a pass is tried again if an untracked file %s while the check ran",
+  async (how, { home }) => {
+    const { tree, heron } = await setUp(home);
+    if (how === "changed") tree.write({ "bad.test": "" });
+    const [began, gate] = [join(home.root, "began"), join(home.root, "gate")];
+    const wait = `touch ${began}; until test -e ${gate}; do sleep 0.1; done`;
+    configure(home, `test ! -s bad.test || exit 1; ${wait}`);
+    const adding = heron.as(...ADD);
+    await until("the check to begin", () => existsSync(began));
+    tree.write({ "bad.test": "fails" });
+    home.file("gate", "");
+    expect(await adding).toMatchObject({ state: "stale", refuted: true });
+  },
+);
 
-test("what checks wrote, ignored folders, staging and other work trees are no change", async ({
+test("what checks wrote, their builds made again, staging and other work trees are no change", async ({
   home,
 }) => {
   const { tree, heron } = await setUp(home);
   const check = (name: string) =>
-    `[checks.${name}]\ncommand = "echo run >> ${name}.log"\nautomatic = true\n`;
+    `[checks.${name}]\ncommand = "echo run >> ${name}.log; mkdir -p build; date > build/out"\nautomatic = true\n`;
   home.file("home/config.toml", check("lint") + check("tests"));
   tree.write({ "draft.txt": "" });
   await heron.survey();
   tree.write({ "build/out": "" });
   tree.git("add", "draft.txt");
   tree.git("worktree", "add", "inner");
+  tree.git("worktree", "add", "build/ignored");
 
   const { claims } = await home.ok(["survey", "heron"]);
   const checks = claims.filter(({ aspect }: any) => aspect === "check");

@@ -56,7 +56,7 @@ test("an author's message goes from its co-authors' deeds, and does not come bac
   expect(deeds.map((deed: { text: string }) => deed.text)).toEqual(["[erased]", "[erased]"]);
 });
 
-test("a name's assent and a persona's checkpoint each take the events that they repeat", async ({
+test("a name's assent and a persona's checkpoint each take the events that hold their text", async ({
   home,
 }) => {
   const heron = await awake(home, "heron");
@@ -69,7 +69,16 @@ test("a name's assent and a persona's checkpoint each take the events that they 
   await persona.cycle("Is the ferry for Kalamazoo?");
 
   await eraseEvent(home, seqOf(home, "name.assented"));
-  const { events } = await eraseEvent(home, seqOf(home, "persona.checkpointed", "Timbuktu"));
+  const holders = (text: string) =>
+    home.sql(`SELECT kind FROM events WHERE kind LIKE 'persona.%' AND body LIKE '%${text}%'`);
+  expect(holders("Timbuktu")).toEqual([{ kind: "persona.asking" }]);
+  expect(holders(FERRY.quote)).toEqual(Array(2).fill({ kind: "persona.prepared" }));
+  expect(holders("responsibleHuman")).toEqual([{ kind: "persona.created" }]);
+  const { hits } = await home.ok(["search", "Timbuktu"]);
+  expect(hits.map(({ kind }) => kind).toSorted()).toEqual(["deed.committed", "persona.asking"]);
+
+  const { checkpoints } = (await home.ok(["persona", "show", "wren"])).persona;
+  const { events } = await eraseEvent(home, checkpoints.at(-1).seq);
   expect(events).toHaveLength(4);
   expect(traces(home, ["anzibar", "imbuktu"])).toEqual([]);
   expect((await home.ok(["persona", "show", "wren"])).persona.checkpoints).toMatchObject([

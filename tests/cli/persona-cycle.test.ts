@@ -156,7 +156,7 @@ test("everything is checked again before a question is sent", async ({ home }) =
   const forge = () => {
     const triggers = home.sql("SELECT name FROM sqlite_schema WHERE type = 'trigger'");
     for (const { name } of triggers) home.sql(`DROP TRIGGER "${name}"`);
-    home.sql(`UPDATE events SET body = replace(body, '"Ada"', '"Eve"')
+    home.sql(`UPDATE events SET body = json_set(body, '$.head', 'forged')
       WHERE seq = (SELECT max(seq) FROM events WHERE kind = 'persona.waking')`);
   };
   expect((await refusalAfter(forge)).code).toBe("chain_broken");

@@ -51,6 +51,48 @@ test.for([
   },
 );
 
+test("a turn that moved no branch reads no history, and keeps its claims", async ({ home }) => {
+  const main = project(home);
+  const other = await Lane.open(home, "tern", main.worktree("lexer"));
+  other.tree.commit({ files: { "shared.txt": "theirs" } });
+  await other.survey();
+  const tree = main.worktree("parser");
+  tree.commit({ files: { "shared.txt": "ours" } });
+  const git = countedGit(home);
+  const agent = await Agent.start(home, { cwd: tree.path, env: git.env });
+  await agent.boot();
+  async function turn(files: Record<string, string>) {
+    await agent.prompt();
+    tree.write(files);
+    git.take();
+    await agent.stop();
+    await until("the survey to end", () => followUps(home) === 0);
+    return git.take();
+  }
+  const texts = async () => {
+    const { claims } = await home.ok(["claim", "list", "--peer", "parser"]);
+    return claims.map(({ state, text }) => `${state}: ${text}`).toSorted();
+  };
+  await turn({});
+
+  expect(await turn({ draft: "" })).toEqual([
+    expect.stringContaining(" config "),
+    expect.stringContaining(" status "),
+    expect.stringContaining(" diff "),
+  ]);
+  expect(await texts()).toEqual([
+    "fresh: 1 uncommitted file",
+    expect.stringMatching(/^fresh: Overlaps with .* shared.txt, where the two branches conflict$/),
+    "fresh: parser is 1 commit ahead of main",
+    "fresh: parser merges cleanly into main",
+  ]);
+
+  main.commit({ files: { "shared.txt": "the base's" } });
+  main.git("pack-refs", "--all");
+  await turn({});
+  expect(await texts()).toContain("stale: parser conflicts with main");
+});
+
 test.for(["HEAD", "main"])("many claims on the source %s run Git once", async (ref, { home }) => {
   const heron = await Lane.open(home, "heron", project(home));
   for (let number = 0; number < 50; number++) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Git, Result};
 
 /// Names that a base branch goes by, where `origin` does not say.
-const USUAL_BASES: [&str; 5] = ["main", "master", "trunk", "develop", "dev"];
+pub(crate) const USUAL_BASES: [&str; 5] = ["main", "master", "trunk", "develop", "dev"];
 
 /// A branch, and the commit that it is at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,9 +124,10 @@ impl Git {
     /// The paths that `tip` has changed since it forked from `base`. Both are resolved.
     /// It fails if they share no history. Of several forks, it takes the one that Git prefers.
     pub fn paths_since_fork(&self, base: &str, tip: &str) -> Result<BTreeSet<String>> {
-        let fork = self.run(["merge-base", base, tip])?;
-        let paths =
-            self.run(["diff-tree", "-r", "--name-only", "-z", "--no-renames", &fork, tip, "--"])?;
+        let names = "diff --name-only -z --no-renames --no-relative --no-ext-diff --no-textconv \
+                     --ignore-submodules=none";
+        let mut command = self.command(names.split_whitespace());
+        let paths = self.output(command.arg(format!("{base}...{tip}")).arg("--"))?.text()?;
         Ok(paths.split_terminator('\0').map(str::to_owned).collect())
     }
 }

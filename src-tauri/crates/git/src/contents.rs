@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use crate::status::Unlisted;
 use crate::{Repository, Result};
 
-/// With the bytes of the files that it names, this fixes all that a work tree holds outside ignored folders.
+/// With the bytes of the files that it names, this fixes all that a work tree holds, but for the depths of
+/// vast ignored folders.
 #[derive(Debug, Default)]
 pub struct Contents {
     /// None before the first commit.
     pub head: Option<String>,
-    /// By their paths from the root. A path may come twice.
+    /// By their paths from the root. If a path comes twice, the later one says more of it.
     pub differences: Vec<(PathBuf, Difference)>,
 }
 
@@ -21,6 +22,8 @@ pub enum Difference {
     Untracked,
     /// A file that Git ignores, such as `.env`, outside any folder that it ignores whole.
     Ignored,
+    /// A file in a folder that Git ignores whole, or a folder there that was too deep to enter.
+    InIgnoredFolder,
     /// A file that Git was told not to look at.
     Unwatched,
     /// A submodule or another repository, with the commit that it has checked out.
@@ -34,6 +37,10 @@ impl Repository {
     pub fn contents(&self) -> Result<Contents> {
         let listing = self.git.listing()?;
         let mut contents = Contents { head: listing.head, differences: Vec::new() };
+        let ignored = self.ignored()?;
+        for path in ignored.in_folders {
+            contents.differences.push((path, Difference::InIgnoredFolder));
+        }
         for change in listing.changes {
             if change.is_tracked {
                 contents.differences.push((change.path, Difference::Changed));
@@ -45,7 +52,7 @@ impl Repository {
                 contents.differences.push((change.path, Difference::Untracked));
             }
         }
-        for path in self.git.ignored_files()? {
+        for path in ignored.files {
             contents.differences.push((path, Difference::Ignored));
         }
         for entry in self.git.unlisted()? {

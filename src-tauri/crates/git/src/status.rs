@@ -128,14 +128,6 @@ impl Git {
         Ok(untouched)
     }
 
-    /// Git does not enter a folder that it ignores whole, so dependencies and builds cost nothing here.
-    pub(crate) fn ignored_files(&self) -> Result<Vec<PathBuf>> {
-        let ignored = "ls-files -z --others --ignored --exclude-standard --directory";
-        let mut records = self.records(&mut self.command(ignored.split(' ')))?;
-        records.retain(|record| !record.ends_with(b"/"));
-        Ok(records.iter().map(|record| os_string(record).into()).collect())
-    }
-
     pub(crate) fn unlisted(&self) -> Result<Vec<Unlisted>> {
         let mut unlisted = Vec::new();
         // `TAG MODE OBJECT STAGE<tab>PATH`

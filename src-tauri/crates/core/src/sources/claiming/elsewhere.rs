@@ -37,7 +37,7 @@ impl ReadElsewhere {
         let saw = text::headline(&self.reading.saw);
         let reading = Reading { saw, output: None, ..self.reading };
         let state = judge(class, Some((&source, &reading)));
-        Ok((source, Verdict { state, watched: false, reading: Some(reading) }))
+        Ok((source, Verdict { state, watched: false, reading: Some(reading), outdated: None }))
     }
 }
 

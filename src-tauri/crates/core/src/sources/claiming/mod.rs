@@ -9,9 +9,9 @@ pub use elsewhere::{ReadElsewhere, SourceToWatch, follow_sources};
 use crate::kernel::prelude::*;
 use crate::record::claims::{
     Aspect, Claim, ClaimClass, ClaimList, ClaimMade, ClaimObserved, ClaimState, Observation,
-    Reading, Source, Statement, claim, judge, own_claim,
+    Reading, Source, Statement, claim, judge, lapse, own_claim,
 };
-use crate::sources::readings::{Check, Sources, only_by, parse_source};
+use crate::sources::readings::{Check, SourceRead, Sources, only_by, parse_source};
 use crate::sources::survey::{self, Checking};
 use crate::team::{access, leases};
 
@@ -32,17 +32,25 @@ struct Verdict {
     /// Whether the source could be read, so that a change in it will be noticed.
     watched: bool,
     reading: Option<Reading>,
+    /// As [`SourceRead::outdated`].
+    outdated: Option<String>,
 }
 
 fn read(call: &Call, owner: &PeerId, class: ClaimClass, source: Option<&Source>) -> Verdict {
     let Some(source) = source else {
-        return Verdict { state: judge(class, None), watched: false, reading: None };
+        return Verdict {
+            state: judge(class, None),
+            watched: false,
+            reading: None,
+            outdated: None,
+        };
     };
-    let reading = Sources::within(call, READ_LIMIT).read(source, owner);
+    let SourceRead { reading, outdated } = Sources::within(call, READ_LIMIT).read(source, owner);
     Verdict {
         state: judge(class, Some((source, &reading))),
         watched: reading.fingerprint.is_some(),
         reading: Some(reading),
+        outdated,
     }
 }
 
@@ -89,7 +97,7 @@ impl Operation for AddClaim {
         // A fenced token must not get a check run.
         let wake =
             call.write(|writer| leases::wake(writer, leases::hold(writer, peer, fence)?.wake))?;
-        let (source, Verdict { state, watched, reading }) =
+        let (source, Verdict { state, watched, reading, outdated }) =
             match (self.read_elsewhere, &self.source) {
                 (Some(sent), _) => {
                     let (source, verdict) = sent.accept(call, class)?;
@@ -113,13 +121,17 @@ impl Operation for AddClaim {
                 aspect: None,
             };
             let draft = Draft::new(peer, made, Statement { text, next, source, reading });
-            writer.append(draft.tier(Tier::private_if(self.private)))
+            let seq = writer.append(draft.tier(Tier::private_if(self.private)))?;
+            if let Some(why) = &outdated {
+                lapse(writer, ClaimId::of_event(seq), None, Some(why))?;
+            }
+            Ok(seq)
         })?;
         answer(call, peer, seq, is_check)
     }
 }
 
-/// The claim as it stands. A check takes a while, so its files may have changed since it began.
+/// The claim as it stands. A check takes a while, so the sources are looked at again.
 fn answer(call: &Call, owner: &PeerId, made: Seq, is_check: bool) -> Result<Claim> {
     if is_check {
         survey::look_at_sources(call, owner)?;
@@ -208,13 +220,16 @@ impl Operation for RefreshClaim {
 
 impl RefreshClaim {
     fn observe(&self, call: &Call, made: &Entry<ClaimMade>, verdict: Verdict) -> Result<()> {
-        let Verdict { state, watched, reading } = verdict;
+        let Verdict { state, watched, reading, outdated } = verdict;
+        let claim = ClaimId::of_event(made.seq);
         call.write(|writer| {
             refreshable(writer, &self.id)?;
-            let observed =
-                ClaimObserved { claim: ClaimId::of_event(made.seq), state, watched, wake: None };
+            let observed = ClaimObserved { claim, state, watched, wake: None };
             let observation = Observation { reading, ..Observation::default() };
             writer.append(Draft::new(&made.subject, observed, observation).tier(made.tier))?;
+            if let Some(why) = &outdated {
+                lapse(writer, claim, None, Some(why))?;
+            }
             Ok(())
         })
     }

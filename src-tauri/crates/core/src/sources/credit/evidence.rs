@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use wakeline_git::{Git, Move, Repository, StepKind, steps};
 
 use super::acts::{self, Act, MOVES, Read};
-use super::branches::Clones;
+use super::branches::{Clones, RefFolders};
 use super::fits::{Fit, Testimony};
 use super::lookout::Watch;
 use super::runs::{self, Maker, RunKey};
@@ -77,10 +77,8 @@ pub fn gather(call: &Call, id: &RepositoryId, also: &[Repository], pace: Pace) -
     for Saved { sighting, .. } in saved {
         clones.add(sighting.main_tree(), true);
     }
-    for folder in call.read(|reader| repositories::folders_of(reader, id))? {
-        if let Some(tree) = Repository::at_root(Git::at(folder)) {
-            clones.add(tree, false);
-        }
+    for tree in known_clones(call, id)? {
+        clones.add(tree, false);
     }
 
     clones.read_branches(call, id, &mut evidence, pace)?;
@@ -95,6 +93,32 @@ pub fn gather(call: &Call, id: &RepositoryId, also: &[Repository], pace: Pace) -
     evidence.put_acts_in_order();
     clones.read_outcomes(call, id, &mut evidence, is_complete, pace)?;
     Ok(evidence)
+}
+
+/// Whether a survey of this session needs a trace. It looks at no other work tree, so a commit there
+/// that moves no branch waits for that tree's own hook or survey.
+pub fn has_news_for(call: &Call, session: &TreeSession, pace: Pace) -> Result<bool> {
+    let id = &session.repository;
+    let Some(tree) = session.open(pace) else { return Ok(true) };
+    if Unread::of(call, session.tree.clone(), &tree)?.is_some()
+        || !saved::of_repository(call, id)?.is_empty()
+    {
+        return Ok(true);
+    }
+    let mut clones = known_clones(call, id)?;
+    clones.retain(|clone| clone.common_dir != tree.common_dir);
+    clones.push(tree);
+    for clone in &clones {
+        if !matches!(RefFolders::of(call, id, clone)?, RefFolders::Traced) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn known_clones(call: &Call, id: &RepositoryId) -> Result<Vec<Repository>> {
+    let folders = call.read(|reader| repositories::folders_of(reader, id))?;
+    Ok(folders.into_iter().filter_map(|folder| Repository::at_root(Git::at(folder))).collect())
 }
 
 /// The work trees of a repository that peers have woken in, or are visiting.

@@ -1,4 +1,5 @@
-//! Which of a persona's events hold the same text, so that they are erased together.
+//! Which of a persona's events show the same text, so that they are erased together. One may cite
+//! another's, or hold a copy that version 0.1.0 made.
 
 use std::collections::BTreeMap;
 

@@ -4,7 +4,9 @@ use wakeline_git::{Landing, Settled};
 
 use super::checkpoint::Checkpoint;
 use super::cycle::Cycle;
-use super::events::{Asking, Cause, Checkpointed, Dormant, Inference, Outcome, Prepared};
+use super::events::{
+    Asking, Cause, Checkpointed, CheckpointedBody, Dormant, Inference, Outcome, Prepared,
+};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, Committed, DeedCommitted};
 use crate::sources::worktrees;
@@ -40,7 +42,7 @@ pub(super) fn conclude(
     wake: WakeId,
     ending: Ending,
 ) -> Result<Option<Landed>> {
-    let prepared = call.read(|reader| Cycle::of(reader, wake)?.body::<Prepared>())?;
+    let prepared = call.read(|reader| Cycle::of(reader, wake)?.checkpoint(reader))?;
     let landed = match (prepared, landing) {
         (None, _) => None,
         // Only Git knows which way it went, so it is left to recovery.
@@ -74,7 +76,9 @@ fn record_checkpoint(
 ) -> Result<Ending> {
     let peer = &began.subject;
     let wake = WakeId::of_event(began.seq);
-    writer.append(Draft::new(peer, Checkpointed { wake }, checkpoint.clone()))?;
+    let prepared = Cycle::of(writer, wake)?.seq_of::<Prepared>();
+    let body = CheckpointedBody::Cited(Empty {});
+    writer.append(Draft::new(peer, Checkpointed { wake, prepared }, body))?;
     let is_imported = deeds::repository_of(writer, &checkpoint.commit)?.is_some();
     if !is_imported && let Some(repository) = began.refs.repository.clone() {
         let refs = DeedCommitted {

@@ -1,8 +1,9 @@
 //! One wake of a persona, read back from its steps on the trail.
 
+use super::checkpoint::Checkpoint;
 use super::events::{
-    Answered, Asking, BrainBound, Checkpointed, Dormant, Inference, OrganActive, Outcome, Prepared,
-    Waking,
+    Answered, Asking, Binding, BrainBound, Checkpointed, Dormant, Inference, OrganActive, Outcome,
+    Prepared, Waking, binding_at,
 };
 use crate::kernel::prelude::*;
 use crate::record::packs;
@@ -111,7 +112,7 @@ impl Cycle {
     }
 
     pub fn has<K: Kind>(&self) -> bool {
-        self.steps.iter().any(|step| step.kind == K::NAME)
+        self.seq_of::<K>().is_some()
     }
 
     pub fn step<K: Kind>(&self) -> Result<Option<Entry<K>>> {
@@ -123,8 +124,24 @@ impl Cycle {
         Ok(None)
     }
 
-    pub fn body<K: Kind>(&self) -> Result<Option<K::Body>> {
-        Ok(self.step::<K>()?.and_then(|step| step.body))
+    pub fn seq_of<K: Kind>(&self) -> Option<Seq> {
+        self.steps.iter().find(|step| step.kind == K::NAME).map(|step| step.seq)
+    }
+
+    /// None if it was erased.
+    pub fn binding(&self, reader: &Reader) -> Result<Option<Binding>> {
+        match self.seq_of::<Waking>() {
+            Some(waking) => binding_at(reader, waking),
+            None => Ok(None),
+        }
+    }
+
+    /// The checkpoint that it prepared, which may or may not be in Git.
+    pub fn checkpoint(&self, reader: &Reader) -> Result<Option<Checkpoint>> {
+        match self.step::<Prepared>()? {
+            Some(prepared) => prepared.checkpoint(reader),
+            None => Ok(None),
+        }
     }
 
     pub fn inference(&self) -> Result<Inference> {

@@ -37,7 +37,7 @@ pub enum Format {
 }
 
 /// The persona's own name and address, which its commits carry.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GitIdentity {
     pub name: String,

@@ -6,7 +6,7 @@ use wakeline_git::Repository;
 
 use super::conclusion::{Ending, conclude};
 use super::cycle::{self, Cycle, RuntimeState, Standing};
-use super::events::{Binding, Dormant, Waking};
+use super::events::{Binding, Dormant, Waking, binding_at};
 use super::pinned::{landing_in, repository_at};
 use crate::kernel::prelude::*;
 use crate::team::leases::{self, PeerState};
@@ -93,11 +93,10 @@ fn cut_short_in(call: &Call, repository: &Repository) -> Result<Vec<Cycle>> {
 fn cut_short(reader: &Reader) -> Result<Vec<(Cycle, Binding)>> {
     let mut cycles: Vec<(Cycle, Binding)> = Vec::new();
     for peer in reader.values::<PeerId>("SELECT DISTINCT peer FROM view.persona_steps", [])? {
-        let Some(Entry { refs, body: Some(binding), .. }) =
-            cycle::latest::<Waking>(reader, &peer, 1)?.pop()
-        else {
+        let Some(Entry { seq, refs, .. }) = cycle::latest::<Waking>(reader, &peer, 1)?.pop() else {
             continue;
         };
+        let Some(binding) = binding_at(reader, seq)? else { continue };
         if cycles.iter().any(|(known, _)| known.wake == refs.wake) {
             continue;
         }

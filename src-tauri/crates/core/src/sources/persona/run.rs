@@ -11,7 +11,7 @@ use super::checkpoint::{Checkpoint, HedgedFact};
 use super::conclusion::{Ending, conclude};
 use super::cycle::{Cycle, CycleView, RuntimeState, Standing};
 use super::endpoints;
-use super::events::{Answered, Asking, Binding, Inference, Outcome, Prepared, Waking};
+use super::events::{Answered, Asked, Asking, Binding, Inference, Outcome, Prepared, Waking};
 use super::facts::Answer;
 use super::inference::{self, Question};
 use super::pinned::{Pinned, Source, expect_clean, expect_head, landing_in, repository_at};
@@ -127,7 +127,7 @@ impl<'a> Run<'a> {
         let sources = pinned.sources()?;
         let client = self.client(&pinned, &binding, request.timeout)?;
 
-        self.append(Asking { wake: self.wake }, Text { text: typed })?;
+        self.append(Asking { wake: self.wake }, Asked { text: typed, is_only_copy: true })?;
         let asked = Question {
             model: &pinned.manifest.model_binding.model_id,
             sources: &sources,
@@ -147,7 +147,7 @@ impl<'a> Run<'a> {
         let binding = self.call.read(|reader| {
             reader.verify_since(self.wake.seq())?;
             Cycle::of(reader, self.wake)?
-                .body::<Waking>()?
+                .binding(reader)?
                 .ok_or_else(|| Code::Erased.because("the wake's binding was erased"))
         })?;
         let repository = repository_at(&binding.dir)?;
@@ -223,7 +223,9 @@ impl<'a> Run<'a> {
             if self.has_masked_fact.get() {
                 writer.mark_masked();
             }
-            writer.append(Draft::new(self.peer, Prepared { wake: self.wake }, checkpoint))
+            let asking = Cycle::of(writer, self.wake)?.seq_of::<Asking>();
+            let prepared = Prepared { wake: self.wake, asking };
+            writer.append(Draft::new(self.peer, prepared, checkpoint.into()))
         })?;
         landing.stage(&pending)?;
         // No successor can wake between the check of the fence, which every write makes, and the commit.

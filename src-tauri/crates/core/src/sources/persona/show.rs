@@ -5,7 +5,7 @@ use wakeline_git::Git;
 use super::checkpoint::Checkpoint;
 use super::cycle::{self, Cycle, CycleView, RuntimeState};
 use super::endpoints;
-use super::events::{Binding, Checkpointed, Created, Waking};
+use super::events::{Binding, Checkpointed, Created, Waking, binding_at};
 use crate::kernel::prelude::*;
 use crate::team::peers;
 
@@ -77,7 +77,7 @@ fn persona(reader: &Reader, peer: &PeerId, limit: usize) -> Result<Option<Person
     };
     let latest_binding = match (created, waking) {
         (Some(created), Some(waking)) if created.seq > waking.seq => created.body,
-        (_, Some(waking)) => waking.body,
+        (_, Some(waking)) => binding_at(reader, waking.seq)?,
         (Some(created), None) => created.body,
         (None, None) => None,
     };
@@ -86,7 +86,8 @@ fn persona(reader: &Reader, peer: &PeerId, limit: usize) -> Result<Option<Person
     let mut runtime_state = RuntimeState::Dormant;
     let mut last_wake = None;
     if let Some(cycle) = cycle {
-        if let Some(checkpoint) = cycle.body::<Checkpointed>()?
+        if cycle.has::<Checkpointed>()
+            && let Some(checkpoint) = cycle.checkpoint(reader)?
             && checkpoint.parent == binding.head
         {
             binding.head = checkpoint.commit;
@@ -97,8 +98,9 @@ fn persona(reader: &Reader, peer: &PeerId, limit: usize) -> Result<Option<Person
     }
 
     let mut checkpoints = Vec::new();
-    for Entry { seq, at, refs, body, .. } in cycle::latest::<Checkpointed>(reader, peer, limit)? {
-        if let Some(checkpoint) = body {
+    for entry in cycle::latest::<Checkpointed>(reader, peer, limit)? {
+        if let Some(checkpoint) = entry.checkpoint(reader)? {
+            let Entry { seq, at, refs, .. } = entry;
             checkpoints.push(CommittedCheckpoint { seq, at, wake: refs.wake, checkpoint });
         }
     }

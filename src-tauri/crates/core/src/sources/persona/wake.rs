@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::cycle::{self, Cycle, CycleView};
-use super::events::{Binding, BrainBound, OrganActive, Paths, Prepared, Waking};
+use super::events::{
+    Binding, Bound, BrainBound, Created, OrganActive, Paths, Prepared, Waking, binding_at,
+};
 use super::manifest::{Manifest, ModelBinding};
 use super::pinned::{Pinned, repository_at};
 use crate::contract::Who;
@@ -76,7 +78,7 @@ impl Operation for WakePersona {
 
             let wake = lease.wake;
             let brain = vec![manifest.brain_entry.clone(), manifest.current_checkpoint.clone()];
-            writer.append(Draft::new(&peer, Waking { wake }, binding.clone()))?;
+            writer.append(waking(writer, &peer, wake, &binding)?)?;
             writer.append(Draft::new(&peer, BrainBound { wake }, Paths { paths: brain }))?;
             writer.append(Draft::new(
                 &peer,
@@ -94,6 +96,24 @@ impl Operation for WakePersona {
             })
         })
     }
+}
+
+/// It cites the event that holds the peer's last binding, unless more than the commit has changed.
+fn waking(reader: &Reader, peer: &PeerId, wake: WakeId, binding: &Binding) -> Result<Draft> {
+    let last = match cycle::latest::<Waking>(reader, peer, 1)?.pop() {
+        Some(waking) => Some(waking.refs.bound_as.unwrap_or(waking.seq)),
+        None => cycle::latest::<Created>(reader, peer, 1)?.pop().map(|created| created.seq),
+    };
+    let head = binding.head.clone();
+    // A linked peer's text could be erased without this peer's.
+    if let Some(seq) = last
+        && reader.event(seq)?.subject == peer.as_str()
+        && let Some(earlier) = binding_at(reader, seq)?
+        && *binding == (Binding { head: head.clone(), ..earlier })
+    {
+        return Ok(Draft::new(peer, Waking { wake, bound_as: last }, Bound::AsBefore { head }));
+    }
+    Ok(Draft::new(peer, Waking { wake, bound_as: None }, Bound::Anew(binding.clone())))
 }
 
 /// The peer that has the manifest's handle. A persona that is new to this home is born into it.
@@ -119,7 +139,10 @@ fn expect_recovered(reader: &Reader, peer: &PeerId) -> Result<()> {
 /// The manifest is the operator's word, so a change opens an era however brief it turns out to be.
 fn follow_binding(writer: &Writer, peer: &PeerId, binding: &ModelBinding) -> Result<()> {
     let Some(engine) = engines::engine_name(&binding.model_id)? else { return Ok(()) };
-    let last = cycle::latest::<Waking>(writer, peer, 1)?.pop().and_then(|waking| waking.body);
+    let last = match cycle::latest::<Waking>(writer, peer, 1)?.pop() {
+        Some(waking) => binding_at(writer, waking.seq)?,
+        None => None,
+    };
     let is_running = eras::current_engine(writer, peer)?
         .is_some_and(|current| engines::same_engine(&current, &engine));
     if !is_running || last.is_some_and(|last| last.model_binding != *binding) {

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use wakeline_git::{Git, Repository, on_disk};
 use wakeline_host::{ShellOutcome, run_shell};
 
-use super::Check;
 use super::inputs::Inputs;
 use super::last_lines::last_lines;
 use super::written::{Writers, Written};
+use super::{Check, SourceRead};
 use crate::kernel::prelude::*;
 use crate::record::activity;
-use crate::record::claims::{CheckedState, Reading};
+use crate::record::claims::{CheckedState, Reading, Source};
 
 /// How long the files may take to read, before the run and again after it.
 const READ_LIMIT: Duration = Duration::from_secs(60);
@@ -31,18 +31,14 @@ pub(super) fn fingerprint(
 }
 
 /// Runs the check for a claim of `owner`.
-pub(super) fn run(call: &Call, name: &str, dir: &Path, owner: &PeerId) -> Result<Reading> {
+pub(super) fn run(call: &Call, name: &str, dir: &Path, owner: &PeerId) -> Result<SourceRead> {
     let first = run_once(call, name, dir, owner)?;
-    if first.is_in_doubt {
-        Ok(run_once(call, name, dir, owner)?.reading)
-    } else {
-        Ok(first.reading)
-    }
+    if first.is_in_doubt { Ok(run_once(call, name, dir, owner)?.read) } else { Ok(first.read) }
 }
 
 struct Run {
-    reading: Reading,
-    /// It passed, and a new file appeared meanwhile. That may be its report, or a test that it never saw.
+    read: SourceRead,
+    /// It passed, and an untracked file changed meanwhile. That may be its report, or a test that it never saw.
     is_in_doubt: bool,
 }
 
@@ -72,11 +68,11 @@ fn run_once(call: &Call, name: &str, dir: &Path, owner: &PeerId) -> Result<Run> 
         let is_shared = call.peer().is_none() && activity::worked_since(writer, owner, began)?;
         let writers = if is_shared { Writers::CheckOrPeer } else { Writers::CheckAlone };
         let mut written = Written::of(writer, &root)?;
-        // If more changed than the check wrote, the next look finds the result outdated.
+        // If more changed than the check wrote, the result is about the files as they were.
         let mut inputs = &before;
         let mut is_in_doubt = false;
         if let Some(now_written) = written.after_run(&before, &after, writers) {
-            is_in_doubt = failure.is_none() && written.has_newcomer(&before, &after);
+            is_in_doubt = failure.is_none() && written.has_unknown_change(&before, &after);
             now_written.keep(writer, &root)?;
             written = now_written;
             inputs = &after;
@@ -92,11 +88,16 @@ fn run_once(call: &Call, name: &str, dir: &Path, owner: &PeerId) -> Result<Run> 
             None => String::new(),
         };
         let saw = format!("{name} {}{on}", failure.as_deref().unwrap_or("passed"));
-        let fingerprint = Some(state(writer, &check, inputs, &written));
-        Ok(Run {
-            reading: Reading { saw, fingerprint, contradicts: failure.is_some(), output },
-            is_in_doubt,
-        })
+        let checked = state(writer, &check, inputs, &written);
+        let now = state(writer, &check, &after, &written);
+        let mut outdated = None;
+        if checked != now {
+            let source = Source::Check { name: name.into(), dir: dir.into() };
+            outdated = Some(source.describe_change(&checked, &now));
+        }
+        let reading =
+            Reading { saw, fingerprint: Some(checked), contradicts: failure.is_some(), output };
+        Ok(Run { read: SourceRead { reading, outdated }, is_in_doubt })
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use wakeline_git::{Branches, Git, Status};
+use wakeline_git::{Branches, Git, Repository, Status, Tip};
 
 use crate::kernel::prelude::*;
 
@@ -14,12 +14,19 @@ const SIDE_BY_SIDE: usize = 8;
 pub struct GitCache {
     pub deadline: Instant,
     branches: HashMap<PathBuf, Result<Branches>>,
+    /// By a repository's Git folder, and the name that the config gives.
+    bases: HashMap<(PathBuf, Option<String>), Option<Vec<Tip>>>,
     statuses: HashMap<PathBuf, Result<Status>>,
 }
 
 impl GitCache {
     pub fn until(deadline: Instant) -> GitCache {
-        GitCache { deadline, branches: HashMap::new(), statuses: HashMap::new() }
+        GitCache {
+            deadline,
+            branches: HashMap::new(),
+            bases: HashMap::new(),
+            statuses: HashMap::new(),
+        }
     }
 
     pub fn at(&self, dir: &Path) -> Git {
@@ -58,6 +65,16 @@ impl GitCache {
         let git = self.at(repository);
         let known = self.branches.entry(repository.into()).or_insert_with(|| Ok(git.branches()?));
         known.as_ref().map_err(Clone::clone)
+    }
+
+    /// As [`Repository::bases_in_files`].
+    pub fn bases_in_files(
+        &mut self,
+        tree: &Repository,
+        configured: Option<&str>,
+    ) -> Option<Vec<Tip>> {
+        let key = (tree.common_dir.clone(), configured.map(str::to_owned));
+        self.bases.entry(key).or_insert_with(|| tree.bases_in_files(configured)).clone()
     }
 
     /// The commit that `revision` names. One run of Git answers for all of a repository's branches.

@@ -55,9 +55,7 @@ impl Inputs {
             if Instant::now() >= deadline {
                 return Err(Code::Unavailable.because("its files were not read in time"));
             }
-            if path.starts_with(&home)
-                && matches!(difference, Difference::Untracked | Difference::Ignored)
-            {
+            if path.starts_with(&home) && is_untracked(&difference) {
                 continue;
             }
             let state = match &difference {
@@ -65,7 +63,7 @@ impl Inputs {
                 Difference::Changed => Some(state_of(&path).unwrap_or_else(|| "deleted".into())),
                 Difference::Untracked | Difference::Unwatched => state_of(&path),
                 // A build may leave thousands beside the sources.
-                Difference::Ignored => size_and_time(&path),
+                Difference::Ignored | Difference::InIgnoredFolder => size_and_time(&path),
             };
             if let Some(state) = state {
                 states.push((path, Input { state, difference }));
@@ -80,6 +78,10 @@ impl Inputs {
             Ok(inputs)
         })
     }
+}
+
+pub(super) fn is_untracked(difference: &Difference) -> bool {
+    matches!(difference, Difference::Untracked | Difference::Ignored | Difference::InIgnoredFolder)
 }
 
 fn bytes_of(path: &Path) -> &[u8] {

@@ -13,7 +13,7 @@ mod written;
 pub use checks::{Check, Checks};
 pub use git_cache::GitCache;
 pub use seen::{name_paths, of_branch, of_merge, of_overlap, of_status, paths_digest};
-pub use sources::{Sources, only_by};
+pub use sources::{SourceRead, Sources, only_by};
 pub use typed::{parse_place, parse_source};
 
 use crate::kernel::prelude::*;

@@ -15,6 +15,19 @@ use crate::team::leases;
 
 const FILE_LIMIT: u64 = 64 * 1024 * 1024;
 
+pub struct SourceRead {
+    pub reading: Reading,
+    /// How the source changed while it was read, as files can during a check. The claim must then
+    /// lapse in the transaction that stores the reading, so that no read finds it fresh.
+    pub outdated: Option<String>,
+}
+
+impl From<Reading> for SourceRead {
+    fn from(reading: Reading) -> SourceRead {
+        SourceRead { reading, outdated: None }
+    }
+}
+
 pub struct Sources<'a> {
     /// None on a machine that reports to a server.
     call: Option<&'a Call<'a>>,
@@ -38,14 +51,14 @@ impl<'a> Sources<'a> {
     }
 
     /// Reads a source of `owner`'s claim in full, which may mean a trial merge or a check.
-    pub fn read(&mut self, source: &Source, owner: &PeerId) -> Reading {
+    pub fn read(&mut self, source: &Source, owner: &PeerId) -> SourceRead {
         let read = match source {
             Source::Check { name, dir } => {
                 self.call().and_then(|call| check_run::run(call, name, dir, owner))
             }
-            _ => self.read_place(source),
+            _ => self.read_place(source).map(SourceRead::from),
         };
-        read.unwrap_or_else(Reading::unreadable)
+        read.unwrap_or_else(|error| Reading::unreadable(error).into())
     }
 
     /// Any source but a check, which is run for a peer.

@@ -6,7 +6,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use wakeline_git::Difference;
 
-use super::inputs::{Input, Inputs};
+use super::inputs::{Input, Inputs, is_untracked};
 use crate::kernel::prelude::*;
 
 /// Runtime state, with HMACs for all that is text.
@@ -63,7 +63,7 @@ impl Written {
                 written.0.extend(earlier.map(|file| (path.clone(), file.clone())));
                 continue;
             }
-            let is_untracked = old.into_iter().chain(new).all(is_untracked);
+            let is_untracked = old.into_iter().chain(new).all(|it| is_untracked(&it.difference));
             if earlier.is_none() && !(is_untracked && writers == Writers::CheckAlone) {
                 return None;
             }
@@ -77,11 +77,12 @@ impl Written {
         Some(written)
     }
 
-    /// Whether a run left a file that Git lists as untracked, and that no check is known to write.
-    pub fn has_newcomer(&self, before: &Inputs, after: &Inputs) -> bool {
+    /// Whether a file that Git lists as untracked, and that no check is known to write, came or
+    /// changed during a run.
+    pub fn has_unknown_change(&self, before: &Inputs, after: &Inputs) -> bool {
         after.files.iter().any(|(path, input)| {
-            let is_known = before.files.contains_key(path) || self.0.contains_key(path);
-            input.difference == Difference::Untracked && !is_known
+            let is_same = before.files.get(path).is_some_and(|old| old.state == input.state);
+            input.difference == Difference::Untracked && !is_same && !self.0.contains_key(path)
         })
     }
 
@@ -89,6 +90,10 @@ impl Written {
     pub fn digest_of_rest(&self, inputs: &Inputs) -> String {
         let mut rest = String::new();
         for (path, input) in &inputs.files {
+            // It is a build's output, which the peer's own builds write as well.
+            if input.difference == Difference::InIgnoredFolder && self.0.contains_key(path) {
+                continue;
+            }
             match self.as_left(path, input) {
                 Some(file) if file.is_created => {}
                 Some(_) => rest += &format!("{path} rewritten\n"),
@@ -109,10 +114,6 @@ impl Written {
     fn as_left(&self, path: &str, input: &Input) -> Option<&WrittenFile> {
         self.0.get(path).filter(|file| file.state == input.state)
     }
-}
-
-fn is_untracked(input: &Input) -> bool {
-    matches!(input.difference, Difference::Untracked | Difference::Ignored)
 }
 
 fn folder_key(db: &Db, root: &Path) -> String {

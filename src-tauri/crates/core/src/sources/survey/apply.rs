@@ -16,6 +16,8 @@ pub enum Depth {
     Settle,
     /// Also makes or renews the rest, short of checks.
     Restate,
+    /// The same, and Git compares the branch with its base even if neither has moved.
+    Reread,
 }
 
 /// There is no report of a tree that is gone, or that another peer has taken over.
@@ -80,7 +82,7 @@ fn update_claims(
         Aspect::Merge if state.report.comparison.is_err() => false,
         _ => !kept.contains(&claim.source),
     })?;
-    if depth == Depth::Restate {
+    if depth != Depth::Settle {
         for claim in called_for {
             claims::state(writer, &session.peer, session.wake, claim)?;
         }

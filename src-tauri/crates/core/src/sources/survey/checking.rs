@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::footprints::Footprint;
 use crate::kernel::prelude::*;
-use crate::record::claims::{self, Derived, Source};
-use crate::sources::readings::{Check, Checks, Sources};
+use crate::record::claims::{self, Derived, Source, Standing};
+use crate::sources::readings::{Check, Checks, SourceRead, Sources};
 use crate::sources::worktrees::TreeSession;
 use crate::team::repositories;
 
@@ -65,9 +65,17 @@ pub fn run_checks(call: &Call, session: &TreeSession, checking: Checking) -> Res
         if checking != Checking::Again(&source) && holds(call, session, &source, &mut sources)? {
             continue;
         }
-        let reading = sources.read(&source, &session.peer);
+        let SourceRead { reading, outdated } = sources.read(&source, &session.peer);
         let claim = Derived::of_check(name, source.clone(), reading);
-        call.write(|writer| claims::state(writer, &session.peer, session.wake, claim))?;
+        call.write(|writer| {
+            claims::state(writer, &session.peer, session.wake, claim)?;
+            if let Some(why) = &outdated
+                && let Some(result) = last_result(writer, session, &source)?
+            {
+                claims::lapse(writer, result.claim, None, Some(why))?;
+            }
+            Ok(())
+        })?;
     }
     Ok(())
 }
@@ -80,7 +88,16 @@ fn holds(
     sources: &mut Sources,
 ) -> Result<bool> {
     let Ok(now) = sources.fingerprint(source) else { return Ok(false) };
-    let standing = call.read(|reader| claims::standing(reader, &session.peer))?;
-    let last = standing.into_iter().find(|claim| claim.source == *source && !claim.lapsed);
+    let last = call.read(|reader| last_result(reader, session, source))?;
     Ok(last.and_then(|claim| claim.reading?.fingerprint) == Some(now))
+}
+
+/// The peer's claim on the check, unless it has lapsed.
+fn last_result(
+    reader: &Reader,
+    session: &TreeSession,
+    source: &Source,
+) -> Result<Option<Standing>> {
+    let standing = claims::standing(reader, &session.peer)?;
+    Ok(standing.into_iter().find(|claim| claim.source == *source && !claim.lapsed))
 }

@@ -4,17 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use wakeline_git::{Git, Merge, Repository, Status, Tip, as_text};
 
-use super::report::{AHEAD_LIMIT, AheadCommit, Comparison, Glance, TreeQuery, TreeReport};
+use super::report::{AHEAD_LIMIT, AheadCommit, Comparison, Glance, Known, TreeQuery, TreeReport};
 use crate::kernel::prelude::*;
 use crate::sources::readings::GitCache;
 use crate::sources::worktrees::find_bases;
 
 /// It fails if Git cannot even say what is checked out, or runs out of time.
 pub fn glance(tree: &Repository, query: &TreeQuery, git: &mut GitCache) -> Result<Glance> {
-    let bases = match git.branches(&as_text(tree.main_folder())) {
-        Ok(branches) => find_bases(branches, query.base.as_deref()),
-        Err(error) => Err(error.to_string()),
-    };
+    let bases = bases(tree, query.base.as_deref(), git);
     let glance = match git.status(&query.root) {
         Ok(Status { head, branch, dirty }) => Glance { head, branch, dirty: Ok(dirty), bases },
         Err(error) => Glance {
@@ -25,6 +22,16 @@ pub fn glance(tree: &Repository, query: &TreeQuery, git: &mut GitCache) -> Resul
         },
     };
     in_time(git, glance)
+}
+
+fn bases(tree: &Repository, configured: Option<&str>, git: &mut GitCache) -> Known<Vec<Tip>> {
+    if let Some(bases) = git.bases_in_files(tree, configured)
+        && !bases.is_empty()
+    {
+        return Ok(bases);
+    }
+    let branches = git.branches(&as_text(tree.main_folder())).map_err(|error| error.to_string())?;
+    find_bases(branches, configured)
 }
 
 /// Completes a glance. What Git cannot tell is unknown, and only running out of time fails it.
@@ -43,6 +50,17 @@ pub fn report(
             compare(tree, tip, bases).map_err(|error| error.to_string())
         }
     };
+    report_with(tree, query, glance, comparison, git)
+}
+
+/// Like [`report`], where the comparison is known.
+pub fn report_with(
+    tree: &Repository,
+    query: &TreeQuery,
+    glance: Glance,
+    comparison: Known<Option<Comparison>>,
+    git: &GitCache,
+) -> Result<TreeReport> {
     let main_folder = as_text(tree.main_folder());
     let mut own_folders = BTreeSet::new();
     for folder in &query.folders {

@@ -1,13 +1,14 @@
 //! Brings the trail level with some work trees of one repository: observes each, and then applies its report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use wakeline_git::{Git, Repository};
 
 use super::apply::{Depth, apply};
+use super::footprints::Footprint;
 use super::overlaps::Neighbours;
 use super::report::{Glance, TreeQuery, TreeReport};
-use super::{clashes, observe};
+use super::{clashes, observe, recall};
 use crate::kernel::prelude::*;
 use crate::record::claims::{self, Source};
 use crate::sources::credit;
@@ -76,11 +77,16 @@ pub fn reconcile(
     git.read_ahead(sessions.iter().map(|(session, _)| session.root.as_path()));
     let mut glances = Vec::new();
     let mut left_behind = Vec::new();
+    let mut has_news = false;
     for (session, _) in &sessions {
         glances.push(glance(call, session, &mut git));
         left_behind.extend(outliving(call, session, pace)?);
     }
-    let is_traced = pace.tolerate(credit::trace(call, repository, &left_behind, pace))?.is_some();
+    for (session, _) in &sessions {
+        has_news = has_news || credit::has_news_for(call, session, pace)?;
+    }
+    let is_traced =
+        !has_news || pace.tolerate(credit::trace(call, repository, &left_behind, pace))?.is_some();
 
     let mut applied = Vec::new();
     let mut outcome = Ok(());
@@ -114,7 +120,14 @@ fn report_and_apply(
         query.folders = call.read_unfiltered(|reader, trail| {
             claims::folders_of_own_merges(trail, &session.peer, reader.now())
         })?;
-        report = Some(observe::report(&repository, &query, glance, git)?);
+        let recalled = match depth {
+            Depth::Reread => None,
+            _ => recall::comparison(call, session, &repository, &glance)?,
+        };
+        report = Some(match recalled {
+            Some(known) => observe::report_with(&repository, &query, glance, Ok(Some(known)), git)?,
+            None => observe::report(&repository, &query, glance, git)?,
+        });
     }
     pace.write(call, |writer| apply(writer, session, report.as_ref(), depth))?;
     Ok(report)
@@ -143,8 +156,7 @@ fn restate_overlaps(
     git: &mut GitCache,
     pace: Pace,
 ) -> Result<()> {
-    let mut in_use = call.read(|reader| sessions_in_use(reader, repository))?;
-    in_use.retain(|session| session.open(pace).is_some());
+    let mut in_use = present_near(call, repository, &applied, pace)?;
     try_merges(call, &in_use, &applied, pace)?;
     let read_first = applied.len();
     for session in call.read(|reader| in_doubt(reader, &in_use, &applied))? {
@@ -156,7 +168,10 @@ fn restate_overlaps(
             Err(error) => tracing::debug!("an overlap rests on an earlier report: {error}"),
         }
     }
-    try_merges(call, &in_use, &applied[read_first..], pace)?;
+    if applied.len() > read_first {
+        in_use = present_near(call, repository, &applied, pace)?;
+        try_merges(call, &in_use, &applied[read_first..], pace)?;
+    }
     pace.write(call, |writer| {
         in_use.extend(in_use_elsewhere(writer, repository)?);
         let neighbours = Neighbours::of(writer, &in_use)?;
@@ -170,6 +185,19 @@ fn restate_overlaps(
         }
         Ok(())
     })
+}
+
+/// [`in_use_near`] the trees that were just read, without those that are gone.
+fn present_near(
+    call: &Call,
+    repository: &RepositoryId,
+    read: &[Applied],
+    pace: Pace,
+) -> Result<Vec<TreeSession>> {
+    let peers: Vec<&PeerId> = read.iter().map(|read| &read.session.peer).collect();
+    let mut in_use = call.read(|reader| in_use_near(reader, repository, &peers))?;
+    in_use.retain(|session| session.open(pace).is_some());
+    Ok(in_use)
 }
 
 fn try_merges(call: &Call, in_use: &[TreeSession], read: &[Applied], pace: Pace) -> Result<()> {
@@ -189,10 +217,22 @@ pub fn in_use_elsewhere(reader: &Reader, repository: &RepositoryId) -> Result<Ve
     Ok(in_use)
 }
 
-pub fn sessions_in_use(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
+/// The sessions in use of these peers, and of those that overlap with them or did until now.
+/// The rest of the team is not read.
+pub fn in_use_near(
+    reader: &Reader,
+    repository: &RepositoryId,
+    peers: &[&PeerId],
+) -> Result<Vec<TreeSession>> {
+    let mut near = BTreeSet::new();
+    for &peer in peers {
+        near.insert(peer.clone());
+        near.extend(Footprint::peers_beside(reader, peer)?);
+        near.extend(claims::peers_overlapping(reader, peer)?);
+    }
     let abandoned = reader.now() - ABANDONED_AFTER.duration();
     let mut in_use = Vec::new();
-    for session in worktrees::latest_of_each_peer(reader, repository)? {
+    for session in worktrees::latest_of_each_peer(reader, repository, &near)? {
         if !session.ended_before(abandoned)
             && !session.was_taken_over(reader)?
             && !session.is_former(reader)?

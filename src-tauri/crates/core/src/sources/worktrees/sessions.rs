@@ -1,6 +1,6 @@
 //! A wake's session in a work tree: where the tree's reflog stood when it began and when it ended.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -260,12 +260,17 @@ pub fn latest_in_each_tree(reader: &Reader, repository: &RepositoryId) -> Result
     Ok(sessions)
 }
 
-/// The peers whose latest session is in this repository.
-pub fn latest_of_each_peer(reader: &Reader, repository: &RepositoryId) -> Result<Vec<TreeSession>> {
+/// The latest session of each of these peers, if it is in this repository.
+pub fn latest_of_each_peer(
+    reader: &Reader,
+    repository: &RepositoryId,
+    peers: &BTreeSet<PeerId>,
+) -> Result<Vec<TreeSession>> {
     let latest = "SELECT wake, peer, stop_due FROM (
-                      SELECT max(wake) AS wake, peer, stop_due, repository FROM stays GROUP BY peer
+                      SELECT max(wake) AS wake, peer, stop_due, repository FROM stays
+                      WHERE peer IN (SELECT value FROM json_each(?2)) GROUP BY peer
                   ) WHERE repository = ?1 ORDER BY wake DESC";
-    recent_or_in_use(reader, latest, [repository])
+    recent_or_in_use(reader, latest, (repository, Json(peers)))
 }
 
 /// This very peer's latest session.
