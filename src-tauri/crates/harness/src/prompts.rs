@@ -9,6 +9,7 @@ const MACHINE_TAGS: &[&str] = &[
     "task-notification",
     "subagent_notification",
     "teammate-message",
+    "cross-session-message",
     "local-command-caveat",
     "local-command-stdout",
     "local-command-stderr",

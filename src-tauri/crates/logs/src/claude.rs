@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use memchr::memmem::Finder;
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::lines::{Bookmark, LineParser};
@@ -15,6 +16,8 @@ use crate::{Response, Session, Story, Tokens};
 const FIRST_RESPONSE: Bookmark = Bookmark(0);
 /// The "model" of an error message.
 const PLACEHOLDER: &str = "<synthetic>";
+/// Another session and a background task also send prompts.
+const MACHINE_ORIGINS: [&str; 2] = ["peer", "task-notification"];
 
 #[derive(Deserialize)]
 struct Kind {
@@ -43,10 +46,10 @@ struct Message<'a> {
     content: Option<&'a RawValue>,
 }
 
-/// Most lines of the type `user` were typed by nobody.
+/// Most lines of the type `user` were typed by nobody. What is typed in mid-turn is an attachment.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct UserLine {
+struct PromptLine {
     r#type: String,
     timestamp: String,
     #[serde(default)]
@@ -55,7 +58,21 @@ struct UserLine {
     is_meta: bool,
     #[serde(default)]
     is_compact_summary: bool,
-    message: UserMessage,
+    #[serde(default)]
+    origin: Value,
+    message: Option<UserMessage>,
+    attachment: Option<Attachment>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Attachment {
+    r#type: String,
+    #[serde(default)]
+    is_meta: bool,
+    #[serde(default)]
+    origin: Value,
+    prompt: Content,
 }
 
 #[derive(Deserialize)]
@@ -108,7 +125,10 @@ pub(crate) struct Parser {
     /// Inside a JSON string the quotes would be escaped, so this finds few lines but the right ones.
     usage_field: Finder<'static>,
     user_type: Finder<'static>,
+    queued_type: Finder<'static>,
     tool_result: Finder<'static>,
+    text_field: Finder<'static>,
+    commit: Finder<'static>,
     session: Option<Session>,
 }
 
@@ -117,7 +137,10 @@ impl Default for Parser {
         Parser {
             usage_field: Finder::new(br#""usage""#),
             user_type: Finder::new(br#""user""#),
+            queued_type: Finder::new(br#""queued_command""#),
             tool_result: Finder::new(br#""tool_result""#),
+            text_field: Finder::new(br#""text""#),
+            commit: Finder::new("commit"),
             session: None,
         }
     }
@@ -125,31 +148,50 @@ impl Default for Parser {
 
 impl Parser {
     fn take_prompt(&self, text: &[u8], story: &mut Story) {
-        if self.tool_result.find(text).is_some() || self.user_type.find(text).is_none() {
+        let has = |sign: &Finder| sign.find(text).is_some();
+        if has(&self.tool_result) || !(has(&self.user_type) || has(&self.queued_type)) {
             return;
         }
-        let Ok(line) = serde_json::from_slice::<UserLine>(text) else { return };
-        let is_machines = line.is_sidechain || line.is_meta || line.is_compact_summary;
-        if line.r#type == "user"
-            && !is_machines
-            && let Ok(at) = line.timestamp.parse()
+        let Ok(line) = serde_json::from_slice::<PromptLine>(text) else { return };
+        let Ok(at) = line.timestamp.parse() else { return };
+        if line.is_sidechain || line.is_meta || line.is_compact_summary || is_machine(&line.origin)
         {
-            story.add_prompt(at, line.message.content.text());
+            return;
+        }
+        if let Some(message) = line.message
+            && line.r#type == "user"
+        {
+            story.add_prompt(at, message.content.text());
+        } else if let Some(queued) = line.attachment
+            && queued.r#type == "queued_command"
+            && !queued.is_meta
+            && !is_machine(&queued.origin)
+        {
+            story.add_queued_prompt(at, queued.prompt.text());
+        }
+    }
+
+    fn take_blocks(&self, content: &RawValue, response: &Response, story: &mut Story) {
+        // Most are thoughts and other calls, which are not worth parsing.
+        let has = |sign: &Finder| sign.find(content.get().as_bytes()).is_some();
+        if !has(&self.text_field) && !has(&self.commit) {
+            return;
+        }
+        let blocks: Vec<Block> = serde_json::from_str(content.get()).unwrap_or_default();
+        for block in blocks {
+            if let (Some(tool), Some(input)) = (&block.name, block.input) {
+                story.add_call(response.at, tool, input.get(), response.branch.as_deref());
+            } else if let Some(text) = block.text
+                && !response.is_helper
+            {
+                story.add_answer(response.at, text);
+            }
         }
     }
 }
 
-fn take_blocks(content: &RawValue, response: &Response, story: &mut Story) {
-    let blocks: Vec<Block> = serde_json::from_str(content.get()).unwrap_or_default();
-    for block in blocks {
-        if let (Some(tool), Some(input)) = (&block.name, block.input) {
-            story.add_call(response.at, tool, input.get(), response.branch.as_deref());
-        } else if let Some(text) = block.text
-            && !response.is_helper
-        {
-            story.add_answer(response.at, text);
-        }
-    }
+fn is_machine(origin: &Value) -> bool {
+    origin["kind"].as_str().is_some_and(|kind| MACHINE_ORIGINS.contains(&kind))
 }
 
 impl LineParser for Parser {
@@ -195,7 +237,7 @@ impl LineParser for Parser {
             }
         }
         if let Some(content) = content {
-            take_blocks(content, &response, &mut findings.story);
+            self.take_blocks(content, &response, &mut findings.story);
         }
         findings.add(response)?;
         if self.session.is_some() {

@@ -25,8 +25,9 @@ const RUNNING_SUM: Bookmark = Bookmark(5);
 /// Only a line with one of these is parsed.
 const SIGNS: [&str; 4] = ["\"token_", "\"turn_context\"", "\"task_started\"", "\"session_meta\""];
 /// Or with one of these, for the story.
-const STORY_SIGNS: [&str; 4] =
-    ["\"user_message\"", "\"UserMessage\"", "\"task_complete\"", "commit"];
+const STORY_SIGNS: [&str; 3] = ["\"user_message\"", "\"UserMessage\"", "\"task_complete\""];
+/// Codex writes a line's type within its first bytes.
+const HEAD_BYTES: usize = 128;
 
 #[derive(Deserialize)]
 struct Line<'a> {
@@ -136,7 +137,9 @@ impl Usage {
 
 pub(crate) struct Parser {
     signs: [Finder<'static>; 4],
-    story_signs: [Finder<'static>; 4],
+    story_signs: [Finder<'static>; 3],
+    item_type: Finder<'static>,
+    commit: Finder<'static>,
     session: Option<Session>,
     branch: Option<String>,
     is_subagent: bool,
@@ -154,6 +157,8 @@ impl Default for Parser {
         Parser {
             signs: SIGNS.map(Finder::new),
             story_signs: STORY_SIGNS.map(Finder::new),
+            item_type: Finder::new(br#""response_item""#),
+            commit: Finder::new("commit"),
             session: None,
             branch: None,
             is_subagent: false,
@@ -252,8 +257,11 @@ impl LineParser for Parser {
         text: &[u8],
         findings: &mut Findings,
     ) -> Result<Option<Bookmark>, Unreadable> {
-        let has_any = |signs: &[Finder]| signs.iter().any(|sign| sign.find(text).is_some());
-        if has_any(&self.story_signs) {
+        // What the model saw and said is most of a log, and matters only where it commits.
+        let is_item = self.item_type.find(&text[..text.len().min(HEAD_BYTES)]).is_some();
+        let has_any =
+            |signs: &[Finder]| !is_item && signs.iter().any(|sign| sign.find(text).is_some());
+        if has_any(&self.story_signs) || self.commit.find(text).is_some() {
             self.take_happening(text, &mut findings.story);
         }
         if !has_any(&self.signs) {

@@ -59,6 +59,9 @@ pub(crate) fn read(
     let mut sessions = Vec::new();
     if let Some(session) = parser.into_session() {
         sessions.push(findings.fill(session));
+    } else if !findings.story.prompts.is_empty() && cursor.skipped == saved.skipped {
+        // The first response will name the session, and its prompt is read again then.
+        return Ok(Reading::unchanged(saved));
     }
     Ok(Reading { sessions, cursor })
 }

@@ -21,6 +21,8 @@ const LONGEST_CALL: SignedDuration = SignedDuration::from_hours(1);
 pub struct Story {
     /// What reached the main agent as its user's words, oldest first. Programs write some of them.
     pub prompts: Vec<Remark>,
+    /// The earlier answers that may have asked what a prompt replies to.
+    pub questions: Vec<Remark>,
     pub last_answer: Option<Remark>,
     pub commit_calls: Vec<CommitCall>,
 }
@@ -45,10 +47,22 @@ pub struct CommitCall {
 impl Story {
     pub(crate) fn add_prompt(&mut self, at: Timestamp, text: String) {
         let prompt = Remark { at, text };
-        if !prompt.text.trim().is_empty() && self.prompts.last() != Some(&prompt) {
-            self.end_calls(at);
-            self.prompts.push(prompt);
+        if prompt.text.trim().is_empty() || self.prompts.last() == Some(&prompt) {
+            return;
         }
+        self.end_calls(at);
+        self.prompts.push(prompt);
+        if let Some(answer) = &self.last_answer
+            && answer.text.contains(['?', '？'])
+            && self.questions.last() != Some(answer)
+        {
+            self.questions.push(answer.clone());
+        }
+    }
+
+    /// One that was typed while the agent worked, so a call may still have been running.
+    pub(crate) fn add_queued_prompt(&mut self, at: Timestamp, text: String) {
+        self.prompts.push(Remark { at, text });
     }
 
     pub(crate) fn add_answer(&mut self, at: Timestamp, text: String) {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use wakeline_logs::Story;
 
+use crate::claude::{LOG, answer};
 use crate::scratch::Home;
 
 fn at(minute: u32) -> String {
@@ -94,4 +95,36 @@ fn gemini_writes_a_message_again_and_has_results_as_user_messages() {
         ],
     );
     assert_told(&home.read()[0].story);
+}
+
+#[test]
+fn claude_code_has_prompts_in_mid_turn_and_from_other_sessions() {
+    let queued = |prompt: &str, kind: &str| {
+        let attachment =
+            json!({"type": "queued_command", "prompt": prompt, "origin": {"kind": kind}});
+        json!({"type": "attachment", "timestamp": at(1), "attachment": attachment})
+    };
+    let message = json!({"content": "Review my branch"});
+    let mut home = Home::new();
+    home.append(
+        LOG,
+        &[
+            answer("a", 5),
+            queued("Also add tax", "human"),
+            queued("Please rebase", "peer"),
+            json!({"type": "user", "timestamp": at(2), "origin": {"kind": "peer"}, "message": message}),
+        ],
+    );
+    let prompts = &home.read()[0].story.prompts;
+    assert_eq!(Vec::from_iter(prompts.iter().map(|prompt| &prompt.text)), ["Also add tax"]);
+}
+
+#[test]
+fn a_prompt_that_is_read_before_any_response_is_not_lost() {
+    let message = json!({"content": "Build the cart"});
+    let mut home = Home::new();
+    home.append(LOG, &[json!({"type": "user", "timestamp": at(0), "message": message})]);
+    assert!(home.read().is_empty());
+    home.append(LOG, &[answer("a", 5)]);
+    assert_eq!(home.read()[0].story.prompts[0].text, "Build the cart");
 }

@@ -40,6 +40,12 @@ pub(super) fn one_line(text: &str) -> String {
     }
 }
 
+/// An excerpt, whoever is calling, to judge the next prompt by. It is empty if it was erased.
+pub(super) fn text_of(writer: &Writer, seq: Seq) -> Result<String> {
+    let kept = writer.unfiltered().entry::<ExcerptKept>(seq)?;
+    Ok(kept.body.map(|body| body.text).unwrap_or_default())
+}
+
 /// Keeps the texts of one wake, each of which has been through [`excerpt`]. It keeps none in a home
 /// that has text turned off.
 pub struct Keeper<'a> {
@@ -136,11 +142,11 @@ impl<'a> Keeper<'a> {
         if let Some(seq) = question {
             asked = detail_of(self.writer.unfiltered().entry(seq)?);
         }
-        let situation = match (&standing, &asked) {
-            (None, _) => Situation::NoTask,
-            (Some(_), None) => Situation::HasTask,
-            (Some(_), Some(asked)) => Situation::Asked(asked),
-        };
+        let mut task = None;
+        if let Some(standing) = &standing {
+            task = Some(text_of(self.writer, standing.task.seq)?);
+        }
+        let situation = Situation { task: task.as_deref(), question: asked.as_deref() };
         let kind = if is_choice {
             Some(ExcerptKind::FollowUp)
         } else {

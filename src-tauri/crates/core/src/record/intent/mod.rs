@@ -28,7 +28,7 @@ pub use reading::{
 };
 pub use steps::{Doing, doing};
 pub use stopping::has_open_task;
-pub use wording::{closing_question, is_task};
+pub use wording::closing_question;
 
 use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;

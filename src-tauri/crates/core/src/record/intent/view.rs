@@ -152,7 +152,7 @@ pub fn was_heard_live(db: &Db, session: &str) -> Result<bool> {
     db.exists("SELECT 1 FROM view.excerpts WHERE session = ?1 AND wake NOT NULL", [session])
 }
 
-pub fn has_excerpt(db: &Db, session: &str, kind: ExcerptKind, at: Time) -> Result<bool> {
-    let stored = "SELECT 1 FROM view.excerpts WHERE session = ?1 AND kind = ?2 AND at = ?3";
-    db.exists(stored, (session, kind, at))
+pub fn excerpt_at(db: &Db, session: &str, kind: ExcerptKind, at: Time) -> Result<Option<Seq>> {
+    let stored = "SELECT seq FROM view.excerpts WHERE session = ?1 AND kind = ?2 AND at = ?3";
+    db.value(stored, (session, kind, at))
 }

@@ -1,8 +1,6 @@
 //! What the wording of a prompt or an answer shows. The rules know English, and go by length in
 //! other languages. A wrong guess loses nothing, as a self-view shows follow-ups and earlier tasks.
 
-use wakeline_harness::typed_prompt;
-
 use super::events::ExcerptKind;
 use crate::kernel::text;
 
@@ -15,7 +13,7 @@ const FILLERS: &str = "ok okay k thanks thank you great good nice cool perfect f
 /// A prompt that begins with one of these leans on what was said before.
 const LEANING: &str = "yes yeah yep y no nope n sure also and but or plus actually wait hmm oh \
     don dont not never only still again that it those they both either neither same option \
-    continue proceed remember note btw";
+    continue proceed remember note btw ja nein oui да нет";
 /// So does one that begins with one of these.
 const ADDING: &[&str] = &["make sure", "be sure", "one more", "do not", "go ahead", "by the way"];
 /// And a short one that begins with one of these.
@@ -42,6 +40,10 @@ const WORK: &str = "add build change convert create debug delete design document
     replace review rewrite set speed split update upgrade write now next";
 /// In a short prompt, these point back at the work in hand.
 const POINTERS: &str = "it that them those too again instead";
+/// These make a sentence a requirement, as in "The export must keep its columns".
+const REQUIRING: &str = "should shouldn must mustn needs";
+/// A word of so many letters can name what a task is about.
+const NAMING_LETTERS: usize = 4;
 /// So few words cannot describe new work, unless they begin by asking for it.
 const FEW_WORDS: usize = 3;
 const SHORT_PROMPT: usize = 7;
@@ -54,18 +56,11 @@ const OFFERS: &[&str] = &["want me", "do you want me", "would you like me", "sha
 const COURTESIES: &[&str] = &["anything else", "what else", "can i help", "what would you like"];
 
 /// What came before a prompt.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Situation<'a> {
-    NoTask,
-    HasTask,
-    /// The agent has asked this question about its task.
-    Asked(&'a str),
-}
-
-/// Whether a prompt would take the place of the task before it.
-pub fn is_task(prompt: &str) -> bool {
-    let kind = typed_prompt(prompt).and_then(|typed| kind_of_prompt(&typed, Situation::HasTask));
-    kind == Some(ExcerptKind::Task)
+#[derive(Clone, Copy)]
+pub(super) struct Situation<'a> {
+    pub task: Option<&'a str>,
+    /// What the agent has asked about that task.
+    pub question: Option<&'a str>,
 }
 
 /// A task or a follow-up. `None` for a prompt that is not worth keeping.
@@ -76,17 +71,19 @@ pub(super) fn kind_of_prompt(prompt: &str, situation: Situation) -> Option<Excer
         return None;
     }
     let words: Vec<&str> = all.into_iter().skip_while(|word| is_in(FILLERS, word)).collect();
-    let is_task = match (words.as_slice(), situation) {
-        ([], Situation::Asked(_)) => false,
+    let is_task = match (words.as_slice(), situation.task) {
+        ([], Some(_)) if situation.question.is_some() => false,
         ([], _) => return None,
-        ([only], Situation::NoTask) if is_in(LEANING, only) => return None,
-        (_, Situation::NoTask) => true,
-        _ => prompt.starts_with('/') || asks_for_other_work(&words, situation),
+        ([only], None) if is_in(LEANING, only) => return None,
+        (_, None) => true,
+        (_, Some(task)) => {
+            prompt.starts_with('/') || asks_for_other_work(&words, task, situation.question)
+        }
     };
     Some(if is_task { ExcerptKind::Task } else { ExcerptKind::FollowUp })
 }
 
-fn asks_for_other_work(words: &[&str], situation: Situation) -> bool {
+fn asks_for_other_work(words: &[&str], task: &str, question: Option<&str>) -> bool {
     // As in "No, forget that" and "Actually, new task".
     for start in 0..words.len().min(3) {
         if begins_with_any(&words[start..], TURNING) {
@@ -96,14 +93,18 @@ fn asks_for_other_work(words: &[&str], situation: Situation) -> bool {
             break;
         }
     }
-    let is_short = words.len() <= SHORT_PROMPT;
+    let length = length_in_words(words);
+    let is_short = length <= SHORT_PROMPT;
     let points_back = is_short && words.iter().any(|word| is_in(POINTERS, word));
     let steers = is_short && is_in(STEERING, words[0]);
     if is_in(LEANING, words[0]) || begins_with_any(words, ADDING) || points_back || steers {
         return false;
     }
     let asks_for_work = is_in(WORK, words[0]);
-    if let Situation::Asked(question) = situation {
+    if !asks_for_work && sets_a_condition(words, task) {
+        return false;
+    }
+    if let Some(question) = question {
         let question = text::normalised(question);
         let asked: Vec<&str> = question.split(' ').collect();
         if words.iter().any(|word| word.len() >= TELLING_LETTERS && asked.contains(word)) {
@@ -114,7 +115,31 @@ fn asks_for_other_work(words: &[&str], situation: Situation) -> bool {
             return asks_for_work && !is_short;
         }
     }
-    words.len() > FEW_WORDS || (asks_for_work && words.len() > 1)
+    length > FEW_WORDS || (asks_for_work && length > 1)
+}
+
+/// Whether it begins by requiring something of a thing that the task names.
+fn sets_a_condition(words: &[&str], task: &str) -> bool {
+    let mut opening = words.iter().take(SHORT_PROMPT);
+    let Some(verb) = opening.position(|word| is_in(REQUIRING, word)) else { return false };
+    let task = text::normalised(task);
+    let subject = &words[..verb];
+    subject.iter().any(|word| word.len() >= NAMING_LETTERS && is_in(&task, word))
+}
+
+/// A script without spaces comes character by character, and it takes a few of those to make a word.
+fn length_in_words(words: &[&str]) -> usize {
+    let mut quarters: usize = 0;
+    for word in words {
+        quarters += match word.chars().next() {
+            // Han.
+            Some('\u{3400}'..='\u{9fff}') => 2,
+            // Thai, Lao and kana.
+            Some('\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}') => 1,
+            _ => 4,
+        };
+    }
+    quarters.div_ceil(4)
 }
 
 fn begins_with_any(words: &[&str], openings: &[&str]) -> bool {
@@ -165,7 +190,16 @@ fn is_list_item(line: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use wakeline_harness::typed_prompt;
+
     use super::*;
+
+    const AT_WORK: Situation = Situation { task: Some("Speed up the gift cards"), question: None };
+
+    fn is_task(prompt: &str) -> bool {
+        let kind = typed_prompt(prompt).and_then(|typed| kind_of_prompt(&typed, AT_WORK));
+        kind == Some(ExcerptKind::Task)
+    }
 
     #[test]
     fn new_work_is_a_task() {
@@ -175,6 +209,9 @@ mod tests {
             "The export drops the last row of each page",
             "No, forget that. Rewrite the install guide",
             "Bitte die Rechnungen als CSV exportieren",
+            "The sitemap should list every product",
+            "New task: the gift cards should expire",
+            "修复登录页面的错误",
         ] {
             assert!(is_task(prompt), "{prompt}");
         }
@@ -191,6 +228,9 @@ mod tests {
             "fix it",
             "commit and push your work",
             "ja bitte",
+            "好的，继续吧",
+            "はい、お願いします",
+            "The gift cards must keep their numbers",
             "<task-notification>Read the docs and report</task-notification>",
         ] {
             assert!(!is_task(prompt), "{prompt}");
@@ -199,7 +239,8 @@ mod tests {
 
     #[test]
     fn what_follows_a_question_answers_it() {
-        let kind = |prompt| kind_of_prompt(prompt, Situation::Asked("Which limit, and what tax?"));
+        let asked = Situation { question: Some("Which limit, and what tax?"), ..AT_WORK };
+        let kind = |prompt| kind_of_prompt(prompt, asked);
         assert_eq!(kind("Set the limit to 500 rows, as in the API"), Some(ExcerptKind::FollowUp));
         assert_eq!(kind("Gross prices for shops in the EU"), Some(ExcerptKind::FollowUp));
         assert_eq!(kind("ok"), Some(ExcerptKind::FollowUp));
@@ -209,7 +250,7 @@ mod tests {
 
     #[test]
     fn an_offer_can_be_passed_over() {
-        let offer = Situation::Asked("Want me to open a pull request?");
+        let offer = Situation { question: Some("Want me to open a pull request?"), ..AT_WORK };
         assert_eq!(kind_of_prompt("The export drops a row", offer), Some(ExcerptKind::Task));
         assert_eq!(kind_of_prompt("Yes, as a draft", offer), Some(ExcerptKind::FollowUp));
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use wakeline_logs::{Agent, CommitCall};
 
+use super::storing::branch_of;
 use crate::kernel::prelude::*;
 use crate::record::usage::{self, CommittedOn, SessionCommitted};
 use crate::sources::credit::{self, LoggedCommit};
@@ -51,7 +52,7 @@ impl RunsCommit {
             return Ok(false);
         };
         let session = usage::session_key(writer, agent.id(), session);
-        let branch = call.branch.as_ref().and_then(|name| text::label("the branch", name).ok());
+        let branch = branch_of(call.branch.as_deref());
         let link = Draft::new(peer, SessionCommitted { session, deed }, CommittedOn { branch });
         writer.append(link.at(Time::from(call.at).min(writer.now())).by(Id::wakeline()))?;
         Ok(true)

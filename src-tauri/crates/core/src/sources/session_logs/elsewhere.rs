@@ -6,7 +6,7 @@ use std::path::Path;
 use wakeline_host::Host;
 use wakeline_logs::{Agent, Cursor, Roots};
 
-use super::storing::{count_of, engine_of};
+use super::storing::{branch_of, count_of, engine_of};
 use crate::kernel::prelude::*;
 use crate::record::usage::{self, Count, Owner, Setup};
 
@@ -85,7 +85,7 @@ impl SeenUsage {
             count.at = count.at.min(writer.now());
         }
         let model = engine_of(self.model.as_deref());
-        let branch = self.branch.and_then(|name| text::label("the branch", &name).ok());
+        let branch = branch_of(self.branch.as_deref());
         usage::record(writer, &Setup { owner, harness, session, model, branch }, self.counts)?;
         Ok(())
     }

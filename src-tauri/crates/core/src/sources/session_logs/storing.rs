@@ -39,7 +39,7 @@ impl Batch {
                 harness: self.agent.id(),
                 session: &self.session,
                 model: engine_of(model.as_deref()),
-                branch: branch.as_ref().and_then(|name| text::label("the branch", name).ok()),
+                branch: branch_of(branch.as_deref()),
             };
             has_news |= usage::record(writer, &setup, counts)?;
         }
@@ -58,7 +58,7 @@ impl Batch {
     }
 }
 
-/// The prompts and the last answer of one session.
+/// The prompts, the questions and the last answer of one session.
 pub struct Words {
     pub agent: Agent,
     pub session: String,
@@ -78,6 +78,7 @@ impl Words {
         };
         let mut said = Vec::new();
         said.extend(self.story.prompts.iter().map(|prompt| past(prompt, PastKind::Prompt)));
+        said.extend(self.story.questions.iter().map(|answer| past(answer, PastKind::Question)));
         said.extend(self.story.last_answer.iter().map(|answer| past(answer, PastKind::Answer)));
         said.sort_by_key(|text| text.at);
         let session = usage::session_key(writer, self.agent.id(), &self.session);
@@ -88,6 +89,11 @@ impl Words {
 /// A value that is no model's name is no reason to lose the counts.
 pub(super) fn engine_of(model: Option<&str>) -> Option<String> {
     engines::engine_name(model?).unwrap_or_default()
+}
+
+/// Nor is one that is no branch's name.
+pub(super) fn branch_of(name: Option<&str>) -> Option<String> {
+    text::label("the branch", name?).ok()
 }
 
 pub(super) fn count_of(response: &Response, now: Time) -> Count {
