@@ -46,6 +46,7 @@ test("a model reads a compact result, and a program the whole receipt", async ({
     notAuthority: true,
     data: { peers: [{ name: "heron", state: "awake" }] },
   });
+  expect(content[0].text).not.toMatch(/sparkline|firstSeenAt|stateSeq|"wake"/);
   expect(content[0].text.length).toBeLessThan(JSON.stringify(structuredContent).length / 2);
 });
 

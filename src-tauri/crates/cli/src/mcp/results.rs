@@ -12,19 +12,6 @@ use super::tools::Tool;
 /// Claude Code and Codex hand their model the structured content whenever there is any.
 const CLIENTS_OF_TEXT: [&str; 2] = ["claude-code", "codex-mcp-client"];
 
-/// Fields that serve the window, or that say what another field says.
-const FOR_THE_WINDOW: &[&str] = &[
-    "sparkline",
-    "signatures",
-    "family",
-    "firstSeenAt",
-    "fence",
-    "wake",
-    "stateSeq",
-    "hash",
-    "previous",
-];
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     TextAndReceipt,
@@ -71,6 +58,9 @@ fn text_of(tool: &Tool, receipt: &Value) -> String {
         return receipt["data"]["text"].as_str().unwrap_or_default().to_owned();
     }
     let mut data = receipt["data"].clone();
+    for path in tool.untold {
+        remove(&mut data, path);
+    }
     trim(&mut data);
     let mut text = json!({"schema": receipt["schema"], "notAuthority": true, "data": data});
     if receipt["masked"] == true {
@@ -79,10 +69,28 @@ fn text_of(tool: &Tool, receipt: &Value) -> String {
     text.to_string()
 }
 
-/// Takes out the fields that are for the window, or empty. The answer's own lists stay, to say "none".
+/// Takes out the field at a path such as `peers.wake`, from each item of any list on the way.
+fn remove(value: &mut Value, path: &str) {
+    match (value, path.split_once('.')) {
+        (Value::Array(items), _) => {
+            for item in items {
+                remove(item, path);
+            }
+        }
+        (Value::Object(fields), Some((name, rest))) => {
+            if let Some(field) = fields.get_mut(name) {
+                remove(field, rest);
+            }
+        }
+        (Value::Object(fields), None) => fields.retain(|name, _| name != path),
+        _ => {}
+    }
+}
+
+/// Takes out the fields that are empty. The answer's own lists stay, to say "none".
 fn trim(data: &mut Value) {
     let Value::Object(fields) = data else { return };
-    fields.retain(|name, field| !field.is_null() && !FOR_THE_WINDOW.contains(&name.as_str()));
+    fields.retain(|_, field| !field.is_null());
     for (name, field) in fields {
         // What an event holds is given in full.
         if name != "refs" && name != "body" {

@@ -44,7 +44,8 @@ fn list() -> Vec<Tool> {
              do when stale. source, which Wakeline reads itself: git:REPO#REF, \
              merge:REPO#BASE..BRANCH, file:PATH, check:NAME or lease:PEER.",
         ),
-        tool::<claims::ListClaims>("claim_list", "List claims. Rely only on those that are fresh."),
+        tool::<claims::ListClaims>("claim_list", "List claims. Rely only on those that are fresh.")
+            .not_telling(&["claims.stateSeq"]),
         tool::<claiming::RefreshClaim>("claim_refresh", "Have your claim's source read again."),
         tool::<claims::CloseClaim>("claim_close", "Close a claim of yours that no longer matters."),
         tool::<search::Search>(
@@ -53,7 +54,16 @@ fn list() -> Vec<Tool> {
         ),
         tool::<history::ShowEvent>("event", "Read one event in full, by its #SEQ."),
         tool::<roster::Roster>("roster", "See the team: who runs where, and what each claims.")
-            .not_offering(&["sort", "reverse"]),
+            .not_offering(&["sort", "reverse"])
+            .not_telling(&[
+                "peers.sparkline",
+                "peers.signatures",
+                "peers.family",
+                "peers.firstSeenAt",
+                "peers.wake",
+                "peers.activityClaim.stateSeq",
+                "peers.claims.stateSeq",
+            ]),
         tool::<messaging::SendMessage>(
             "message_send",
             "Send another peer a message, which it reads once.",
@@ -92,17 +102,23 @@ pub struct Tool {
     pub input_schema: Value,
     /// Arguments that it takes, but that are not worth a model's context.
     unoffered: &'static [&'static str],
+    /// Paths in its answer that serve the window, or say what another field says.
+    pub untold: &'static [&'static str],
 }
 
 fn tool<O: Operation>(name: &'static str, description: &'static str) -> Tool {
     let operation = OperationInfo::of::<O>();
     let input_schema = schemas::plain_request(&operation).into();
-    Tool { name, description, operation, input_schema, unoffered: &[] }
+    Tool { name, description, operation, input_schema, unoffered: &[], untold: &[] }
 }
 
 impl Tool {
     fn not_offering(self, unoffered: &'static [&'static str]) -> Tool {
         Tool { unoffered, ..self }
+    }
+
+    fn not_telling(self, untold: &'static [&'static str]) -> Tool {
+        Tool { untold, ..self }
     }
 
     /// Whether a call may run one of the operator's checks, which can take minutes.
