@@ -17,12 +17,14 @@
   <Loaded query={feed}>
     {#snippet children({ lines })}
       <ol class="surface rows feed">
-        {#each lines as { seq, kind, at, subject, verb, text } (seq)}
+        {#each lines as { seq, kind, at, subject, with: whose, verb, text } (seq)}
           {const open = () => openEvent({ seq, kind })}
           <li>
             <div class="row">
               <p class="grow clip">
-                <Subject who={subject} /> <span class="muted" title={verb}>{verb}</span>
+                <Subject who={subject} />
+                {#if whose}<span class="muted small">(with <Text value={whose} clip />)</span>{/if}
+                <span class="muted" title={verb}>{verb}</span>
               </p>
               <button class="plain when" title="{exactTime(at)}. Show it in full" onclick={open}>
                 <span class="mono muted">{day(at) === today ? clockTime(at) : day(at)}</span>

@@ -25,7 +25,8 @@ pub fn feed(feed: &FeedData, page: &mut Page) {
     let mut rows = Vec::new();
     for line in &feed.lines {
         let when = page.clock.tell(line.at);
-        rows.push(row![line.seq, when, &line.subject.name, line.verb, &line.text]);
+        let name = super::team::told_apart(&line.subject.name, line.with.as_deref());
+        rows.push(row![line.seq, when, name, line.verb, &line.text]);
     }
     page.table(&HEADERS, rows, "Nothing has happened in this time.");
     page.more(feed.more);

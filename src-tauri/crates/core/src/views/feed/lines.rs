@@ -4,6 +4,7 @@ use crate::contract::Who;
 use crate::kernel::prelude::*;
 use crate::record::activity::{ActivityObserved, WaitReason};
 use crate::record::claims;
+use crate::record::deeds::{self, DeedCommitted};
 use crate::record::intent::{self, ExcerptKept, ExcerptKind};
 use crate::sources::survey;
 use crate::team::leases::{LeaseLapsed, WakeEnded};
@@ -53,6 +54,14 @@ pub fn is_news(reader: &Reader, event: &Event) -> Result<bool> {
         // A question, a request or an error is told with the wait that cites it.
         return Ok(excerpt.refs.kind == ExcerptKind::Task);
     }
+    if event.is::<DeedCommitted>()
+        && let Ok(refs) = serde_json::from_str::<DeedCommitted>(&event.refs)
+    {
+        // Each co-author has a deed too, and one line stands for them all.
+        let first = deeds::of_commit(reader, &refs.commit)?.first().copied();
+        let is_of_a_run = refs.wake.is_some() || refs.in_run;
+        return Ok(is_of_a_run || first.is_none_or(|first| first == event.seq));
+    }
     claims::is_news(reader, event)
 }
 
@@ -65,6 +74,8 @@ pub struct FeedLine {
     pub at: Time,
     #[schemars(with = "Who")]
     pub subject: Who<Id>,
+    /// If another peer bears the same name: whose address this one commits under.
+    pub with: Option<String>,
     /// To be read after the subject's name. It is empty where the text says it all.
     pub verb: &'static str,
     pub text: String,
@@ -84,7 +95,13 @@ impl FeedLine {
             };
         }
         let subject = peers::whoever(reader, &event.subject())?;
-        Ok(FeedLine { seq: event.seq, kind: event.kind, at: event.at, subject, verb, text })
+        let mut with = None;
+        if let Some(peer) = PeerId::from_id(&subject.id) {
+            let root = peers::root(reader, &peer)?;
+            with =
+                peers::told_apart_by(reader, &peers::group(reader, &root)?, &root, &subject.name)?;
+        }
+        Ok(FeedLine { seq: event.seq, kind: event.kind, at: event.at, subject, with, verb, text })
     }
 }
 
