@@ -12,7 +12,7 @@ const SELECTORS = [
   ...["peer", "repository", "id", "identity", "packs", "file", "dir", "path", "query"],
   ...["deeds direction", "log kind", "operator.erase operator", "peer.link into", "peer.link also"],
   ...["pack.compare first", "pack.compare second", "pack.promote digest", "persona.wake head"],
-  ...["record for", "handover to"],
+  ...["record for", "usage run", "handover to"],
   ...["access.give name", "access.revoke name"],
   ...["profile.clear key", "profile.set key", "verify against", "verify bundle"],
 ];

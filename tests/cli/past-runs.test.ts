@@ -29,12 +29,43 @@ test("a past run has its task, which no other peer reads", async ({ home }) => {
 
   await home.ok(["peer", "add", "tern"]);
   const { token } = await home.ok(["wake", "tern"]);
-  expect(await runs(home, token)).toMatchObject([{ task: null }]);
+  expect(await runs(home, token)).toMatchObject([{ task: null, lastSaid: null }]);
 
   expect((await importSessions(home)).sessions).toBe(0);
   log.prompt("Now add the tax report", at(9));
   expect((await importSessions(home)).sessions).toBe(1);
   expect(await runs(home)).toMatchObject([{ task: { text: "Now add the tax report" } }]);
+});
+
+test("what answers a past run's question is no new task, in this import or the next", async ({
+  home,
+}) => {
+  const log = new ClaudeLog(home, "one", project(home, "shop").path)
+    .prompt("Build the cart", at(0))
+    .answer("a", { at: at(1), text: "Redis or SQLite?" })
+    .prompt("SQLite is enough for a shop of this size", at(2))
+    .answer("b", { at: at(3), text: "Done. How long do we keep a cart?" });
+  await importSessions(home);
+  log.prompt("Ninety days would suit the accountants", at(4));
+  await importSessions(home);
+  expect(await runs(home)).toMatchObject([{ task: { text: "Build the cart" } }]);
+  const { text } = await home.ok(["self", "shop"]);
+  expect(text).toContain("It asked “Redis or SQLite?”, and was told: “SQLite is enough");
+  expect(text).toContain("It asked “How long do we keep a cart?”, and was told: “Ninety days");
+});
+
+test("a past run is on the team's timeline, and can be read alone", async ({ home }) => {
+  const { path } = project(home, "shop");
+  cartSession(home, path);
+  new ClaudeLog(home, "two", path).answer("c", { at: at(30) });
+  await importSessions(home);
+  const [{ loggedRuns }] = (await home.ok(["team", "--since", at(0)])).peers;
+  expect(loggedRuns).toMatchObject([{ lastAt: at(4) }, { lastAt: at(30) }]);
+  expect(await home.ok(["usage", "--by", "run", "--run", loggedRuns[0].id])).toMatchObject({
+    total: answers(2),
+    rows: [{ lastSaid: { text: "The cart is built." } }],
+  });
+  expect((await home.refused(["usage", "--run", "none"])).code).toBe("not_found");
 });
 
 test("--no-text keeps nothing that was said, in later imports too", async ({ home }) => {

@@ -76,6 +76,14 @@ test("a response counts once across imports, forks, lost cursors and restores", 
   expect(await total(home)).toMatchObject(answers(3));
 });
 
+test("two spellings of one model share a row", async ({ home }) => {
+  new ClaudeLog(home, "one", project(home).path)
+    .answer("a")
+    .answer("b", { model: "us.anthropic.claude-opus-4-6-20260205-v1:0" });
+  await importSessions(home);
+  expect(Object.values(await costsBy(home, "model"))).toEqual([0.24]);
+});
+
 test("--since cuts a day at that very time", async ({ home }) => {
   const log = new ClaudeLog(home, "one", project(home).path);
   for (const at of ["02T23:00", "03T08:00", "03T16:00", "04T01:00"]) {

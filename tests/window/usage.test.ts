@@ -35,6 +35,16 @@ test("a new home with no connection shows a month of runs and their cost", async
     /\$8\.92 \+ unpriced.*No price for <b>local<\/b>/,
     "[aria-label=Totals]",
   );
+
+  await window.click("Run", TABLE);
+  await window.waitForText("Mend part 1 of the <b>shop</b>", TABLE);
+  await window.click("shop", TABLE);
+  await window.waitForText(/Mend part 1 of .* \$0\.24/, "[aria-label='From its logs']");
+  const [run] = (await home.ok(["usage", "--by", "run"])).rows;
+  await window.go(`/runs/${run.key}`);
+  await window.waitForText(/Mend part 1 of .* What was said/, "[aria-label='Its task']");
+  await window.waitForText(/claude-opus-4-6 1 .* \$0\.24/, "[aria-label='By model']");
+  expect(await window.accessibilityViolations()).toEqual([]);
   await window.click("Overview");
   await window.waitForText("Connect your agents");
 });

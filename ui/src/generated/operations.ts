@@ -1051,6 +1051,14 @@ export interface Operations {
        */
       since?: string | null;
       /**
+       * End the period at this time, and tell what was stuck or ready then
+       */
+      asOf?: string | null;
+      /**
+       * Only what happened in this repository, by id or name
+       */
+      repository?: string | null;
+      /**
        * How many peers to tell of [default: 50]
        */
       limit?: number | null;
@@ -1726,6 +1734,10 @@ export interface Operations {
        */
       peer?: string | null;
       /**
+       * Only this run's, by the id that `--by run` gives it in JSON
+       */
+      run?: string | null;
+      /**
        * Only what was used at or after this time
        */
       since?: string | null;
@@ -2309,7 +2321,7 @@ export interface NameEntry {
   byId: string | null;
   at: string;
   /**
-   * When it was entered, if that was after it happened. Such an entry has no recorded assent.
+   * When it was entered, if that was after it happened. Such an entry has no recorded acceptance.
    */
   enteredAt: string | null;
   reason: string | null;
@@ -3125,6 +3137,10 @@ export interface FeedLine {
   at: string;
   subject: Who;
   /**
+   * If another peer bears the same name: whose address this one commits under.
+   */
+  with: string | null;
+  /**
    * To be read after the subject's name. It is empty where the text says it all.
    */
   verb: string;
@@ -3132,9 +3148,17 @@ export interface FeedLine {
 }
 export interface Digest {
   since: string;
+  /**
+   * Null if the period runs up to now.
+   */
+  until: string | null;
+  /**
+   * The name of the repository that it is narrowed to.
+   */
+  repository: string | null;
   totals: DigestTotals;
   /**
-   * Those that are stuck come first, then those with work to merge, then the busiest.
+   * Those that are stuck come first, the most urgent leading, then those with work to merge, then the busiest.
    */
   peers: PeerDigest[];
   peersOmitted: number;
@@ -3224,8 +3248,16 @@ export interface ChangeSet {
    * Null for a branch.
    */
   commit: ShownCommit | null;
+  /**
+   * What is committed.
+   */
   files: FileChange[];
   filesOmitted: number;
+  /**
+   * What a branch's work tree holds beyond its last commit, untracked files too.
+   */
+  uncommitted: FileChange[];
+  uncommittedOmitted: number;
 }
 export interface ChangedBranch {
   name: string;
@@ -3234,11 +3266,6 @@ export interface ChangedBranch {
    * How many commits the base lacks.
    */
   ahead: number;
-  /**
-   * Files in its work tree with changes that are not committed, and so not in the diff.
-   */
-  unsaved: string[];
-  unsavedOmitted: number;
 }
 export interface ShownCommit {
   id: string;
@@ -3572,6 +3599,10 @@ export interface Teammate {
    */
   runs: TeamRun[];
   /**
+   * Its latest runs that only an import has told of, oldest first.
+   */
+  loggedRuns: LoggedRun[];
+  /**
    * Whether earlier runs of the period were left out.
    */
   moreRuns: boolean;
@@ -3591,6 +3622,19 @@ export interface TeamRun {
   state: PeerState;
   beganAt: string;
   endedAt: string | null;
+}
+/**
+ * A run that is known from its agent's log alone.
+ */
+export interface LoggedRun {
+  /**
+   * As `usage --run` takes it.
+   */
+  id: string;
+  /**
+   * Its latest response.
+   */
+  lastAt: string;
 }
 /**
  * The peers that commit under one address: most often a person, and that person's agents.
@@ -4477,6 +4521,10 @@ export interface UsageRow {
    * What a run was last asked to do, if that was kept and the caller may read it.
    */
   task: Excerpt | null;
+  /**
+   * Its last answer, on the same terms.
+   */
+  lastSaid: Excerpt | null;
   /**
    * The events of the commits that an import found in a run's log.
    */

@@ -21,7 +21,9 @@
   let linking = $state<string>();
 
   const peers = $derived(crews.flatMap(({ members }) => members));
-  const hasRuns = $derived(peers.some(({ runs }) => runs.length > 0));
+  const hasRuns = $derived(
+    peers.some(({ runs, loggedRuns }) => runs.length + loggedRuns.length > 0),
+  );
   const trackHeight = $derived(peers.length > 12 ? 18 : 26);
   const steps = $derived(peers.flatMap(({ work }) => work));
   const mostInStep = $derived(Math.max(1, ...steps.map(({ deeds }) => deeds)));

@@ -24,7 +24,7 @@
 
   const summary = $derived(
     `Work in ${count(peer.activeWeeks, "week")}, ` +
-      `${peer.moreRuns ? "over " : ""}${count(peer.runs.length, "run")}`,
+      `${peer.moreRuns ? "over " : ""}${count(peer.runs.length + peer.loggedRuns.length, "run")}`,
   );
 </script>
 
@@ -54,6 +54,17 @@
       aria-label={label}
       style:left="min({start}%, 100% - 7px)"
       style:width="{place(Date.parse(run.endedAt ?? axis.to)) - start}%"
+    ></a>
+  {/each}
+  {#each peer.loggedRuns as { id, lastAt } (id)}
+    {const label = $derived(`Run until ${dayAndTime(lastAt)}, from its log`)}
+    <a
+      class="run"
+      href={href("runs", id)}
+      tabindex="-1"
+      title={label}
+      aria-label={label}
+      style:left="min({place(Date.parse(lastAt))}%, 100% - 7px)"
     ></a>
   {/each}
 </div>

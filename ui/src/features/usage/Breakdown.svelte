@@ -3,6 +3,7 @@
   import { Loaded, Panel, PeerLink, Text, Time } from "$kit";
   import { count, sentence } from "$lib/format";
   import { query } from "$lib/query.svelte";
+  import { href } from "$lib/router.svelte";
   import type { Row, Usage } from "./usage";
   import UsageTable from "./UsageTable.svelte";
 
@@ -43,9 +44,12 @@
           {:else}
             <span class="muted">Unknown</span>
           {/if}
-          {#if row.harness && row.lastAt}
+          {#if row.key && row.harness && row.lastAt}
             <span class="muted">
-              <Text value={row.harness} />, <Time at={row.lastAt} form="dayAndTime" />
+              <Text value={row.harness} />,
+              <a class="link" href={href("runs", row.key)} title="Open this run">
+                <Time at={row.lastAt} form="dayAndTime" />
+              </a>
               {#if row.commits.length > 0}· {count(row.commits.length, "commit")}{/if}
             </span>
             {#if row.task}<p class="task"><Text value={row.task.text} /></p>{/if}

@@ -64,6 +64,6 @@ pub fn list(list: &WakeList, page: &mut Page) {
         rows.push(row![wake.id, state_of_run(wake.state), began, ended, reason]);
     }
     let headers = ["run", "state", "began", "ended", "reason"];
-    page.table(&headers, rows, "It has never run.");
+    page.table(&headers, rows, "It has not run under Wakeline.");
     page.more(list.more);
 }

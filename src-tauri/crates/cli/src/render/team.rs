@@ -48,7 +48,8 @@ pub fn team(team: &TeamData, page: &mut Page) {
 fn peers(peers: &[&Teammate], page: &mut Page) {
     let mut rows = Vec::new();
     for peer in peers {
-        let runs = format!("{}{}", peer.runs.len(), if peer.more_runs { "+" } else { "" });
+        let count = peer.runs.len() + peer.logged_runs.len();
+        let runs = format!("{count}{}", if peer.more_runs { "+" } else { "" });
         rows.push(row![
             &peer.name,
             or_dash(peer.handle.as_ref()),

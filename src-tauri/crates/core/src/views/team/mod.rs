@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 pub use edges::{Edge, Tie, TieKind};
 pub use selection::{AddressGroup, Folded};
-pub use timeline::{Axis, Run, Work};
+pub use timeline::{Axis, LoggedRun, Run, Work};
 
 use self::selection::{Candidate, Selection};
 use crate::contract::Who;
@@ -89,6 +89,8 @@ pub struct Teammate {
     pub work: Vec<Work>,
     /// Its latest runs, oldest first.
     pub runs: Vec<Run>,
+    /// Its latest runs that only an import has told of, oldest first.
+    pub logged_runs: Vec<LoggedRun>,
     /// Whether earlier runs of the period were left out.
     pub more_runs: bool,
 }
@@ -167,6 +169,12 @@ fn teammate(
     let Who { id, name, handle } = peers::who(reader, &candidate.id)?;
     let group = peers::group(reader, &id)?;
     let (runs, more_runs) = timeline::runs(reader, &id, since)?;
+    // Where a run is left out, its session would pass for one that no hook saw.
+    let (logged_runs, more_logged) = if candidate.sessions > 0 && !more_runs {
+        timeline::logged_runs(reader, &group, since, &runs)?
+    } else {
+        (Vec::new(), false)
+    };
     let work = match axis {
         Some(axis) => axis.work(reader, candidate, &group)?,
         None => Vec::new(),
@@ -181,7 +189,8 @@ fn teammate(
         likely_same: Vec::new(),
         work,
         runs,
-        more_runs,
+        logged_runs,
+        more_runs: more_runs || more_logged,
         id,
         name,
         handle,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::edges::Link;
 use crate::contract::Who;
 use crate::kernel::prelude::*;
-use crate::record::deeds;
+use crate::record::{deeds, usage};
 use crate::team::leases::{self, PeerState};
 use crate::team::peers;
 
@@ -26,6 +26,8 @@ pub struct Candidate {
     pub last_at: Option<Time>,
     /// Its deeds in the period, by the start of their week.
     pub weeks: BTreeMap<i64, i64>,
+    /// The sessions of the period that the agents' logs tell of, whether or not hooks did too.
+    pub sessions: usize,
     born_seq: Seq,
     runs: usize,
 }
@@ -146,6 +148,7 @@ fn candidates(reader: &Reader, since: Time, acts: &[Link]) -> Result<Vec<Candida
             last_at: None,
             weeks: BTreeMap::new(),
             born_seq: member.born_seq,
+            sessions: 0,
             runs: 0,
         });
         card.first_at = card.first_at.min(member.born_at);
@@ -163,6 +166,13 @@ fn candidates(reader: &Reader, since: Time, acts: &[Link]) -> Result<Vec<Candida
         let latest = leases::latest_wake(reader, &id)?;
         if latest.is_some_and(|wake| wake.ended_at.is_none_or(|end| end >= since)) {
             card.runs = leases::newest_wakes(reader, &id, RUNS_COUNTED)?.len();
+        }
+    }
+
+    for (peer, count) in usage::session_counts(reader, since)? {
+        if let Some(card) = card_of.get(&peer).and_then(|id| cards.get_mut(id)) {
+            card.sessions += count as usize;
+            card.runs = card.runs.max(card.sessions.min(RUNS_COUNTED));
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::selection::Candidate;
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, WEEK};
+use crate::record::usage;
 use crate::team::leases::{self, PeerState};
 use crate::team::peers::Group;
 
@@ -39,6 +40,16 @@ pub struct Run {
     pub state: PeerState,
     pub began_at: Time,
     pub ended_at: Option<Time>,
+}
+
+/// A run that is known from its agent's log alone.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LoggedRun {
+    /// As `usage --run` takes it.
+    pub id: String,
+    /// Its latest response.
+    pub last_at: Time,
 }
 
 impl Axis {
@@ -96,4 +107,24 @@ pub fn runs(reader: &Reader, card: &PeerId, since: Time) -> Result<(Vec<Run>, bo
     runs.truncate(RUNS_SHOWN);
     runs.reverse();
     Ok((runs, has_more))
+}
+
+/// A card's latest sessions that are none of these runs, oldest first, and whether there are more.
+pub fn logged_runs(
+    reader: &Reader,
+    group: &Group,
+    since: Time,
+    runs: &[Run],
+) -> Result<(Vec<LoggedRun>, bool)> {
+    let mut logged = Vec::new();
+    let sessions = usage::latest_sessions(reader, group, since, RUNS_SHOWN + 1)?;
+    let has_more = sessions.len() > RUNS_SHOWN;
+    for (id, last_at) in sessions.into_iter().take(RUNS_SHOWN).rev() {
+        let holds_it =
+            |run: &Run| run.began_at <= last_at && run.ended_at.is_none_or(|end| last_at <= end);
+        if !runs.iter().any(holds_it) {
+            logged.push(LoggedRun { id, last_at });
+        }
+    }
+    Ok((logged, has_more))
 }

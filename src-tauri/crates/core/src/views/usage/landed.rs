@@ -27,6 +27,7 @@ pub struct LandedBranch {
     pub figures: UsageFigures,
 }
 
+#[derive(Default)]
 pub struct Landings {
     pub branches: Vec<LandedBranch>,
     pub more: bool,

@@ -16,6 +16,7 @@ use crate::kernel::prelude::*;
 use crate::record::usage::{self, Prices};
 use crate::team::peers;
 
+use landed::Landings;
 use rows::Rows;
 
 const DEFAULT_ROWS: u32 = 1000;
@@ -27,6 +28,9 @@ pub struct ShowUsage {
     /// Only this peer's
     #[arg(long)]
     pub peer: Option<String>,
+    /// Only this run's, by the id that `--by run` gives it in JSON
+    #[arg(long, value_name = "ID")]
+    pub run: Option<String>,
     /// Only what was used at or after this time
     #[arg(long, value_name = "TIME")]
     pub since: Option<Time>,
@@ -80,12 +84,13 @@ impl Operation for ShowUsage {
         let by = self.by.unwrap_or(UsageBy::Peer);
         let mut prices = Prices::load(call)?;
         call.read(|reader| {
-            let peer = match &self.peer {
-                Some(typed) => Some(peers::resolve(reader, typed)?),
-                None => None,
-            };
-            let group = peers::group_or_team(reader, peer.as_ref())?;
-            let tallies = usage::tallies_since(reader, &group, since)?;
+            let group = peers::group_or_team(reader, self.whose(reader)?.as_ref())?;
+            let mut tallies = usage::tallies_since(reader, &group, since)?;
+            let mut landings = Landings::default();
+            match &self.run {
+                Some(run) => tallies.retain(|tally| tally.session == *run),
+                None => landings = landed::branches(reader, &group, since, &mut prices)?,
+            }
             let mut total = Sum::default();
             let mut grouped = Rows::new(reader, by, &group)?;
             let mut unpriced_models = BTreeSet::new();
@@ -98,7 +103,6 @@ impl Operation for ShowUsage {
                 }
             }
             let (rows, more) = grouped.finish(reader, limit)?;
-            let landings = landed::branches(reader, &group, since, &mut prices)?;
             let skipped_lines = usage::skipped_lines(reader, &group, since)?;
             Ok(Usage {
                 by,
@@ -113,6 +117,24 @@ impl Operation for ShowUsage {
                 prices: PriceList { date: Prices::date(), source: Prices::source() },
             })
         })
+    }
+}
+
+impl ShowUsage {
+    /// `None` for the whole team.
+    fn whose(&self, reader: &Reader) -> Result<Option<PeerId>> {
+        let mut peer = None;
+        if let Some(run) = &self.run {
+            let Some(known) = usage::known_session(reader, run)? else {
+                let cause = format!("no run has the id {:?}", text::clip(run, 40));
+                return Err(Code::NotFound.because(cause));
+            };
+            peer = Some(known.peer);
+        }
+        if let Some(typed) = &self.peer {
+            peer = Some(peers::resolve(reader, typed)?);
+        }
+        Ok(peer)
     }
 }
 

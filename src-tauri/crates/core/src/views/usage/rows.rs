@@ -7,6 +7,7 @@ use super::UsageFigures;
 use super::figures::Sum;
 use crate::contract::Who;
 use crate::kernel::prelude::*;
+use crate::record::engines;
 use crate::record::intent::{self, Excerpt};
 use crate::record::usage::{self, Tally};
 use crate::team::peers::{self, Group};
@@ -40,6 +41,8 @@ pub struct UsageRow {
     pub last_at: Option<Time>,
     /// What a run was last asked to do, if that was kept and the caller may read it.
     pub task: Option<Excerpt>,
+    /// Its last answer, on the same terms.
+    pub last_said: Option<Excerpt>,
     /// The events of the commits that an import found in a run's log.
     pub commits: Vec<Seq>,
     #[serde(flatten)]
@@ -60,6 +63,8 @@ enum Key<'t> {
 pub struct Rows<'t> {
     by: UsageBy,
     card_of_peer: HashMap<PeerId, PeerId>,
+    /// For each spelling of a model, the first that was met, which its row bears.
+    first_spelling: HashMap<&'t str, &'t str>,
     sums: BTreeMap<Key<'t>, Sum<'t>>,
 }
 
@@ -71,7 +76,7 @@ impl<'t> Rows<'t> {
                 card_of_peer.insert(peer.clone(), peers::root(db, peer)?);
             }
         }
-        Ok(Rows { by, card_of_peer, sums: BTreeMap::new() })
+        Ok(Rows { by, card_of_peer, first_spelling: HashMap::new(), sums: BTreeMap::new() })
     }
 
     pub fn add(&mut self, tally: &'t Tally, cost: Option<f64>) {
@@ -79,13 +84,24 @@ impl<'t> Rows<'t> {
             UsageBy::Peer => {
                 Key::Card(self.card_of_peer.get(&tally.peer).unwrap_or(&tally.peer).clone())
             }
-            UsageBy::Model => Key::Model(tally.model.as_deref()),
+            UsageBy::Model => Key::Model(tally.model.as_deref().map(|model| self.spelling(model))),
             UsageBy::Day => Key::Day(tally.day),
             UsageBy::Repository => Key::Repository(tally.repository.as_ref()),
             UsageBy::Branch => Key::Branch(tally.repository.as_ref(), tally.branch.as_deref()),
             UsageBy::Run => Key::Run(&tally.session),
         };
         self.sums.entry(key).or_default().add(tally, cost);
+    }
+
+    /// Agents spell one model in several ways, with a date or a provider.
+    fn spelling(&mut self, model: &'t str) -> &'t str {
+        if let Some(&first) = self.first_spelling.get(model) {
+            return first;
+        }
+        let mut known = self.first_spelling.values().copied();
+        let first = known.find(|known| engines::same_engine(known, model)).unwrap_or(model);
+        self.first_spelling.insert(model, first);
+        first
     }
 
     /// The first `limit` rows, and whether there are more.
@@ -107,7 +123,9 @@ impl<'t> Rows<'t> {
         rows.truncate(limit);
         for row in &mut rows {
             if let (UsageBy::Run, Some(session)) = (self.by, &row.key) {
-                row.task = intent::of_session(reader, session)?.task;
+                let intent = intent::of_session(reader, session)?;
+                row.task = intent.task;
+                row.last_said = intent.last_said;
             }
         }
         Ok((rows, more))
@@ -122,6 +140,7 @@ fn describe(reader: &Reader, key: Key, figures: UsageFigures) -> Result<UsageRow
         harness: None,
         last_at: None,
         task: None,
+        last_said: None,
         commits: Vec::new(),
         figures,
     };
