@@ -18,6 +18,7 @@ import {
   trouble,
 } from "../support/connecting.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
+import { team } from "../support/runs.ts";
 import { personalServer } from "../support/settings.ts";
 
 const OWN = {
@@ -168,6 +169,14 @@ test("--peer connects one work tree, and `worktree connect` adds another", async
   expect(filesBelow(home.env.HOME)).toEqual({});
 });
 
+test("--shared is refused in the user's folder, where it would act in every project", async ({
+  home,
+}) => {
+  const refusal = await home.refused(["connect", "codex", "--shared"], { cwd: home.env.HOME });
+  expect(refusal.message).toContain("apply to every project");
+  expect(filesBelow(home.env.HOME)).toEqual({});
+});
+
 test("a hook that is set in two places counts once", async ({ home }) => {
   const shop = project(home);
   await connect(home, shop, "claude-code", "--shared");
@@ -181,6 +190,32 @@ test("a hook that is set in two places counts once", async ({ home }) => {
   }
   expect((await home.ok(["boots", "heron"])).boots).toHaveLength(3);
   expect(await names(home)).toEqual(["heron"]);
+});
+
+test("a shared hook counts once when Cursor also runs Claude Code's", async ({ home }) => {
+  const shop = project(home);
+  const cursor = await Agent.start(home, { cwd: shop.path, harness: "cursor" });
+  const input = cursor.payload("sessionStart");
+  for (const setFor of ["cursor", "claude-code"]) await cursor.run(["hook", setFor], { input });
+  expect((await home.ok(["boots", "shop"])).boots).toHaveLength(1);
+});
+
+test("a run is heard to its end after its work tree was removed", async ({ home }) => {
+  const shop = project(home);
+  const parser = shop.worktree("parser");
+  await connect(home, shop, "claude-code");
+  const options = { cwd: home.root, connected: true, env: { CLAUDE_PROJECT_DIR: parser.path } };
+  const agent = await Agent.start(home, options);
+  await agent.boot({ cwd: parser.path });
+  await agent.prompt({ cwd: parser.path });
+  shop.git("worktree", "remove", "--force", parser.path);
+
+  await agent.stop();
+  const stranger = await Agent.start(home, options);
+  expect(await stranger.boot()).toBeUndefined();
+  expect(await team(home)).toEqual({ parser: "waiting" });
+  await agent.end();
+  expect(await team(home)).toEqual({ parser: "dormant" });
 });
 
 test("Cursor's server, started in the user's folder, records as the work tree's peer", async ({

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use wakeline_core::runs::connections::{Entrance, find_entrance, is_echo};
+use wakeline_core::runs::connections::{Entrance, find_entrance, find_hooks_entrance, is_echo};
 use wakeline_harness::{Files, Harness, Payload};
 use wakeline_host::{Host, System, expand_home, path_variable};
 
@@ -33,11 +33,18 @@ impl Gate {
         if !self.is_personal() && payload.harness == Harness::Cursor {
             harnesses = vec![Harness::Cursor, Harness::ClaudeCode];
         }
-        let Some(entrance) = self.entrance(&harnesses, &run_folder(harness, payload), context)
-        else {
-            return self.unconnected(context);
-        };
         let place = format!("{harness} {}", if self.is_personal() { "personal" } else { "shared" });
+        let folder = run_folder(harness, payload);
+        let Some(entrance) = self.hooks_entrance(&harnesses, &folder, payload, context) else {
+            let context = self.unconnected(context)?;
+            if payload.harness == Harness::Cursor
+                && let Ok(home) = context.home()
+                && is_echo(&home, &place, payload, System.now().into())
+            {
+                return None;
+            }
+            return Some(context);
+        };
         if is_echo(&entrance.home, &place, payload, System.now().into()) {
             return None;
         }
@@ -50,7 +57,7 @@ impl Gate {
     /// The same for a doorbell. It gets the input of the hook beside it, and is no echo of that.
     pub fn admit_doorbell(&self, payload: &Payload, context: &Context) -> Option<Context> {
         let folder = run_folder(payload.harness, payload);
-        match self.entrance(&[payload.harness], &folder, context) {
+        match self.hooks_entrance(&[payload.harness], &folder, payload, context) {
             Some(entrance) => Some(Context { named_home: Some(entrance.home), ..context.clone() }),
             None => self.unconnected(context),
         }
@@ -71,7 +78,8 @@ impl Gate {
         }
         let harnesses = harness.map_or(Harness::ALL.to_vec(), |harness| vec![harness]);
         let here = std::env::current_dir().unwrap_or_default();
-        let Some(entrance) = self.entrance(&harnesses, &here, &context) else {
+        let homes = self.homes(&harnesses, &context);
+        let Some(entrance) = find_entrance(&homes, &harnesses, &here) else {
             return self.unconnected(&context);
         };
         if let Some(root) = &entrance.plain_root {
@@ -84,10 +92,21 @@ impl Gate {
         !self.if_connected.is_empty()
     }
 
+    fn hooks_entrance(
+        &self,
+        harnesses: &[Harness],
+        dir: &Path,
+        payload: &Payload,
+        context: &Context,
+    ) -> Option<Entrance> {
+        let homes = self.homes(harnesses, context);
+        find_hooks_entrance(&homes, harnesses, dir, payload, System.now().into())
+    }
+
     /// A project's entry follows a personal connection of its folder, so that both reach one peer.
-    fn entrance(&self, harnesses: &[Harness], dir: &Path, context: &Context) -> Option<Entrance> {
+    fn homes(&self, harnesses: &[Harness], context: &Context) -> Vec<PathBuf> {
         if self.is_personal() {
-            return find_entrance(&self.if_connected, harnesses, dir);
+            return self.if_connected.clone();
         }
         let mut homes = Vec::from_iter(context.home().ok());
         if context.named_home.is_none() {
@@ -96,7 +115,7 @@ impl Gate {
                 homes.extend(launch.if_connected.iter().map(PathBuf::from));
             }
         }
-        find_entrance(&homes, harnesses, dir)
+        homes
     }
 
     fn unconnected(&self, context: &Context) -> Option<Context> {

@@ -88,32 +88,32 @@ impl Operation for Connect {
     type Data = Connected;
 
     fn run(self, call: &Call) -> Result<Connected> {
-        let site = WorkTree::named(call, self.dir.as_deref())?;
+        let here = WorkTree::named(call, self.dir.as_deref())?;
         if !self.undo {
-            super::git_health::expect_not_refused(&site)?;
+            super::git_health::expect_not_refused(&here)?;
         }
         if self.shared || self.note {
             // Files would go into a new folder, of the name as it is shown.
-            super::utf8(&wakeline_git::on_disk(&site.root))?;
+            super::utf8(&wakeline_git::on_disk(&here.root))?;
         }
         // A config that cannot be read stops it here, before any settings are written.
         let mut keeps_text = !self.undo && intent::would_keep_text(call, self.no_text)?;
-        let mut outcome = self.attempt(call, &site);
+        let mut outcome = self.attempt(call, &here);
         for _ in 1..ATTEMPTS {
             if outcome.as_ref().is_err_and(|error| error.code == Code::Conflict) {
-                outcome = self.attempt(call, &site);
+                outcome = self.attempt(call, &here);
             }
         }
         let mut connected = outcome?;
         connected.undo = self.undo;
         if !self.undo && !self.dry_run && !self.for_server {
             keeps_text = intent::allow_text(call, self.no_text)?;
-            call.write(|writer| site.register(writer))?;
+            call.write(|writer| here.register(writer))?;
         }
         if keeps_text {
             connected.next.push(intent::TEXT_NOTICE.to_owned());
         }
-        if !self.undo && !self.note && !has_note(self.harness, &site.root) {
+        if !self.undo && !self.note && !has_note(self.harness, &here.root) {
             connected.offered_note = Some(Note { file: self.harness.note_file(), text: NOTE });
         }
         Ok(connected)
@@ -121,35 +121,35 @@ impl Operation for Connect {
 }
 
 impl Connect {
-    fn attempt(&self, call: &Call, site: &WorkTree) -> Result<Connected> {
+    fn attempt(&self, call: &Call, here: &WorkTree) -> Result<Connected> {
         let mut setup = Setup::begin(call, self.harness, self.dry_run)?;
         setup.has_peers = !self.for_server;
         let is_one_tree = self.peer.is_some() || (self.shared && !self.undo);
-        let trees = if is_one_tree { vec![site.root.clone()] } else { roots_of(site)? };
+        let trees = if is_one_tree { vec![here.root.clone()] } else { roots_of(here)? };
         if self.undo {
-            self.disconnect(&mut setup, site, &trees)?;
+            self.disconnect(&mut setup, here, &trees)?;
         } else {
-            self.connect(&mut setup, site)?;
+            self.connect(&mut setup, here)?;
         }
         setup.finish(trees)
     }
 
-    fn connect(&self, setup: &mut Setup, site: &WorkTree) -> Result<()> {
+    fn connect(&self, setup: &mut Setup, here: &WorkTree) -> Result<()> {
         let scope = if self.shared { Scope::Shared } else { Scope::Personal };
         setup.tell(self.harness.first_run(scope));
         if self.note {
-            setup.plan.add_note(self.harness, &site.root)?;
+            setup.plan.add_note(self.harness, &here.root)?;
         }
-        project::upgrade(setup, site, scope, self.peer.is_some())?;
+        project::upgrade(setup, here, scope, self.peer.is_some())?;
         if self.shared {
-            return self.share(setup, site);
+            return self.share(setup, here);
         }
         setup.install()?;
         if let Some(peer) = &self.peer {
-            return setup.register(&site.root, Reach::OneTree, Some(peer));
+            return setup.register(&here.root, Reach::OneTree, Some(peer));
         }
-        setup.register(&site.root, Reach::Repository, None)?;
-        let found = setup.registry.find(self.harness, &site.root);
+        setup.register(&here.root, Reach::Repository, None)?;
+        let found = setup.registry.find(self.harness, &here.root);
         if found.is_some_and(|found| found.connection.peer.is_some()) {
             setup.tell("This work tree keeps the peer that it was connected as, until --undo.");
         }
@@ -157,15 +157,20 @@ impl Connect {
     }
 
     /// Writes this work tree's files alone. A commit brings them to the others.
-    fn share(&self, setup: &mut Setup, site: &WorkTree) -> Result<()> {
-        if !roots_of(site)?.contains(&site.root) {
+    fn share(&self, setup: &mut Setup, here: &WorkTree) -> Result<()> {
+        if !roots_of(here)?.contains(&here.root) {
             let error = Code::Invalid.because("a bare repository has no files to commit");
             return Err(error.hint("Name one of its work trees with --dir."));
         }
-        let files = Files::shared(self.harness, &site.root);
+        if super::is_same_path(&here.root, &wakeline_host::expand_home(Path::new("~"))) {
+            let cause =
+                "the settings in your user folder apply to every project, so they cannot be shared";
+            return Err(Code::Invalid.because(cause).hint("Connect without --shared."));
+        }
+        let files = Files::shared(self.harness, &here.root);
         let launch = setup.shared_launch(self.peer.as_deref())?;
         setup.plan.connect(&files, &launch)?;
-        if site.repository.is_some() {
+        if here.repository.is_some() {
             let names: Vec<_> = files.list.iter().map(|file| file.name).collect();
             setup.tell(format!("Git sees {}. {}", names.join(" and "), commit_advice(&launch)));
         }
@@ -178,12 +183,12 @@ impl Connect {
         Ok(())
     }
 
-    fn disconnect(&self, setup: &mut Setup, site: &WorkTree, trees: &[PathBuf]) -> Result<()> {
+    fn disconnect(&self, setup: &mut Setup, here: &WorkTree, trees: &[PathBuf]) -> Result<()> {
         for tree in trees {
-            project::withdraw(setup, tree, self.shared && *tree == site.root)?;
+            project::withdraw(setup, tree, self.shared && *tree == here.root)?;
         }
         if self.peer.is_none()
-            && let Some(repository) = &site.repository
+            && let Some(repository) = &here.repository
         {
             setup.plan.release_repository(self.harness, &repository.common_dir)?;
         }
@@ -192,12 +197,12 @@ impl Connect {
                 setup.unregister(tree, Reach::OneTree)?;
             }
             if self.peer.is_none() {
-                setup.unregister(&site.root, Reach::Repository)?;
+                setup.unregister(&here.root, Reach::Repository)?;
             }
             setup.uninstall_if_unused()?;
         }
         for tree in trees {
-            project::withdraw_note(setup, tree, self.shared && *tree == site.root)?;
+            project::withdraw_note(setup, tree, self.shared && *tree == here.root)?;
         }
         Ok(())
     }

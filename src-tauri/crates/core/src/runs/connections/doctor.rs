@@ -80,29 +80,26 @@ impl Operation for Doctor {
     type Data = Diagnosis;
 
     fn run(self, call: &Call) -> Result<Diagnosis> {
-        let site = WorkTree::named(call, self.dir.as_deref())?;
-        let trees = trees_of(&site)?;
+        let here = WorkTree::named(call, self.dir.as_deref())?;
+        let trees = trees_of(&here)?;
         let trees: Vec<&Path> = trees.iter().map(|(path, _)| path.as_path()).collect();
-        let (mut findings, mut hooks) = (vec![home(call), config(call), pack(call)], Vec::new());
-        findings.extend(super::git_health::findings(call, &site.root));
+        let mut findings = vec![home(call), config(call), pack(call)];
+        findings.extend(super::git_health::findings(call, &here.root));
         findings.extend(call.read(|reader| Ok(clock(reader)))?);
         let general = findings.len();
+        let mut hooks = Vec::new();
         for harness in Harness::ALL {
-            let arrivals = call.read(|reader| {
-                let arrival = |event| {
-                    let last_arrived_at = agents::last_arrival(reader, harness, event, &trees)?;
-                    Ok(HookArrival { harness, event, last_arrived_at })
-                };
-                harness.events().map(arrival).collect::<Result<Vec<_>>>()
-            })?;
+            let arrivals = call.read(|reader| hook_arrivals(reader, harness, &trees))?;
             let heard = arrivals.iter().any(|arrival| arrival.last_arrived_at.is_some());
-            let found = health::findings(call, harness, &site, &trees, heard);
-            hooks.extend(arrivals.into_iter().filter(|_| !found.is_empty()));
+            let found = health::findings(call, harness, &here, &trees, heard);
+            if !found.is_empty() {
+                hooks.extend(arrivals);
+            }
             findings.extend(found);
         }
         if findings.len() == general {
             let none = Verdict::Warning
-                .on("Agents", format!("none is connected in {}", site.root.display()));
+                .on("Agents", format!("none is connected in {}", here.root.display()));
             findings.push(none.fix(
                 "Run `wakeline connect` with claude-code, codex, gemini, cursor or opencode.",
             ));
@@ -113,6 +110,15 @@ impl Operation for Doctor {
             hooks,
         })
     }
+}
+
+fn hook_arrivals(db: &Db, harness: Harness, trees: &[&Path]) -> Result<Vec<HookArrival>> {
+    let mut arrivals = Vec::new();
+    for event in harness.events() {
+        let last_arrived_at = agents::last_arrival(db, harness, event, trees)?;
+        arrivals.push(HookArrival { harness, event, last_arrived_at });
+    }
+    Ok(arrivals)
 }
 
 fn home(call: &Call) -> Finding {

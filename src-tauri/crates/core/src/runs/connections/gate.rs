@@ -13,6 +13,8 @@ pub struct Entrance {
     pub peer: Option<String>,
     /// For a folder outside Git: the connected folder, which stands for a work tree's root.
     pub plain_root: Option<PathBuf>,
+    /// The connection's id. None outside Git.
+    pub(super) id: Option<String>,
 }
 
 /// Looks in each home for a connection of one of `harnesses` that covers `dir`.
@@ -32,8 +34,9 @@ pub fn find_entrance(homes: &[PathBuf], harnesses: &[Harness], dir: &Path) -> Op
                 let shared = Files::shared(harness, &found.root).hook_launch();
                 peer = shared.and_then(|launch| launch.peer);
             }
-            let plain_root = if found.connection.id.is_none() { Some(found.root) } else { None };
-            return Some(Entrance { home: home.clone(), peer, plain_root });
+            let id = found.connection.id.clone();
+            let plain_root = if id.is_none() { Some(found.root) } else { None };
+            return Some(Entrance { home: home.clone(), peer, plain_root, id });
         }
     }
     None

@@ -26,10 +26,10 @@ pub(super) fn findings(call: &Call, dir: &Path) -> Vec<Finding> {
 }
 
 /// Refuses a repository that would be connected as if it were a plain folder.
-pub(super) fn expect_not_refused(site: &WorkTree) -> Result<()> {
-    if site.repository.is_none()
+pub(super) fn expect_not_refused(here: &WorkTree) -> Result<()> {
+    if here.repository.is_none()
         && let Err(error @ wakeline_git::Error::NotARepository { is_refused: true, .. }) =
-            Repository::find(Git::at(&site.root))
+            Repository::find(Git::at(&here.root))
     {
         return Err(error.into());
     }

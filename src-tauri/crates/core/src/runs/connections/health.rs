@@ -13,11 +13,11 @@ use crate::sources::worktrees::WorkTree;
 pub fn findings(
     call: &Call,
     harness: Harness,
-    site: &WorkTree,
+    here: &WorkTree,
     trees: &[&Path],
     is_heard: bool,
 ) -> Vec<Finding> {
-    let check = Check { call, harness, site };
+    let check = Check { call, harness, here };
     let mut homes = vec![call.app.home().to_owned()];
     if let Some(launch) = Files::personal(harness).hook_launch() {
         homes.extend(launch.if_connected.iter().map(PathBuf::from));
@@ -25,7 +25,7 @@ pub fn findings(
     let mut findings = Vec::new();
     let mut personal_home = None;
     let mut bare = Vec::new();
-    let mut has_leftovers = project::has_old_git_entries(harness, site);
+    let mut has_leftovers = project::has_old_git_entries(harness, here);
     for tree in trees {
         let entrance = find_entrance(&homes, &[harness], tree);
         match check.project(tree, entrance.is_some()) {
@@ -70,7 +70,7 @@ pub fn findings(
 struct Check<'a> {
     call: &'a Call<'a>,
     harness: Harness,
-    site: &'a WorkTree,
+    here: &'a WorkTree,
 }
 
 /// What a work tree's own settings files hold.
@@ -91,7 +91,7 @@ impl Check<'_> {
         if installed.launch().is_none() {
             return Ok(Project::Bare);
         }
-        if project::has_leftovers(self.harness, self.site, tree)? {
+        if project::has_leftovers(self.harness, self.here, tree)? {
             return Ok(Project::Leftovers);
         }
         let place = tree.display();

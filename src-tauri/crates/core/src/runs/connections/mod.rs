@@ -4,6 +4,7 @@
 //! every folder, and a line in the home's registry, without which they do nothing. A shared one is
 //! the project's own settings files.
 
+mod admitted;
 mod connect;
 mod doctor;
 mod echoes;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 use wakeline_host::real_path;
 
+pub use admitted::find_hooks_entrance;
 pub use connect::{Connect, Connected};
 pub use doctor::{Diagnosis, Doctor, Finding, Verdict};
 pub use echoes::is_echo;
@@ -37,18 +39,18 @@ impl Concept for Connections {
     }
 }
 
-/// The work trees of the site's repository with their branches, or else the folder alone.
-fn trees_of(site: &WorkTree) -> Result<Vec<(PathBuf, Option<String>)>> {
-    let Some(repository) = &site.repository else { return Ok(vec![(site.root.clone(), None)]) };
+/// The work trees of this one's repository with their branches, or else the folder alone.
+fn trees_of(here: &WorkTree) -> Result<Vec<(PathBuf, Option<String>)>> {
+    let Some(repository) = &here.repository else { return Ok(vec![(here.root.clone(), None)]) };
     let present =
         repository.worktrees()?.into_iter().filter(|tree| !tree.bare && tree.path.is_dir());
     // Git lists a submodule's or a separated work tree under its Git folder.
-    let root = |path: PathBuf| if path == repository.git_dir { site.root.clone() } else { path };
+    let root = |path: PathBuf| if path == repository.git_dir { here.root.clone() } else { path };
     Ok(present.map(|tree| (root(tree.path), tree.branch)).collect())
 }
 
-fn roots_of(site: &WorkTree) -> Result<Vec<PathBuf>> {
-    Ok(trees_of(site)?.into_iter().map(|(root, _)| root).collect())
+fn roots_of(here: &WorkTree) -> Result<Vec<PathBuf>> {
+    Ok(trees_of(here)?.into_iter().map(|(root, _)| root).collect())
 }
 
 fn is_same_path(one: &Path, other: &Path) -> bool {

@@ -15,45 +15,45 @@ use crate::kernel::prelude::*;
 use crate::sources::worktrees::WorkTree;
 
 /// Whether version 0.1 connected this repository as a whole, and left its Git hook and patterns.
-pub fn has_old_git_entries(harness: Harness, site: &WorkTree) -> bool {
-    let Some(repository) = &site.repository else { return false };
+pub fn has_old_git_entries(harness: Harness, here: &WorkTree) -> bool {
+    let Some(repository) = &here.repository else { return false };
     has_repository_entries(harness, &repository.common_dir)
 }
 
 /// Whether an earlier version's `connect` left entries here that were never committed.
 /// Those that `--shared` has just written are up to date, and wait for their commit.
-pub fn has_leftovers(harness: Harness, site: &WorkTree, tree: &Path) -> Result<bool> {
+pub fn has_leftovers(harness: Harness, here: &WorkTree, tree: &Path) -> Result<bool> {
     let files = Files::shared(harness, tree);
     if !files.list.iter().any(File::mentions_wakeline) {
         return Ok(false);
     }
     let installed = Installed::read(&files)?;
-    let is_old = installed.is_outdated || has_old_git_entries(harness, site);
+    let is_old = installed.is_outdated || has_old_git_entries(harness, here);
     let is_uncommitted = |file: &File| file.mentions_wakeline() && !is_the_teams(tree, file);
     Ok(installed.hooks.is_some() && is_old && files.list.iter().any(is_uncommitted))
 }
 
 /// Turns what an earlier version left in the repository into a personal connection of the same reach.
-/// `scope` and `is_named` are those of the connection that `site` is about to get.
-pub fn upgrade(setup: &mut Setup, site: &WorkTree, scope: Scope, is_named: bool) -> Result<()> {
+/// `scope` and `is_named` are those of the connection that `here` is about to get.
+pub fn upgrade(setup: &mut Setup, here: &WorkTree, scope: Scope, is_named: bool) -> Result<()> {
     let harness = setup.harness;
-    for tree in roots_of(site)? {
-        let is_site = tree == site.root;
-        if (is_site && scope == Scope::Shared) || !has_leftovers(harness, site, &tree)? {
+    for tree in roots_of(here)? {
+        let is_here = tree == here.root;
+        if (is_here && scope == Scope::Shared) || !has_leftovers(harness, here, &tree)? {
             continue;
         }
         let peer = Files::shared(harness, &tree).hook_launch().and_then(|launch| launch.peer);
         withdraw_files(setup, &tree, false)?;
         setup.install()?;
         match peer {
-            Some(_) if is_site && is_named => {}
+            Some(_) if is_here && is_named => {}
             Some(peer) => setup.register(&tree, Reach::OneTree, Some(&peer))?,
             None => setup.register(&tree, Reach::Repository, None)?,
         }
         setup
             .tell("An earlier version's entries have moved from the project to your own settings.");
     }
-    if let Some(repository) = &site.repository {
+    if let Some(repository) = &here.repository {
         setup.plan.release_repository(harness, &repository.common_dir)?;
     }
     Ok(())

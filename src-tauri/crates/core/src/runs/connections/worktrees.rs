@@ -132,23 +132,23 @@ impl Operation for ConnectWorktree {
 
     fn run(self, call: &Call) -> Result<Connected> {
         let harness = self.harness;
-        let site = WorkTree::named(call, self.dir.as_deref())?;
+        let here = WorkTree::named(call, self.dir.as_deref())?;
         let mut setup = Setup::begin(call, harness, false)?;
-        if !setup.is_connected(harness, &site.root) {
-            carry_over(&mut setup, &site)?;
+        if !setup.is_connected(harness, &here.root) {
+            carry_over(&mut setup, &here)?;
         }
-        setup.finish(vec![site.root])
+        setup.finish(vec![here.root])
     }
 }
 
-fn carry_over(setup: &mut Setup, site: &WorkTree) -> Result<()> {
+fn carry_over(setup: &mut Setup, here: &WorkTree) -> Result<()> {
     let harness = setup.harness;
-    for other in roots_of(site)? {
+    for other in roots_of(here)? {
         if setup.registry.find(harness, &other).is_some() {
-            return setup.register(&site.root, Reach::OneTree, None);
+            return setup.register(&here.root, Reach::OneTree, None);
         }
         if let Some(launch) = Files::shared(harness, &other).hook_launch() {
-            let files = Files::shared(harness, &site.root);
+            let files = Files::shared(harness, &here.root);
             return Ok(setup.plan.connect(&files, &Launch { peer: None, ..launch })?);
         }
     }
