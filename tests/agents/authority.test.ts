@@ -95,6 +95,48 @@ test.for(["claude-code", "codex"] as const)(
   },
 );
 
+test.for(["claude-code", "codex"] as const)(
+  "%s: a run that has sent its own end cannot go on as another peer",
+  async (harness, { home }) => {
+    await visit(home, home.root, { args: AS_HERON });
+    const { shop, agent } = await runInShop(home, harness);
+    const parser = shop.worktree("parser").path;
+    await visit(home, parser);
+    await agent.end();
+
+    const env = harness === "codex" ? { CODEX_THREAD_ID: agent.session } : {};
+    const input = agent.payload("SessionStart", { session_id: "made-up", cwd: parser });
+    const start = async (...args: string[]) =>
+      (await agent.run(["hook", harness, ...args], { input, env })).stdout;
+    expect(await start(...AS_HERON)).toContain("cannot wake another peer");
+    expect(await start()).toContain("Called “parser-2”");
+  },
+);
+
+test("--pid names the agent, but from inside a run no process outside it", async ({ home }) => {
+  const heron = await Agent.start(home, { cwd: home.root });
+  const asHeron = ["--pid", String(heron.pid), ...AS_HERON];
+  const input = heron.payload("SessionStart");
+  expect((await home.run(["hook", "claude-code", ...asHeron], { input })).stdout).toContain(
+    "heron",
+  );
+  expect((await heron.json(["record", SECRET, "--kind", "note", "--private"])).data).toBeDefined();
+
+  const { agent } = await runInShop(home);
+  const { stdout } = await agent.run(["hook", "claude-code", ...asHeron], { input });
+  expect(stdout).toContain("names a process outside it");
+  const mcp = await agent.mcp({ args: ["mcp", ...asHeron] });
+  expect((await mcp.refused("self_view")).code).toBe("denied");
+});
+
+test("another agent's shell cannot pass for Cursor's server", async ({ home }) => {
+  const cursor = await Agent.start(home, { cwd: home.root, harness: "cursor", args: AS_HERON });
+  await cursor.boot();
+  const { agent } = await runInShop(home);
+  const args = ["mcp", "--harness", "cursor", "--dir", home.root, ...AS_HERON];
+  expect((await (await agent.mcp({ args })).refused("self_view")).code).toBe("denied");
+});
+
 test("an agent that an agent starts has its own card, and no peer of the operator's", async ({
   home,
 }) => {

@@ -135,6 +135,15 @@ test("a daemon's environment names no peer, and each terminal's does", async ({ 
   expect(await team(home)).toEqual({ shop: "waiting", heron: "waiting" });
 });
 
+test("a terminal of another account's daemon names no peer", async ({ home }) => {
+  const { daemon, openTerminal } = await codexDaemon(home);
+  await openTerminal({ CODEX_HOME: join(home.env.HOME, ".codex") });
+  await openTerminal({ CODEX_HOME: join(home.root, "second-account"), WAKELINE_PEER: "heron" });
+  expect(await daemon.boot()).toContain("Called “shop”");
+  expect(await daemon.boot(inSession("next"))).toContain("Called “shop”");
+  expect(await team(home)).toEqual({ shop: "waiting" });
+});
+
 test("a daemon's run ends with its terminal, and a quick restart is that peer", async ({
   home,
 }) => {

@@ -3,8 +3,9 @@
 use clap::Args;
 use wakeline_core::record::packs::PackChoice;
 use wakeline_core::runs::agents::Arrival;
+use wakeline_core::team::leases::ProcessId;
 use wakeline_core::{Code, Result, Span};
-use wakeline_host::{Host, System};
+use wakeline_host::{Host, Process, System, ancestors};
 
 use crate::context::Context;
 
@@ -34,7 +35,9 @@ impl RunOptions {
         let dir = std::env::current_dir().unwrap_or_default();
         // A hook's follow-up runs in another folder.
         self.pack.folder.packs = self.pack.folder.packs.map(|packs| dir.join(packs));
+        let bypassed = if self.pid.is_some() { bypassed_by(&process) } else { Vec::new() };
         Ok(Arrival {
+            bypassed,
             peer: self.peer,
             peer_variable: wakeline_host::variable("WAKELINE_PEER"),
             ttl: self.ttl,
@@ -43,4 +46,12 @@ impl RunOptions {
             ..Arrival::new(process.into(), dir)
         })
     }
+}
+
+/// The ancestors of this process, up to the first that is `harness` or one of its ancestors.
+fn bypassed_by(harness: &Process) -> Vec<ProcessId> {
+    let mut its_line = vec![harness.pid];
+    its_line.extend(ancestors(&System, harness.pid).map(|process| process.pid));
+    let own_line = ancestors(&System, std::process::id());
+    own_line.take_while(|process| !its_line.contains(&process.pid)).map(ProcessId::from).collect()
 }

@@ -4,7 +4,7 @@
 //! Nothing names the UI of a conversation, so it is inferred from its folder and its age.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,8 @@ use crate::sessions::{has_argument, is_program};
 /// Subcommands that open no terminal UI.
 const HEADLESS: [&str; 9] =
     ["app-server", "exec", "e", "review", "mcp", "mcp-server", "login", "sandbox", "queue"];
+/// The word after one of these is its value, and no subcommand.
+const TAKE_A_NAME: [&str; 7] = ["--cd", "-C", "--profile", "-p", "--model", "-m", "--add-dir"];
 /// With these, a UI's conversation may be in another folder than the UI.
 const ELSEWHERE: [&str; 5] = ["--worktree", "--cd", "-C", "resume", "fork"];
 
@@ -69,16 +71,34 @@ pub fn queue_prompt(daemon: u32, session: &str, prompt: &str) -> io::Result<()> 
 }
 
 pub(crate) fn is_terminal(command: &[String]) -> bool {
-    is_program(command, "codex") && !has_argument(command, &HEADLESS)
+    let is_headless = command.windows(2).any(|pair| {
+        HEADLESS.contains(&pair[1].as_str()) && !TAKE_A_NAME.contains(&pair[0].as_str())
+    });
+    is_program(command, "codex") && !is_headless
+}
+
+/// Each folder of settings has a daemon of its own, as for a second account.
+fn settings_folder(pid: u32) -> Option<PathBuf> {
+    let folder = match variable_of(pid, "CODEX_HOME") {
+        Some(named) => folder_of(pid).unwrap_or_default().join(named),
+        None => {
+            Path::new(&variable_of(pid, "HOME").or(variable_of(pid, "USERPROFILE"))?).join(".codex")
+        }
+    };
+    Some(real_path(&folder).unwrap_or(folder))
 }
 
 /// The UIs on this daemon that may show a conversation in `dir`, the likeliest first.
 pub fn terminals(daemon: u32, dir: &Path, session: Option<&str>, now_ms: i64) -> Vec<u32> {
     let dir = real_path(dir).unwrap_or_else(|_| dir.to_owned());
+    let settings = settings_folder(daemon);
     let mut here = Vec::new();
     let mut elsewhere = Vec::new();
     for (pid, command) in command_lines() {
         if !is_terminal(&command) || has_argument(&command, &["--no-daemon"]) {
+            continue;
+        }
+        if settings_folder(pid) != settings {
             continue;
         }
         if has_argument(&command, &ELSEWHERE) && folder_of(pid).as_ref() != Some(&dir) {
@@ -89,8 +109,6 @@ pub fn terminals(daemon: u32, dir: &Path, session: Option<&str>, now_ms: i64) ->
         }
     }
     let mut found = if here.is_empty() { elsewhere } else { here };
-    let is_shared = |pid: u32, name: &str| variable_of(pid, name) == variable_of(daemon, name);
-    found.retain(|&pid| is_shared(pid, "HOME"));
 
     // A UI makes its conversation just after it starts: so the youngest that is older than that.
     let made_at = session.and_then(made_at_ms).unwrap_or(now_ms);
@@ -114,6 +132,15 @@ fn made_at_ms(session: &str) -> Option<i64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_folder_or_profile_that_is_named_like_a_subcommand_opens_a_terminal_ui() {
+        let opens_ui = |line: &str| is_terminal(&Vec::from_iter(line.split(' ').map(String::from)));
+        assert!(opens_ui("codex"));
+        assert!(opens_ui("codex --cd sandbox -p review"));
+        assert!(!opens_ui("codex review"));
+        assert!(!opens_ui("codex -p review exec go"));
+    }
 
     #[test]
     fn only_a_version_7_id_tells_when_it_was_made() {

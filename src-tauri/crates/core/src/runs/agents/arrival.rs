@@ -16,6 +16,9 @@ pub struct Arrival {
     pub session: Option<String>,
     /// The harness's process.
     pub process: ProcessId,
+    /// Where `--pid` names that: the processes above the hook or server that are not above the harness too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bypassed: Vec<ProcessId>,
     pub dir: PathBuf,
     /// The peer that the connection names, in place of the work tree's. A new handle makes a peer.
     pub peer: Option<String>,
@@ -34,6 +37,7 @@ impl Arrival {
             harness: None,
             session: None,
             process,
+            bypassed: Vec::new(),
             dir,
             peer: None,
             peer_variable: None,

@@ -17,7 +17,7 @@ pub(super) fn note(
     at: Time,
 ) -> Result<()> {
     let last = last_arrival(writer, harness, event, &[root])?;
-    if last.is_none_or(|last| last + HEARTBEAT <= at) {
+    if last.is_none_or(|last| last + HEARTBEAT <= at || writer.is_ahead(last)) {
         writer.execute(
             "INSERT OR REPLACE INTO hook_arrivals (harness, event, tree, at) VALUES (?1, ?2, ?3, ?4)",
             (harness.id(), event, tree_key(writer, root), at),

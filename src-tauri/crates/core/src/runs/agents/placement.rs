@@ -111,11 +111,12 @@ impl Situation<'_> {
         if self.free_terminal().is_some() {
             return None;
         }
-        self.live.iter().find(|run| {
+        let live = self.live.iter().find(|run| {
             run.sends_hooks()
                 && run.process == self.arrival.process
                 && (run.is_alone_in_process() || run.state.tree == self.tree)
-        })
+        });
+        live.or(self.ended_alone_in_process())
     }
 
     fn resumed_peer(&self, reader: &Reader, is_nested: bool) -> Result<Option<PeerId>> {

@@ -27,22 +27,35 @@ pub(super) enum Opening {
 
 /// The run of a hook that has arrived before. Most hooks need no more than this.
 pub(super) fn own_run(reader: &Reader, arrival: &Arrival) -> Result<Option<Run>> {
-    let live = Run::live(reader)?;
-    let hosted = || live.iter().filter(|run| run.process == arrival.process);
+    expect_no_bypassed_run(reader, arrival)?;
+    let mut hosted = Run::of_process(reader, &arrival.process)?;
+    hosted.retain(|run| run.is_live(reader));
     let mut found = None;
     if let Some(conversation) = arrival.conversation() {
-        found = hosted().find(|run| run.is(&conversation));
+        found = hosted.iter().find(|run| run.is(&conversation));
     }
     if found.is_none() {
-        found = hosted().find(|run| run.is_alone_in_process() && run.harness == arrival.harness);
+        found =
+            hosted.iter().find(|run| run.is_alone_in_process() && run.harness == arrival.harness);
     }
     let Some(run) = found else { return Ok(None) };
-    expect_no_other_shell(reader, &live, run)?;
+    expect_no_other_shell(reader, &hosted, run)?;
     Ok(Some(run.clone()))
 }
 
+/// Refuses a run's shell that names a process outside that run as its harness.
+fn expect_no_bypassed_run(db: &Db, arrival: &Arrival) -> Result<()> {
+    for process in &arrival.bypassed {
+        if !Run::of_process(db, process)?.is_empty() {
+            let cause = "this comes from inside a run, and --pid names a process outside it";
+            return Err(Code::Denied.because(cause));
+        }
+    }
+    Ok(())
+}
+
 /// Refuses one conversation's shell that speaks for another conversation of its process.
-pub(super) fn expect_no_other_shell(reader: &Reader, live: &[Run], run: &Run) -> Result<()> {
+fn expect_no_other_shell(reader: &Reader, live: &[Run], run: &Run) -> Result<()> {
     for variable in SessionVariable::ALL.iter().filter(|variable| variable.is_shell_only) {
         let Some(named) = Conversation::named_by(reader.host(), variable) else { continue };
         let is_other = |other: &Run| other.id != run.id && other.process == run.process;
@@ -58,6 +71,8 @@ pub(super) struct Situation<'a> {
     pub arrival: &'a Arrival,
     pub around: &'a Surroundings,
     pub live: Vec<Run>,
+    /// The runs with hooks that are over, although their process and its shell may go on.
+    pub ended: Vec<Run>,
     /// The HMAC of the work tree's path.
     pub tree: String,
 }
@@ -68,8 +83,18 @@ impl<'a> Situation<'a> {
         arrival: &'a Arrival,
         around: &'a Surroundings,
     ) -> Result<Situation<'a>> {
+        expect_no_bypassed_run(reader, arrival)?;
+        let mut live = Vec::new();
+        let mut ended = Vec::new();
+        for run in Run::all(reader)? {
+            if run.is_live(reader) {
+                live.push(run);
+            } else if run.sends_hooks() && !run.process.has_exited(reader) {
+                ended.push(run);
+            }
+        }
         let tree = tree_key(reader, &around.tree.root);
-        Ok(Situation { arrival, around, live: Run::live(reader)?, tree })
+        Ok(Situation { arrival, around, live, ended, tree })
     }
 
     pub fn run_of_hook(&self, reader: &Reader, opening: Opening) -> Result<Option<Run>> {
@@ -108,7 +133,8 @@ impl<'a> Situation<'a> {
     pub fn run_without_session(&self, reader: &Reader) -> Result<Option<Run>> {
         let chosen = self.existing_choice(reader, None)?;
         let has_choice = self.has_choice();
-        let mut runs: Vec<&Run> = self.live.iter().filter(|run| self.shares_harness(run)).collect();
+        let mut runs: Vec<&Run> = self.live.iter().collect();
+        runs.retain(|run| self.shares_harness(reader, run));
         if has_choice {
             runs.retain(|run| Some(&run.peer) == chosen.as_ref());
         } else {
@@ -119,11 +145,13 @@ impl<'a> Situation<'a> {
         Ok(Some(run.clone()))
     }
 
-    fn shares_harness(&self, run: &Run) -> bool {
+    fn shares_harness(&self, reader: &Reader, run: &Run) -> bool {
         // Cursor starts its MCP servers and its hooks from different processes.
         let cursor = Some(Harness::Cursor);
         if self.arrival.harness == cursor && run.harness == cursor && run.state.tree == self.tree {
-            return true;
+            let is_in_other_agent =
+                self.enclosing_run(reader).is_some_and(|outer| outer.harness != cursor);
+            return run.state.is_nested || !is_in_other_agent;
         }
         run.process == self.arrival.process && !self.is_of_other_harness(run)
     }
@@ -137,10 +165,11 @@ impl<'a> Situation<'a> {
     /// A run that an MCP server began, and that has no conversation yet.
     fn awaiting_its_hooks(&self, reader: &Reader) -> Result<Option<&Run>> {
         let chosen = self.existing_choice(reader, None)?;
-        let unnamed =
-            || self.live.iter().filter(|run| run.session.is_none() && self.shares_harness(run));
-        let of_chosen_peer = unnamed().find(|run| Some(&run.peer) == chosen.as_ref());
-        Ok(of_chosen_peer.or_else(|| unnamed().find(|run| run.state.tree == self.tree)))
+        let mut unnamed: Vec<&Run> = self.live.iter().collect();
+        unnamed.retain(|run| run.session.is_none() && self.shares_harness(reader, run));
+        let of_chosen_peer = unnamed.iter().find(|run| Some(&run.peer) == chosen.as_ref());
+        let in_this_tree = unnamed.iter().find(|run| run.state.tree == self.tree);
+        Ok(of_chosen_peer.or(in_this_tree).copied())
     }
 
     /// The idle run whose conversation this one replaces on the same screen.
@@ -221,7 +250,9 @@ impl<'a> Situation<'a> {
         // A sandbox hides the processes above it, and a daemon hides which conversation's shell it is.
         for variable in &SessionVariable::ALL {
             let Some(named) = Conversation::named_by(reader.host(), variable) else { continue };
-            let Some(run) = hooked().find(|run| run.is(&named)) else { continue };
+            let Some(run) = hooked().chain(&self.ended).find(|run| run.is(&named)) else {
+                continue;
+            };
             // Claude Code names a conversation to its own hooks too.
             let is_its_own = run.process == *own || self.arrival.conversation() == Some(named);
             if variable.is_shell_only || !is_its_own {
@@ -229,7 +260,17 @@ impl<'a> Situation<'a> {
             }
         }
         // One process is one harness, so a hook that speaks for another comes from its shell.
-        hooked().find(|run| run.process == *own && self.is_of_other_harness(run))
+        let mut in_process = hooked().chain(&self.ended).filter(|run| run.process == *own);
+        if let Some(run) = in_process.find(|run| self.is_of_other_harness(run)) {
+            return Some(run);
+        }
+        self.ended_alone_in_process().filter(|run| run.state.tree != self.tree)
+    }
+
+    /// Such a process exits when its run ends. If it speaks again, it is its shell that sent the end.
+    pub fn ended_alone_in_process(&self) -> Option<&Run> {
+        let own = &self.arrival.process;
+        self.ended.iter().rfind(|run| run.process == *own && run.is_alone_in_process())
     }
 }
 

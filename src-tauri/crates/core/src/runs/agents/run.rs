@@ -3,6 +3,7 @@
 
 use std::path::PathBuf;
 
+use rusqlite::Params;
 use wakeline_harness::Harness;
 
 use super::briefing::Memory;
@@ -76,8 +77,7 @@ impl Run {
 
     /// Oldest first, with those that have ended.
     pub fn all(db: &Db) -> Result<Vec<Run>> {
-        let rows: Vec<Row> = db.rows(&format!("{SELECT} ORDER BY id"), [])?;
-        Ok(rows.into_iter().map(Run::from).collect())
+        select(db, "TRUE", [])
     }
 
     pub fn live(reader: &Reader) -> Result<Vec<Run>> {
@@ -88,30 +88,24 @@ impl Run {
 
     /// The live runs of this machine. A server may have hundreds of others.
     pub fn live_here(reader: &Reader) -> Result<Vec<Run>> {
-        let here = format!("{SELECT} WHERE started NOT GLOB ?1 ORDER BY id");
-        let rows: Vec<Row> = reader.rows(&here, [ProcessId::pattern_elsewhere()])?;
-        let mut runs: Vec<Run> = rows.into_iter().map(Run::from).collect();
+        let mut runs = select(reader, "started NOT GLOB ?1", [ProcessId::pattern_elsewhere()])?;
         runs.retain(|run| run.is_live(reader));
         Ok(runs)
     }
 
     /// Oldest first, with those that have ended.
     pub fn of_process(db: &Db, process: &ProcessId) -> Result<Vec<Run>> {
-        let hosted = format!("{SELECT} WHERE started = ?1 AND pid = ?2 ORDER BY id");
-        let rows: Vec<Row> = db.rows(&hosted, (&process.started, process.pid))?;
-        Ok(rows.into_iter().map(Run::from).collect())
+        select(db, "started = ?1 AND pid = ?2", (&process.started, process.pid))
     }
 
     /// Likewise.
     pub fn of_conversation(db: &Db, conversation: &Conversation) -> Result<Vec<Run>> {
-        let named = format!("{SELECT} WHERE session = ?1 AND harness = ?2 ORDER BY id");
-        let rows: Vec<Row> = db.rows(&named, (&conversation.session, conversation.harness.id()))?;
-        Ok(rows.into_iter().map(Run::from).collect())
+        let Conversation { harness, session } = conversation;
+        select(db, "session = ?1 AND harness = ?2", (session, harness.id()))
     }
 
     pub fn by_id(db: &Db, id: i64) -> Result<Option<Run>> {
-        let row: Option<Row> = db.row(&format!("{SELECT} WHERE id = ?1"), [id])?;
-        Ok(row.map(Run::from))
+        Ok(select(db, "id = ?1", [id])?.pop())
     }
 
     pub fn is_live(&self, reader: &Reader) -> bool {
@@ -174,7 +168,13 @@ impl Run {
     }
 }
 
-const SELECT: &str = "SELECT id, harness, session, pid, started, peer, state FROM runs";
+/// Oldest first.
+fn select(db: &Db, condition: &str, params: impl Params) -> Result<Vec<Run>> {
+    let columns = "id, harness, session, pid, started, peer, state";
+    let query = format!("SELECT {columns} FROM runs WHERE {condition} ORDER BY id");
+    let rows: Vec<Row> = db.rows(&query, params)?;
+    Ok(rows.into_iter().map(Run::from).collect())
+}
 
 struct Row {
     id: i64,
