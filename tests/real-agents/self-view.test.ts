@@ -2,6 +2,8 @@
 // looks for a commitment made since the view before, so an old view that survived does not pass.
 import {
   AGENTS,
+  claudeCode,
+  codex,
   commitTo,
   connect,
   describe,
@@ -9,6 +11,7 @@ import {
   expectCard,
   gemini,
   headless,
+  openCode,
   selfViews,
   SUMMARY,
   Terminal,
@@ -63,3 +66,16 @@ describe("gemini", () => {
     expect.soft(selfViews(compacted.requests[0]), "after automatic compaction").toContain(GIFTS);
   });
 });
+
+for (const agent of [claudeCode, codex, openCode]) {
+  describe(agent.harness, () => {
+    test("the view comes again when a full context is compacted in mid-turn", async ({ box }) => {
+      await connect(box, agent);
+      // The commitment is newer than the view that the run starts with.
+      const steps = commitTo(agent, SOAK);
+      steps.push({ ...steps.pop(), tokens: 990_000 });
+      await headless(box, agent, steps, { args: agent.args.allowAll });
+      expect(box.model.log.some((request) => selfViews(request).includes(SOAK))).toBe(true);
+    });
+  });
+}
