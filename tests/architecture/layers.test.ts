@@ -11,13 +11,19 @@ import {
   upwardImports,
 } from "./layers.ts";
 
-const CORE = join(import.meta.dirname, "../../src-tauri/crates/core/src");
+const CRATES = join(import.meta.dirname, "../../src-tauri/crates");
+const CORE = join(CRATES, "core/src");
 
-const core: Sources = {};
-for (const path of readdirSync(CORE, { recursive: true, encoding: "utf8" })) {
-  if (path.endsWith(".rs"))
-    core[path.replaceAll(sep, "/")] = readFileSync(join(CORE, path), "utf8");
+function sourcesIn(folder: string) {
+  const sources: Sources = {};
+  for (const path of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
+    if (path.endsWith(".rs"))
+      sources[path.replaceAll(sep, "/")] = readFileSync(join(folder, path), "utf8");
+  }
+  return sources;
 }
+
+const core = sourcesIn(CORE);
 
 describe("the core", () => {
   test("is its layers, and the one module that puts them together", () => {
@@ -39,10 +45,10 @@ describe("the core", () => {
   test("names the columns that it reads and inserts", () => {
     expect(unnamedColumns(core)).toEqual([]);
   });
+});
 
-  test("opens each module by saying what it is for", () => {
-    expect(unexplainedModules(core)).toEqual([]);
-  });
+test.for(readdirSync(CRATES))("%s opens each module by saying what it is for", (crate) => {
+  expect(unexplainedModules(sourcesIn(join(CRATES, crate, "src")))).toEqual([]);
 });
 
 describe("the check", () => {

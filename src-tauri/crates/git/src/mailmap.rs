@@ -1,3 +1,5 @@
+//! Reads a repository's `.mailmap` through `git check-mailmap`.
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 

@@ -1,3 +1,5 @@
+//! What can be wrong with a hook's input or an agent's settings.
+
 use std::io;
 use std::path::PathBuf;
 

@@ -1,3 +1,5 @@
+//! Files and paths, where the systems differ or a write has to be durable.
+
 use std::ffi::OsString;
 use std::fs::{DirBuilder, File, Metadata};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -102,8 +104,10 @@ pub fn open_input(path: &Path) -> io::Result<Box<dyn BufRead>> {
 
 /// A leading `~` as a shell would read it.
 pub fn expand_home(path: &Path) -> PathBuf {
-    let inside = path.strip_prefix("~").ok().zip(std::env::home_dir());
-    inside.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
 }
 
 /// The absolute path with its links followed, in a form that other programs can read on Windows too.

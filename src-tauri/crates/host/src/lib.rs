@@ -1,4 +1,4 @@
-//! The machine as the rules see it: clock, randomness, processes and paths. All platform code is here.
+//! The machine as the rules see it: clock, randomness, processes and paths. What differs by system belongs here.
 
 mod environment;
 mod files;

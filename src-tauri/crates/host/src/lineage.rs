@@ -38,7 +38,7 @@ pub fn starter(host: &dyn Host, pid: u32) -> Option<Process> {
     let starter =
         ancestors(host, pid).find(|process| !is_go_between(&command_line(process.pid)))?;
     let inherits = matches!(starter.name.as_str(), "init" | "systemd" | "launchd");
-    (!inherits).then_some(starter)
+    if inherits { None } else { Some(starter) }
 }
 
 /// A shell that was given no command is a person's terminal, and outlives what it runs.

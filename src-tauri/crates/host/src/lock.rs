@@ -1,3 +1,5 @@
+//! Locks on files, by which processes take turns.
+
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;

@@ -1,3 +1,5 @@
+//! Where Wakeline's diagnostics go.
+
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::debug_fn;

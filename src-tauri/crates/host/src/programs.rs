@@ -43,7 +43,8 @@ pub fn command(program: &str) -> Command {
 
 /// Starts a program that holds none of this one's streams, and outlives its process group.
 pub fn spawn_detached(command: &mut Command) -> io::Result<()> {
-    detached(command).spawn().map(drop)
+    detached(command).spawn()?;
+    Ok(())
 }
 
 /// Like [`spawn_detached`], with `input` on its standard input, where other users cannot see it.

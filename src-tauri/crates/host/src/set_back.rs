@@ -1,3 +1,5 @@
+//! A host for the sample team, whose story begins in the past.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 

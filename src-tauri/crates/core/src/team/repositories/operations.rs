@@ -29,10 +29,13 @@ pub struct Location {
     pub missing: bool,
 }
 
-fn list(reader: &Reader) -> Result<RepositoryList> {
-    let folders = folders(reader)?;
-    let names: Vec<(RepositoryId, Option<String>)> =
-        reader.rows("SELECT id, name FROM view.repositories ORDER BY name, seq", [])?;
+/// The folders are looked for after the transaction, since one may be on a drive that does not answer.
+fn list(call: &Call) -> Result<RepositoryList> {
+    let (folders, names) = call.read(|reader| {
+        let names: Vec<(RepositoryId, Option<String>)> =
+            reader.rows("SELECT id, name FROM view.repositories ORDER BY name, seq", [])?;
+        Ok((folders(reader)?, names))
+    })?;
     let mut repositories = Vec::new();
     for (id, name) in names {
         let mut locations = Vec::new();
@@ -59,7 +62,7 @@ impl Operation for ListRepositories {
     type Data = RepositoryList;
 
     fn run(self, call: &Call) -> Result<RepositoryList> {
-        call.read(list)
+        list(call)
     }
 }
 
@@ -101,7 +104,8 @@ impl Operation for WatchRepository {
                 let path = Text { text: folder.path.clone() };
                 writer.append(Draft::new(&folder.repository, located, path))?;
             }
-            list(writer)
-        })
+            Ok(())
+        })?;
+        list(call)
     }
 }
