@@ -17,7 +17,7 @@ async function team(home: Home) {
     const host = network.host();
     const machine = new Machine();
     const key = await server.key(name, "agent", "--peer", peer);
-    const env = { ...server.env(key), WAKELINE_CA: cert };
+    const env = { ...server.env(key), WAKELINE_CA: cert, WAKELINE_PATIENCE: "4s" };
     const options = {
       under: host.under,
       env,
@@ -37,7 +37,7 @@ test("after a partition there is one primary, and the cut-off run's commit still
 }) => {
   await home.ok(["peer", "add", "heron"]);
   const { join } = await team(home);
-  const north = await join("north", "heron", "--ttl", "3s");
+  const north = await join("north", "heron", "--ttl", "6s");
   const south = await join("south", "heron");
   const record = async (agent: Agent, text: string) =>
     (await agent.json(["record", text])).error?.code;
@@ -125,4 +125,20 @@ test("a server that is killed in mid-write loses nothing acknowledged, and doubl
   expect(stored).toEqual(expect.arrayContaining(acknowledged));
   expect(new Set(stored).size).toBe(stored.length);
   await home.ok(["verify"]);
+});
+
+test("containers that share a key and a path have a tree each, and their overlap is found", async ({
+  home,
+}) => {
+  const server = await Server.start(home);
+  const env = server.env(await server.key("ci", "agent"));
+  const machine = new Machine();
+  machine.shop.write({ "shared.txt": "Changed" });
+  for (const name of ["one", "two"]) {
+    const under = ["unshare", "--uts", "sh", "-c", `hostname ${name} && exec "$@"`, "sh"];
+    await (await machine.coder({ under, env, connected: false })).agent.boot();
+  }
+  await expect
+    .poll(async () => (await home.ok(["claim", "list"])).claims.map((claim) => claim.text))
+    .toContain("Overlaps with shop-2 in shared.txt");
 });

@@ -16,6 +16,14 @@ async function photograph(page: Page, name: string) {
   if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
 }
 
+/** By how many pixels the screen is wider than the page. */
+function overflow(page: Page) {
+  return page.locator("main").evaluate((main) => {
+    const widest = Math.max(main.scrollWidth, document.documentElement.scrollWidth);
+    return Math.max(0, widest - screen.width);
+  });
+}
+
 async function withAgent(home: Home, ...args: string[]) {
   await home.ok(["config", "set", "keep_text", "true"]);
   const server = await Server.start(home);
@@ -74,6 +82,7 @@ test("no screen asks for what its key may not do, and a viewer reads no prompt",
     const { page, faults } = await visit(
       server,
       scope === "viewer" ? await server.key("guest", scope) : key,
+      scope === "viewer" ? PHONE : {},
     );
     await page.locator(".card", { hasText: "remote" }).click();
     await photograph(page, `${scope}-overview`);
@@ -89,6 +98,7 @@ test("no screen asks for what its key may not do, and a viewer reads no prompt",
       expect(await page.getByRole("alert").allTextContents(), `${scope} ${link}`).toEqual([]);
       seen += await page.locator("main").textContent();
       await photograph(page, `${scope}-${link!.replace(/\W/g, "")}`);
+      if (scope === "viewer") expect.soft(await overflow(page), `${link} on a phone`).toBe(0);
     }
     expect(seen.includes("Add a cart to the shop"), scope).toBe(scope === "operator");
     expect(faults, scope).toEqual([]);

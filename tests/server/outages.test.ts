@@ -1,7 +1,8 @@
 // A server that is down, or cannot be reached. tests/network has real partitions.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { credit } from "../support/coder.ts";
-import { expect, type Home, test } from "../support/index.ts";
+import { Agent, expect, type Home, test } from "../support/index.ts";
 import { Line, Machine } from "../support/machine.ts";
 import { Server } from "../support/server.ts";
 
@@ -90,4 +91,54 @@ test("what a revoked key could not send is kept on its machine", async ({ home }
   const [refused] = laptop.files().filter((file) => file.includes("/refused/"));
   expect(JSON.parse(readFileSync(refused, "utf8")).error.message).toContain("revoked");
   expect(await agent.boot({ source: "compact" })).toContain("or it was revoked");
+});
+
+test("by default, a hook and a command give up on a server that hangs", async ({ home }) => {
+  const server = await Server.start(home);
+  const laptop = new Machine();
+  const env = { ...server.env(await server.key("laptop", "agent")), WAKELINE_PATIENCE: "" };
+  const agent = await Agent.start(laptop.home, { cwd: laptop.shop.path, env });
+  server.process.kill("SIGSTOP");
+  try {
+    expect(await agent.boot()).toContain("recall is unavailable");
+    const { error } = await agent.json(["roster"], {
+      env: { CLAUDE_CODE_SESSION_ID: agent.session },
+    });
+    expect(error.message).toContain("timeout");
+  } finally {
+    server.process.kill("SIGCONT");
+  }
+  await expect.poll(() => laptop.queued()).toBe(0);
+  expect(await events(home, "wake.began")).toHaveLength(1);
+});
+
+test("a full queue leaves out routine hooks first, and the agent is told", async ({ home }) => {
+  const server = await Server.start(home);
+  const laptop = await new Machine().connect(server, "laptop");
+  const { agent } = await laptop.coder();
+  await agent.boot();
+  await server.kill();
+  await agent.prompt();
+  const queue = dirname(laptop.files().find((file) => file.includes("/queue/"))!);
+  // Empty, as a power failure leaves them, and behind the report that cannot be sent.
+  const fillTo = (length: number) => {
+    for (let count = laptop.queued(); count < length; count++) {
+      writeFileSync(join(queue, `9${count}.json`), "");
+    }
+  };
+
+  fillTo(1000);
+  await agent.hook("PostToolUse", { tool_name: "Bash", tool_input: { command: "ls" } });
+  expect(laptop.queued()).toBe(1000);
+  await agent.stop();
+  expect(laptop.queued()).toBe(1001);
+  fillTo(2000);
+  await agent.prompt();
+  expect(laptop.queued()).toBe(2000);
+
+  await server.restart();
+  await expect.poll(() => laptop.queued()).toBe(0);
+  const observed = await events(home, "activity.observed");
+  expect(observed.map((event) => event.refs.activity)).toEqual(["waiting", "working", "waiting"]);
+  expect(await agent.prompt()).toContain("not recorded, because 2000 reports already wait");
 });

@@ -3,8 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../scripts/lib/run.js";
 import { traces } from "../support/erasure.ts";
-import { expect, test } from "../support/index.ts";
-import { Server } from "../support/server.ts";
+import { Agent, expect, test } from "../support/index.ts";
+import { project } from "../support/lanes.ts";
+import { type Scope, Server } from "../support/server.ts";
 
 const words = (text: string) => text.trim().split(/\s+/);
 
@@ -139,6 +140,46 @@ test("a viewer writes nothing, even with a peer's token", async ({ home }) => {
     expect((await server.call(key, operation, {}, token)).data, operation).toBeUndefined();
   }
   expect((await home.receipt(["status"])).head).toEqual(before);
+});
+
+test("no read gives a viewer, or another machine's agent, what was said to or by an agent", async ({
+  home,
+}) => {
+  await home.ok(["config", "set", "keep_text", "true"]);
+  const agent = await Agent.start(home, { cwd: project(home, "shop").path });
+  await agent.boot();
+  await agent.prompt({ prompt: "Add a hushed cart to the shop" });
+  const todos = [{ content: "A hushed step", status: "in_progress" }];
+  await agent.hook("PostToolUse", { tool_name: "TodoWrite", tool_input: { todos } });
+  await agent.stop({ last_assistant_message: "The hushed cart is in. Is hushed tax next?" });
+  await home.ok(["message", "send", "shop", "Mind the hushed tax"]);
+  await agent.prompt();
+  await agent.hook("PermissionRequest", { tool_name: "Bash", tool_input: { command: "hushed" } });
+  const { wake } = await home.ok(["peer", "show", "shop"]);
+  const { head } = await home.receipt(["status"]);
+
+  const requests: [string, object][] = [
+    ...READS.flatMap((name) => [{}, { peer: "shop" }].map((fields) => [name, fields])),
+    ...Array.from({ length: head.seq }, (_, index) => ["event", { seq: index + 1 }]),
+    ["search", { query: "tax" }],
+    ["usage", { by: "run" }],
+    ["wake.show", { wake: wake.seq }],
+  ];
+  const server = await Server.start(home);
+  async function telling(scope: Scope) {
+    const key = await server.key(scope, scope);
+    const operations = new Set<string>();
+    for (const [operation, fields] of requests) {
+      const answer = await server.call(key, operation, fields);
+      if (JSON.stringify(answer).includes("hushed")) operations.add(operation);
+    }
+    return [...operations];
+  }
+  expect(await telling("operator")).toEqual(
+    expect.arrayContaining(["attention", "event", "message.list", "overview", "wake.show"]),
+  );
+  expect(await telling("viewer")).toEqual([]);
+  expect(await telling("agent")).toEqual([]);
 });
 
 test("a key is shown once, stored as a digest, and stays revoked through a restore", async ({

@@ -32,6 +32,8 @@ export class Home {
     TZ: "UTC",
     GIT_CONFIG_NOSYSTEM: "1",
     WAKELINE_HOME: this.path,
+    // On a busy machine, a server may take longer than an agent usually waits.
+    WAKELINE_PATIENCE: "30s",
   };
   private readonly children = new Set<ChildProcess>();
 

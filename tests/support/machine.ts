@@ -35,7 +35,8 @@ export class Machine {
 
   /** An agent that runs the hooks that `connect` wrote. It has sent none yet. */
   coder(options: Partial<AgentOptions> = {}) {
-    return Coder.start(this.home, "", this.shop.path, { connected: true, args: [], ...options });
+    const cwd = options.cwd ?? this.shop.path;
+    return Coder.start(this.home, "", cwd, { connected: true, args: [], ...options });
   }
 
   /** The files that it keeps for its servers. */
@@ -49,7 +50,7 @@ export class Machine {
   }
 }
 
-/** A relay on loopback. It can swallow whole requests, or only their answers. */
+/** A relay on loopback. It can lose whole requests, or only their answers, and then hangs up. */
 export class Line {
   state: "open" | "cut" | "losing answers" = "open";
   url = "";
@@ -59,8 +60,8 @@ export class Line {
     const sockets = new Set<Socket>();
     const relay = createServer((near) => {
       const far = connect(Number(new URL(server.url).port), "127.0.0.1");
-      near.on("data", (bytes) => line.state !== "cut" && far.write(bytes));
-      far.on("data", (bytes) => line.state === "open" && near.write(bytes));
+      near.on("data", (bytes) => (line.state === "cut" ? near.destroy() : far.write(bytes)));
+      far.on("data", (bytes) => (line.state === "open" ? near.write(bytes) : near.destroy()));
       for (const socket of [near, far]) {
         sockets.add(socket);
         socket.on("error", () => {}).on("close", () => [near, far].forEach((end) => end.destroy()));
@@ -72,13 +73,10 @@ export class Line {
       for (const socket of sockets) socket.destroy();
     });
     line.url = `http://127.0.0.1:${(relay.address() as AddressInfo).port}`;
-    line.mend = () => {
-      line.state = "open";
-      for (const socket of sockets) socket.destroy();
-    };
     return line;
   }
 
-  /** Opens it again, and breaks the connections that lost something. */
-  mend = () => {};
+  mend() {
+    this.state = "open";
+  }
 }

@@ -28,7 +28,7 @@ use crate::visitor::Visitor;
 const WAITING_LIMIT: usize = 64;
 const REQUEST_LIMIT: usize = 512 * 1024;
 /// A hook that has not asked for this long has gone.
-const SILENCE: Duration = Duration::from_secs(3);
+const SILENCE: Duration = Duration::from_secs(6);
 const CONFIRMATION: Duration = Duration::from_secs(10);
 
 #[derive(Default)]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use wakeline_core::runs::agents::RemoteRun;
 use wakeline_harness::{Answer, Payload};
 
-use super::client::{AGENTS_PATIENCE, Client};
+use super::client::Client;
 use super::station::Station;
 use crate::output;
 
@@ -28,7 +28,7 @@ impl RemoteDecision {
     pub fn wait(station: &Station, payload: &Payload, run: &RemoteRun) -> Option<RemoteDecision> {
         let permission = payload.permission.as_ref().filter(|_| station.takes_answers)?;
         let deadline = Instant::now() + payload.patience()?;
-        let client = Client::new(station.target.clone(), AGENTS_PATIENCE).ok()?;
+        let client = Client::new(station.target.clone(), station.target.patience()).ok()?;
         let asked = client.json("/asking", &[], &json!({"run": run, "permission": permission}));
         let path = format!("/asking/{}", asked.ok()?["id"].as_str()?);
         while Instant::now() < deadline {

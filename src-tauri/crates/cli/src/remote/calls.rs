@@ -8,7 +8,7 @@ use wakeline_core::{Code, Receipt, Result};
 use wakeline_harness::Harness;
 use wakeline_host::System;
 
-use super::client::{AGENTS_PATIENCE, Client, identity_header};
+use super::client::{Client, identity_header};
 use super::outbox::{Known, Outbox};
 use super::station::Station;
 use super::{courier, sources};
@@ -23,7 +23,7 @@ pub struct RemoteCalls {
 
 impl RemoteCalls {
     pub fn new(station: Station, arrival: Arrival) -> Result<RemoteCalls> {
-        let client = Client::new(station.target.clone(), AGENTS_PATIENCE)?;
+        let client = Client::new(station.target.clone(), station.target.patience())?;
         Ok(RemoteCalls { station, client, arrival, folder: OnceLock::new() })
     }
 

@@ -15,8 +15,6 @@ use wakeline_server::{BODY_LIMIT, CLAIMANT_HEADER, TOKEN_HEADER};
 
 use super::target::Target;
 
-/// A server that is down or slow never holds an agent up for a whole second.
-pub const AGENTS_PATIENCE: Duration = Duration::from_millis(900);
 const ANSWER_LIMIT: u64 = 256 << 20;
 
 #[derive(Clone)]

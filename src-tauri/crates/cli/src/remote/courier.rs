@@ -69,7 +69,7 @@ pub fn carry(request: Carry, _: &Context) -> Result<()> {
             provide(&station, &left_behind);
         }
     }
-    let client = Client::new(station.target.clone(), PATIENCE)?;
+    let client = Client::new(station.target.clone(), PATIENCE.max(station.target.patience()))?;
     let (beat_at, signs_at) = (Instant::now(), Instant::now());
     Courier { station, outbox, client, process, beat_at, signs_at, looks: HashMap::new() }.run()
 }
@@ -118,7 +118,7 @@ impl Courier {
     fn deliver(&mut self, is_running: bool) -> Result<bool> {
         let runs = self.follow_hooks(is_running)?;
         for queued in self.outbox.queue() {
-            if queued.is_in_hand() {
+            if queued.is_in_hand(&self.station) {
                 return Ok(false);
             }
             if let Some(mut report) = queued.read() {

@@ -13,7 +13,7 @@ use wakeline_core::{Code, Error, Operation, Result, Time, known_operations};
 use wakeline_host::System;
 use wakeline_server::{BODY_LIMIT, is_open_to_any};
 
-use super::client::{AGENTS_PATIENCE, Client, identity_header};
+use super::client::{Client, identity_header};
 use super::sources;
 use super::station::Station;
 use crate::command::Command;
@@ -38,7 +38,8 @@ pub fn run_here_or_there(command: &Command, matches: &ArgMatches, context: &Cont
         return Err(local_only(command.name));
     };
     let mut request = request_of(command, sendable.operation, matches)?;
-    let client = Client::new(station.target, if is_agents { AGENTS_PATIENCE } else { PATIENCE })?;
+    let patience = if is_agents { station.target.patience() } else { PATIENCE };
+    let client = Client::new(station.target, patience)?;
     let path = format!("/api/{}", sendable.operation);
     let mut headers =
         vec![identity_header(context.token.as_deref(), &Claimant::of_command(&System))];

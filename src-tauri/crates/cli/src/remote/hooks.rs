@@ -14,8 +14,8 @@ use super::courier;
 use super::outbox::{Known, Outbox, Queued};
 use super::station::Station;
 
-/// For the hooks ahead of this one, and for the server, together.
-const PATIENCE: Duration = Duration::from_millis(800);
+/// With less time left than this, a hook stops waiting for those ahead of it.
+const TIME_TO_SEND: Duration = Duration::from_millis(200);
 const DOORBELL_POLL: Duration = Duration::from_secs(2);
 
 pub struct Reported {
@@ -37,7 +37,8 @@ pub fn report(station: &Station, payload: &Payload, mut hook: Hook) -> Result<Re
         (now_known.terminal, replaced) = find_terminal(&outbox, &hook);
     }
 
-    let deadline = Instant::now() + PATIENCE;
+    // For the hooks ahead of this one, and for the server, together.
+    let deadline = Instant::now() + station.target.patience();
     if let Some(replaced) = replaced
         && let Err(error) =
             outbox.close(replaced).and_then(|it| send(station, &outbox, it, deadline))
@@ -145,7 +146,8 @@ fn send_in_turn(
         if ahead.is_empty() {
             break;
         }
-        if !ahead.iter().all(Queued::is_in_hand) || Instant::now() + PATIENCE / 4 > deadline {
+        let is_moving = ahead.iter().all(|queued| queued.is_in_hand(station));
+        if !is_moving || Instant::now() + TIME_TO_SEND > deadline {
             return Err(behind(station));
         }
         sleep(Duration::from_millis(2));

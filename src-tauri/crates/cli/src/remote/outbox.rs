@@ -28,8 +28,8 @@ const REFUSED_LIMIT: usize = 200;
 
 /// A report that its own hook is still sending has this extension.
 const IN_HAND: &str = "sending";
-/// By then, that hook has been killed.
-const HAND_LIMIT: Duration = Duration::from_secs(3);
+/// So long after its patience has run out, that hook has been killed.
+const HAND_GRACE: Duration = Duration::from_secs(2);
 
 pub struct Outbox {
     pub folder: PathBuf,
@@ -50,11 +50,11 @@ pub struct Known {
 pub struct Queued(PathBuf);
 
 impl Queued {
-    pub fn is_in_hand(&self) -> bool {
+    pub fn is_in_hand(&self, station: &Station) -> bool {
+        let limit = station.target.patience() + HAND_GRACE;
         let age =
             self.0.metadata().and_then(|file| file.modified()).map(|written| written.elapsed());
-        let is_abandoned =
-            matches!(age, Ok(Ok(age)) if age > HAND_LIMIT) || matches!(age, Ok(Err(_)));
+        let is_abandoned = matches!(age, Ok(Ok(age)) if age > limit) || matches!(age, Ok(Err(_)));
         self.0.extension().is_some_and(|extension| extension == IN_HAND) && !is_abandoned
     }
 

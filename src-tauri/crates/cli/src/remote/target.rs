@@ -1,12 +1,16 @@
 //! Which server is meant, and with which key.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
-use wakeline_core::{Code, Result};
+use wakeline_core::{Code, Result, Span};
 use wakeline_host::{path_variable, variable};
 use wakeline_server::is_loopback;
+
+/// By default, a server that is down or slow never holds an agent up for a whole second.
+const PATIENCE: Span = Span::millis(800);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Target {
@@ -15,6 +19,7 @@ pub struct Target {
     pub key: String,
     /// The certificates to trust, in place of the public authorities'.
     pub authority: Option<PathBuf>,
+    patience: Option<Span>,
 }
 
 impl Target {
@@ -29,7 +34,18 @@ impl Target {
         }
         let authority =
             path_variable("WAKELINE_CA").and_then(|file| std::path::absolute(file).ok());
-        Ok(Target { url, key: key.trim().to_owned(), authority })
+        let mut patience = None;
+        if let Some(typed) = variable("WAKELINE_PATIENCE") {
+            patience = Some(typed.parse().map_err(|_| {
+                Code::Invalid.because("WAKELINE_PATIENCE is a length of time, such as 2s")
+            })?);
+        }
+        Ok(Target { url, key: key.trim().to_owned(), authority, patience })
+    }
+
+    /// How long an agent's hook, tool call or command waits for an answer.
+    pub fn patience(&self) -> Duration {
+        self.patience.unwrap_or(PATIENCE).duration()
     }
 
     pub fn is_loopback(&self) -> bool {
