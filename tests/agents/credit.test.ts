@@ -283,6 +283,16 @@ test("a hook runs no Git after a command that made no commit", async ({ home }) 
   expect(git.take()).toEqual([]);
 });
 
+test("a backup holds a commit that only a hook has seen so far", async ({ home }) => {
+  const heron = await Coder.inTurn(home, "heron", project(home).path);
+  await heron.commit("Feed the quetzalcoatl");
+  const { file } = await home.ok(["backup", `${home.root}/team.sqlite`]);
+  const elsewhere = ["--home", `${home.root}/restored`];
+  await home.ok(["restore", file, ...elsewhere]);
+  const { deeds } = await home.ok(["deeds", "heron", ...elsewhere]);
+  expect(deeds).toMatchObject([{ text: "Feed the quetzalcoatl" }]);
+});
+
 test("an erasure leaves no saved commit behind", async ({ home }) => {
   const main = project(home);
   const heron = await Coder.inTurn(home, "heron", main.path);

@@ -30,6 +30,15 @@ test("the secrets of shells, flags, Markdown and URLs are masked, and the receip
   expect(traces(home, [secret])).toEqual([]);
 });
 
+test("a short key is masked where a variable is set with no equals sign", async ({ home }) => {
+  const heron = await awake(home, "heron");
+  const { seq } = await home.ok(
+    ["record", "ENV SECRET_KEY k3Jx9Qw2\nsetx API_KEY k3Jx9Qw2"],
+    heron,
+  );
+  expect(bodyOf(home, seq).text).toBe("ENV SECRET_KEY [masked]\nsetx API_KEY [masked]");
+});
+
 test("versions, counts and a key's header alone are kept", async ({ home }) => {
   const heron = await awake(home, "heron");
   for (const text of [

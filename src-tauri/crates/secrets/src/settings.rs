@@ -250,8 +250,15 @@ impl Setting<'_> {
         match self.link {
             Link::Equals => true,
             Link::Colon => self.value.is_quoted || self.starts_line() && self.value.ends_line,
+            Link::Words if self.follows_setter() => true,
             Link::Words => self.is_flag() && (self.value.is_quoted || !is_prose(self.value.text)),
         }
+    }
+
+    /// A Dockerfile and some shells set a variable with no `=`.
+    fn follows_setter(&self) -> bool {
+        let setters = ["ENV ", "setx ", "setenv ", "set -x ", "set -gx "];
+        is_shouted(self.name) && setters.iter().any(|setter| self.before.ends_with(setter))
     }
 
     fn is_flag(&self) -> bool {

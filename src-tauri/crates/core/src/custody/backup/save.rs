@@ -1,12 +1,15 @@
 //! `backup`: a copy of the trail, the config and the packs, which is verified before it takes its name.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use super::config;
 use super::files::{self, CONFIG};
 use crate::custody::proof::{Verified, Verify};
 use crate::kernel::prelude::*;
 use crate::kernel::{Destination, TRAIL_FILE};
+use crate::sources::credit;
+use crate::sources::worktrees::Pace;
 
 /// Save the trail, the config and the packs in one file, while others go on writing
 #[derive(Args, Deserialize, JsonSchema)]
@@ -44,6 +47,8 @@ impl Operation for Backup {
     fn run(self, call: &Call) -> Result<Saved> {
         let destination = Destination::of(call, &self.file, self.force)?;
         destination.expect_format("a SQLite database", &["sqlite", "sqlite3", "db"])?;
+        // Commits that hooks have saved wait in files, which a backup does not hold.
+        credit::enter_saved(call, Pace::in_read(Instant::now() + call.patience()));
         let config = call.config()?;
         let mut home_files = files::read_from(call.app.home())?;
         if let Some(content) = home_files.get_mut(CONFIG) {

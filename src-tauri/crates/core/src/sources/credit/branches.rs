@@ -175,7 +175,7 @@ impl Checkout {
             return Ok(());
         }
         let git = &self.tree.git;
-        for base in worktrees::bases(call, id, &git.branches()?)? {
+        for base in worktrees::bases(call, id, &self.tree)? {
             let commits = git.commits_beyond(&[], &[&base.commit], SEARCHED)?;
             self.recent.extend_from_slice(&commits[commits.len().saturating_sub(COMPARED)..]);
             for commit in commits {

@@ -25,9 +25,12 @@ pub fn configured_base(reader: &Reader, repository: &RepositoryId) -> Result<Opt
 }
 
 /// A repository's base branch: the local one, then that of `origin`, as far as they exist.
-pub fn bases(call: &Call, repository: &RepositoryId, branches: &Branches) -> Result<Vec<Tip>> {
+pub fn bases(call: &Call, repository: &RepositoryId, clone: &Repository) -> Result<Vec<Tip>> {
     let configured = call.read(|reader| configured_base(reader, repository))?;
-    Ok(branches.bases(configured.as_deref()))
+    match clone.bases_in_files(configured.as_deref()) {
+        Some(bases) => Ok(bases),
+        None => Ok(clone.git.branches()?.bases(configured.as_deref())),
+    }
 }
 
 /// Like [`bases`], but with the reason where there is none.
