@@ -4,16 +4,11 @@ import { credit } from "../support/coder.ts";
 import { traces } from "../support/erasure.ts";
 import { Agent, expect, type Home, Mcp, test } from "../support/index.ts";
 import { Lane, lines, project } from "../support/lanes.ts";
-import { Machine } from "../support/machine.ts";
+import { claims, Machine } from "../support/machine.ts";
 import { Server } from "../support/server.ts";
 import { answers, ClaudeLog } from "../support/session-logs.ts";
 
 const card = (home: Home, peer = "shop") => home.ok(["peer", "show", peer]);
-
-async function claims(home: Home, peer: string): Promise<string[]> {
-  const { claims } = await home.ok(["claim", "list", "--peer", peer]);
-  return claims.map((claim) => claim.text).sort();
-}
 
 test("a connected machine's agent has a card, a self-view, messages, credit, claims and usage", async ({
   home,

@@ -84,8 +84,10 @@ test("no screen asks for what its key may not do, and a viewer reads no prompt",
       scope === "viewer" ? await server.key("guest", scope) : key,
       scope === "viewer" ? PHONE : {},
     );
-    await page.locator(".card", { hasText: "remote" }).click();
+    const card = page.locator(".card", { hasText: "remote" });
+    await card.waitFor();
     await photograph(page, `${scope}-overview`);
+    await card.click();
     const links = await page
       .locator("nav a")
       .evaluateAll((all) => all.map((a) => a.getAttribute("href")));
@@ -101,6 +103,7 @@ test("no screen asks for what its key may not do, and a viewer reads no prompt",
       if (scope === "viewer") expect.soft(await overflow(page), `${link} on a phone`).toBe(0);
     }
     expect(seen.includes("Add a cart to the shop"), scope).toBe(scope === "operator");
+    expect(seen, scope).not.toContain("Import sessions");
     expect(faults, scope).toEqual([]);
   }
 });

@@ -2,14 +2,9 @@
 import { credit } from "../support/coder.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
 import { lines, project } from "../support/lanes.ts";
-import { Machine } from "../support/machine.ts";
+import { claims, Machine } from "../support/machine.ts";
 import { team } from "../support/runs.ts";
 import { Server } from "../support/server.ts";
-
-async function claims(home: Home, peer: string): Promise<string[]> {
-  const { claims } = await home.ok(["claim", "list", "--peer", peer]);
-  return claims.map((claim) => claim.text).sort();
-}
 
 async function landed(home: Home, peer: string) {
   const { deeds } = await home.ok(["deeds", peer]);
@@ -78,7 +73,7 @@ test("another machine lands a peer's branch, and does not reword its work", asyn
   await wren.shell("git switch -q main && git merge -q cart");
   await wren.agent.stop();
   await expect.poll(() => landed(home, "heron")).toEqual({ "Add the cart": "main" });
-  expect(await claims(home, "heron")).toEqual([]);
+  await expect.poll(() => claims(home, "heron")).toEqual([]);
   expect(await credit(home)).toEqual({ heron: ["Add the cart"] });
 });
 

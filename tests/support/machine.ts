@@ -50,6 +50,12 @@ export class Machine {
   }
 }
 
+/** The texts of a peer's open claims, sorted. */
+export async function claims(home: Home, peer: string): Promise<string[]> {
+  const { claims } = await home.ok(["claim", "list", "--peer", peer]);
+  return claims.map((claim) => claim.text).sort();
+}
+
 /** A relay on loopback. It can lose whole requests, or only their answers, and then hangs up. */
 export class Line {
   state: "open" | "cut" | "losing answers" = "open";

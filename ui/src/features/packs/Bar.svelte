@@ -57,4 +57,10 @@
     min-width: 4ch;
     text-align: left;
   }
+
+  @media (max-width: 720px) {
+    .track {
+      min-width: 8px;
+    }
+  }
 </style>

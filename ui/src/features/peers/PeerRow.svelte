@@ -22,9 +22,9 @@
     </div>
   </th>
   <td><StatePill {peer} /></td>
-  <td class="clip mono muted"><Text value={peer.engine ?? "unknown"} clip /></td>
+  <td class="clip mono muted engine"><Text value={peer.engine ?? "unknown"} clip /></td>
   <td class="weeks"><div class="row"><Sparkline weeks={peer.sparkline} /></div></td>
-  <td class="number">{number(peer.deeds)}</td>
+  <td class="number deeds">{number(peer.deeds)}</td>
   <td class="number muted">
     {#if peer.lastActiveAt}<Time at={peer.lastActiveAt} />{:else}never{/if}
   </td>

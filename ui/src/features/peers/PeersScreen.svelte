@@ -126,4 +126,15 @@
       display: none;
     }
   }
+
+  @media (max-width: 720px) {
+    table :global(:is(.engine, .deeds)) {
+      display: none;
+    }
+
+    .state,
+    .active {
+      width: 31%;
+    }
+  }
 </style>

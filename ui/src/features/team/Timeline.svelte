@@ -165,4 +165,10 @@
     font-size: 10.5px;
     translate: -50%;
   }
+
+  @media (max-width: 720px) {
+    .axis span:nth-child(even) {
+      display: none;
+    }
+  }
 </style>

@@ -63,7 +63,7 @@
             {#each events as event (event.seq)}
               <tr>
                 <td><Seq seq={event.seq} /></td>
-                <td class="muted"><Time at={event.at} form="dayAndTime" /></td>
+                <td class="muted when"><Time at={event.at} form="dayAndTime" /></td>
                 <td>
                   <p class="row what">
                     <Subject who={event.subject} />
@@ -116,6 +116,16 @@
 
     .what > :global(:first-child) {
       --clip-width: 11em;
+    }
+  }
+
+  @media (max-width: 720px) {
+    .when {
+      display: none;
+    }
+
+    .what {
+      flex-wrap: wrap;
     }
   }
 </style>

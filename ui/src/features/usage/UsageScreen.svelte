@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Empty, Loaded, Page, Panel, Seq, Text, Time } from "$kit";
+  import { may } from "$lib/api";
   import { DAY, sentence } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
@@ -30,7 +31,7 @@
     </select>
     <!-- Real sessions never go into the sample team. -->
     {#await showsSample() then isSample}
-      {#if !isSample}
+      {#if !isSample && may("import.sessions")}
         <button disabled={sessionsImport.busy} onclick={() => importSessions()}>
           Import sessions
         </button>
