@@ -95,6 +95,8 @@ test("Tab reaches every control of every screen, and shows where it is", async (
   for (const route of [...Object.keys(OPENERS), "/names", "/team"]) {
     await window.go(route);
     await window.settle();
+    // "Allow once" is disabled at first, and would otherwise become a stop that was not counted.
+    if (route === "/peers/heron") await window.waitFor("[data-live-request] .primary:enabled");
     // A few to spare, for stops that are no control, such as a box that scrolls.
     const stops = (await window.script(watch)) + 3;
     for (let stop = 0; stop < stops; stop++) await window.press(Keys.Tab);

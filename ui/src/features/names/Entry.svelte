@@ -58,7 +58,14 @@
 
 <style>
   li {
+    flex-wrap: wrap;
+    justify-content: end;
     min-height: 44px;
+  }
+
+  /* Where there is no room for both, the buttons go below the words. */
+  p {
+    flex-basis: 160px;
   }
 
   .when {

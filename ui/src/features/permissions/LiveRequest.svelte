@@ -52,7 +52,7 @@
   {/if}
 {:else}
   {#if isSample && needsPermission && peer.waiting?.detail}
-    <SampleRequest {peer} command={peer.waiting.detail} />
+    <SampleRequest command={peer.waiting.detail} />
   {:else if needsPermission}
     <div class="stack">
       <Wait {peer} />

@@ -1,9 +1,8 @@
 <!-- @component Shows on the sample team how a request is answered. No hook waits, and the answer goes nowhere. -->
 <script lang="ts">
-  import type { Card } from "$lib/features";
   import Request from "./Request.svelte";
 
-  let { peer, command }: { peer: Card; command: string } = $props();
+  let { command }: { command: string } = $props();
 
   const OUTCOMES = {
     allow: "A real agent would now run this command, and ask again for the next.",
@@ -15,12 +14,12 @@
 
 <div class="stack">
   <Request
-    request={{ tool: "Bash", input: { command }, folder: peer.worktree ?? null }}
+    request={{ tool: "Bash", input: { command }, folder: null }}
     note="a sample"
     ondecide={(decision) => (outcome = OUTCOMES[decision])}
   />
   <p class="muted small" role="status">
-    {outcome ?? "Try either answer."} This agent is made up, so nothing runs.
+    {outcome ?? "Try it."} This agent is made up, so nothing runs.
   </p>
 </div>
 

@@ -273,8 +273,9 @@ pub fn branch_of_logged(reader: &Reader, deed: Seq) -> Result<Option<String>> {
 }
 
 pub fn tallies_since(reader: &Reader, group: &Group, since: Time) -> Result<Vec<Tally>> {
+    // The plus keeps it on the key, which holds the whole row, and off the index by peer.
     let whole_days =
-        format!("{SELECT_TALLIES} WHERE day >= ?1 AND peer IN (SELECT value FROM json_each(?2))");
+        format!("{SELECT_TALLIES} WHERE day >= ?1 AND +peer IN (SELECT value FROM json_each(?2))");
     let mut tallies = reader.rows(&whole_days, (since, group))?;
     // `since` cuts its own day short, so that day is summed from its events.
     let cut_day = "SELECT seq FROM view.usage_events WHERE day = ?1 AND day < ?2";

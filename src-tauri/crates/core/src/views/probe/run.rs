@@ -47,7 +47,7 @@ impl ProbeRan {
     /// A line for each channel.
     pub fn figures(&self) -> Vec<String> {
         vec![
-            describe("Work in the lanes shown", "deed", &self.motion),
+            describe("Work in the lanes shown", "piece of work", &self.motion),
             describe("Wording repeated", "self-description", &self.wording),
         ]
     }
