@@ -50,40 +50,77 @@ impl Repository {
     /// Streams the commits with these full ids, each once and in the given order.
     pub fn commits(&self, ids: &[String]) -> Result<Commits> {
         let mut seen = HashSet::new();
-        let distinct: Vec<&str> =
-            ids.iter().map(String::as_str).filter(|id| seen.insert(*id)).collect();
-        let treeless = self.commits_lacking_trees(&distinct)?;
-        let (without, with): (Vec<&str>, Vec<&str>) =
-            distinct.iter().partition(|id| treeless.contains(**id));
+        let to_come: VecDeque<String> = ids.iter().filter(|id| seen.insert(*id)).cloned().collect();
         let shallow = std::fs::read_to_string(self.common_dir.join("shallow")).unwrap_or_default();
         Ok(Commits {
-            have_paths: distinct.iter().map(|id| !treeless.contains(*id)).collect(),
-            with_paths: Stream::start(self.git.command(WITH_PATHS.split(' ')), &with)?,
-            without_paths: Stream::start(self.git.command(WITHOUT_PATHS.split(' ')), &without)?,
+            repository: self.clone(),
+            to_come,
+            treeless: HashSet::new(),
+            with_paths: None,
+            without_paths: None,
             shallow_edge: shallow.lines().map(str::to_owned).collect(),
         })
     }
 }
 
 pub struct Commits {
-    /// For each commit that is still to come, which of the two streams has it.
-    have_paths: VecDeque<bool>,
+    repository: Repository,
+    to_come: VecDeque<String>,
+    /// Those that come without paths. Finding them takes as long as reading all, so it waits until one is met.
+    treeless: HashSet<String>,
     with_paths: Option<Stream>,
     without_paths: Option<Stream>,
     shallow_edge: HashSet<String>,
+}
+
+impl Commits {
+    fn start_streams(&mut self) -> Result<()> {
+        let ids = self.to_come.iter().map(String::as_str);
+        let (without, with): (Vec<&str>, Vec<&str>) =
+            ids.partition(|id| self.treeless.contains(*id));
+        let git = &self.repository.git;
+        self.with_paths = Stream::start(git.command(WITH_PATHS.split(' ')), &with)?;
+        self.without_paths = Stream::start(git.command(WITHOUT_PATHS.split(' ')), &without)?;
+        Ok(())
+    }
+
+    fn read_first(&mut self) -> Result<Commit> {
+        if self.with_paths.is_none() && self.without_paths.is_none() {
+            self.start_streams()?;
+        }
+        let is_treeless = self.treeless.contains(&self.to_come[0]);
+        let stream = if is_treeless { &mut self.without_paths } else { &mut self.with_paths };
+        stream.as_mut().expect("each commit to come has its stream").read_commit()
+    }
+
+    /// Git stops at a tree that a partial clone lacks. This goes on without the paths of such commits.
+    fn read_past_missing_trees(&mut self, failure: Error) -> Result<Commit> {
+        let ids: Vec<&str> = self.to_come.iter().map(String::as_str).collect();
+        self.treeless = self.repository.commits_lacking_trees(&ids)?;
+        if self.treeless.is_empty() {
+            return Err(failure);
+        }
+        self.start_streams()?;
+        self.read_first()
+    }
 }
 
 impl Iterator for Commits {
     type Item = Result<Commit>;
 
     fn next(&mut self) -> Option<Result<Commit>> {
-        let has_paths = self.have_paths.pop_front()?;
-        let stream = if has_paths { &mut self.with_paths } else { &mut self.without_paths };
-        let mut read = stream.as_mut()?.read_commit();
+        if self.to_come.is_empty() {
+            return None;
+        }
+        let mut read = match self.read_first() {
+            Err(failure) if self.treeless.is_empty() => self.read_past_missing_trees(failure),
+            read => read,
+        };
+        self.to_come.pop_front();
         match &mut read {
             Ok(commit) if self.shallow_edge.contains(&commit.id) => commit.paths.clear(),
             Ok(_) => {}
-            Err(_) => self.have_paths.clear(),
+            Err(_) => self.to_come.clear(),
         }
         Some(read)
     }
