@@ -13,6 +13,7 @@ mod pages;
 mod permissions;
 mod policy;
 mod refusal;
+mod reporter;
 mod served;
 mod sessions;
 mod visitor;

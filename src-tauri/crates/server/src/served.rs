@@ -15,6 +15,7 @@ use crate::api::Render;
 use crate::attempts::FailedAttempts;
 use crate::changes::Changes;
 use crate::permissions::Permissions;
+use crate::reporter::Reporter;
 use crate::sessions::Sessions;
 
 pub struct Served {
@@ -24,8 +25,7 @@ pub struct Served {
     pub sessions: Sessions,
     pub attempts: FailedAttempts,
     pub permissions: Permissions,
-    /// Held while a run's report is heard.
-    pub reporting: tokio::sync::Mutex<()>,
+    pub reporter: Reporter,
     /// Operations wait here, so that however many cockpits read, a report finds a thread and a core.
     pub operating: Semaphore,
     team: Arc<Team>,
@@ -47,7 +47,7 @@ impl Served {
             sessions: Sessions::default(),
             attempts: FailedAttempts::default(),
             permissions: Permissions::default(),
-            reporting: tokio::sync::Mutex::default(),
+            reporter: Reporter::start(team.clone()),
             operating: Semaphore::new(available_parallelism().map_or(1, usize::from).clamp(2, 6)),
             team,
             _keeper: keeper,

@@ -44,9 +44,7 @@ impl Visitor {
 
     /// Hears of a run on this key's machine.
     pub async fn report(&self, report: Report, progress: Progress) -> Result<Answer> {
-        // In order, and at once when the last has ended. Waiting for SQLite's lock means sleeping.
-        let _turn = self.served.reporting.lock().await;
-        self.with(move |app| report.hear(app, &progress)).await
+        self.served.reporter.hear(self.key.clone(), report, progress).await
     }
 
     pub(crate) async fn operate<T: Send + 'static>(
