@@ -69,8 +69,12 @@ impl Trail {
             if attempt == 0 {
                 waiting_since = Instant::now();
             }
+            let patience = Duration::from_millis(limit.load(Ordering::Relaxed));
+            if waiting_since.elapsed() >= patience {
+                return false;
+            }
             sleep(POLL);
-            waiting_since.elapsed() < Duration::from_millis(limit.load(Ordering::Relaxed))
+            true
         }))?;
         connection.set_prepared_statement_cache_capacity(256);
         // Below FULL, a power loss can drop acknowledged commits and so reissue a fence.

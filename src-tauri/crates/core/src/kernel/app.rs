@@ -204,7 +204,7 @@ impl Wakeline {
 
     /// Takes the write lock and changes nothing, which fails as any write would.
     pub(crate) fn try_writing(&self) -> Result<()> {
-        self.trail.write(self.patience)?.execute("DELETE FROM state WHERE FALSE", [])?;
+        self.lock_trail(self.patience)?.execute("DELETE FROM state WHERE FALSE", [])?;
         Ok(())
     }
 

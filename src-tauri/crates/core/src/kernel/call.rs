@@ -312,7 +312,7 @@ impl<'a> Call<'a> {
     /// outside the trail that cannot be taken back.
     pub fn rehearse<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<()> {
         let _in_transaction = InTransaction::begin();
-        let transaction = self.app.trail.write(self.patience())?;
+        let transaction = self.app.lock_trail(self.patience())?;
         self.expect_same_trail(&transaction)?;
         work(&Writer::new(&transaction, self))?;
         Ok(())
@@ -348,7 +348,7 @@ impl<'a> Call<'a> {
         work: impl FnOnce(&Writer) -> Result<T>,
     ) -> Result<T> {
         let _in_transaction = InTransaction::begin();
-        let transaction = self.app.trail.write(patience)?;
+        let transaction = self.app.lock_trail(patience)?;
         if self.progress.is_withdrawn() {
             return Err(Code::Cancelled.because("cancelled"));
         }

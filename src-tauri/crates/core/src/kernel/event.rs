@@ -206,6 +206,7 @@ pub struct Draft {
     pub(super) refs: String,
     pub(super) body: String,
     pub(super) places: &'static [&'static str],
+    pub(super) is_masked: bool,
 }
 
 impl Draft {
@@ -221,6 +222,7 @@ impl Draft {
             refs: serde_json::to_string(&refs).expect("refs are plain data"),
             body: serde_json::to_string(&body).expect("a body is plain data"),
             places: K::PLACES,
+            is_masked: false,
         }
     }
 
@@ -230,6 +232,11 @@ impl Draft {
 
     pub fn by(self, actor: impl Into<Id>) -> Draft {
         Draft { actor: Some(actor.into()), ..self }
+    }
+
+    /// Spares the writer a second look for secrets, where an import has masked the body outside the lock.
+    pub fn masked_already(self) -> Draft {
+        Draft { is_masked: true, ..self }
     }
 
     pub fn tier(self, tier: Tier) -> Draft {

@@ -1,14 +1,20 @@
 //! Locks among a home's processes, for work on files that must not hold the trail's lock.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use wakeline_host::{FileLock, create_private_dir, expect_no_transaction};
 
-use super::{Call, Error, Fault, Result};
+use super::{Call, Error, Fault, Result, Wakeline};
 
 const POLL: Duration = Duration::from_millis(5);
+
+impl Wakeline {
+    pub(super) fn locks(&self) -> PathBuf {
+        self.home().join("locks")
+    }
+}
 
 impl Call<'_> {
     /// Takes the lock of this name alone. It waits no longer than it would for the trail.
@@ -27,7 +33,7 @@ impl Call<'_> {
         try_lock: fn(&Path) -> io::Result<Option<FileLock>>,
     ) -> Result<FileLock> {
         expect_no_transaction("a file's lock");
-        let folder = self.app.home().join("locks");
+        let folder = self.app.locks();
         create_private_dir(&folder).map_err(Error::home_file(&folder))?;
         let path = folder.join(name);
         let deadline = Instant::now() + self.patience();

@@ -38,7 +38,6 @@ mod writer;
 
 pub(crate) use app::PATIENCE;
 pub use app::{Revision, Wakeline};
-pub(crate) use bulk::SLICE;
 pub use call::Call;
 pub use caller::{Admission, Caller, Gatekeeper, Identity};
 pub use clock::is_misdated;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use wakeline_trail::{Db as Transaction, Shadow};
 
-use super::bulk::SLICE;
+use super::bulk::Slice;
 use super::{
     Call, Code, Db, Draft, Empty, Error, Fault, Filter, Fold, HomeCreated, Id, PATIENCE, Result,
     Wakeline, Writer, migrations,
@@ -80,9 +80,9 @@ impl<'a> Call<'a> {
 
     /// Deletes the read models that a rebuild has replaced or abandoned.
     pub fn sweep_views(&self) -> Result<()> {
-        self.in_slices(|db, end| {
+        self.in_slices(|db, slice| {
             while db.sweep_retired()? {
-                if Instant::now() >= end {
+                if slice.is_over() {
                     return Ok(false);
                 }
             }
@@ -92,13 +92,13 @@ impl<'a> Call<'a> {
 
     /// Several processes may be at this together, so each slice first asks whether it is `finished`.
     fn fill_views(&self, finished: impl Fn(&Transaction) -> Result<bool>) -> Result<()> {
-        self.in_slices(|transaction, end| {
+        self.in_slices(|transaction, slice| {
             if finished(transaction)? {
                 return Ok(true);
             }
             let db = Db::new(transaction, self.app.product);
             let mut shadow = open_shadow(db)?;
-            transaction.in_shadow(shadow, || fold_until(db, &mut shadow, end))?;
+            transaction.in_shadow(shadow, || fold_until(db, &mut shadow, slice))?;
             self.progress.report(shadow.watermark as u64, Some(db.last_seq() as u64))?;
             let is_swapped = transaction.advance_shadow(shadow)?;
             if db.last_seq() == 0 {
@@ -116,14 +116,11 @@ impl<'a> Call<'a> {
         writer.finish()
     }
 
-    /// Repeats `slice` in a transaction of its own until it returns true.
-    fn in_slices(
-        &self,
-        mut slice: impl FnMut(&Transaction, Instant) -> Result<bool>,
-    ) -> Result<()> {
+    /// Repeats `work` in a transaction of its own until it returns true.
+    fn in_slices(&self, mut work: impl FnMut(&Transaction, &Slice) -> Result<bool>) -> Result<()> {
         loop {
-            let transaction = self.app.trail.write(self.patience())?;
-            let is_done = slice(&transaction, Instant::now() + SLICE)?;
+            let transaction = self.app.lock_trail(self.patience())?;
+            let is_done = work(&transaction, &self.slice())?;
             transaction.commit()?;
             if is_done {
                 return Ok(());
@@ -146,11 +143,11 @@ fn open_shadow(db: Db) -> Result<Shadow> {
     Ok(shadow)
 }
 
-fn fold_until(db: Db, shadow: &mut Shadow, end: Instant) -> Result<()> {
+fn fold_until(db: Db, shadow: &mut Shadow, slice: &Slice) -> Result<()> {
     let fold = Fold::new(db);
     let head = db.last_seq();
     let mut folded = Vec::new();
-    while shadow.watermark < head && Instant::now() < end {
+    while shadow.watermark < head && !slice.is_over() {
         let last = head.min(shadow.watermark + EVENTS_PER_STEP);
         for event in fold.events(Filter::all().after(shadow.watermark).before(last + 1))? {
             fold.apply(&event)?;

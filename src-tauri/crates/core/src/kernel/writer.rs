@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rusqlite::Params;
 use wakeline_trail::NewEvent;
 
+use super::bulk::Slice;
 use super::{
     Call, Draft, Event, Fold, Id, Identity, OperatorId, Reader, Result, Seq, Time, Unfiltered, app,
     secrets,
@@ -123,7 +124,12 @@ impl<'a> Writer<'a> {
             Some(actor) => actor,
             None => self.actor()?,
         };
-        let masked = secrets::mask_json(&draft.body, draft.places);
+        let mut masked = None;
+        if draft.is_masked {
+            debug_assert!(secrets::mask_json(&draft.body, draft.places).is_none());
+        } else {
+            masked = secrets::mask_json(&draft.body, draft.places);
+        }
         if masked.is_some() {
             self.mark_masked();
         }
@@ -168,6 +174,11 @@ impl<'a> Writer<'a> {
             concept.forget(&self.fold, event)?;
         }
         Ok(())
+    }
+
+    /// Says when bulk work that begins now has to commit, and let others write.
+    pub(crate) fn slice(&self) -> Slice<'a> {
+        self.call.slice()
     }
 
     /// From here on, search and the weekly sums lag until the transaction ends.

@@ -1,12 +1,11 @@
 //! Carrying out orders. Every step can be repeated, and only the last one says complete.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use wakeline_host::FileLock;
 
 use super::{BodiesErased, ErasureCompleted, ErasureOrdered, cover_copies, mending, scope};
-use crate::kernel::SLICE;
 use crate::kernel::prelude::*;
 use crate::team::settings;
 use crate::views::search;
@@ -97,12 +96,12 @@ fn blank(call: &Call, order: &Entry<ErasureOrdered>) -> Result<()> {
 
 /// Blanks as many of `remaining` as one slice of time allows, and counts them.
 fn blank_for_a_slice(writer: &Writer, erasure: Seq, remaining: &[Seq]) -> Result<usize> {
-    let end = Instant::now() + SLICE;
+    let slice = writer.slice();
     let mut seqs = Vec::new();
     for &seq in remaining {
         writer.erase(seq)?;
         seqs.push(seq);
-        if Instant::now() >= end {
+        if slice.is_over() {
             break;
         }
     }

@@ -62,6 +62,9 @@ pub struct Credit {
     is_tools_alone: bool,
     evidence: Option<Evidence>,
     pub body: Committed,
+    /// Whether masking has changed the body. None until it is masked here.
+    #[serde(skip)]
+    held_secret: Option<bool>,
 }
 
 /// A few commits, read as an import reads them.
@@ -143,6 +146,7 @@ impl Parser {
             is_tools_alone,
             evidence: message.evidence,
             body,
+            held_secret: None,
         })
     }
 
@@ -231,13 +235,19 @@ impl Credit {
 
     /// For a copy that is kept outside the trail, which masks what it stores by itself.
     pub fn mask(&mut self) {
-        self.body.message = mask_secrets(&self.body.message);
-        for path in &mut self.body.paths {
-            *path = mask_place(path);
-        }
+        self.mask_body();
         for signature in &mut self.signatures {
             signature.name = mask_secrets(&signature.name);
         }
+    }
+
+    /// For an import, which does this on another thread while it writes.
+    pub fn mask_body(&mut self) {
+        let message = mask_secrets(&self.body.message);
+        let paths: Vec<String> = self.body.paths.iter().map(|path| mask_place(path)).collect();
+        self.held_secret = Some(message != self.body.message || paths != self.body.paths);
+        self.body.message = message;
+        self.body.paths = paths;
     }
 
     fn author(&self, writer: &Writer) -> Result<Option<PeerId>> {
@@ -290,7 +300,14 @@ impl Credit {
                 body.message = ERASED.into();
                 body.paths.clear();
             }
-            writer.append(Draft::new(&peer, deed, body).at(self.at))?;
+            let mut draft = Draft::new(&peer, deed, body).at(self.at);
+            if let Some(held_secret) = self.held_secret {
+                draft = draft.masked_already();
+                if held_secret {
+                    writer.mark_masked();
+                }
+            }
+            writer.append(draft)?;
             credited.push(peer);
         }
         Ok(credited.len() as u64)

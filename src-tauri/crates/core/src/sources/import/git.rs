@@ -85,7 +85,11 @@ impl Operation for ImportGit {
             })?;
         }
         if !unread.is_empty() {
-            let commits = commits::stream(&repository, &unread, marks)?;
+            let commits = commits::stream(&repository, &unread, marks)?.map(|commit| {
+                let mut commit = commit?;
+                commit.mask_body();
+                Ok(commit)
+            });
             let mut own_last_seq = read_at;
             let mut others_wrote = false;
             call.write_each(commits, unread.len() as u64, |writer, commit| {

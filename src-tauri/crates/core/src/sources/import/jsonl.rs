@@ -228,7 +228,7 @@ impl JsonlImported {
         }
         let Some(CheckedDeed { key, recorded, is_masked }) = deed else { return Ok(()) };
         let refs = RecordAdded { kind: RecordKind::Deed, key: Some(key), ..RecordAdded::default() };
-        writer.append(Draft::new(&peer, refs, recorded).at(at))?;
+        writer.append(Draft::new(&peer, refs, recorded).at(at).masked_already())?;
         if is_masked {
             writer.mark_masked();
         }

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::io::ErrorKind;
-use std::time::Instant;
 
 use wakeline_logs::{Agent, Cursor, Found, Log, Session};
 
 use super::committing::{self, CallsByRepository, RunsCall, RunsCommit};
 use super::cursors;
 use super::storing::{Batch, Words};
-use crate::kernel::SLICE;
 use crate::kernel::prelude::*;
 use crate::record::usage::{self, Owner};
 use crate::sources::credit;
@@ -237,10 +235,10 @@ impl<'a> Intake<'a> {
         self.queue_commits();
         while !self.steps.is_empty() {
             call.write(|writer| {
-                let end = Instant::now() + SLICE;
+                let slice = writer.slice();
                 while let Some(step) = self.steps.pop_front() {
                     self.take(writer, step)?;
-                    if Instant::now() >= end {
+                    if slice.is_over() {
                         break;
                     }
                 }
