@@ -1,4 +1,4 @@
-// `npm run bench -- [PART]… [--repository PATH]… [--events N] [--keep]`. docs/benchmarks.md has the method.
+// `npm run bench -- [PART]… [--repository PATH]… [--earlier PROGRAM] [--events N] [--keep]`. docs/benchmarks.md has the method.
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -14,6 +14,7 @@ const { values, positionals: parts } = parseArgs({
   allowPositionals: true,
   options: {
     repository: { type: "string", multiple: true, default: [] },
+    earlier: { type: "string" },
     events: { type: "string", default: "1000000" },
     keep: { type: "boolean" },
   },
@@ -35,12 +36,11 @@ if (!existsSync(join(rivals, "node_modules/.bin/ccusage"))) {
 }
 
 const bench = ["bench", "--quiet", "--workspace", "--bench", "targets"];
-const repositories = values.repository.flatMap((path) => [
-  "--repository",
-  resolve(process.env.INIT_CWD ?? ".", path),
-]);
+const typed = (option, path) => [option, resolve(process.env.INIT_CWD ?? ".", path)];
+const repositories = values.repository.flatMap((path) => typed("--repository", path));
+const earlier = values.earlier ? typed("--earlier", values.earlier) : [];
 const asked = parts.filter((part) => !["logs", "recall", "server", "window"].includes(part));
-const options = ["--dir", dir, "--events", values.events, ...repositories];
+const options = ["--dir", dir, "--events", values.events, ...repositories, ...earlier];
 // In a network namespace of its own, so that the other programs reach no network.
 const measure = (...args) => run("unshare", ["-rn", "cargo", ...bench, "--", ...options, ...args]);
 if (parts.length === 0 || asked.length > 0) measure(...asked);

@@ -7,7 +7,10 @@ process.env.WAKELINE_TEST_KILLS ??= "1000";
 process.env.WAKELINE_TEST_HISTORIES ??= "60";
 process.env.PROPTEST_CASES ??= "300";
 
+process.env.WAKELINE_PROFILE ??= "release";
+
 ensureSystem(toTest);
-buildAll();
+buildAll(process.env.WAKELINE_PROFILE);
+// These stay a debug build, which also asserts the core's own rules.
 run("cargo", ["test", "--workspace"]);
 packageScript("vitest/vitest.mjs", ["run", "tests/faults"]);

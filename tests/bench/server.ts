@@ -4,8 +4,8 @@
 // a connection of its own. A cockpit makes the Overview's reads whenever the server tells of a change.
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer, request } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer } from "node:http";
+import { type AddressInfo, connect } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent } from "../support/agent.ts";
@@ -47,17 +47,34 @@ async function capture(home: Home) {
   return { start, turn };
 }
 
-/** Resolves to how many milliseconds the answer took, or to Infinity if there was none in time. */
+/**
+ * Resolves to how many milliseconds the answer took, or to Infinity if there was none in time.
+ * It is a bare socket, since Node's HTTP client would take as much of the machine as the server does.
+ */
 function send(server: Server, key: string, report: object, patience: number) {
   const began = performance.now();
-  const headers = { Authorization: `Bearer ${key}` };
-  const options = { method: "POST", agent: false, headers, signal: AbortSignal.timeout(patience) };
+  const { host, hostname, port } = new URL(server.url);
+  const body = JSON.stringify(report);
+  const head = [
+    "POST /runs HTTP/1.1",
+    `Host: ${host}`,
+    `Authorization: Bearer ${key}`,
+    `Content-Length: ${Buffer.byteLength(body)}`,
+    "Connection: close",
+  ];
   return new Promise<number>((resolve) => {
-    const outgoing = request(`${server.url}/runs`, options, (response) => {
-      const took = () => (response.statusCode === 200 ? performance.now() - began : Infinity);
-      response.resume().on("close", () => resolve(took()));
+    const socket = connect(Number(port), hostname);
+    const finish = (took: number) => {
+      clearTimeout(timer);
+      socket.destroy();
+      resolve(took);
+    };
+    const timer = setTimeout(finish, patience, Infinity);
+    socket.on("error", () => finish(Infinity));
+    socket.once("data", (answer) => {
+      finish(answer.includes("HTTP/1.1 200") ? performance.now() - began : Infinity);
     });
-    outgoing.on("error", () => resolve(Infinity)).end(JSON.stringify(report));
+    socket.write(`${head.join("\r\n")}\r\n\r\n${body}`);
   });
 }
 

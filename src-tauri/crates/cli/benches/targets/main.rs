@@ -6,9 +6,12 @@
     reason = "a benchmark stops at a fault, and prints its figures"
 )]
 
+mod agent;
 mod bulk;
+mod hooks;
 mod reads;
 mod report;
+mod repository;
 mod rivals;
 mod seed;
 mod stopwatch;
@@ -28,8 +31,10 @@ enum Part {
     Verify,
     Mcp,
     Processes,
+    Hooks,
     Erasure,
     Surveys,
+    Crowd,
 }
 
 #[derive(Parser)]
@@ -42,6 +47,9 @@ struct Options {
     /// A repository to import
     #[arg(long = "repository")]
     repositories: Vec<PathBuf>,
+    /// The `wakeline` of an earlier version, to compare bulk work with
+    #[arg(long)]
+    earlier: Option<PathBuf>,
     /// The size of the large trail
     #[arg(long, default_value_t = 1_000_000)]
     events: u64,
@@ -51,7 +59,7 @@ struct Options {
 }
 
 fn main() {
-    let Options { parts, dir, repositories, events, .. } = Options::parse();
+    let Options { parts, dir, repositories, earlier, events, .. } = Options::parse();
     if parts != [Part::Seed] {
         report::header();
     }
@@ -65,13 +73,15 @@ fn main() {
             Part::Git => {
                 repositories.iter().for_each(|repository| bulk::import_git(&dir, repository))
             }
-            Part::Bulk => bulk::linear_work(&dir, events),
+            Part::Bulk => bulk::linear_work(&dir, events, earlier.as_deref()),
             Part::Reads => reads::at_two_sizes(&dir, events),
             Part::Verify => reads::verify(&dir, events),
             Part::Mcp => rivals::over_mcp(&dir),
             Part::Processes => rivals::as_processes(&dir),
+            Part::Hooks => hooks::beside_a_bare_start(&dir, events),
             Part::Erasure => bulk::erasure(&dir, events),
             Part::Surveys => surveys::at_three_sizes(&dir),
+            Part::Crowd => hooks::in_a_crowd(&dir),
         }
     }
 }

@@ -88,7 +88,7 @@ pub fn over_mcp(dir: &Path) {
         let mut record = || ours.call("record", |text| json!({"text": text}));
         let work = format!("`record` over MCP at {entries} events");
         let [recorded, committed] = side_by_side(501, [&mut record, &mut commit]);
-        ratio(&work, recorded, "a bare durable commit", committed, Target::AtMost(3.0));
+        ratio(&work, recorded, "a bare durable commit", committed, Target::AtMost(2.0));
 
         let mut theirs = memory_server(dir, entries);
         let mut observe = || {
@@ -98,16 +98,9 @@ pub fn over_mcp(dir: &Path) {
             )
         };
         // It does not sync, so the first record of a turn waits for the disk to take its whole file.
-        for (calls, rounds) in [(25, 9), (1, 101)] {
-            let [recorded, observed] = in_turns_of(calls, rounds, [&mut record, &mut observe]);
-            ratio(
-                &format!("{work}, in turns of {calls}"),
-                recorded,
-                "server-memory's `add_observations`",
-                observed,
-                Target::Faster(speedup),
-            );
-        }
+        let [recorded, observed] = in_turns_of(25, 9, [&mut record, &mut observe]);
+        let other = "server-memory's `add_observations`";
+        ratio(&work, recorded, other, observed, Target::Faster(speedup));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Seeded teams: two years of deeds, wakes, commitments and claims, made through the real operations.
+//! Seeded teams: two years of deeds, wakes, commitments, claims and usage, made through the real operations.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use wakeline_core::{Caller, Progress, Time, Wakeline};
 use wakeline_host::{Host, SetBack, System};
 
+use crate::stopwatch::{run, wakeline};
+
 pub const PEERS: u64 = 200;
 /// Occurs in ten deeds of any trail.
 pub const RARE_WORD: &str = "quokka";
@@ -15,6 +17,8 @@ const AWAKE: u64 = 15;
 const HISTORY_MS: i64 = 730 * 86_400_000;
 /// About how many events one seeded wake leaves. They make up a fiftieth of a trail.
 const EVENTS_PER_WAKE: u64 = 8;
+/// A trail has one imported session for every so many events.
+const EVENTS_PER_SESSION: u64 = 200;
 
 const ENGINES: [&str; 4] = ["claude-sonnet-4-5", "gpt-5.2", "claude-opus-4-6", "gemini-3-pro"];
 const AREAS: [&str; 8] =
@@ -96,6 +100,35 @@ pub fn deeds(file: &Path, count: u64, peers: u64) {
     lines.into_inner().unwrap().sync_all().unwrap();
 }
 
+/// Imports `count` logs of Claude Code, evenly over two years and ten folders, with twenty responses each.
+fn import_sessions(home: &Path, count: u64) {
+    let user = home.with_file_name("user");
+    let logs = user.join(".claude/projects/shop");
+    remove(&user);
+    std::fs::create_dir_all(&logs).unwrap();
+    let now = Time::from(System.now()).millis();
+    for session in 0..count {
+        let began = now - 3_600_000 - HISTORY_MS / count as i64 * session as i64;
+        let mut log = String::new();
+        for response in 0..20 {
+            let line = json!({
+                "type": "assistant",
+                "sessionId": format!("session-{session}"),
+                "cwd": user.join(format!("project-{}", session % 10)),
+                "timestamp": Time::from_millis(began + response * 10_000),
+                "message": {
+                    "id": format!("msg_{session}_{response}"),
+                    "model": ENGINES[0],
+                    "usage": {"input_tokens": 5, "cache_read_input_tokens": 40_000, "output_tokens": 300},
+                },
+            });
+            log += &format!("{line}\n");
+        }
+        std::fs::write(logs.join(format!("session-{session}.jsonl")), log).unwrap();
+    }
+    run(wakeline(home).args(["import", "sessions"]));
+}
+
 /// A home of about `events` events. It is made once, and kept.
 pub fn home(dir: &Path, events: u64, peers: u64) -> PathBuf {
     let (home, making) = (dir.join(format!("homes/{events}-{peers}")), dir.join("homes/making"));
@@ -116,6 +149,9 @@ pub fn home(dir: &Path, events: u64, peers: u64) -> PathBuf {
     }
     team.clock.by(0);
     (0..AWAKE).for_each(|peer| team.work(peer, false));
+    import_sessions(&making, events / EVENTS_PER_SESSION);
+    let counted = &team.run(None, "usage", json!({}))["total"]["output"];
+    assert_eq!(counted.as_u64(), Some(events / EVENTS_PER_SESSION * 20 * 300));
     let file = dir.join("deeds.jsonl");
     deeds(&file, events - team.app.head().unwrap().seq as u64, peers);
     team.run(None, "import.jsonl", json!({"file": file}));

@@ -1,12 +1,18 @@
+//! Runs programs, and times them in turns.
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub fn wakeline(home: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wakeline"));
+    build_of_wakeline(Path::new(env!("CARGO_BIN_EXE_wakeline")), home)
+}
+
+pub fn build_of_wakeline(program: &Path, home: &Path) -> Command {
+    let mut command = Command::new(program);
     command.arg("--home").arg(home).env_clear();
     // No more, so that it is the operator even if a coding agent started the benchmark.
-    command.envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME"));
+    command.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", home.with_file_name("user"));
     command
 }
 
@@ -39,7 +45,12 @@ pub fn in_turns_of<const N: usize>(
             times.extend((0..calls).map(|_| time(&mut *rival)));
         }
     }
-    times.map(|mut times| *times.select_nth_unstable(calls * rounds / 2).1)
+    times.map(median)
+}
+
+pub fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
 }
 
 /// Runs a program, and returns its peak resident memory in MB, as Linux reports it.

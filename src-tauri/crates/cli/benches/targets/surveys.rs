@@ -6,40 +6,23 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::report::{Target, bound, ratio};
-use crate::seed::{self, Team};
+use crate::repository;
+use crate::seed::Team;
 use crate::stopwatch::{run, side_by_side, wakeline};
 
 const SIZES: [usize; 3] = [2, 20, 200];
 
-fn git(dir: &Path, line: &str) {
-    let mut command = Command::new("git");
-    command.args(["-c", "user.name=Ada", "-c", "user.email=ada@example.com"]);
-    run(command.args(line.split(' ')).current_dir(dir).env("GIT_CONFIG_GLOBAL", "/dev/null"));
-}
-
-fn commit(tree: &Path, file: &str) {
-    std::fs::write(tree.join(file), file).unwrap();
-    git(tree, "add --all");
-    git(tree, "commit --quiet --message Work");
-}
-
 /// A home in which each peer is awake in a work tree of its own, with one unmerged commit.
 fn team_of(dir: &Path, size: usize) -> PathBuf {
-    let folder = dir.join(format!("surveys/{size}"));
-    let main = folder.join("shop");
-    seed::remove(&folder);
-    std::fs::create_dir_all(&main).unwrap();
-    git(&main, "init --quiet --initial-branch=main");
-    commit(&main, "start");
-    let home = folder.join("home");
+    let main = repository::create(&dir.join(format!("surveys/{size}")));
+    let home = main.with_file_name("home");
     let team = Team::open(&home);
     for number in 0..size {
         let peer = format!("peer-{number}");
-        let tree = folder.join(&peer);
-        git(&main, &format!("worktree add --quiet -b {peer} ../{peer}"));
+        let tree = repository::add_tree(&main, &peer);
         team.run(None, "peer.add", json!({"handle": peer}));
         team.run(None, "wake", json!({"peer": peer, "worktree": tree, "ttl": "1d"}));
-        commit(&tree, &peer);
+        repository::commit(&tree, &peer);
         team.run(None, "survey", json!({"peer": peer}));
     }
     home
