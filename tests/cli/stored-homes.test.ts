@@ -17,9 +17,10 @@ function withoutHandles(read: string, answer) {
   return { entries: answer.entries.filter((entry) => entry.act !== "handle") };
 }
 
-/** Newer rules may add to a self-view, and name other lanes. It must still tell every other fact. */
-function factsOf({ peer, items }) {
-  return { peer, items: expect.arrayContaining(items.filter(({ topic }) => topic !== "lanes")) };
+/** A self-view's lines are reworded from time to time. What they cite, quote, count and date is not. */
+function factsIn({ items }) {
+  const told = items.filter(({ topic }) => topic !== "lanes");
+  return told.map(({ topic, seq, text }) => ({ topic, seq, facts: text.match(/“.*?”|\d+/g) }));
 }
 
 test.for(stored)("the home of $name opens whole", async (fixture, { home }) => {
@@ -29,9 +30,14 @@ test.for(stored)("the home of $name opens whole", async (fixture, { home }) => {
   for (const [read, answer] of Object.entries<any>(answers)) {
     // Later versions may add fields.
     const now = await home.ok([...read.split(" "), "--as-of", asOf]);
-    const isOfOlderRules = answer.inputManifest?.foldVersion < now.inputManifest?.foldVersion;
-    const expected = isOfOlderRules ? factsOf(answer) : withoutWording(answer);
-    expect(withoutHandles(read, now), read).toMatchObject(withoutHandles(read, expected));
+    if (answer.inputManifest) {
+      // Newer rules may add to a self-view, and name other lanes.
+      expect(now.peer, read).toMatchObject(answer.peer);
+      expect(factsIn(now), read).toEqual(expect.arrayContaining(factsIn(answer)));
+    } else {
+      const expected = withoutHandles(read, withoutWording(answer));
+      expect(withoutHandles(read, now), read).toMatchObject(expected);
+    }
   }
 
   // This fails if a table or a fold changes while VIEWS_VERSION stays.
