@@ -56,6 +56,8 @@ test("after a partition there is one primary, and the cut-off run's commit still
 
   north.host.mend();
   await expect.poll(() => credit(home)).toEqual({ heron: ["Add the cart", "South"] });
+  // Until then, a record would be queued behind what waits.
+  await expect.poll(() => north.machine.queued()).toBe(0);
   expect(await record(north.coder.agent, "North, too late")).toBe("fenced");
   expect(count(home, "reports.fenced")).toBe(1);
   expect(await home.ok(["peer", "show", "heron"])).toMatchObject({
@@ -121,7 +123,8 @@ test("a server that is killed in mid-write loses nothing acknowledged, and doubl
   }
   const notes = home.sql("SELECT body ->> 'text' AS text FROM events WHERE kind = 'record.added'");
   const stored = notes.map(({ text }) => text);
-  expect(acknowledged.length).toBeGreaterThan(0);
+  // Each was stored at once, or queued.
+  expect(acknowledged).toHaveLength(2 * TURNS);
   expect(stored).toEqual(expect.arrayContaining(acknowledged));
   expect(new Set(stored).size).toBe(stored.length);
   await home.ok(["verify"]);

@@ -77,6 +77,29 @@ test("another machine lands a peer's branch, and does not reword its work", asyn
   expect(await credit(home)).toEqual({ heron: ["Add the cart"] });
 });
 
+test("branches in two work trees of one clone get a trial merge on their machine", async ({
+  home,
+}) => {
+  const laptop = await new Machine().connect(await Server.start(home), "laptop");
+  const change = async (name: string, line: number) => {
+    const tree = laptop.shop.worktree(name);
+    tree.commit({ files: { "shared.txt": lines({ [line]: name }) } });
+    await (await laptop.coder({ cwd: tree.path })).agent.boot();
+    await expect.poll(() => claims(home, name)).toContain(`${name} is 1 commit ahead of main`);
+  };
+  await change("cart", 1);
+  await change("tax", 1);
+  await change("docs", 18);
+
+  const conflict = "in shared.txt, where the two branches conflict";
+  await expect
+    .poll(() => claims(home, "cart"))
+    .toEqual(
+      expect.arrayContaining(["Overlaps with docs in shared.txt", `Overlaps with tax ${conflict}`]),
+    );
+  await expect.poll(() => claims(home, "tax")).toContain(`Overlaps with cart ${conflict}`);
+});
+
 test("a commit too large for one request counts, and a shallow clone finds its repository", async ({
   home,
 }) => {

@@ -1,5 +1,5 @@
 // A server that is down, or cannot be reached. tests/network has real partitions.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { credit } from "../support/coder.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
@@ -21,13 +21,14 @@ test("what a run did while the server was down arrives once, in order, with its 
   expect(await coder.agent.boot()).toContain("recall is unavailable");
   await coder.agent.prompt();
   await coder.commit("Add the cart");
-  expect((await coder.agent.json(["record", "Done"])).error.code).toBe("unavailable");
+  expect((await coder.agent.json(["roster"])).error.code).toBe("unavailable");
   await coder.agent.stop();
   expect(laptop.queued()).toBe(4);
 
   const restartedAt = new Date().toISOString();
   await server.restart();
   await expect.poll(() => credit(home)).toEqual({ shop: ["Add the cart"] });
+  await expect.poll(() => laptop.queued()).toBe(0);
   const observed = await events(home, "activity.observed");
   expect(observed.map((event) => event.refs.activity)).toEqual(["waiting", "working", "waiting"]);
   for (const event of [...observed, ...(await events(home, "wake.began"))]) {
@@ -75,10 +76,138 @@ test("a run that was replaced while it was cut off is fenced, and both sides are
   line.mend();
 
   await expect.poll(() => credit(home)).toEqual({ shop: ["Add the cart"] });
+  await expect.poll(() => laptop.queued()).toBe(0);
   expect(await events(home, "reports.fenced")).toMatchObject([{ refs: { fence: 1 } }]);
   expect(await events(home, "activity.observed")).toHaveLength(1);
   expect(await coder.agent.prompt()).toContain("this run is read-only");
   expect((await coder.agent.json(["record", "Mine"])).error.code).toBe("fenced");
+});
+
+test("notes and deeds wait out an outage, masked, and are stored in order with their own times", async ({
+  home,
+}) => {
+  const server = await Server.start(home);
+  const laptop = await new Machine().connect(server, "laptop");
+  const { agent } = await laptop.coder();
+  await server.kill();
+  await agent.boot();
+  const mcp = await agent.mcp({ args: ["mcp", "--server", server.url] });
+
+  const secret = `ghp_${"a1B2c3".repeat(6)}`;
+  expect(await agent.json(["record", `Rotated ${secret}`])).toEqual({
+    schema: "wakeline.queued/v1",
+    notAuthority: true,
+    data: { queued: true, message: expect.stringContaining("not stored yet") },
+  });
+  const note = { text: "Prices are in cents", kind: "note", private: true };
+  expect(await mcp.ok("record", note)).toMatchObject({ queued: true });
+  expect(await agent.run(["record", "Shipped"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("not stored yet"),
+  });
+  const promise = { text: "Test the cart", kind: "commitment" };
+  expect((await mcp.refused("record", promise)).code).toBe("unavailable");
+  expect((await mcp.refused("record", { text: " " })).code).toBe("invalid");
+  const files = laptop.files().filter((file) => file.includes("/queue/"));
+  expect(files.map((file) => statSync(file).mode & 0o777)).toEqual(Array(4).fill(0o600));
+  const waiting = files.map((file) => readFileSync(file, "utf8")).join();
+  expect(waiting).toContain("Rotated [masked]");
+  expect(waiting).not.toContain(secret);
+
+  await agent.end();
+  const restartedAt = new Date().toISOString();
+  await server.restart();
+  await expect.poll(() => laptop.queued()).toBe(0);
+  const stored = await events(home, "record.added");
+  expect(stored).toMatchObject([
+    { body: { text: "Rotated [masked]" }, refs: { kind: "deed" } },
+    { refs: { kind: "note" } },
+    { body: { text: "Shipped" } },
+  ]);
+  expect(home.sql("SELECT seq FROM events WHERE tier = 'private'")).toEqual([
+    { seq: stored[1].seq },
+  ]);
+  for (const event of stored) {
+    expect(event.at < restartedAt && restartedAt < event.recordedAt).toBe(true);
+    expect(event.actor).toEqual(event.subject);
+  }
+});
+
+test("a record whose answer was lost counts once, and one that was fenced is reported", async ({
+  home,
+}) => {
+  const server = await Server.start(home);
+  const line = await Line.to(server);
+  const laptop = await new Machine().connect(server, "laptop", { url: line.url });
+  const { agent } = await laptop.coder();
+  await agent.boot();
+  const loseAnswer = async (text: string) => {
+    line.state = "losing answers";
+    expect((await agent.json(["record", text])).data.queued).toBe(true);
+  };
+
+  await loseAnswer("Once");
+  line.mend();
+  await expect.poll(() => laptop.queued()).toBe(0);
+
+  await loseAnswer("In time");
+  line.state = "cut";
+  await agent.json(["record", "Too late"]);
+  await home.ok(["wake", "end", "shop", "--reason", "It went silent"]);
+  line.mend();
+  await expect.poll(() => laptop.queued()).toBe(0);
+
+  const stored = await events(home, "record.added");
+  expect(stored.map((event) => event.body.text)).toEqual(["Once", "In time"]);
+  expect(await events(home, "reports.fenced")).toHaveLength(1);
+  const refused = laptop.files().filter((file) => file.includes("/refused/"));
+  expect(refused.map((file) => JSON.parse(readFileSync(file, "utf8")))).toMatchObject([
+    { error: { code: "fenced" }, report: { news: { record: { text: "Too late" } } } },
+  ]);
+  expect(await agent.prompt()).toContain("was not recorded");
+});
+
+test("only an agent's key sends a late record, and only a note or a deed of its own peers", async ({
+  home,
+}) => {
+  const server = await Server.start(home);
+  await home.ok(["peer", "add", "heron"]);
+  const send = async (key: string, peer: string, kind: string) => {
+    const run = { process: { pid: 1, started: `as ${peer}` }, peer };
+    const news = { record: { text: "Late", kind, key: "once" } };
+    const body = JSON.stringify({ run, at: new Date(), news });
+    const headers = { Authorization: `Bearer ${key}` };
+    return (await fetch(`${server.url}/runs`, { method: "POST", headers, body })).status;
+  };
+  for (const scope of ["viewer", "operator"] as const) {
+    expect(await send(await server.key(scope, scope), "wren", "note")).toBe(403);
+  }
+  const key = await server.key("laptop", "agent");
+  expect(await send(key, "heron", "note")).toBe(403);
+  expect(await send(key, "wren", "commitment")).toBe(400);
+  expect(await events(home, "record.added")).toEqual([]);
+  expect(await send(key, "wren", "note")).toBe(200);
+  expect(await events(home, "record.added")).toHaveLength(1);
+});
+
+test("the requests of one command or tool call share its patience", async ({ home }) => {
+  const server = await Server.start(home);
+  const line = await Line.to(server);
+  const laptop = new Machine();
+  const key = await server.key("laptop", "agent");
+  const env = { ...server.env(key), WAKELINE_SERVER: line.url };
+  const agent = await Agent.start(laptop.home, { cwd: laptop.shop.path, env });
+  await agent.boot();
+  const terms = ["--ttl", "1h", "--next", "Look again", "--source", "git:.#main"];
+  const { id } = (await agent.json(["claim", "add", "It builds", ...terms])).data;
+  const hurried = { WAKELINE_PATIENCE: "1s", CLAUDE_CODE_SESSION_ID: agent.session };
+  const mcp = await agent.mcp({ env: hurried });
+
+  // A refresh makes two requests. There is time for either, and never for both.
+  line.delay = 600;
+  const { error } = await agent.json(["claim", "refresh", id], { env: hurried });
+  expect(error.message).toContain("timeout");
+  expect((await mcp.refused("claim_refresh", { id })).message).toContain("timeout");
 });
 
 test("what a revoked key could not send is kept on its machine", async ({ home }) => {

@@ -56,17 +56,20 @@ export async function claims(home: Home, peer: string): Promise<string[]> {
   return claims.map((claim) => claim.text).sort();
 }
 
-/** A relay on loopback. It can lose whole requests, or only their answers, and then hangs up. */
+/** A relay on loopback. It can be slow, or lose whole requests, or only their answers, and then hangs up. */
 export class Line {
   state: "open" | "cut" | "losing answers" = "open";
   url = "";
+  /** How long each request is held on its way, in milliseconds. */
+  delay = 0;
 
   static async to(server: Server) {
     const line = new Line();
     const sockets = new Set<Socket>();
     const relay = createServer((near) => {
       const far = connect(Number(new URL(server.url).port), "127.0.0.1");
-      near.on("data", (bytes) => (line.state === "cut" ? near.destroy() : far.write(bytes)));
+      const pass = (bytes: Buffer) => (line.state === "cut" ? near.destroy() : far.write(bytes));
+      near.on("data", (bytes) => (line.delay ? setTimeout(pass, line.delay, bytes) : pass(bytes)));
       far.on("data", (bytes) => (line.state === "open" ? near.write(bytes) : near.destroy()));
       for (const socket of [near, far]) {
         sockets.add(socket);

@@ -18,7 +18,7 @@ use crate::context::Context;
 use crate::gate::Gate;
 use crate::harness::RunOptions;
 use crate::permission::Decision;
-use crate::remote::{RemoteDecision, Reported, Station, report};
+use crate::remote::{RemoteDecision, Station, report};
 use crate::{doorbell, output, witness};
 
 /// The longest wait for the trail's lock. After it, a follow-up does the writing.
@@ -104,10 +104,10 @@ fn hear(payload: &mut Payload, request: AnswerHook, context: &Context) -> Result
     };
     let hook = Hook::of(payload, options.arrival(context)?, System.now().into());
     if let Some(station) = Station::of_run(context)? {
-        let Reported { run, context } = report(&station, payload, hook)?;
-        return Ok(match RemoteDecision::wait(&station, payload, &run) {
+        let reported = report(&station, payload, hook)?;
+        return Ok(match RemoteDecision::wait(&station, payload, &reported) {
             Some(decision) => Reply::RemoteDecision(decision),
-            None => Reply::Context(context),
+            None => Reply::Context(reported.context),
         });
     }
     let home = context.home()?;

@@ -17,12 +17,14 @@ use crate::remote::{RemoteCalls, Station};
 struct ToServer(Arc<RemoteCalls>);
 
 impl Passage for ToServer {
+    const QUEUES_RECORDS: bool = true;
+
     async fn call(
         &self,
         operation: &'static str,
         request: Value,
         context: &RequestContext<RoleServer>,
-    ) -> Result<Receipt> {
+    ) -> Result<Option<Receipt>> {
         let session = codex::session_of_call(&json!(context.meta)).map(str::to_owned);
         let calls = self.0.clone();
         let answered = tokio::task::spawn_blocking(move || calls.call(session, operation, request));

@@ -64,7 +64,7 @@ impl Passage for Session {
         operation: &'static str,
         request: Value,
         context: &RequestContext<RoleServer>,
-    ) -> Result<Receipt> {
+    ) -> Result<Option<Receipt>> {
         let parts = context.extensions.get::<Parts>();
         let visitor = parts.and_then(|parts| parts.extensions.get::<Visitor>());
         let (Some(parts), Some(visitor)) = (parts, visitor) else {
@@ -76,7 +76,7 @@ impl Passage for Session {
         };
         let cancellation = context.ct.clone();
         let progress = Progress::withdrawn_when(move || cancellation.is_cancelled());
-        visitor.call(acting, operation.to_owned(), request, progress).await
+        visitor.call(acting, operation.to_owned(), request, progress).await.map(Some)
     }
 }
 

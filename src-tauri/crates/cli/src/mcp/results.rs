@@ -8,6 +8,7 @@ use wakeline_core::views::self_view::ShowSelf;
 use wakeline_core::{Operation, Receipt, Result};
 
 use super::tools::Tool;
+use crate::remote::queued_receipt;
 
 /// Claude Code and Codex hand their model the structured content whenever there is any.
 const CLIENTS_OF_TEXT: [&str; 2] = ["claude-code", "codex-mcp-client"];
@@ -47,6 +48,16 @@ pub fn of(
         if !notices.is_empty() {
             receipt["notices"] = json!(notices);
         }
+        result.structured_content = Some(receipt);
+    }
+    result
+}
+
+/// For a record that waits on this machine for its server.
+pub fn queued(form: Form) -> CallToolResult {
+    let receipt = queued_receipt();
+    let mut result = CallToolResult::success(vec![ContentBlock::text(receipt.to_string())]);
+    if form == Form::TextAndReceipt {
         result.structured_content = Some(receipt);
     }
     result

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use wakeline_core::runs::agents::RemoteRun;
 use wakeline_harness::{Answer, Payload};
 
 use super::client::Client;
+use super::hooks::Reported;
 use super::station::Station;
 use crate::output;
 
@@ -25,12 +25,19 @@ pub struct RemoteDecision {
 
 impl RemoteDecision {
     /// None at once, unless this machine opted in and an operator has the cockpit open.
-    pub fn wait(station: &Station, payload: &Payload, run: &RemoteRun) -> Option<RemoteDecision> {
+    pub fn wait(
+        station: &Station,
+        payload: &Payload,
+        reported: &Reported,
+    ) -> Option<RemoteDecision> {
         let permission = payload.permission.as_ref().filter(|_| station.takes_answers)?;
         let deadline = Instant::now() + payload.patience()?;
-        let client = Client::new(station.target.clone(), station.target.patience()).ok()?;
-        let asked = client.json("/asking", &[], &json!({"run": run, "permission": permission}));
+        // Until an operator is known to be there, this is still the hook's wait for the server.
+        let left = reported.deadline.saturating_duration_since(Instant::now());
+        let question = json!({"run": reported.run, "permission": permission});
+        let asked = Client::new(station.target.clone(), left).ok()?.json("/asking", &[], &question);
         let path = format!("/asking/{}", asked.ok()?["id"].as_str()?);
+        let client = Client::new(station.target.clone(), station.target.patience()).ok()?;
         while Instant::now() < deadline {
             sleep(POLL);
             let polled = client.get(&path).ok()?;

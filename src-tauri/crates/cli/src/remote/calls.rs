@@ -11,7 +11,7 @@ use wakeline_host::System;
 use super::client::{Client, identity_header};
 use super::outbox::{Known, Outbox};
 use super::station::Station;
-use super::{courier, sources};
+use super::{courier, records, sources};
 
 pub struct RemoteCalls {
     station: Station,
@@ -27,13 +27,13 @@ impl RemoteCalls {
         Ok(RemoteCalls { station, client, arrival, folder: OnceLock::new() })
     }
 
-    /// `session` is the conversation that Codex names with each call.
+    /// `session` is the conversation that Codex names with each call. None means that it was queued.
     pub fn call(
         &self,
         session: Option<String>,
         operation: &str,
         mut request: Value,
-    ) -> Result<Receipt> {
+    ) -> Result<Option<Receipt>> {
         let folder = self.folder.get_or_init(|| Folder::observe(&self.arrival.dir));
         let mut run = RemoteRun::new(&self.arrival, Folder { siblings: None, ..folder.clone() });
         if session.is_some() {
@@ -51,12 +51,16 @@ impl RemoteCalls {
             })?;
         }
         courier::provide(&self.station, &outbox);
-        let caller =
-            [identity_header(self.arrival.token.as_deref(), &Claimant::Mcp(Box::new(run)))];
-        sources::read_for(&self.client, &caller, operation, &mut request)?;
-        let receipt = self.client.json(&format!("/api/{operation}"), &caller, &request)?;
-        serde_json::from_value(receipt)
-            .map_err(|_| Code::Unavailable.because("the server's answer is no receipt"))
+        let token = self.arrival.token.as_deref();
+        let caller = [identity_header(token, &Claimant::Mcp(Box::new(run.clone())))];
+        let mut client = self.client.clone();
+        sources::read_for(&mut client, &caller, operation, &mut request)?;
+        let own_run = || if token.is_none() { Some(run) } else { None };
+        records::send_or_queue(&self.station, operation, request, own_run, |request| {
+            let receipt = client.json(&format!("/api/{operation}"), &caller, request)?;
+            serde_json::from_value(receipt)
+                .map_err(|_| Code::Unavailable.because("the server's answer is no receipt"))
+        })
     }
 
     /// The client has closed the connection.

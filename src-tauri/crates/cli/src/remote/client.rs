@@ -1,13 +1,13 @@
 //! Requests to a server. Whatever goes wrong comes back as an error like any other.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use ureq::http::Response;
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
-use ureq::{Agent, Body};
+use ureq::{Agent, Body, RequestBuilder, Timeout};
 use wakeline_core::runs::agents::{Answer, Claimant, News, RemoteRun, Report};
 use wakeline_core::{Code, Error, Result};
 use wakeline_host::{Host, System};
@@ -21,6 +21,7 @@ const ANSWER_LIMIT: u64 = 256 << 20;
 pub struct Client {
     target: Target,
     agent: Agent,
+    patience: Duration,
 }
 
 impl Client {
@@ -29,7 +30,6 @@ impl Client {
         let mut config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
-            .timeout_global(Some(patience))
             .user_agent(concat!("wakeline/", env!("CARGO_PKG_VERSION")));
         if target.is_loopback() {
             // A proxy would carry the key off this machine in the clear.
@@ -38,7 +38,12 @@ impl Client {
         if let Some(file) = &target.authority {
             config = config.tls_config(TlsConfig::builder().root_certs(roots(file)?).build());
         }
-        Ok(Client { target, agent: config.build().new_agent() })
+        Ok(Client { target, agent: config.build().new_agent(), patience })
+    }
+
+    /// Takes the time since `asked_at` off the patience of its later requests.
+    pub fn count_wait(&mut self, asked_at: Instant) {
+        self.patience = self.patience.saturating_sub(asked_at.elapsed());
     }
 
     /// The body of the answer.
@@ -50,9 +55,7 @@ impl Client {
             return Err(Code::TooLarge.because(cause));
         }
         let mut request = self
-            .agent
-            .post(format!("{}{path}", self.target.url))
-            .header("authorization", self.bearer())
+            .prepare(self.agent.post(format!("{}{path}", self.target.url)))?
             .content_type("application/json");
         for (name, value) in headers {
             request = request.header(*name, value);
@@ -61,8 +64,8 @@ impl Client {
     }
 
     pub fn get(&self, path: &str) -> Result<Value> {
-        let request = self.agent.get(format!("{}{path}", self.target.url));
-        self.parse(&self.read(request.header("authorization", self.bearer()).call())?)
+        let request = self.prepare(self.agent.get(format!("{}{path}", self.target.url)))?;
+        self.parse(&self.read(request.call())?)
     }
 
     pub fn report(&self, report: &Report) -> Result<Answer> {
@@ -88,8 +91,12 @@ impl Client {
         }
     }
 
-    fn bearer(&self) -> String {
-        format!("Bearer {}", self.target.key)
+    fn prepare<B>(&self, request: RequestBuilder<B>) -> Result<RequestBuilder<B>> {
+        if self.patience.is_zero() {
+            return Err(self.no_answer(&ureq::Error::Timeout(Timeout::Global)));
+        }
+        let request = request.header("authorization", format!("Bearer {}", self.target.key));
+        Ok(request.config().timeout_global(Some(self.patience)).build())
     }
 
     fn read(&self, answered: Result<Response<Body>, ureq::Error>) -> Result<String> {

@@ -14,6 +14,7 @@ use wakeline_host::System;
 use wakeline_server::{BODY_LIMIT, is_open_to_any};
 
 use super::client::{Client, identity_header};
+use super::records::{QUEUED, enclosing_run, queued_receipt, send_or_queue};
 use super::sources;
 use super::station::Station;
 use crate::command::Command;
@@ -39,16 +40,22 @@ pub fn run_here_or_there(command: &Command, matches: &ArgMatches, context: &Cont
     };
     let mut request = request_of(command, sendable.operation, matches)?;
     let patience = if is_agents { station.target.patience() } else { PATIENCE };
-    let client = Client::new(station.target, patience)?;
+    let mut client = Client::new(station.target.clone(), patience)?;
     let path = format!("/api/{}", sendable.operation);
-    let mut headers =
-        vec![identity_header(context.token.as_deref(), &Claimant::of_command(&System))];
-    sources::read_for(&client, &headers, sendable.operation, &mut request)?;
+    let token = context.token.as_deref();
+    let claimant = Claimant::of_command(&System);
+    let mut headers = vec![identity_header(token, &claimant)];
+    sources::read_for(&mut client, &headers, sendable.operation, &mut request)?;
+    let own_run = || if token.is_none() { enclosing_run(&station, &claimant) } else { None };
     if context.json {
-        return output::json(&client.json(&path, &headers, &request)?);
+        let send = |request: &Value| client.json(&path, &headers, request);
+        let receipt = send_or_queue(&station, sendable.operation, request, own_run, send)?;
+        return output::json(&receipt.unwrap_or_else(queued_receipt));
     }
     headers.push(("accept", "text/plain".to_owned()));
-    output::print(&with_colours_alone(&client.post(&path, &headers, &request)?))
+    let send = |request: &Value| client.post(&path, &headers, request);
+    let page = send_or_queue(&station, sendable.operation, request, own_run, send)?;
+    output::print(&with_colours_alone(page.as_deref().unwrap_or(QUEUED)))
 }
 
 fn local_only(command: &str) -> Error {

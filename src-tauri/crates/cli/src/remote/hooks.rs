@@ -22,6 +22,8 @@ pub struct Reported {
     pub run: RemoteRun,
     /// What the agent is told.
     pub context: Option<String>,
+    /// When the hook's patience with the server runs out.
+    pub deadline: Instant,
 }
 
 /// It fails if the server has not heard the hook yet, or never will.
@@ -63,7 +65,8 @@ pub fn report(station: &Station, payload: &Payload, mut hook: Hook) -> Result<Re
     let context = send(station, &outbox, added?, deadline)?;
     let notice = if injects { outbox.take_notice() } else { None };
     let told = Vec::from_iter(notice.into_iter().chain(context));
-    Ok(Reported { run, context: if told.is_empty() { None } else { Some(told.join("\n\n")) } })
+    let context = if told.is_empty() { None } else { Some(told.join("\n\n")) };
+    Ok(Reported { run, context, deadline })
 }
 
 /// Where a run works stays where it started, however its agent changes folder.
@@ -148,16 +151,12 @@ fn send_in_turn(
         }
         let is_moving = ahead.iter().all(|queued| queued.is_in_hand(station));
         if !is_moving || Instant::now() + TIME_TO_SEND > deadline {
-            return Err(behind(station));
+            return Err(station.behind());
         }
         sleep(Duration::from_millis(2));
     }
     let patience = deadline.saturating_duration_since(Instant::now());
     Ok(Client::new(station.target.clone(), patience)?.report(report)?.context)
-}
-
-fn behind(station: &Station) -> Error {
-    Code::Unavailable.because(format!("earlier reports still wait for {}", station.target.url))
 }
 
 /// Waits for as long as the agent lives, and this is its newest doorbell. Returns whether to wake it.

@@ -7,7 +7,7 @@ use wakeline_core::runs::agents::{Folder, News, RemoteRun, RunWatch, ring};
 use wakeline_core::sources::claiming::SourceToWatch;
 use wakeline_core::sources::credit::BranchesRead;
 use wakeline_core::sources::session_logs::LogsRead;
-use wakeline_core::sources::survey::look_for_server;
+use wakeline_core::sources::survey::{look_for_server, try_for_server};
 use wakeline_core::{Result, Time};
 use wakeline_harness::codex;
 use wakeline_host::System;
@@ -115,7 +115,14 @@ impl Looks {
             && let Ok(Some(news)) =
                 look_for_server(Path::new(&folder.root), self.base.clone(), self.tree.as_deref())
         {
-            client.tell(run, News::Tree(news.report.map(Box::new)))?;
+            let report = news.report.map(Box::new);
+            let untried = client.tell(run, News::Tree(report.clone()))?.untried;
+            if let Some(report) = report
+                && !untried.is_empty()
+            {
+                let trials = try_for_server(&report, &untried);
+                client.tell(run, News::Tried(report, trials))?;
+            }
             self.tree = Some(news.seen);
         }
         Ok(())

@@ -2,7 +2,8 @@
 //!
 //! A `station` is what the machine keeps for one server. A command is sent by `forwarding`, and an MCP
 //! tool's call by `calls`. A hook goes through its process's `outbox`, which a `courier` keeps moving.
-//! The courier also takes the `looks` at each run that no hook has time for.
+//! The courier also takes the `looks` at each run that no hook has time for. In an outage, `records`
+//! go through the outbox too.
 
 mod asking;
 mod calls;
@@ -13,6 +14,7 @@ mod forwarding;
 mod hooks;
 mod looks;
 mod outbox;
+mod records;
 mod sources;
 mod station;
 mod target;
@@ -22,5 +24,6 @@ pub use calls::RemoteCalls;
 pub use connecting::connect;
 pub use courier::carry;
 pub use forwarding::run_here_or_there;
-pub use hooks::{Reported, report, wait_for_ring};
+pub use hooks::{report, wait_for_ring};
+pub use records::queued_receipt;
 pub use station::Station;

@@ -4,6 +4,7 @@
 //! fire together, and a hook that is killed loses nothing. What it cannot send it leaves to the courier.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,7 +16,9 @@ use wakeline_core::kernel::text::printable;
 use wakeline_core::runs::agents::{News, RemoteRun, Report, RunWatch};
 use wakeline_core::team::leases::ProcessId;
 use wakeline_core::{Code, Error, Result, Time};
-use wakeline_host::{FileLock, FileMode, Host, System, create_private_dir, replace_file};
+use wakeline_host::{
+    FileLock, FileMode, Host, System, create_private_dir, create_private_file, replace_file,
+};
 
 use super::station::Station;
 
@@ -138,7 +141,9 @@ impl Outbox {
     /// The caller holds the queue's lock.
     fn write_unsynced(&self, file: &Path, value: &impl Serialize) -> Result<()> {
         let draft = self.folder.join("draft");
-        let written = fs::write(&draft, json!(value).to_string());
+        let _left_by_a_kill = fs::remove_file(&draft);
+        let json = json!(value).to_string();
+        let written = create_private_file(&draft).and_then(|mut it| it.write_all(json.as_bytes()));
         written.and_then(|()| fs::rename(&draft, file)).map_err(Error::file(file))
     }
 

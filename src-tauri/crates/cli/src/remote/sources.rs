@@ -1,5 +1,7 @@
 //! A claim's source is on this machine, so it is read here, and the reading goes with the request.
 
+use std::time::Instant;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wakeline_core::record::claims::Source;
@@ -11,8 +13,9 @@ use super::client::Client;
 const FIELD: &str = "readElsewhere";
 
 /// Leaves any request as it is, but one that makes or refreshes a claim on a file or a repository.
+/// What it waits for the server comes off the patience of `client`.
 pub fn read_for(
-    client: &Client,
+    client: &mut Client,
     caller: &[(&str, String)],
     operation: &str,
     request: &mut Value,
@@ -30,7 +33,9 @@ pub fn read_for(
         && let Some(Ok(seq)) =
             text_of("id").map(|id| id.trim().trim_start_matches(['c', '#']).parse::<Seq>())
     {
+        let asked_at = Instant::now();
         let made = client.json("/api/event", caller, &json!({"seq": seq}))?;
+        client.count_wait(asked_at);
         if let Ok(source @ Source::Elsewhere { .. }) =
             Source::deserialize(&made["data"]["body"]["source"])
         {

@@ -87,6 +87,11 @@ impl Station {
         Ok(Some(Station { folder: folder.to_owned(), ..saved }))
     }
 
+    /// Why something is not sent yet, although the server may be there.
+    pub fn behind(&self) -> Error {
+        Code::Unavailable.because(format!("earlier reports still wait for {}", self.target.url))
+    }
+
     pub fn key_file(&self) -> PathBuf {
         self.folder.join(FILE)
     }

@@ -47,7 +47,7 @@ impl Recorded {
 }
 
 /// Put a deed, note, commitment, habit, ritual, stall or self-description on the trail
-#[derive(Args, Default, Deserialize, JsonSchema)]
+#[derive(Args, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Record {
     /// What to remember, in plain words
@@ -90,30 +90,65 @@ impl Operation for Record {
     type Data = Written;
 
     fn run(self, call: &Call) -> Result<Written> {
+        self.store(call, None)
+    }
+}
+
+impl Record {
+    /// Whether it can be stored later: it depends on no other record, and its writer needs no seq.
+    pub fn can_wait(&self) -> bool {
+        matches!(self.kind, None | Some(RecordKind::Deed | RecordKind::Note))
+            && self.replaces.is_none()
+            && self.owed_to.is_none()
+    }
+
+    /// Checked and masked, to be kept outside the trail for a while.
+    pub fn masked(self) -> Result<Record> {
+        let Recorded { text, directions, .. } =
+            Recorded::new(&self.text, &self.directions, None)?.masked();
+        Ok(Record { text, directions, key: self.checked_key()?, ..self })
+    }
+
+    fn checked_key(&self) -> Result<Option<String>> {
+        self.key.as_deref().map(|key| text::label("the key", key)).transpose()
+    }
+
+    /// Its retry key, as the trail has it.
+    fn stored_key(&self, db: &Db, peer: &PeerId) -> Result<Option<String>> {
+        Ok(self.checked_key()?.map(|key| db.keyed("retry", &[peer.as_str(), &key])))
+    }
+
+    /// Whether an earlier try has arrived.
+    pub fn was_stored(&self, reader: &Reader, peer: &PeerId) -> Result<bool> {
+        let Some(key) = self.stored_key(reader, peer)? else { return Ok(false) };
+        Ok(first_with_key(reader, &key)?.is_some())
+    }
+
+    /// `made_at` dates one that has waited, but never before the run that it is stored in.
+    pub fn store(self, call: &Call, made_at: Option<Time>) -> Result<Written> {
         let (peer, fence) = call.holder()?;
         let recorded = Recorded::new(&self.text, &self.directions, None)?;
-        let key = match &self.key {
-            Some(key) => Some(text::label("the key", key)?),
-            None => None,
-        };
         call.write(|writer| {
             let wake = leases::hold(writer, peer, fence)?.wake;
             let (mut refs, tier) = self.header(writer, peer)?;
-            refs.key = key.map(|key| writer.keyed("retry", &[peer.as_str(), &key]));
+            refs.key = self.stored_key(writer, peer)?;
             refs.wake = Some(wake);
-            refs.repository = writer.entry::<leases::WakeBegan>(wake.seq())?.refs.repository;
+            let began = writer.entry::<leases::WakeBegan>(wake.seq())?;
+            refs.repository = began.refs.repository;
             if refs.kind == RecordKind::Ritual {
                 refs.adopts = rituals::meant_by(writer, &recorded.masked().text)?;
             }
             if let Some(seq) = earlier_try(writer, &refs, &recorded, tier)? {
                 return Ok(Written { seq, repeated: true });
             }
-            append(writer, peer, refs, recorded, tier)
+            let add = || append(writer, peer, refs, recorded, tier);
+            match made_at {
+                Some(at) => writer.backdated(at.max(began.at), add),
+                None => add(),
+            }
         })
     }
-}
 
-impl Record {
     /// What is to be recorded. A replacement takes its kind, its peer and its privacy from the old record.
     fn header(&self, reader: &Reader, peer: &PeerId) -> Result<(RecordAdded, Tier)> {
         let mut refs = RecordAdded::default();

@@ -1,7 +1,9 @@
 //! Two branches that change one file may each merge cleanly, and still conflict with each other.
 //! A trial merge of the two tells, and its result is kept for as long as neither moves.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use wakeline_git::Git;
 
 use super::footprints::{self, Footprint};
 use super::overlaps::Neighbours;
@@ -10,9 +12,12 @@ use crate::kernel::prelude::*;
 use crate::sources::worktrees::{Pace, TreeSession};
 
 /// The most branches that one is tried with at a time.
-const TRIED: usize = 100;
+pub const TRIED: usize = 100;
 /// How many results are kept.
 const KEPT: i64 = 5000;
+
+/// The paths in which one commit conflicts with each of some others.
+pub type Trials = BTreeMap<String, Vec<String>>;
 
 /// Stands for two commits, in either order.
 fn pair(db: &Db, one: &str, other: &str) -> String {
@@ -53,17 +58,22 @@ pub fn try_merges(
         return Ok(());
     }
     others.truncate(TRIED);
-    let Ok(conflicts) = tree.git.conflicts_with_each(tip, &others) else { return Ok(()) };
-    pace.write(call, |writer| {
-        for (other, paths) in others.iter().zip(&conflicts) {
-            let keys: Vec<String> =
-                paths.iter().map(|path| footprints::key(writer, path)).collect();
-            let keep = "INSERT OR REPLACE INTO pair_trials (pair, conflicts) VALUES (?1, ?2)";
-            writer.execute(keep, (pair(writer, tip, other), Json(keys)))?;
-        }
-        let prune =
-            "DELETE FROM pair_trials WHERE rowid <= (SELECT max(rowid) FROM pair_trials) - ?1";
-        writer.execute(prune, [KEPT])?;
-        Ok(())
-    })
+    let Ok(trials) = try_each(&tree.git, tip, &others) else { return Ok(()) };
+    pace.write(call, |writer| keep(writer, tip, &trials))
+}
+
+pub fn try_each(git: &Git, tip: &str, others: &[&str]) -> Result<Trials> {
+    let conflicts = git.conflicts_with_each(tip, others)?;
+    Ok(others.iter().map(|other| other.to_string()).zip(conflicts).collect())
+}
+
+pub fn keep(writer: &Writer, tip: &str, trials: &Trials) -> Result<()> {
+    for (other, paths) in trials {
+        let keys: Vec<String> = paths.iter().map(|path| footprints::key(writer, path)).collect();
+        let keep = "INSERT OR REPLACE INTO pair_trials (pair, conflicts) VALUES (?1, ?2)";
+        writer.execute(keep, (pair(writer, tip, other), Json(keys)))?;
+    }
+    let prune = "DELETE FROM pair_trials WHERE rowid <= (SELECT max(rowid) FROM pair_trials) - ?1";
+    writer.execute(prune, [KEPT])?;
+    Ok(())
 }

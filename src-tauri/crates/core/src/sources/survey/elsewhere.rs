@@ -6,8 +6,9 @@ use std::path::Path;
 use wakeline_git::{Git, Repository};
 
 use super::branch_state::BranchState;
+use super::clashes::{self, Trials};
 use super::footprints::{self, Footprint};
-use super::overlaps::Neighbours;
+use super::overlaps::{Neighbours, Overlap};
 use super::reconcile::{in_use_elsewhere, in_use_near};
 use super::report::{TreeQuery, TreeReport};
 use super::stop::TreeLeft;
@@ -50,6 +51,16 @@ pub fn look_for_server(
     }
     let report = observe::report(&tree, &query, glance, &git)?;
     Ok(Some(TreeNews { report: Some(report), seen: now_seen }))
+}
+
+/// The trial merges that a server asked for. Where Git cannot tell, the branches merely overlap.
+pub fn try_for_server(report: &TreeReport, untried: &[String]) -> Trials {
+    let Some(tip) = &report.glance.head else { return Trials::new() };
+    // Git gets nothing from a server but the ids of commits.
+    let mut others = Vec::from_iter(untried.iter().map(String::as_str));
+    others.retain(|id| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let git = Git::at(&report.root).until(Pace::patient().deadline);
+    clashes::try_each(&git, tip, &others).unwrap_or_default()
 }
 
 impl TreeReport {
@@ -102,16 +113,21 @@ fn waits_for_push(reader: &Reader, peer: &PeerId) -> Result<bool> {
 }
 
 /// Does nothing unless `wake` is still the peer's latest.
+///
+/// Returns the commits that the tree still needs a trial merge with. Its overlaps then wait until it
+/// is reported again with `trials`, so that a conflict is not first told as a mere overlap.
 pub fn apply_from(
     writer: &Writer,
     machine: &str,
     peer: &PeerId,
     wake: WakeId,
     report: Option<&TreeReport>,
-) -> Result<()> {
+    trials: Option<&Trials>,
+) -> Result<Vec<String>> {
     let known = TreeElsewhere::of_peer(writer, peer)?.filter(|known| known.wake == wake);
-    let Some(known) = known else { return Ok(()) };
-    let Some(session) = known.session(writer)? else { return Ok(()) };
+    let Some(known) = known else { return Ok(Vec::new()) };
+    let clone = known.clone.clone().unwrap_or_default();
+    let Some(session) = known.session(writer)? else { return Ok(Vec::new()) };
     match report {
         Some(report) => {
             restate(writer, machine, &session, &BranchState::of(writer, peer, report)?)?
@@ -123,7 +139,33 @@ pub fn apply_from(
     }
     let mut in_use = in_use_near(writer, &session.repository, &[peer])?;
     in_use.extend(in_use_elsewhere(writer, &session.repository)?);
-    Neighbours::of(writer, &in_use)?.restate(writer, &session, report)
+    let neighbours = Neighbours::of(writer, &in_use)?;
+    let untried = untried_in_clone(writer, &clone, neighbours.overlaps(writer, peer, report)?)?;
+    if let Some(tip) = report.and_then(|report| report.glance.head.as_ref())
+        && !untried.is_empty()
+    {
+        let Some(mut trials) = trials.cloned() else { return Ok(untried) };
+        trials.retain(|other, _| untried.contains(other));
+        clashes::keep(writer, tip, &trials)?;
+    }
+    neighbours.restate(writer, &session, report)?;
+    Ok(Vec::new())
+}
+
+/// Another clone may lack the commits.
+fn untried_in_clone(db: &Db, clone: &str, overlaps: Vec<Overlap>) -> Result<Vec<String>> {
+    let mut untried = Vec::new();
+    for Overlap { with, untried_tip, .. } in overlaps {
+        if let Some(tip) = untried_tip
+            && let Some(theirs) = TreeElsewhere::of_peer(db, &with.peer)?
+            && theirs.wake == with.wake
+            && theirs.clone.as_deref() == Some(clone)
+        {
+            untried.push(tip);
+        }
+    }
+    untried.truncate(clashes::TRIED);
+    Ok(untried)
 }
 
 fn restate(

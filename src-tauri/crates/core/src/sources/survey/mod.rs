@@ -24,7 +24,8 @@ mod wording;
 
 use apply::Depth;
 pub use checking::{Checking, checks_due};
-pub use elsewhere::{TreeNews, apply_from, look_for_server, settle_landed};
+pub use clashes::Trials;
+pub use elsewhere::{TreeNews, apply_from, look_for_server, settle_landed, try_for_server};
 use follow::Occasion;
 use footprints::Footprint;
 use queue::Request;

@@ -24,7 +24,7 @@ pub struct TreeQuery {
 }
 
 /// The cheap part of a report. While it stays the same, so does the rest.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Glance {
     /// None before the first commit.
     pub head: Option<String>,
@@ -36,7 +36,7 @@ pub struct Glance {
     pub bases: Known<Vec<Tip>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct TreeReport {
     pub root: PathBuf,
     /// A folder of the repository that outlives this work tree.
@@ -49,7 +49,7 @@ pub struct TreeReport {
 }
 
 /// The work tree's commit, beside its base branch.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Comparison {
     /// The branch, or `HEAD` if there is none.
     pub tip: Tip,
@@ -67,7 +67,7 @@ pub struct Comparison {
     pub was_merged_in: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct AheadCommit {
     pub id: String,
     /// Without those whose change a later commit undid.

@@ -80,9 +80,9 @@ impl Claimant {
                 });
             }
         };
-        let (peer, hold) = app.call(&Caller::Guest, |call| {
+        let (Run { peer, .. }, hold) = app.call(&Caller::Guest, |call| {
             let visiting = Visiting::new(call, told)?.prepare(call)?;
-            call.write(|writer| attend(writer, &visiting))
+            call.write(|writer| attend(writer, &visiting, writer.now()))
         })?;
         if operation == ShowSelf::NAME && request["peer"].is_null() {
             request["peer"] = peer.as_str().into();
@@ -106,12 +106,16 @@ impl RemoteRun {
     }
 }
 
-/// Finds or begins the run of an MCP call, and takes or renews its lease.
-fn attend(writer: &Writer, visiting: &Visiting) -> Result<(PeerId, holding::Hold)> {
+/// Finds or begins the run of a call that was made `at`, and takes or renews its lease.
+pub(super) fn attend(
+    writer: &Writer,
+    visiting: &Visiting,
+    at: Time,
+) -> Result<(Run, holding::Hold)> {
     let found = visiting.find(writer, false)?;
     let mut run = match &found {
         Some(run) => run.clone(),
-        None => visiting.begin(writer)?,
+        None => writer.backdated(at, || visiting.begin(writer))?,
     };
     if let Some(conversation) = visiting.told.conversation()
         && run.session.is_none()
@@ -119,14 +123,14 @@ fn attend(writer: &Writer, visiting: &Visiting) -> Result<(PeerId, holding::Hold
         conversations::remember(writer, &conversation, &run.peer, false)?;
         run.session = Some(conversation.session);
     }
-    let hold = visiting.hold(writer, &mut run, Reach::IfNeverOusted, writer.now())?;
+    let hold = visiting.hold(writer, &mut run, Reach::IfNeverOusted, at)?;
     if let Ok(lease) = &hold {
         holding::keep(writer, &run, lease, Some(lease.ttl))?;
     }
     if found.as_ref() != Some(&run) {
         run.save(writer)?;
     }
-    Ok((run.peer, hold))
+    Ok((run, hold))
 }
 
 fn enclosing_run(

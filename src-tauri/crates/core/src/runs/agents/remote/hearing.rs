@@ -1,17 +1,19 @@
-//! Applies one report, in one transaction. A report that arrives twice counts once.
+//! Applies one report. A report that arrives twice counts once.
 
 use wakeline_harness::Moment;
 
-use super::super::holding::Reach;
+use super::super::holding::{Hold, Reach};
 use super::super::hook::Outcome;
 use super::super::recognition::Opening;
 use super::super::run::Run;
 use super::super::{Arrival, Hook, doorbell, upkeep};
 use super::ReportsFenced;
+use super::claimant::attend;
 use super::placing::{Visiting, after_last_wake};
-use super::report::{Answer, News, Report};
+use super::report::{Answer, News, RemoteRun, Report};
 use crate::kernel::prelude::*;
-use crate::kernel::{Progress, Wakeline};
+use crate::kernel::{Caller, Progress, Wakeline};
+use crate::record::deeds::Record;
 use crate::record::usage::Owner;
 use crate::record::{intent, messages};
 use crate::sources::credit::CloneQuery;
@@ -42,6 +44,10 @@ impl Report {
         let age = resent_at.map(|now| now.since(at)).unwrap_or_default().min(OLDEST.duration());
         let timing = Timing { theirs: at, ours: app.now() - age, is_late: resent_at.is_some() };
         let mut answer = Answer::default();
+        if let News::Record(record) = news {
+            hear_record(app, progress, &told, record, timing.ours)?;
+            return Ok(answer);
+        }
         let outcome = app.unattended(progress, |call| {
             let visiting = Visiting::new(call, &told)?;
             match news {
@@ -69,7 +75,10 @@ impl Report {
                 News::Alive | News::Leaving | News::Exited => {
                     call.write(|writer| hear_of_process(writer, &visiting, &news))?;
                 }
-                findings => call.write(|writer| hear_findings(writer, &visiting, findings))?,
+                findings => {
+                    answer.untried =
+                        call.write(|writer| hear_findings(writer, &visiting, findings))?;
+                }
             }
             Ok(Outcome::default())
         })?;
@@ -112,11 +121,8 @@ fn hear_hook(writer: &Writer, visiting: &Visiting, hook: Hook, timing: Timing) -
 
     let head = writer.last_seq();
     let hold = visiting.hold(writer, &mut run, reach, timing.ours)?;
-    let is_fenced = hold.as_ref().is_err_and(|refusal| refusal.code == Code::Fenced);
-    if is_fenced && timing.is_late && !run.state.remote.was_reported_fenced {
-        run.state.remote.was_reported_fenced = true;
-        let fenced = ReportsFenced { fence: run.state.fence };
-        writer.append(Draft::new(&run.peer, fenced, Empty {}).by(Id::wakeline()))?;
+    if timing.is_late {
+        report_if_fenced(writer, &mut run, &hold)?;
     }
     let mut lost_mail = None;
     let mut told_after = head;
@@ -148,6 +154,48 @@ fn hear_hook(writer: &Writer, visiting: &Visiting, hook: Hook, timing: Timing) -
         run.save(writer)?;
     }
     Ok(outcome)
+}
+
+/// Once for each wake. The caller saves the run.
+fn report_if_fenced(writer: &Writer, run: &mut Run, hold: &Hold) -> Result<()> {
+    let is_fenced = hold.as_ref().is_err_and(|refusal| refusal.code == Code::Fenced);
+    if is_fenced && !run.state.remote.was_reported_fenced {
+        run.state.remote.was_reported_fenced = true;
+        let fenced = ReportsFenced { fence: run.state.fence };
+        writer.append(Draft::new(&run.peer, fenced, Empty {}).by(Id::wakeline()))?;
+    }
+    Ok(())
+}
+
+/// Stores it as the run's own call would have. A refusal goes back to its machine, which keeps it.
+fn hear_record(
+    app: &Wakeline,
+    progress: &Progress,
+    told: &RemoteRun,
+    record: Record,
+    at: Time,
+) -> Result<()> {
+    if !record.can_wait() || record.key.is_none() {
+        return Err(Code::Invalid.because("only a note or a deed with a retry key can come late"));
+    }
+    let (peer, hold, was_stored) = app.unattended(progress, |call| {
+        let visiting = Visiting::new(call, told)?.prepare(call)?;
+        call.write(|writer| {
+            let (mut run, hold) = attend(writer, &visiting, at)?;
+            let was_stored = record.was_stored(writer, &run.peer)?;
+            if hold.is_err() && !was_stored {
+                report_if_fenced(writer, &mut run, &hold)?;
+                run.save(writer)?;
+            }
+            Ok((run.peer, hold, was_stored))
+        })
+    })?;
+    if hold.is_err() && was_stored {
+        return Ok(());
+    }
+    let holder = Caller::Holder { peer, fence: hold?.fence };
+    app.call(&holder, |call| record.store(call, Some(at)))?;
+    Ok(())
 }
 
 /// Whatever its sender put there, no path or process in it is looked up here, and its text is bounded.
@@ -183,12 +231,13 @@ fn owe_answer_again(writer: &Writer, mut run: Run) -> Result<()> {
 }
 
 /// What was found in Git or in a log is so, whether or not the run still holds its lease.
-fn hear_findings(writer: &Writer, visiting: &Visiting, news: News) -> Result<()> {
+/// Returns [`Answer::untried`].
+fn hear_findings(writer: &Writer, visiting: &Visiting, news: News) -> Result<Vec<String>> {
     let Some(run) = visiting.find_even_if_over(writer)? else {
         return Err(Code::NotFound.because("the server has no such run"));
     };
     if peers::is_erased(writer, &run.peer)? {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let machine = &visiting.machine.name;
     let wake = run.state.remote.wake;
@@ -199,18 +248,21 @@ fn hear_findings(writer: &Writer, visiting: &Visiting, news: News) -> Result<()>
             if writer.last_seq() != head {
                 survey::settle_landed(writer, &repository)?;
             }
-            Ok(())
         }
         (News::Tree(report), Some(wake)) => {
-            survey::apply_from(writer, machine, &run.peer, wake, report.as_deref())
+            return survey::apply_from(writer, machine, &run.peer, wake, report.as_deref(), None);
+        }
+        (News::Tried(report, trials), Some(wake)) => {
+            survey::apply_from(writer, machine, &run.peer, wake, Some(&report), Some(&trials))?;
         }
         (News::Usage(seen), _) => {
-            let Some(conversation) = visiting.told.conversation() else { return Ok(()) };
+            let Some(conversation) = visiting.told.conversation() else { return Ok(Vec::new()) };
             let owner = Owner { repository: repository_of(writer, &run)?, peer: run.peer };
-            seen.store(writer, &owner, conversation.harness.id(), &conversation.session)
+            seen.store(writer, &owner, conversation.harness.id(), &conversation.session)?;
         }
-        _ => Ok(()),
+        _ => {}
     }
+    Ok(Vec::new())
 }
 
 fn repository_of(reader: &Reader, run: &Run) -> Result<Option<RepositoryId>> {

@@ -10,10 +10,11 @@ use super::super::conversations::Conversation;
 use super::super::{Arrival, Hook};
 use super::signs::SeenSign;
 use crate::kernel::prelude::*;
+use crate::record::deeds::Record;
 use crate::sources::claiming::SourceToWatch;
 use crate::sources::credit::{CloneQuery, RunKey, SeenCommits};
 use crate::sources::session_logs::SeenUsage;
-use crate::sources::survey::TreeReport;
+use crate::sources::survey::{TreeReport, Trials};
 use crate::team::leases::ProcessId;
 use crate::team::repositories::RemoteClone;
 
@@ -41,7 +42,11 @@ pub enum News {
     Commits(Box<SeenCommits>),
     /// None once the tree is gone.
     Tree(Option<Box<TreeReport>>),
+    /// The same tree again, with the trial merges that the last answer asked for.
+    Tried(Box<TreeReport>, Trials),
     Usage(SeenUsage),
+    /// A note or a deed that could not be sent when it was made.
+    Record(Record),
     /// What it found of the sources in the last answer, which may be none.
     Sources(Vec<SourceToWatch>),
     /// Something waits to wake the agent, and asks whether it should.
@@ -68,6 +73,9 @@ pub struct Answer {
     pub base: Option<String>,
     /// What to look for in the clone that it asked about.
     pub wanted: Option<CloneQuery>,
+    /// The commits of its clone that the reported tree is to have a trial merge with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub untried: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -104,6 +112,10 @@ impl Report {
         match &mut self.news {
             News::Commits(seen) => seen.abridge(),
             News::Tree(Some(report)) => report.abridge(),
+            News::Tried(report, trials) => {
+                report.abridge();
+                trials.clear();
+            }
             _ => {}
         }
     }
