@@ -19,8 +19,12 @@ const PF_EXITING: u32 = 4;
 
 #[cfg(target_os = "linux")]
 pub(crate) fn find(pid: u32) -> Option<Process> {
-    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
+    use std::io::Read;
+
+    // In one read, since this is asked of every agent at once. The fields that count come early.
+    let mut stat = [0; 1024];
+    let length = std::fs::File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut stat).ok()?;
+    let stat = String::from_utf8_lossy(&stat[..length]);
     // The name is in brackets and may itself hold brackets and spaces; see proc_pid_stat(5).
     let (name, fields) = stat.split_once('(')?.1.rsplit_once(')')?;
     let fields: Vec<&str> = fields.split_whitespace().collect();

@@ -18,6 +18,7 @@ pub struct Agent {
 }
 
 impl Agent {
+    /// `peer` is the handle of the tree's peer.
     pub fn new(home: &Path, tree: &Path, peer: &str) -> Agent {
         let process = Command::new("sleep").arg("3600").spawn().unwrap();
         Agent { process, home: home.into(), tree: tree.into(), peer: peer.into() }
@@ -30,7 +31,7 @@ impl Agent {
         payload["session_id"] = pid.as_str().into();
         payload["cwd"] = json!(self.tree);
         let mut command = wakeline(&self.home);
-        command.args(["hook", "claude-code", "--peer", &self.peer, "--pid", &pid]);
+        command.args(["hook", "claude-code", "--pid", &pid]);
         command.current_dir(&self.tree).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut hook = command.spawn().unwrap();
         hook.stdin.take().unwrap().write_all(payload.to_string().as_bytes()).unwrap();

@@ -18,6 +18,7 @@ const TURNS: u32 = 2;
 pub fn beside_a_bare_start(dir: &Path, events: u64) {
     let home = seed::home(dir, events, PEERS);
     let tree = repository::create(&dir.join("hooks"));
+    run(wakeline(&home).args(["worktree", "adopt", "peer-196"]).current_dir(&tree));
     let mut version = || run(wakeline(&home).arg("--version"));
     let other = "`wakeline --version`";
 
@@ -56,7 +57,6 @@ pub fn in_a_crowd(dir: &Path) {
     let mut agents = Vec::new();
     for number in 0..CROWD {
         let name = format!("agent-{number}");
-        run(wakeline(&home).args(["peer", "add", &name]));
         let agent = Agent::new(&home, &repository::add_tree(&main, &name), &name);
         agent.start();
         agent.prompt();

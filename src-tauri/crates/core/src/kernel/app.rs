@@ -182,6 +182,14 @@ impl Wakeline {
         work(&Call::begin(stand_in.as_ref().unwrap_or(self), caller, &progress)?)
     }
 
+    /// A guest's call of a sort that comes all the time, and concerns one run. It appends the lapses
+    /// that the clock has brought, and leaves looking for any others to the next call that is not routine.
+    pub(crate) fn routine_call<T>(&self, work: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
+        let progress = Progress::default();
+        let stand_in = self.stand_in(&progress)?;
+        work(&Call::begin_routine(stand_in.as_ref().unwrap_or(self), &progress)?)
+    }
+
     /// A guest's read beside an operation, which leaves appending due lapses to that operation.
     pub(crate) fn peek<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         let renewed = self.renewed()?;

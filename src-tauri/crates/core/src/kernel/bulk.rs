@@ -147,3 +147,32 @@ fn read_ahead<T>(mut items: impl Iterator<Item = T>, sender: SyncSender<std::vec
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn a_writer_shows_for_as_long_as_it_waits() {
+        let home = tempfile::tempdir().unwrap();
+        let open = || Wakeline::open(home.path(), Arc::new(wakeline_host::System)).unwrap();
+        let bulk = open();
+        let held = bulk.lock_trail(PATIENCE).unwrap();
+        assert!(!bulk.is_awaited());
+
+        scope(|scope| {
+            // A look can keep the sign from being put up, so it tries until one is seen.
+            scope.spawn(|| {
+                let other = open();
+                while other.lock_trail(SHORTEST_SLICE).is_err() {}
+            });
+            while !bulk.is_awaited() {
+                sleep(GLANCE);
+            }
+            drop(held);
+        });
+        assert!(!bulk.is_awaited());
+    }
+}

@@ -23,6 +23,7 @@ pub struct Call<'a> {
     pub progress: &'a Progress,
     identity: Identity,
     key: Option<AccessKey>,
+    pub(super) is_routine: bool,
     /// Whether the peer's lease is live, which reading its private bodies takes.
     pub(super) is_live: Cell<bool>,
     /// Whether a pack that is not ratified is in effect, which the receipt then says.
@@ -44,6 +45,7 @@ impl<'a> Call<'a> {
             progress,
             identity: Identity::Guest,
             key: app.key.borrow().clone(),
+            is_routine: false,
             is_live: Cell::new(false),
             is_unratified: Cell::new(false),
             has_masked: Cell::new(false),
@@ -60,7 +62,11 @@ impl<'a> Call<'a> {
         caller: &Caller,
         progress: &'a Progress,
     ) -> Result<Call<'a>> {
-        Call::begin_with(app, caller, progress, Err)
+        Call::as_guest(app, progress).begin_with(caller, Err)
+    }
+
+    pub(super) fn begin_routine(app: &'a Wakeline, progress: &'a Progress) -> Result<Call<'a>> {
+        Call { is_routine: true, ..Call::as_guest(app, progress) }.begin_with(&Caller::Guest, Err)
     }
 
     /// Like [`Call::begin`], but damaged views do not stop the operations that are their cure.
@@ -69,41 +75,39 @@ impl<'a> Call<'a> {
         caller: &Caller,
         progress: &'a Progress,
     ) -> Result<Call<'a>> {
-        Call::begin_with(app, caller, progress, |error| {
+        Call::as_guest(app, progress).begin_with(caller, |error| {
             tracing::warn!("lapses cannot be looked for: {error}");
             Ok(())
         })
     }
 
     fn begin_with(
-        app: &'a Wakeline,
+        mut self,
         caller: &Caller,
-        progress: &'a Progress,
         on_failed_lapses: fn(Error) -> Result<()>,
     ) -> Result<Call<'a>> {
-        let mut call = Call::as_guest(app, progress);
-        let snapshot = call.upgraded_snapshot()?;
+        let snapshot = self.upgraded_snapshot()?;
         let in_transaction = InTransaction::begin();
-        let reader = Reader::new(&snapshot, &call);
+        let reader = Reader::new(&snapshot, &self);
         let is_due = match reader.next_due() {
-            Ok(due) => due.is_some_and(|due| due <= app.now()),
+            Ok(due) => due.is_some_and(|due| due <= self.app.now()),
             Err(error) => {
                 on_failed_lapses(error)?;
                 false
             }
         };
-        let admission = app.product.gatekeeper.admit(&reader, caller)?;
-        call.head.replace(snapshot.head());
+        let admission = self.app.product.gatekeeper.admit(&reader, caller)?;
+        self.head.replace(snapshot.head());
         drop(snapshot);
         drop(in_transaction);
 
-        if is_due && let Err(error) = call.append_lapses() {
+        if is_due && let Err(error) = self.append_lapses() {
             on_failed_lapses(error)?;
         }
-        call.identity = admission.identity;
-        call.is_live.set(admission.is_live);
-        call.is_unratified.set(admission.is_unratified);
-        Ok(call)
+        self.identity = admission.identity;
+        self.is_live.set(admission.is_live);
+        self.is_unratified.set(admission.is_unratified);
+        Ok(self)
     }
 
     fn append_lapses(&self) -> Result<()> {

@@ -88,6 +88,28 @@ impl<'a> Db<'a> {
     }
 }
 
+/// Reads a row's columns by name. Searching for a name is slow, so it first tries the next column.
+pub(crate) struct Columns<'r> {
+    row: &'r Row<'r>,
+    next: usize,
+}
+
+impl<'r> Columns<'r> {
+    pub fn of(row: &'r Row<'r>) -> Columns<'r> {
+        Columns { row, next: 0 }
+    }
+
+    pub fn get<T: FromSql>(&mut self, name: &str) -> rusqlite::Result<T> {
+        let statement = self.row.as_ref();
+        let index = match statement.column_name(self.next) {
+            Ok(next) if next == name => self.next,
+            _ => statement.column_index(name)?,
+        };
+        self.next = index + 1;
+        self.row.get(index)
+    }
+}
+
 /// Lets a struct be read from a row. Each field comes from the column of its name.
 macro_rules! from_row {
     ($row:ident { $($field:ident),+ $(,)? }) => {
@@ -95,7 +117,8 @@ macro_rules! from_row {
             type Error = rusqlite::Error;
 
             fn try_from(row: &rusqlite::Row) -> rusqlite::Result<$row> {
-                Ok($row { $($field: row.get(stringify!($field))?),+ })
+                let mut columns = $crate::kernel::Columns::of(row);
+                Ok($row { $($field: columns.get(stringify!($field))?),+ })
             }
         }
     };
@@ -118,5 +141,26 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     fn column_result(value: ValueRef) -> FromSqlResult<Json<T>> {
         let parsed = serde_json::from_str(value.as_str()?).map_err(FromSqlError::other)?;
         Ok(Json(parsed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[derive(Debug, PartialEq)]
+    struct Three {
+        a: i64,
+        b: i64,
+        c: i64,
+    }
+    from_row!(Three { a, b, c });
+
+    #[test]
+    fn a_field_comes_from_its_column_in_whatever_order() {
+        let connection = rusqlite::Connection::open_in_memory().unwrap();
+        let read = |select| connection.query_row(select, [], |row| Three::try_from(row));
+        for select in ["SELECT 1 a, 2 b, 3 c", "SELECT 3 c, 9 other, 2 b, 1 a"] {
+            assert_eq!(read(select).unwrap(), Three { a: 1, b: 2, c: 3 });
+        }
+        assert!(read("SELECT 1 a, 2 b, 3 d").is_err());
     }
 }

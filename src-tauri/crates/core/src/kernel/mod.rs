@@ -43,7 +43,7 @@ pub use caller::{Admission, Caller, Gatekeeper, Identity};
 pub use clock::is_misdated;
 pub use concept::Concept;
 pub use config::{Config, Setting, SettingInfo};
-pub(crate) use db::from_row;
+pub(crate) use db::{Columns, from_row};
 pub use db::{Db, Json};
 pub(crate) use destination::Destination;
 pub use error::{Code, Error, Fault, Result};

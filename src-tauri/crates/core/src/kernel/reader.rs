@@ -179,6 +179,11 @@ impl<'a> Reader<'a> {
         self.call.memo(make)
     }
 
+    /// See [`Wakeline::routine_call`](super::Wakeline::routine_call).
+    pub fn is_routine(&self) -> bool {
+        self.call.is_routine
+    }
+
     /// A value that starts empty, and lasts for the whole call.
     pub fn call_scratch<T: Default + 'static>(&self) -> Rc<T> {
         self.call.scratch()

@@ -118,8 +118,7 @@ impl Hook {
 
     pub fn hear(mut self, app: &Wakeline) -> Result<Heard> {
         self.note_commands(app.host().as_ref());
-        // A run is never the operator, and acts as its peer only by the token that it is issued.
-        let outcome = match app.call(&Caller::Guest, |call| self.record(call, Timing::Prompt)) {
+        let outcome = match self.hear_promptly(app) {
             Err(error) if error.is_busy() => self.retry_later(Delivery::Nothing(error)),
             outcome => outcome?,
         };
@@ -128,6 +127,21 @@ impl Hook {
             context = Some(delivery.text(app).unwrap_or_else(|error| unavailable(&error)));
         }
         Ok(Heard { context, follow_up: outcome.follow_up })
+    }
+
+    /// A run is never the operator, and acts as its peer only by the token that it is issued.
+    fn hear_promptly(&self, app: &Wakeline) -> Result<Outcome> {
+        if !matches!(self.moment, Moment::Started | Moment::Ended) {
+            let heard =
+                app.routine_call(|call| match call.read(|reader| self.woke_in(reader))? {
+                    Some(root) => self.go_on(call, &WorkTree::at_root(root)?).map(Some),
+                    None => Ok(None),
+                })?;
+            if let Some(outcome) = heard {
+                return Ok(outcome);
+            }
+        }
+        app.call(&Caller::Guest, |call| self.record(call, Timing::Prompt))
     }
 
     /// Hears a hook that found the trail locked, unless a later one of its run has been heard since.

@@ -3,6 +3,7 @@
 use rusqlite::{Params, Row, named_params};
 
 use super::{LapseCause, Life, ProcessId};
+use crate::kernel::Columns;
 use crate::kernel::prelude::*;
 use crate::team::peers;
 
@@ -78,17 +79,18 @@ impl TryFrom<&Row<'_>> for Lease {
         let process = |pid: Option<u32>, started: Option<String>| {
             Some(ProcessId { pid: pid?, started: started? })
         };
+        let mut columns = Columns::of(row);
         Ok(Lease {
-            peer: row.get("peer")?,
-            wake: row.get("wake")?,
-            fence: row.get("fence")?,
-            ttl: Span::millis(row.get::<_, i64>("ttl")?.unsigned_abs()),
-            expires_at: row.get("expires_at")?,
-            process: process(row.get("pid")?, row.get("started")?),
-            lasting: row.get("lasting")?,
-            companion: process(row.get("server_pid")?, row.get("server_started")?),
-            leaving: row.get("leaving")?,
-            lapsed: row.get("lapsed")?,
+            peer: columns.get("peer")?,
+            wake: columns.get("wake")?,
+            fence: columns.get("fence")?,
+            ttl: Span::millis(columns.get::<i64>("ttl")?.unsigned_abs()),
+            expires_at: columns.get("expires_at")?,
+            process: process(columns.get("pid")?, columns.get("started")?),
+            companion: process(columns.get("server_pid")?, columns.get("server_started")?),
+            leaving: columns.get("leaving")?,
+            lapsed: columns.get("lapsed")?,
+            lasting: columns.get("lasting")?,
         })
     }
 }
@@ -121,21 +123,22 @@ pub fn store(writer: &Writer, lease: &Lease) -> Result<()> {
             ":server_started": lease.companion.as_ref().map(|process| &process.started),
             ":leaving": lease.leaving,
             ":lapsed": lease.lapsed,
-        ":lasting": lease.lasting,
+            ":lasting": lease.lasting,
         },
     )?;
     Ok(())
 }
 
 /// The running leases that may have lapsed, or whose expiry may not suit the clock. One on another
-/// machine has no process to look at, and a server may have hundreds.
+/// machine has no process to look at, and a routine call looks at none: there may be hundreds.
 pub(super) fn worth_a_look(reader: &Reader) -> Result<Vec<Lease>> {
-    let condition = "NOT lapsed AND (started IS NULL OR started NOT GLOB ?1 OR server_pid NOT NULL
-                                     OR expires_at <= ?2 OR expires_at - ttl > ?3)";
+    let condition = "NOT lapsed AND (expires_at <= ?1 OR expires_at - ttl > ?2
+                                     OR NOT ?3 AND (started IS NULL OR started NOT GLOB ?4 OR server_pid NOT NULL))";
+    let elsewhere = ProcessId::pattern_elsewhere();
     select(
         reader,
         condition,
-        (ProcessId::pattern_elsewhere(), reader.clock(), reader.latest_reading()),
+        (reader.clock(), reader.latest_reading(), reader.is_routine(), elsewhere),
     )
 }
 
