@@ -21,14 +21,13 @@ const OWN_KINDS: [&str; 4] =
 
 pub fn fold(fold: &Fold, event: &Event) -> Result<()> {
     let counts_toward = |flag: &FlagRule| flag.kinds.contains(&event.kind);
-    let id = if OWN_KINDS.contains(&event.kind.as_str()) {
-        event.subject()
-    } else if Catalogue::all().iter().flat_map(|rules| &rules.flags).any(counts_toward) {
-        event.actor()
-    } else {
-        return Ok(());
-    };
+    let is_own = OWN_KINDS.contains(&event.kind.as_str());
+    let id = if is_own { event.subject() } else { event.actor() };
+    // First, so that a hook's events do not have the catalogues parsed.
     let Some(operator) = OperatorId::from_id(&id) else { return Ok(()) };
+    if !is_own && !Catalogue::all().iter().flat_map(|rules| &rules.flags).any(counts_toward) {
+        return Ok(());
+    }
     if settings::name_of_operator(fold, &operator)?.is_none() {
         return Ok(());
     }
