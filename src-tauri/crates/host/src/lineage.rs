@@ -35,16 +35,19 @@ fn started_later(one: &str, other: &str) -> bool {
 ///
 /// There is none if that program has gone: the system's first process only inherits orphans.
 pub fn starter(host: &dyn Host, pid: u32) -> Option<Process> {
-    let starter =
-        ancestors(host, pid).find(|process| !is_go_between(&command_line(process.pid)))?;
+    let starter = ancestors(host, pid)
+        .find(|process| !is_go_between(&process.name, &command_line(process.pid)))?;
     let inherits = matches!(starter.name.as_str(), "init" | "systemd" | "launchd");
     if inherits { None } else { Some(starter) }
 }
 
 /// A shell that was given no command is a person's terminal, and outlives what it runs.
-fn is_go_between(command: &[String]) -> bool {
+fn is_go_between(name: &str, command: &[String]) -> bool {
     // A script runs under its own name, so the interpreter is the first word.
-    let Some((program, arguments)) = command.split_first() else { return false };
+    let Some((program, arguments)) = command.split_first() else {
+        // The system keeps its command line back. A hook's shell would end at once, and its run with it.
+        return SHELLS.contains(&program_name(name).as_str());
+    };
     let program = program_name(program);
     if LAUNCHERS.contains(&program.as_str()) {
         return true;
@@ -59,7 +62,7 @@ mod tests {
     use super::*;
 
     fn goes_between(words: &str) -> bool {
-        is_go_between(&words.split('|').map(str::to_owned).collect::<Vec<_>>())
+        is_go_between("", &words.split('|').map(str::to_owned).collect::<Vec<_>>())
     }
 
     #[test]
@@ -76,6 +79,12 @@ mod tests {
         assert!(!goes_between(r"cmd.exe|/K|C:\tools\setup.bat"));
         assert!(!goes_between("powershell.exe|-NoExit|-Command|. integration.ps1"));
         assert!(!goes_between(r"C:\Program Files\nodejs\node.exe|gemini.js"));
+    }
+
+    #[test]
+    fn a_shell_whose_command_line_cannot_be_read_goes_between() {
+        assert!(is_go_between("cmd.exe", &[]));
+        assert!(!is_go_between("node.exe", &[]));
     }
 
     #[test]
