@@ -1,5 +1,5 @@
 #!/bin/sh
-# Stands in for another system's C compiler and archiver. It compiles nothing,
+# Stands in for another system's C compiler, archiver and resource compiler. It compiles nothing,
 # and leaves an empty file where a build script expects one. `cargo check` never reads those.
 previous=
 for word in "$@"; do
@@ -7,6 +7,8 @@ for word in "$@"; do
     # How the `cc` crate asks what kind of tool this is.
     -E) echo '"clang"' && exit ;;
     '-?') exit 1 ;;
+    # How Tauri's build script asks the same.
+    -V) echo 'GNU windres' && exit ;;
     -out:*) : >"${word#-out:}" ;;
     -Fo*) : >"${word#-Fo}" ;;
   esac

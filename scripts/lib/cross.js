@@ -11,19 +11,22 @@ const crossFolder = join(target, "cross");
 const toolchain = join(crossFolder, `rust-${VERSION}`);
 
 export const SYSTEMS = { Windows: "x86_64-pc-windows-msvc", macOS: "aarch64-apple-darwin" };
+/** The one that Linux can link for, and where its programs are built. */
+export const MINGW = "x86_64-pc-windows-gnu";
+export const windowsPrograms = join(crossFolder, "wine", MINGW, "debug");
 
 export function installCrossRust() {
   if (existsSync(join(toolchain, "bin/cargo"))) return;
   say(`installing Rust ${VERSION} for Windows and macOS into ${toolchain}, with micromamba`);
   const libraries = Object.values(SYSTEMS).map((triple) => `rust-std-${triple}`);
-  const packages = ["rust", ...libraries].map((name) => `${name}=${VERSION}`);
+  const packages = ["rust", "rust-src", ...libraries].map((name) => `${name}=${VERSION}`);
   const options = ["--quiet", "--yes", "--prefix", toolchain, "--channel", "conda-forge"];
   run("micromamba", ["create", ...options, "--override-channels", ...packages]);
 }
 
 /** Runs that toolchain's cargo. It builds in a folder of its own, so the everyday build stays fresh. */
-export function crossCargo(args, variables) {
-  const buildFolder = join(crossFolder, "build");
+export function crossCargo(folder, args, variables) {
+  const buildFolder = join(crossFolder, folder);
   const env = {
     ...process.env,
     PATH: [join(toolchain, "bin"), process.env.PATH].join(delimiter),

@@ -45,6 +45,12 @@ export const toTestAgents = {
 };
 
 export const toTestNetwork = { ...toTest, iproute2: program("ip") };
+
+export const toTestUnderWine = {
+  "gcc-mingw-w64-x86-64": program("x86_64-w64-mingw32-gcc"),
+  wine: program("wine"),
+};
+
 /** macOS and Windows ship their web view. What they lack is for their user to install. */
 const ELSEWHERE = {
   darwin: [
