@@ -34,7 +34,7 @@ const FOLD_VERSION: u32 = 2;
 
 /// The version of the stored read models. Raise it when a table or a fold changes, even if no answer
 /// does: each home then rebuilds its views once.
-const VIEWS_VERSION: u32 = 4;
+const VIEWS_VERSION: u32 = 5;
 
 pub static PRODUCT: Product =
     Product::new(CONCEPTS, &CONTRIBUTORS, &Gate, FOLD_VERSION, VIEWS_VERSION);

@@ -26,7 +26,7 @@ pub fn beside_a_bare_start(dir: &Path, events: u64) {
     let mut versions = Vec::new();
     for _ in 0..21 {
         let agent = Agent::new(&home, &tree, "peer-196");
-        versions.push(time(&mut version));
+        versions.push(time(version));
         starts.push(time(|| agent.start()));
         wait_for_follow_ups(&home);
         agent.quit();
