@@ -14,7 +14,9 @@ export const openCode: Agent = {
     // Or its first start with a plugin retries an install for over a minute.
     box.env.npm_config_offline = "true";
     const options = { baseURL: `${box.model.url}/v1`, apiKey: FAKE_KEY };
-    const scripted = { npm: "@ai-sdk/openai-compatible", options, models: { "demo-1": {} } };
+    // OpenCode never compacts by itself for a model with no limit.
+    const models = { "demo-1": { limit: { context: 200_000, output: 8000 } } };
+    const scripted = { npm: "@ai-sdk/openai-compatible", options, models };
     box.write(".config/opencode/opencode.json", {
       model: "scripted/demo-1",
       provider: { scripted },
