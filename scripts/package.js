@@ -4,7 +4,7 @@ import { copyFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { binary, buildAll } from "./lib/build.js";
 import { fail, output, packageScript } from "./lib/run.js";
-import { ensureSystem, toBuild } from "./lib/system.js";
+import { ensureSystem, toPackage } from "./lib/system.js";
 
 const INSTALLERS = { linux: "deb", darwin: "dmg", win32: "nsis" };
 
@@ -12,7 +12,7 @@ const { debug } = parseArgs({ options: { debug: { type: "boolean" } } }).values;
 const profile = debug ? "debug" : "release";
 const installer = INSTALLERS[process.platform] ?? fail("this system has no installer.");
 
-ensureSystem(toBuild);
+ensureSystem(toPackage);
 buildAll(profile);
 
 // Tauri puts the CLI beside the app, and looks for it under a name that ends in the target.

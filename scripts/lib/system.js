@@ -20,6 +20,12 @@ export const toBuild = {
   "libwebkit2gtk-4.1-dev": library("webkit2gtk-4.1"),
 };
 
+/** Tauri's bundler asks pkg-config for the tray's library, which the app itself loads only if it is there. */
+export const toPackage = {
+  ...toBuild,
+  "libayatana-appindicator3-dev": library("ayatana-appindicator3-0.1"),
+};
+
 export const toTest = {
   ...toBuild,
   bubblewrap: program("bwrap"),
