@@ -21,7 +21,7 @@ jobs:
         include:
           # The oldest Ubuntu with WebKitGTK 4.1, so that the package also runs on Debian 12.
           - { os: ubuntu-22.04, file: deb/*.deb }
-          - { os: macos-14, file: dmg/*.dmg }
+          - { os: macos-15, file: dmg/*.dmg }
           - { os: windows-2022, file: nsis/*-setup.exe }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
@@ -43,6 +43,9 @@ jobs:
           target/release/wakeline import git .
           target/release/wakeline roster
           target/release/wakeline verify
+      - name: Check that the tag names this version
+        if: github.ref_type == 'tag'
+        run: test "$(target/release/wakeline --version)" = "wakeline ${GITHUB_REF_NAME#v}"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
