@@ -19,17 +19,18 @@ async function agentAtWork(home: Home, cwd: string, prompt: string) {
 }
 
 test("the README's walk-through does what it says", async ({ home }) => {
-  const blocks = [...read("README.md").matchAll(/```sh\n(wakeline [^`]+)```/g)];
+  const [, section] = read("README.md").split("## On the command line");
+  const blocks = [...section.matchAll(/```sh\n([^`]+)```/g)];
   expect(blocks).toHaveLength(2);
   const repository = home.repository();
-  repository.git("config", "user.name", "Ada");
-  repository.git("config", "user.email", "ada@example.com");
   repository.commit();
   const script = blocks.map(([, commands]) => commands).join("");
-  const output = await new Terminal(home, repository.path).type(script);
+  const output = await new Terminal(home, repository.path).type(
+    `export TMPDIR=${home.root}\n${script}`,
+  );
   expect(output).toContain("1 new commit");
   expect(output).toMatch(/Left open\n.*Add a soak test/);
-  expect(output).toMatch(/Stale.*The tests pass/);
+  expect(output).toMatch(/Stale.*I read the plan/);
   expect(output).toContain("The chain holds");
   expect(readdirSync(join(home.env.HOME, ".claude"))).not.toEqual([]);
 });
