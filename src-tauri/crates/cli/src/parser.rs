@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use clap::error::ErrorKind;
 use clap::{ArgMatches, Args};
 
 use crate::command::Command;
@@ -18,8 +19,10 @@ pub fn parse(commands: &[Command], words: &[OsString]) -> clap::error::Result<Ar
         }
     }
     match tree(&typed).try_get_matches_from(words) {
-        Ok(matches) => Ok(matches),
-        Err(_) => parser(commands).try_get_matches_from(words),
+        Err(error) if error.kind() != ErrorKind::DisplayVersion => {
+            parser(commands).try_get_matches_from(words)
+        }
+        parsed => parsed,
     }
 }
 
