@@ -19,13 +19,15 @@ pub fn at_two_sizes(dir: &Path, events: u64) {
         (Team::open(&home).wake("peer-199"), home)
     });
     let last_year = Time::from(System.now()) - Span::days(365).duration();
+    let last_month = Time::from(System.now()) - Span::days(30).duration();
     for (work, line) in [
         ("`roster`", "roster".into()),
         ("`self`", "self peer-7".into()),
         ("`drift`", "drift peer-7".into()),
         ("`overview`", "overview".into()),
         ("`attention`", "attention".into()),
-        ("`usage`", "usage".into()),
+        ("`usage` of 30 days, as its screen opens", format!("usage --since {last_month}")),
+        ("`usage` of all time", "usage".into()),
         ("`team`", "team".into()),
         ("`digest`", "digest".into()),
         ("`record`", "record Work --direction queue".into()),

@@ -13,8 +13,9 @@ use crate::record::usage::{self, Owner};
 use crate::sources::credit;
 
 const RESPONSES_PER_BATCH: usize = 250;
-/// How many steps wait for a write. A commit for each log would cost more than reading it.
-const STEPS_PER_WRITE: usize = 128;
+/// How many steps wait for a write. Responses are known by their digests, so each commit rewrites
+/// most pages of their index, however few it adds.
+const STEPS_PER_WRITE: usize = 1024;
 const FAULTS_LISTED: usize = 20;
 
 /// The caller's answer to whose a session is.
