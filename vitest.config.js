@@ -10,5 +10,7 @@ export default defineConfig({
     expect: { poll: { timeout: 60_000, interval: 100 } },
     // One more than the cores of CI, since a test of the window spends much of its time waiting.
     maxWorkers: 3,
+    // A test's state is all in its scratch home, so files can share the helpers that a worker has loaded.
+    isolate: false,
   },
 });

@@ -26,7 +26,8 @@ pub fn at_two_sizes(dir: &Path, events: u64) {
         ("`drift`", "drift peer-7".into()),
         ("`overview`", "overview".into()),
         ("`attention`", "attention".into()),
-        ("`usage` of 30 days, as its screen opens", format!("usage --since {last_month}")),
+        // As its screen opens.
+        ("`usage` of 30 days", format!("usage --since {last_month}")),
         ("`usage` of all time", "usage".into()),
         ("`team`", "team".into()),
         ("`digest`", "digest".into()),
