@@ -69,7 +69,7 @@ test("after a partition there is one primary, and the cut-off run's commit still
 test("a server that is killed in mid-write loses nothing acknowledged, and doubles nothing", async ({
   home,
 }) => {
-  const TURNS = 12;
+  const LEAST = { turns: 12, kills: 4 };
   for (const peer of ["heron", "wren"]) await home.ok(["peer", "add", peer]);
   const { server: first, start, join } = await team(home);
   const machines = [await join("north", "heron"), await join("south", "wren")];
@@ -77,9 +77,13 @@ test("a server that is killed in mid-write loses nothing acknowledged, and doubl
 
   const acknowledged: string[] = [];
   let isWorking = true;
+  let kills = 0;
   const work = Promise.all(
-    machines.map(async ({ coder, host }) => {
-      for (let turn = 0; turn < TURNS; turn++) {
+    machines.map(async ({ coder, host, machine }) => {
+      let turn = 0;
+      // How many kills fit in so many turns depends on the machine.
+      for (; turn < LEAST.turns || kills < LEAST.kills; turn++) {
+        if (turn >= LEAST.turns) await expect.poll(() => machine.queued()).toBe(0);
         await coder.agent.prompt();
         await coder.commit(`Commit ${turn} of ${host.address}`);
         const text = `Note ${turn} of ${host.address}`;
@@ -87,11 +91,12 @@ test("a server that is killed in mid-write loses nothing acknowledged, and doubl
         if (data) acknowledged.push(text);
         await coder.agent.stop();
       }
+      return turn;
     }),
   ).finally(() => (isWorking = false));
 
   // Each kill comes as soon as the server is seen to be taking writes again.
-  let [server, kills] = [first, 0];
+  let server = first;
   const events = () => home.sql("SELECT max(seq) AS seq FROM events")[0].seq;
   while (isWorking) {
     const before = events();
@@ -100,15 +105,18 @@ test("a server that is killed in mid-write loses nothing acknowledged, and doubl
     kills++;
     server = await start();
   }
-  await work;
-  expect(kills).toBeGreaterThan(3);
+  const turns = await work;
+  const allTurns = turns[0] + turns[1];
 
-  const commits = async () => Object.values(await credit(home)).map((subjects) => subjects.length);
-  await expect.poll(commits).toEqual([TURNS, TURNS]);
+  const commits = async () => {
+    const credited = await credit(home);
+    return [credited.heron?.length, credited.wren?.length];
+  };
+  await expect.poll(commits).toEqual(turns);
   await expect.poll(() => machines.map(({ machine }) => machine.queued())).toEqual([0, 0]);
-  expect(count(home, "deed.committed")).toBe(2 * TURNS);
+  expect(count(home, "deed.committed")).toBe(allTurns);
   expect(count(home, "wake.began")).toBe(2);
-  for (const peer of ["heron", "wren"]) {
+  for (const [index, peer] of ["heron", "wren"].entries()) {
     const log = await home.ok([
       "log",
       "--peer",
@@ -116,15 +124,15 @@ test("a server that is killed in mid-write loses nothing acknowledged, and doubl
       "--kind",
       "activity.observed",
       "--limit",
-      "200",
+      "400",
     ]);
-    const turns = Array(TURNS).fill(["working", "waiting"]).flat();
-    expect(log.events.reverse().map((event) => event.refs.activity)).toEqual(["waiting", ...turns]);
+    const each = Array(turns[index]).fill(["working", "waiting"]).flat();
+    expect(log.events.reverse().map((event) => event.refs.activity)).toEqual(["waiting", ...each]);
   }
   const notes = home.sql("SELECT body ->> 'text' AS text FROM events WHERE kind = 'record.added'");
   const stored = notes.map(({ text }) => text);
   // Each was stored at once, or queued.
-  expect(acknowledged).toHaveLength(2 * TURNS);
+  expect(acknowledged).toHaveLength(allTurns);
   expect(stored).toEqual(expect.arrayContaining(acknowledged));
   expect(new Set(stored).size).toBe(stored.length);
   await home.ok(["verify"]);
