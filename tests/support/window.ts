@@ -71,9 +71,13 @@ export class Window {
     return this.script(body, command, args).then(([result]) => result);
   }
 
-  /** Goes to a route, such as `/peers`. */
+  /** Goes to a route, such as `/peers`, and waits until the page has heard of it. */
   async go(route: string) {
-    await this.script("location.hash = arguments[0]", route);
+    const body = `const before = location.hash;
+      location.hash = arguments[0];
+      if (location.hash === before) return;
+      await new Promise((done) => addEventListener("hashchange", () => done(), { once: true }))`;
+    await this.script(body, route);
   }
 
   /** The visible text of each element that matches, with its white space collapsed. */

@@ -28,10 +28,13 @@ test("the Team screen leads with the core, opens an edge's events and follows th
   await window.script(`document.querySelector("[aria-label=Pairs] td button").focus()`);
   await window.press(Keys.Enter);
   await window.waitForText(/4 shared commits.*committed: Change 32/, "dialog");
+  // The next line is clicked the moment that the dialog has gone, with no frame in between.
+  await window.script(`new MutationObserver((_, observer) => {
+      if (document.querySelector("dialog[open]")) return;
+      observer.disconnect();
+      document.querySelector("svg .indirect").dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    }).observe(document.body, { subtree: true, childList: true, attributes: true })`);
   await window.press(Keys.Escape);
-  await window.script(
-    `document.querySelector("svg .indirect").dispatchEvent(new MouseEvent("click", { bubbles: true }))`,
-  );
   await window.waitForText(/1 shared file core\/queue.rs.*Ada Byron committed/, "dialog");
   await window.press(Keys.Escape);
 

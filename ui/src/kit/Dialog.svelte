@@ -28,9 +28,21 @@
       if (opener instanceof HTMLElement) opener.focus();
     };
   }
+
+  /** Left to itself, the browser tells of Escape a frame late, which would close the next dialog. */
+  function oncancel(event: Event) {
+    event.preventDefault();
+    onclose();
+  }
 </script>
 
-<dialog class={["surface", { wide, widest }]} aria-label={title} {onclose} {@attach modal}>
+<dialog
+  class={["surface", { wide, widest }]}
+  aria-label={title}
+  {oncancel}
+  {onclose}
+  {@attach modal}
+>
   <div class="stack">
     <h2 class="clip">{title}</h2>
     {@render children()}
