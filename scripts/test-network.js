@@ -3,7 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { buildAll, target } from "./lib/build.js";
-import { fail, packageScript, run, say } from "./lib/run.js";
+import { condaInstall } from "./lib/conda.js";
+import { fail, packageScript } from "./lib/run.js";
 import { ensureSystem, toTestNetwork } from "./lib/system.js";
 
 if (process.platform !== "linux" || process.getuid() !== 0) {
@@ -13,11 +14,7 @@ const args = process.argv.slice(2);
 const prefix = join(target, "litestream");
 
 ensureSystem(toTestNetwork);
-if (!existsSync(join(prefix, "bin/litestream"))) {
-  say(`installing Litestream into ${prefix}`);
-  const options = ["--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge"];
-  run("micromamba", ["create", ...options, "litestream"]);
-}
+if (!existsSync(join(prefix, "bin/litestream"))) condaInstall(prefix, ["litestream"]);
 if (!args.includes("--no-build")) buildAll();
 const config = ["--config", "tests/network/vitest.config.js"];
 const vitestArgs = args.filter((arg) => arg !== "--no-build");

@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { target } from "./build.js";
-import { run, say } from "./run.js";
+import { condaInstall } from "./conda.js";
+import { run } from "./run.js";
 
 /** The oldest for which conda-forge has the standard library of Apple silicon. */
 const VERSION = "1.96.0";
@@ -17,11 +18,9 @@ export const windowsPrograms = join(crossFolder, "wine", MINGW, "debug");
 
 export function installCrossRust() {
   if (existsSync(join(toolchain, "bin/cargo"))) return;
-  say(`installing Rust ${VERSION} for Windows and macOS into ${toolchain}, with micromamba`);
   const libraries = Object.values(SYSTEMS).map((triple) => `rust-std-${triple}`);
   const packages = ["rust", "rust-src", ...libraries].map((name) => `${name}=${VERSION}`);
-  const options = ["--quiet", "--yes", "--prefix", toolchain, "--channel", "conda-forge"];
-  run("micromamba", ["create", ...options, "--override-channels", ...packages]);
+  condaInstall(toolchain, packages);
 }
 
 /** Runs that toolchain's cargo. It builds in a folder of its own, so the everyday build stays fresh. */

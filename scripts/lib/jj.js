@@ -1,8 +1,8 @@
 // jj, for the test of credit in a colocated repository. Debian has none, so it comes from conda-forge.
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { target } from "./build.js";
+import { tryCondaInstall } from "./conda.js";
 import { say } from "./run.js";
 
 const FOLDER = join(target, "jj");
@@ -14,9 +14,6 @@ export function findJj() {
 }
 
 export function installJj() {
-  if (findJj()) return;
-  say(`installing jj into ${FOLDER}`);
-  const options = ["--yes", "--quiet", "--prefix", FOLDER, "--channel", "conda-forge"];
-  spawnSync("micromamba", ["create", ...options, "jujutsu"], { stdio: "inherit" });
-  if (!findJj()) say("that takes micromamba and conda-forge, so its test will be skipped");
+  if (findJj() || tryCondaInstall(FOLDER, ["jujutsu"])) return;
+  say("that takes micromamba and conda-forge, so its test will be skipped");
 }

@@ -1,8 +1,8 @@
 // The oldest Git that Wakeline supports, which the tests run beside the machine's own.
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { target } from "./build.js";
+import { tryCondaInstall } from "./conda.js";
 import { say } from "./run.js";
 
 export const OLD_GIT_VERSION = "2.34.1";
@@ -17,9 +17,6 @@ export function oldGitFolder() {
 
 /** Current distributions have no Git as old, so it comes from conda-forge. */
 export function installOldGit() {
-  if (oldGitFolder()) return;
-  say(`installing Git ${OLD_GIT_VERSION} into ${prefix}`);
-  const options = ["--quiet", "--yes", "--prefix", prefix, "--channel", "conda-forge"];
-  spawnSync("micromamba", ["create", ...options, `git=${OLD_GIT_VERSION}`], { stdio: "inherit" });
-  if (!oldGitFolder()) say("that takes micromamba and conda-forge, so its tests will be skipped");
+  if (oldGitFolder() || tryCondaInstall(prefix, [`git=${OLD_GIT_VERSION}`])) return;
+  say("that takes micromamba and conda-forge, so its tests will be skipped");
 }
