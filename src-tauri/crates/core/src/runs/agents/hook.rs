@@ -131,17 +131,19 @@ impl Hook {
 
     /// A run is never the operator, and acts as its peer only by the token that it is issued.
     fn hear_promptly(&self, app: &Wakeline) -> Result<Outcome> {
-        if !matches!(self.moment, Moment::Started | Moment::Ended) {
-            let heard =
-                app.routine_call(|call| match call.read(|reader| self.woke_in(reader))? {
-                    Some(root) => self.go_on(call, &WorkTree::at_root(root)?).map(Some),
-                    None => Ok(None),
-                })?;
-            if let Some(outcome) = heard {
-                return Ok(outcome);
-            }
+        let go_on = |call: &Call| match self.woke_in(call)? {
+            Some(tree) => self.go_on(call, &tree).map(Some),
+            None => Ok(None),
+        };
+        let heard = match self.moment {
+            Moment::Started => None,
+            Moment::Ended => app.call(&Caller::Guest, go_on)?,
+            _ => app.routine_call(go_on)?,
+        };
+        match heard {
+            Some(outcome) => Ok(outcome),
+            None => app.call(&Caller::Guest, |call| self.record(call, Timing::Prompt)),
         }
-        app.call(&Caller::Guest, |call| self.record(call, Timing::Prompt))
     }
 
     /// Hears a hook that found the trail locked, unless a later one of its run has been heard since.
@@ -155,15 +157,8 @@ impl Hook {
     }
 
     fn record(&self, call: &Call, timing: Timing) -> Result<Outcome> {
-        let tree = match call.read(|reader| self.woke_in(reader))? {
-            // Where a run works stays where it woke, however its agent changes folder.
-            Some(root) => {
-                let tree = WorkTree::at_root(root)?;
-                if self.moment != Moment::Started && timing == Timing::Prompt {
-                    return self.go_on(call, &tree);
-                }
-                tree
-            }
+        let tree = match self.woke_in(call)? {
+            Some(tree) => tree,
             None => WorkTree::find(call, &self.arrival.dir)?,
         };
         let around = Surroundings::observe(call, &self.arrival, tree)?;
@@ -176,11 +171,14 @@ impl Hook {
         }
     }
 
-    /// The work tree of the wake that this hook's run holds.
-    fn woke_in(&self, reader: &Reader) -> Result<Option<PathBuf>> {
-        let Some(run) = own_run(reader, &self.arrival)? else { return Ok(None) };
-        let Some(lease) = run.lease(reader)? else { return Ok(None) };
-        Ok(leases::wake(reader, lease.wake)?.place.worktree)
+    /// The work tree of the wake that this hook's run holds, however its agent has changed folder since.
+    fn woke_in(&self, call: &Call) -> Result<Option<WorkTree>> {
+        let root = call.read(|reader| {
+            let Some(run) = own_run(reader, &self.arrival)? else { return Ok(None) };
+            let Some(lease) = run.lease(reader)? else { return Ok(None) };
+            Ok(leases::wake(reader, lease.wake)?.place.worktree)
+        })?;
+        root.map(WorkTree::at_root).transpose()
     }
 
     /// Most hooks come from a run that holds its lease. They run no Git, and one with nothing new
