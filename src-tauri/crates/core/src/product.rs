@@ -175,8 +175,10 @@ pub fn known_operations() -> impl Iterator<Item = OperationInfo> {
 /// The contents of `schemas/`, by file name.
 pub fn schema_files() -> Vec<(String, Schema)> {
     let mut files = schemas::files(&PRODUCT);
-    files
-        .push(("persona-manifest.json".to_owned(), schemas::input(persona::Manifest::json_schema)));
+    files.extend([
+        ("persona-manifest.json".to_owned(), schemas::input(persona::Manifest::json_schema)),
+        ("queued.receipt.json".to_owned(), schemas::output(agents::QueuedReceipt::json_schema)),
+    ]);
     files
 }
 

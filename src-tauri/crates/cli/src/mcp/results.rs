@@ -4,11 +4,11 @@ use rmcp::RoleServer;
 use rmcp::model::{CallToolResult, ContentBlock};
 use rmcp::service::RequestContext;
 use serde_json::{Value, json};
+use wakeline_core::runs::agents::QueuedReceipt;
 use wakeline_core::views::self_view::ShowSelf;
 use wakeline_core::{Operation, Receipt, Result};
 
 use super::tools::Tool;
-use crate::remote::queued_receipt;
 
 /// Claude Code and Codex hand their model the structured content whenever there is any.
 const CLIENTS_OF_TEXT: [&str; 2] = ["claude-code", "codex-mcp-client"];
@@ -55,7 +55,7 @@ pub fn of(
 
 /// For a record that waits on this machine for its server.
 pub fn queued(form: Form) -> CallToolResult {
-    let receipt = queued_receipt();
+    let receipt = json!(QueuedReceipt::default());
     let mut result = CallToolResult::success(vec![ContentBlock::text(receipt.to_string())]);
     if form == Form::TextAndReceipt {
         result.structured_content = Some(receipt);

@@ -7,14 +7,14 @@ use clap::ArgMatches;
 use clap::parser::ValueSource;
 use serde_json::{Map, Value, json};
 use wakeline_core::kernel::{schemas, text};
-use wakeline_core::runs::agents::Claimant;
+use wakeline_core::runs::agents::{Claimant, QueuedReceipt};
 use wakeline_core::views::sentinel::Attest;
 use wakeline_core::{Code, Error, Operation, Result, Time, known_operations};
 use wakeline_host::System;
 use wakeline_server::{BODY_LIMIT, is_open_to_any};
 
 use super::client::{Client, identity_header};
-use super::records::{QUEUED, enclosing_run, queued_receipt, send_or_queue};
+use super::records::{enclosing_run, send_or_queue};
 use super::sources;
 use super::station::Station;
 use crate::command::Command;
@@ -50,12 +50,15 @@ pub fn run_here_or_there(command: &Command, matches: &ArgMatches, context: &Cont
     if context.json {
         let send = |request: &Value| client.json(&path, &headers, request);
         let receipt = send_or_queue(&station, sendable.operation, request, own_run, send)?;
-        return output::json(&receipt.unwrap_or_else(queued_receipt));
+        return match receipt {
+            Some(receipt) => output::json(&receipt),
+            None => output::json(&QueuedReceipt::default()),
+        };
     }
     headers.push(("accept", "text/plain".to_owned()));
     let send = |request: &Value| client.post(&path, &headers, request);
     let page = send_or_queue(&station, sendable.operation, request, own_run, send)?;
-    output::print(&with_colours_alone(page.as_deref().unwrap_or(QUEUED)))
+    output::print(&with_colours_alone(page.as_deref().unwrap_or(QueuedReceipt::MESSAGE)))
 }
 
 fn local_only(command: &str) -> Error {

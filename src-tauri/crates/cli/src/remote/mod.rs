@@ -25,5 +25,4 @@ pub use connecting::connect;
 pub use courier::carry;
 pub use forwarding::run_here_or_there;
 pub use hooks::{report, wait_for_ring};
-pub use records::queued_receipt;
 pub use station::Station;

@@ -1,7 +1,7 @@
 //! A note or a deed needs no answer, so in an outage it waits in its run's outbox.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use wakeline_core::record::deeds::Record;
 use wakeline_core::runs::agents::{Claimant, News, RemoteRun};
 use wakeline_core::{Code, Error, Operation, Result};
@@ -9,15 +9,6 @@ use wakeline_host::{Host, System, is_out_of_sight};
 
 use super::outbox::Outbox;
 use super::station::Station;
-
-pub const QUEUED: &str = "Queued on this machine, and not stored yet, so it has no event number. \
-                          It is sent when the server can be reached: do not record it again.";
-
-/// In place of the record's receipt, which only the server can give.
-pub fn queued_receipt() -> Value {
-    let data = json!({"queued": true, "message": QUEUED});
-    json!({"schema": "wakeline.queued/v1", "notAuthority": true, "data": data})
-}
 
 /// Sends any request. None means that it was queued instead.
 /// `own_run` is the run that makes it, if that is one of this machine's.

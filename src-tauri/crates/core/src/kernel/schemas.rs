@@ -108,9 +108,14 @@ pub fn input(describe: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Schema {
     standalone(requests(), describe)
 }
 
+/// The schema of an answer that is no operation's receipt.
+pub fn output(describe: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Schema {
+    standalone(answers(), describe)
+}
+
 /// The schemas of an error, and of each request and receipt, by file name.
 pub fn files(product: &Product) -> Vec<(String, Schema)> {
-    let mut files = vec![("error.json".to_owned(), standalone(answers(), Error::json_schema))];
+    let mut files = vec![("error.json".to_owned(), output(Error::json_schema))];
     for operation in product.operations() {
         files.push((format!("{}.request.json", operation.name), request(&operation)));
         files.push((format!("{}.receipt.json", operation.name), receipt(&operation)));

@@ -43,7 +43,9 @@ pub use hook::{Heard, Hook};
 pub use hook_times::last_arrival;
 pub use live_log::LiveLog;
 pub use past_runs::ImportSessions;
-pub use remote::{Answer, Claimant, Folder, News, RemoteRun, Report, ReportsFenced, RunWatch};
+pub use remote::{
+    Answer, Claimant, Folder, News, QueuedReceipt, RemoteRun, Report, ReportsFenced, RunWatch,
+};
 pub use server::Server;
 pub use tree_peers::{WorktreeAssigned, first_peer};
 

@@ -3,15 +3,17 @@
 //!
 //! `report` is what crosses the network. `placing` finds a report's run, and gives a new one its peer
 //! and its lease. `hearing` applies the report, and `claimant` places a command or an MCP call.
-//! `signs` follows a run between its hooks.
+//! `signs` follows a run between its hooks. `queued` is what a machine answers while the server cannot.
 
 mod claimant;
 mod hearing;
 mod placing;
+mod queued;
 mod report;
 mod signs;
 
 pub use claimant::Claimant;
+pub use queued::QueuedReceipt;
 pub use report::{Answer, Folder, News, RemoteRun, Report};
 pub use signs::RunWatch;
 
