@@ -6,7 +6,7 @@ import { Coder, commitCommand, credit, creditAfterImport } from "../support/code
 import { countedGit } from "../support/counted-git.ts";
 import { traces } from "../support/erasure.ts";
 import { expect, type Home, lockTrail, type Repository, test, until } from "../support/index.ts";
-import { project } from "../support/lanes.ts";
+import { lines, project } from "../support/lanes.ts";
 
 const byHand = (tree: Repository, message: string) =>
   tree.commit({ message, files: { [`${message}.txt`]: message } });
@@ -211,6 +211,80 @@ describe("in the run's own tree", () => {
       expect((await creditAfterImport(home, main)).Ada).toHaveLength(5);
     });
   }
+
+  const announce = ({ agent }: Coder, command: string) =>
+    agent.hook("PreToolUse", { tool_name: "Bash", tool_input: { command } });
+
+  /** Each leaves a turn with no hook to say that it is over, and goes on after the person's commit. */
+  const pauses: Record<string, (heron: Coder, person: () => unknown) => Promise<unknown>> = {
+    "after a clear": async ({ agent }, person) => {
+      await agent.boot({ source: "clear" });
+      person();
+      await agent.end();
+    },
+    "after Escape": async (heron, person) => {
+      await announce(heron, "npm test");
+      person();
+      await heron.agent.end();
+    },
+    "after a crash that nobody has noticed": async (heron, person) => {
+      await announce(heron, "npm test");
+      await heron.agent.crash();
+      person();
+    },
+    "while a question waits": async ({ agent }, person) => {
+      const call = {
+        tool_name: "AskUserQuestion",
+        tool_input: { questions: [{ question: "Tax?" }] },
+      };
+      await agent.hook("PreToolUse", call);
+      await agent.hook("Notification", { notification_type: "permission_prompt" });
+      person();
+      await agent.hook("PostToolUse", call);
+    },
+  };
+  test.for(Object.keys(pauses))("a commit is the person's %s", async (pause, { home }) => {
+    const main = project(home);
+    const heron = await Coder.inTurn(home, "heron", main.path);
+    await announce(heron, commitCommand("In a turn"));
+    await heron.commit("In a turn");
+    await pauses[pause](heron, () => byHand(main, "By hand"));
+    expect(await creditAfterImport(home, main)).toEqual({
+      heron: ["In a turn"],
+      Ada: ["By hand", "Start"],
+    });
+  });
+
+  test("a script's commit is the run's, and so is one just before a crash", async ({ home }) => {
+    const main = project(home);
+    const heron = await Coder.inTurn(home, "heron", main.path);
+    await announce(heron, "make release");
+    await heron.begin(commitCommand("Release"));
+    await home.ok(["import", "git", main.path]);
+    await heron.report("make release");
+    await announce(heron, commitCommand("Last"));
+    await heron.begin(commitCommand("Last"));
+    await heron.agent.crash();
+    expect(await creditAfterImport(home, main)).toEqual({
+      heron: ["Last", "Release"],
+      Ada: ["Start"],
+    });
+  });
+
+  test("a person's other change to a file does not redo the work they dropped", async ({
+    home,
+  }) => {
+    const main = project(home);
+    const heron = await Coder.inTurn(home, "heron", main.path);
+    await heron.shell("echo idea >> shared.txt && git commit -qam 'Retry for ever'");
+    await heron.agent.stop();
+    main.git("reset", "--hard", "HEAD~");
+    main.commit({ message: "Fix a typo", files: { "shared.txt": lines({ 2: "typo" }) } });
+    expect(await creditAfterImport(home, main)).toEqual({
+      heron: ["Retry for ever (dropped)"],
+      Ada: ["Fix a typo", "Start"],
+    });
+  });
 
   test("background work that commits after the turn is the run's", async ({ home }) => {
     const main = project(home);

@@ -10,6 +10,7 @@ use serde_json::Value;
 use wakeline_host::written_path;
 
 use crate::input::read_object;
+use crate::shell::command_of;
 use crate::tool_call::ToolCall;
 use crate::{BackgroundTask, Error, Harness, Permission, Result, Said, ShellCall};
 
@@ -56,6 +57,8 @@ pub struct Payload {
     pub session: Option<String>,
     pub dir: Option<PathBuf>,
     pub model: Option<String>,
+    /// The shell command that is about to run.
+    pub starting_command: Option<String>,
     /// The shell command that has just returned. It tells whose a commit is.
     pub shell_call: Option<ShellCall>,
     /// What still runs when a turn ends, if the harness says.
@@ -156,6 +159,10 @@ impl Payload {
                 .map(str::to_owned),
             dir: text(&fields.workspace_roots[0]).or(text(&fields.cwd)).map(written_path),
             model: fields.model().map(str::to_owned),
+            starting_command: match moment {
+                Moment::ToolStarting => command_of(&fields.tool_name, &fields.tool_input),
+                _ => None,
+            },
             shell_call: ShellCall::read(
                 name,
                 &fields.tool_name,

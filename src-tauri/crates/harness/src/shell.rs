@@ -1,4 +1,4 @@
-//! What a hook says about the agent's shell: the command that has just ended, and what still runs.
+//! What a hook says about the agent's shell: the command that starts or has just ended, and what still runs.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -30,19 +30,27 @@ pub enum BackgroundTask {
 
 impl ShellCall {
     pub(crate) fn read(event: &str, tool: &Value, input: &Value, millis: &Value) -> Option<Self> {
-        if !is_among(event, &AFTER_A_TOOL) || !is_among(tool.as_str()?, &SHELL_TOOLS) {
+        if !is_among(event, &AFTER_A_TOOL) {
             return None;
         }
         let dir = ["workdir", "dir_path", "working_directory", "cwd"]
             .into_iter()
             .find_map(|field| input[field].as_str());
         Some(ShellCall {
-            command: input["command"].as_str()?.to_owned(),
+            command: command_of(tool, input)?,
             dir: dir.map(PathBuf::from),
             duration: millis.as_u64().map(Duration::from_millis),
             in_background: input["run_in_background"] == true || input["is_background"] == true,
         })
     }
+}
+
+/// The command of a call, if that is of the shell tool.
+pub(crate) fn command_of(tool: &Value, input: &Value) -> Option<String> {
+    if !is_among(tool.as_str()?, &SHELL_TOOLS) {
+        return None;
+    }
+    Some(input["command"].as_str()?.to_owned())
 }
 
 impl BackgroundTask {

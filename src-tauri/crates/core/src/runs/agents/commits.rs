@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wakeline_harness::{Moment, Payload};
+use wakeline_harness::Payload;
 
 use super::Hook;
 use crate::kernel::Wakeline;
@@ -11,10 +11,6 @@ use crate::sources::credit::{Lookout, RunKey};
 impl Hook {
     /// `app` is None if the trail could not be opened. A fault here costs the hook nothing else.
     pub fn save_commits(&self, payload: &Payload, home: &Path, app: Option<&Wakeline>) {
-        // A tool that has yet to run has made none.
-        if self.moment == Moment::ToolStarting {
-            return;
-        }
         let run = &self.run_key();
         let lookout =
             Lookout { home, app, run, payload, dir: &self.arrival.dir, at: self.fired_at };

@@ -62,7 +62,8 @@ impl<'a> Ledger<'a> {
             (_, None) => Ok(()),
             (Change::Made { undone, follows_reset, .. }, Some(commit)) => {
                 let undone = self.select(|credited| undone.contains(&credited.commit));
-                let redone = commit.candidate().redoes(&undone, *follows_reset);
+                let verdict = self.verdict(commit)?;
+                let redone = commit.candidate().redoes(&undone, *follows_reset, verdict.makers());
                 if redone.is_empty() { self.made(commit) } else { self.rewrite(&redone, commit) }
             }
             // Work stays its maker's, whoever amends it.

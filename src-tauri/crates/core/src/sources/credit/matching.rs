@@ -1,6 +1,7 @@
 //! Decides whether a commit holds work that is on record already.
 
 use super::credited::CreditedCommit;
+use super::runs::Maker;
 use crate::record::deeds::{Committed, PatchFingerprint};
 
 /// Every subset of this many credited commits is tried. Beyond that, only unbroken runs are.
@@ -76,14 +77,21 @@ impl Candidate<'_> {
     }
 
     /// Which of the commits that a reset took off its branch it makes again. The reflog does not say
-    /// whether the reset kept their changes, so their files and lines have to.
-    pub fn redoes(self, undone: &[CreditedCommit], follows_reset: bool) -> Vec<CreditedCommit> {
+    /// whether the reset kept their changes, so their files and lines have to. The files alone will do
+    /// only for the work of one of its own `makers`.
+    pub fn redoes(
+        self,
+        undone: &[CreditedCommit],
+        follows_reset: bool,
+        makers: &[Maker],
+    ) -> Vec<CreditedCommit> {
         let same = self.made_of(undone);
         if !same.is_empty() {
             return same;
         }
+        let is_own = matches!(undone, [only] if makers.iter().any(|maker| maker.peer == only.peer));
         let takes_all_up =
-            follows_reset && (undone.len() == 1 || undone.iter().any(|old| self.is_akin_to(old)));
+            follows_reset && (is_own || undone.iter().any(|old| self.is_akin_to(old)));
         let is_redone =
             |old: &&CreditedCommit| self.is_akin_to(old) || (takes_all_up && self.covers(old));
         undone.iter().filter(is_redone).cloned().collect()
@@ -263,8 +271,9 @@ mod tests {
     #[test]
     fn after_a_reset_a_commit_redoes_the_work_that_it_takes_up() {
         let undone = [commit(1, "aa", "f", &["a"]), commit(2, "aa", "g", &["b"])];
+        let makers = [Maker { peer: PeerId::new("aa"), wake: None }];
         let redone = |file, lines, undone, follows_reset| {
-            seqs(&commit(9, "aa", file, lines).candidate().redoes(undone, follows_reset))
+            seqs(&commit(9, "aa", file, lines).candidate().redoes(undone, follows_reset, &makers))
         };
         assert_eq!(redone("g", &["b", "more"], &undone, false), [2]);
         assert_eq!(redone("f", &["other"], &undone[..1], true), [1]);

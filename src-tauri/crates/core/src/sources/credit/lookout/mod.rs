@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use wakeline_git::{Git, Repository, as_text};
-use wakeline_harness::{BackgroundTask, Moment, Payload};
+use wakeline_harness::{BackgroundTask, Moment, Payload, Stop};
 
 use self::command::Command;
 pub(super) use self::files::{
@@ -20,7 +20,7 @@ pub(super) use self::files::{
 };
 use self::look::{Look, Seen, ToolCall};
 pub(super) use self::watch::Watch;
-use self::watch::{Background, Phase, Signal};
+use self::watch::{Background, Phase, Shell, Signal};
 use super::acts;
 use super::fits::Fit;
 use super::runs::{self, RunKey};
@@ -55,10 +55,13 @@ pub struct Lookout<'a> {
 impl Lookout<'_> {
     /// Saves the commits that were made since the run's last hook, with what the run had to do with them.
     pub fn save_commits(&self) -> Result<()> {
+        if self.payload.moment == Moment::ToolStarting {
+            return self.note_starting_command();
+        }
         let signal = self.signal();
         let known = Watch::load(self.home, self.run);
         // Nothing is known of the time before a run starts, or starts again.
-        let is_first = known.is_none() || signal == Signal::Start;
+        let is_first = known.is_none() || signal.is_start();
         let mut watch = known.unwrap_or_else(|| self.new_watch());
         let own_root = self.own_root();
         let own = match &own_root {
@@ -70,7 +73,7 @@ impl Lookout<'_> {
         let deadline = Instant::now() + GIT_LIMIT;
         let mut look = Look::new(deadline);
         if !is_first && let Some(own) = &own {
-            look.follow(own, &watch, watch.phase.fit_until(signal))?;
+            look.follow(own, &watch, watch.phase.fit_until(signal, watch.shell))?;
         }
         for root in watch.background_trees(self.at) {
             if !is_first && let Some(tree) = Repository::at_root(Git::at(root)) {
@@ -98,18 +101,38 @@ impl Lookout<'_> {
         }
         watch.cursors = look.cursors(&watched, &watch)?;
         watch.phase = watch.phase.after(signal);
+        let has_returned = tool_call.is_some_and(|call| call.command.commits());
+        if watch.shell == Shell::Committing && (has_returned || signal.is_between_turns()) {
+            watch.shell = Shell::NotCommitting;
+        }
         watch.looked_at = self.at;
-        if matches!(signal, Signal::Start | Signal::Prompt) {
+        if signal.is_start() || signal == Signal::Prompt {
             watch.turn_began_at = self.at;
         }
         watch.save(self.home, self.run)
     }
 
+    /// A command that has yet to run has made no commit, and most change nothing in the watch.
+    fn note_starting_command(&self) -> Result<()> {
+        let Some(command) = &self.payload.starting_command else { return Ok(()) };
+        let Some(watch) = Watch::load(self.home, self.run) else { return Ok(()) };
+        let is_committing = watch.shell == Shell::Committing || Command::read(command).commits();
+        let shell = if is_committing { Shell::Committing } else { Shell::NotCommitting };
+        if shell == watch.shell {
+            return Ok(());
+        }
+        Watch { shell, ..watch }.save(self.home, self.run)
+    }
+
     fn signal(&self) -> Signal {
         match self.payload.moment {
+            Moment::Started if self.payload.details.is_clear => Signal::Clear,
             Moment::Started => Signal::Start,
             Moment::TurnStarted => Signal::Prompt,
-            Moment::Progressed | Moment::Asked => Signal::Work,
+            Moment::Progressed => Signal::Work,
+            Moment::Asked if matches!(self.payload.said.stop, Some(Stop::Question(_))) => {
+                Signal::Question
+            }
             Moment::TurnEnded if self.payload.event == Some("Notification") => Signal::Idle,
             Moment::TurnEnded => Signal::Stop,
             Moment::Ended => Signal::End,
@@ -121,6 +144,7 @@ impl Lookout<'_> {
         let looked_at = self.at - USUAL_CALL.duration();
         Watch {
             phase: Phase::Unprompted,
+            shell: Shell::Unannounced,
             looked_at,
             turn_began_at: looked_at,
             background: None,
@@ -138,7 +162,7 @@ impl Lookout<'_> {
             }
         });
         // A run that starts again may do so anywhere.
-        root.ok()?.filter(|_| self.signal() != Signal::Start)
+        root.ok()?.filter(|_| !self.signal().is_start())
     }
 
     fn tool_call(&self, watch: &Watch, own_root: Option<&Path>) -> Option<ToolCall> {
@@ -184,7 +208,7 @@ impl Lookout<'_> {
         } else {
             let background = watch.background.clone()?;
             let is_over = background.until.is_some_and(|until| has_commits || until <= self.at);
-            return if is_over || self.signal() == Signal::Start { None } else { Some(background) };
+            return if is_over || self.signal().is_start() { None } else { Some(background) };
         }
         let trees: Vec<PathBuf> = trees.iter().map(|tree| as_text(tree.root())).collect();
         if trees.is_empty() { None } else { Some(Background { trees, until }) }

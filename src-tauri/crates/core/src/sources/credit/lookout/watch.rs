@@ -12,6 +12,7 @@ use crate::kernel::prelude::*;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Watch {
     pub phase: Phase,
+    pub shell: Shell,
     pub looked_at: Time,
     pub turn_began_at: Time,
     pub background: Option<Background>,
@@ -24,15 +25,29 @@ pub enum Phase {
     Unprompted,
     /// A permission prompt is inside a turn too.
     InTurn,
+    /// For a prompt, or for the answer to a question.
     Waiting,
+}
+
+/// Whether the run could commit with no hook to tell of it, as when it is killed or interrupted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shell {
+    /// None of its hooks has come before a command.
+    Unannounced,
+    /// A command that commits has started, and has not returned.
+    Committing,
+    NotCommitting,
 }
 
 /// What a hook says about turns.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Signal {
     Start,
+    /// A start in place of a conversation that was cleared.
+    Clear,
     Prompt,
     Work,
+    Question,
     Stop,
     /// The harness has noticed that nothing has happened for a while.
     Idle,
@@ -60,10 +75,11 @@ pub struct Cursor {
 
 impl Phase {
     /// The fit of what was committed in the run's tree between the last hook and this one.
-    pub fn fit_until(self, signal: Signal) -> Fit {
+    pub fn fit_until(self, signal: Signal, shell: Shell) -> Fit {
         match (self, signal) {
             // A turn that ends with no hook was interrupted, and its tool calls have all been seen.
             (_, Signal::Prompt | Signal::Idle) => Fit::Waiting,
+            (_, Signal::End) if shell == Shell::NotCommitting => Fit::Waiting,
             // Only a turn can stop, even if its prompt was not heard.
             (_, Signal::Stop) => Fit::Present,
             (Phase::Waiting, _) => Fit::Waiting,
@@ -75,9 +91,22 @@ impl Phase {
         match signal {
             Signal::Start => Phase::Unprompted,
             Signal::Prompt | Signal::Work => Phase::InTurn,
-            Signal::Stop | Signal::Idle | Signal::End => Phase::Waiting,
+            Signal::Clear | Signal::Question | Signal::Stop | Signal::Idle | Signal::End => {
+                Phase::Waiting
+            }
             Signal::Other => self,
         }
+    }
+}
+
+impl Signal {
+    pub fn is_start(self) -> bool {
+        matches!(self, Signal::Start | Signal::Clear)
+    }
+
+    /// Whether no command of an earlier moment can still be running, but in the background.
+    pub fn is_between_turns(self) -> bool {
+        !matches!(self, Signal::Work | Signal::Question | Signal::Other)
     }
 }
 
@@ -106,9 +135,10 @@ impl Watch {
         }
     }
 
-    /// Whether the run is at work in its own tree, as far as its last hook could tell.
+    /// Whether the run may have committed in its own tree since its last hook. If it ran a script that
+    /// did, the hook after the script will say so.
     pub fn is_at_work(&self, tree: &Repository, now: Time) -> bool {
-        self.phase != Phase::Waiting
+        (self.phase != Phase::Waiting && self.shell != Shell::NotCommitting)
             || self.background_trees(now).iter().any(|root| root == tree.root())
     }
 }
@@ -148,7 +178,7 @@ mod tests {
         for signal in earlier {
             phase = phase.after(*signal);
         }
-        phase.fit_until(*last)
+        phase.fit_until(*last, Shell::Unannounced)
     }
 
     #[test]
@@ -166,6 +196,8 @@ mod tests {
         assert_eq!(fit_before_last(&[Start, Prompt, Stop, Idle]), Fit::Waiting);
         assert_eq!(fit_before_last(&[Start, Prompt, Stop, Other, End]), Fit::Waiting);
         assert_eq!(fit_before_last(&[Start, Prompt, Work, Prompt]), Fit::Waiting);
+        assert_eq!(fit_before_last(&[Clear, End]), Fit::Waiting);
+        assert_eq!(fit_before_last(&[Start, Prompt, Question, Other, Work]), Fit::Waiting);
     }
 
     #[test]
