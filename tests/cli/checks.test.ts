@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, symlinkSync, writeFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "vitest";
 import { Agent, expect, type Home, Mcp, Repository, test, until } from "../support/index.ts";
@@ -26,7 +26,7 @@ async function setUp(home: Home) {
   const tree = project(home);
   const library = project(home, "library");
   tree.git("-c", "protocol.file.allow=always", "submodule", "add", library.path, "lib");
-  tree.commit({ files: { ".gitignore": "build/\n.env\n" } });
+  tree.commit({ files: { ".gitignore": "build/\n.env*\n", "docs/guide.md": "" } });
   const heron = await Lane.open(home, "heron", tree);
   return { tree, heron, lib: new Repository(join(tree.path, "lib"), home.env) };
 }
@@ -47,6 +47,12 @@ describe("a check's result ends with", () => {
   const changes: Record<string, (scene: Scene) => unknown> = {
     "a new file that was never added": ({ tree }) => tree.write({ "tests/new.sh": "exit 1" }),
     "a file that Git ignores": ({ tree }) => tree.write({ ".env": "BROKEN=1" }),
+    "an edit of what an ignored link leads to": ({ tree }) =>
+      writeFileSync(join(tree.path, "../main.env"), "BROKEN=1"),
+    "a change of mode of an ignored file": ({ tree }) =>
+      chmodSync(join(tree.path, "build/deep/made"), 0o755),
+    "a sparse checkout": ({ tree }) =>
+      tree.git("sparse-checkout", "set", "--no-cone", "/*", "!/docs"),
     "a new file in a folder that Git ignores": ({ tree }) => tree.write({ "build/deep/new": "" }),
     "an edit in a folder that Git ignores": ({ tree }) =>
       tree.write({ "build/deep/made": "three" }),
@@ -64,6 +70,7 @@ describe("a check's result ends with", () => {
     const scene = await setUp(home);
     configure(home, "date +%N > report.txt");
     scene.tree.write({ "draft.txt": "one", "build/deep/made": "one" });
+    symlinkSync(home.file("main.env", ""), join(scene.tree.path, ".env.local"));
     scene.lib.write({ "shared.txt": "one" });
     scene.tree.git("update-index", "--assume-unchanged", "shared.txt");
     expect((await scene.heron.as(...ADD)).state).toBe("fresh");

@@ -1,9 +1,11 @@
 //! The files that could alter a check's result, as they are at one moment.
 
 use std::collections::BTreeMap;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use sha2::{Digest, Sha256};
 use wakeline_git::{Difference, Git, Repository};
 
 use super::sources::file_digest;
@@ -46,11 +48,13 @@ impl Inputs {
                 paths.push((repository.root().join(path), difference));
             }
         } else {
-            let files = files_below(folder, &home)?;
+            let files = files_below(folder.clone(), &home)?;
             paths.extend(files.into_iter().map(|path| (path, Difference::Untracked)));
         }
 
         let mut states = Vec::new();
+        // What a sparse checkout leaves out can be most of a repository, so it is one input.
+        let mut left_out: Option<Sha256> = None;
         for (path, difference) in paths {
             if Instant::now() >= deadline {
                 return Err(Code::Unavailable.because("its files were not read in time"));
@@ -63,11 +67,19 @@ impl Inputs {
                 Difference::Changed => Some(state_of(&path).unwrap_or_else(|| "deleted".into())),
                 Difference::Untracked | Difference::Unwatched => state_of(&path),
                 // A build may leave thousands beside the sources.
-                Difference::Ignored | Difference::InIgnoredFolder => size_and_time(&path),
+                Difference::Ignored | Difference::InIgnoredFolder => {
+                    metadata_of(&path).as_ref().map(outline)
+                }
             };
             if let Some(state) = state {
                 states.push((path, Input { state, difference }));
+            } else if difference == Difference::Unwatched {
+                left_out.get_or_insert_default().update(bytes_of(&path));
             }
+        }
+        if let Some(paths) = left_out {
+            let state = hex::encode(paths.finalize());
+            states.push((folder, Input { state, difference: Difference::Unwatched }));
         }
         call.read(|reader| {
             for (path, Input { state, difference }) in states {
@@ -88,27 +100,39 @@ fn bytes_of(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes()
 }
 
+/// Of the file that a link leads to, since a work tree's `.env` is often a link to the main tree's.
+fn metadata_of(path: &Path) -> Option<Metadata> {
+    let own = path.symlink_metadata().ok()?;
+    if own.is_symlink()
+        && let Ok(target) = path.metadata()
+        && target.is_file()
+    {
+        return Some(target);
+    }
+    Some(own)
+}
+
 /// Differs whenever the file does. None if nothing is there.
 fn state_of(path: &Path) -> Option<String> {
-    let metadata = path.symlink_metadata().ok()?;
+    let metadata = metadata_of(path)?;
     if metadata.is_symlink() {
         return Some(format!("link to {}", hex::encode(bytes_of(&path.read_link().ok()?))));
     }
     if !metadata.is_file() {
         return Some("no regular file".into());
     }
-    let is_executable = wakeline_host::is_executable(&metadata);
     if metadata.len() <= HASHED_BYTES
         && let Ok(digest) = file_digest(path)
     {
-        return Some(format!("{is_executable} {digest}"));
+        return Some(format!("{} {digest}", wakeline_host::is_executable(&metadata)));
     }
-    Some(format!("{is_executable} {} {:?}", metadata.len(), metadata.modified().ok()))
+    Some(outline(&metadata))
 }
 
-fn size_and_time(path: &Path) -> Option<String> {
-    let metadata = path.symlink_metadata().ok()?;
-    Some(format!("{} {:?}", metadata.len(), metadata.modified().ok()))
+/// What tells of a change without reading the file.
+fn outline(metadata: &Metadata) -> String {
+    let is_executable = wakeline_host::is_executable(metadata);
+    format!("{is_executable} {} {:?}", metadata.len(), metadata.modified().ok())
 }
 
 fn files_below(top: PathBuf, home: &Path) -> Result<Vec<PathBuf>> {
