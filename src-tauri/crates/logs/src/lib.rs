@@ -19,7 +19,7 @@ use std::path::PathBuf;
 pub use cursor::Cursor;
 pub use find::{Found, Roots};
 pub use reading::{Reading, Response, Session, Tokens};
-pub use story::{CommitCall, Remark, Story};
+pub use story::{CommitCall, Landmark, Remark, Story};
 
 /// An agent whose logs hold token counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::time::Duration;
 
 use ruzstd::decoding::StreamingDecoder;
 
@@ -12,6 +13,24 @@ use crate::{Cursor, Reading, Session};
 /// Images and tool output make long lines. A longer one than this is not held in memory.
 pub(crate) const LONGEST_LINE: u64 = 32 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
+/// Nobody is still writing the last line of a file that has not changed for so long.
+const SETTLED: Duration = Duration::from_secs(60);
+
+/// What a last line without its newline is taken for.
+#[derive(Clone, Copy, PartialEq)]
+enum OpenEnd {
+    /// It is left for next time.
+    BeingWritten,
+    /// It is whole, or torn for good.
+    Final,
+}
+
+impl OpenEnd {
+    fn of(file: &File) -> io::Result<OpenEnd> {
+        let is_settled = file.metadata()?.modified()?.elapsed().is_ok_and(|age| age >= SETTLED);
+        Ok(if is_settled { OpenEnd::Final } else { OpenEnd::BeingWritten })
+    }
+}
 
 /// A kind of line that later lines depend on. The latest of each kind is read again on resuming,
 /// which spares storing the parser's state and the text in it.
@@ -43,7 +62,7 @@ pub(crate) fn read(
     if path.extension().is_some_and(|extension| extension == "zst") {
         file.rewind()?;
         let plain = StreamingDecoder::new(BufReader::new(&file)).map_err(io::Error::other)?;
-        parse_lines(plain, &mut cursor, &mut parser, &mut findings)?;
+        parse_lines(plain, OpenEnd::Final, &mut cursor, &mut parser, &mut findings)?;
         // A compressed file is never added to.
         cursor.bookmarks.clear();
         cursor.move_to(&file, file.metadata()?.len())?;
@@ -53,7 +72,15 @@ pub(crate) fn read(
             parse_bookmarks(&file, &cursor, &mut parser)?;
         }
         file.seek(SeekFrom::Start(cursor.offset))?;
-        parse_lines(&file, &mut cursor, &mut parser, &mut findings)?;
+        // Only as far as it reaches now, since it may begin to grow again.
+        let unread = file.metadata()?.len().saturating_sub(cursor.offset);
+        parse_lines(
+            (&file).take(unread),
+            OpenEnd::of(&file)?,
+            &mut cursor,
+            &mut parser,
+            &mut findings,
+        )?;
         cursor.move_to(&file, cursor.offset)?;
     }
     let mut sessions = Vec::new();
@@ -73,7 +100,8 @@ fn parse_bookmarks(file: &File, cursor: &Cursor, parser: &mut impl LineParser) -
     let mut line = Vec::new();
     for offset in offsets {
         reader.seek(SeekFrom::Start(offset))?;
-        next_line(&mut reader, &mut line)?;
+        let mut read_before = reader.by_ref().take(cursor.offset - offset);
+        next_line(&mut read_before, OpenEnd::Final, &mut line)?;
         // Its responses were taken the first time.
         if parser.parse(&line, &mut Findings::default()).is_err() {
             return Err(io::Error::other("the log was changed in the middle"));
@@ -84,13 +112,14 @@ fn parse_bookmarks(file: &File, cursor: &Cursor, parser: &mut impl LineParser) -
 
 fn parse_lines(
     source: impl Read,
+    open_end: OpenEnd,
     cursor: &mut Cursor,
     parser: &mut impl LineParser,
     findings: &mut Findings,
 ) -> io::Result<()> {
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, source);
     let mut line = Vec::new();
-    while let Some(length) = next_line(&mut reader, &mut line)? {
+    while let Some(length) = next_line(&mut reader, open_end, &mut line)? {
         let parsed = match line.trim_ascii() {
             _ if length > LONGEST_LINE => Err(Unreadable),
             [] => Ok(None),
@@ -111,8 +140,11 @@ fn parse_lines(
 }
 
 /// Reads a line, and gives its length in the file. Only the end of a huge one is kept.
-/// A last line without its newline may still be being written, so it is left for next time.
-fn next_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option<u64>> {
+fn next_line(
+    reader: &mut impl BufRead,
+    open_end: OpenEnd,
+    line: &mut Vec<u8>,
+) -> io::Result<Option<u64>> {
     let mut length = 0;
     loop {
         line.clear();
@@ -122,7 +154,7 @@ fn next_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option
             return Ok(Some(length));
         }
         if read < LONGEST_LINE {
-            return Ok(None);
+            return Ok(Some(length).filter(|length| *length > 0 && open_end == OpenEnd::Final));
         }
     }
 }

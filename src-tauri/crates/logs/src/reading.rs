@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use crate::{Cursor, Story};
+use crate::{Cursor, Landmark, Story};
 
 /// No request comes near this, so a larger count is damage.
 const MOST_TOKENS: u64 = 1_000_000_000;
@@ -116,7 +116,11 @@ impl Findings {
         Ok(())
     }
 
-    pub fn fill(self, session: Session) -> Session {
+    pub fn fill(mut self, session: Session) -> Session {
+        for response in self.list.iter().filter(|response| !response.is_helper) {
+            self.story.responses.push(Landmark { at: response.at, key: response.key.clone() });
+        }
+        self.story.responses.sort_by_key(|response| response.at);
         Session { responses: self.list, story: self.story, ..session }
     }
 }

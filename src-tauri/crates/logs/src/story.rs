@@ -25,6 +25,16 @@ pub struct Story {
     pub questions: Vec<Remark>,
     pub last_answer: Option<Remark>,
     pub commit_calls: Vec<CommitCall>,
+    /// The main agent's responses, oldest first. They show how much of the story a fork has copied.
+    pub responses: Vec<Landmark>,
+}
+
+/// A response's place in a story.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Landmark {
+    pub at: Timestamp,
+    /// The same in each copy.
+    pub key: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! Damaged, growing and rewritten files, and where logs are looked for.
 
 use std::fs;
+use std::time::SystemTime;
 
 use serde_json::json;
 use wakeline_logs::Roots;
@@ -19,6 +20,20 @@ fn an_unfinished_line_is_read_once_it_is_whole_and_earlier_ones_are_not_read_aga
     let responses = &home.read()[0].responses;
     assert_eq!(Vec::from_iter(responses.iter().map(|response| &response.key)), ["b"]);
     assert_eq!(home.skipped(), 0);
+}
+
+#[test]
+fn the_last_line_of_an_old_log_needs_no_newline_and_is_counted_if_it_is_torn() {
+    let line = answer("a", 20).to_string();
+    for (length, responses, skipped) in [(line.len(), 1, 0), (70, 0, 1)] {
+        let mut home = Home::new();
+        home.append_bytes(LOG, &line.as_bytes()[..length]);
+        let log = fs::File::options().append(true).open(home.path(LOG)).expect("the log");
+        log.set_modified(SystemTime::UNIX_EPOCH).expect("its time");
+        assert_eq!((home.totals().len(), home.skipped()), (responses, skipped));
+        home.append(LOG, &[answer("b", 3)]);
+        assert_eq!((home.read().len(), home.skipped()), (1, skipped));
+    }
 }
 
 #[test]
