@@ -30,6 +30,11 @@ const UNMISTAKABLE: &[Pattern] = &[
     },
     // A URL's password, and a token as its user.
     Pattern { cues: &["://"], regex: r#"://[\w.%+~@-]*:([^\s/"'`<>]+)@"#, is_secret: is_in_url },
+    Pattern {
+        cues: &["://"],
+        regex: r"://[\w.%+~-]*:([\w+=-]*/[\w+=/-]*)@\w",
+        is_secret: is_no_path,
+    },
     Pattern { cues: &["://"], regex: r"://([\w.%+~=-]{16,})(?::[^\s/]*)?@", is_secret: generated },
     // AWS, a JWT, Terraform, Doppler and Telegram.
     Pattern { cues: &["akia", "asia"], regex: r"\bA[KS]IA[A-Z0-9]{16}\b", is_secret: always },
@@ -156,6 +161,13 @@ fn is_no_port(value: &str) -> bool {
 fn is_in_url(password: &str) -> bool {
     let after_digits = password.trim_start_matches(|c: char| c.is_ascii_digit());
     any(password) && !after_digits.starts_with(['?', '#'])
+}
+
+/// Base64 has slashes, but in `http://host:8080/v2/left@1` the colon leads to a port and a path.
+fn is_no_path(password: &str) -> bool {
+    let (first, _) = password.split_once('/').unwrap_or_default();
+    let is_port = first.len() > 1 && first.parse::<u16>().is_ok();
+    !is_port && mixed(password) && looks::has_both_cases(password)
 }
 
 static UNMISTAKABLE_REGEXES: [OnceLock<Regex>; UNMISTAKABLE.len()] =

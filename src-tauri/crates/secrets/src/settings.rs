@@ -8,6 +8,9 @@ use crate::names::{self, Holds, is_shouted};
 /// How much of a value is looked at to judge it.
 const JUDGED: usize = 256;
 
+/// Text that was pasted from a page or typed in Chinese has the last two.
+const SPACES: [char; 4] = [' ', '\t', '\u{a0}', '\u{3000}'];
+
 /// What stands between a name and its value.
 #[derive(Clone, Copy, PartialEq)]
 enum Link {
@@ -70,14 +73,19 @@ fn read_link<'t>(name: &str, after: &'t str) -> Option<(Link, &'t str)> {
         return Some((Link::Equals, rest));
     }
     let closed = after.trim_start_matches(['"', '\'', '`', '\\', ']', '*']);
-    let spaced = closed.trim_start_matches([' ', '\t']);
+    let spaced = closed.trim_start_matches(SPACES);
     if ["==", "::", "://"].iter().any(|operator| spaced.starts_with(operator)) {
         return None;
     }
-    for operator in [":=", "=>", "?=", "=", ":", "|"] {
+    for operator in [":=", "=>", "?=", "=", ":", "：", "|"] {
         if let Some(rest) = spaced.strip_prefix(operator) {
-            if operator == ":" && rest.starts_with('\n') {
+            let is_on_next_line = rest.starts_with(['\n', '\r']);
+            if is_on_next_line && operator == ":" {
                 return Some((Link::Words, rest.trim_start()));
+            }
+            // Formatters move a long string to a line of its own.
+            if is_on_next_line && operator == "=" && rest.trim_start().starts_with(['"', '\'']) {
+                return Some((Link::Colon, rest.trim_start()));
             }
             let link = if operator == "|" { Link::Words } else { Link::Colon };
             return Some((link, skip_to_value(rest)));
@@ -120,7 +128,7 @@ fn skip_verb(text: &str) -> &str {
 
 /// Skips Markdown's emphasis, the start of a YAML block, and a type as in `KEY: &str = "…"`.
 fn skip_to_value(text: &str) -> &str {
-    let text = text.strip_prefix("** ").unwrap_or(text).trim_start_matches([' ', '\t']);
+    let text = text.strip_prefix("** ").unwrap_or(text).trim_start_matches(SPACES);
     for block in [">\n", ">-\n", "|\n", "|-\n"] {
         if let Some(rest) = text.strip_prefix(block) {
             return rest.trim_start_matches(' ');

@@ -137,13 +137,18 @@ fn only_the_secret_goes() {
         "https://«hex 40»@git.example.com/acme/shop.git",
         "postgres://app:«password»@db.example.com/shop",
         "https://example.com/items?api_key=«alnum 32»&page=2",
+        "postgres://app:«alnum 9»/«alnum 9»@db.example.com/shop",
+        "const apiKey =⏎  \"«alnum 64»\";",
+        "DB_PASS:\u{a0}«password»",
+        "password：«password»",
         "Server=db;Password=«password»;Encrypt=true",
         r#"{"password": "«symbols 14»", "user": "app"}"#,
         "Post to https://hooks.slack.com/services/«alnum 24».",
     ] {
         let (before, rest) = form.split_once('«').unwrap();
-        let (_, after) = rest.split_once('»').unwrap();
-        assert_eq!(mask(&Sample::of(&mut rng, form).text), format!("{before}[masked]{after}"));
+        let (_, after) = rest.rsplit_once('»').unwrap();
+        let wanted = format!("{before}[masked]{after}").replace('⏎', "\n");
+        assert_eq!(mask(&Sample::of(&mut rng, form).text), wanted);
     }
     let cut_short = "-----BEGIN PRIVATE KEY-----⏎«base64 64»⏎That is all it printed.";
     assert_eq!(mask(&Sample::of(&mut rng, cut_short).text), "[masked]\nThat is all it printed.");
