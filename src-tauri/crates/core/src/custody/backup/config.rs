@@ -5,6 +5,7 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::kernel::Config;
 use crate::kernel::prelude::*;
+use crate::record::intent::KeepText;
 use crate::sources::readings::Checks;
 use crate::team::settings::{OperatorName, with_key};
 
@@ -90,11 +91,15 @@ pub fn waiting_checks(config: &Config) -> Vec<WaitingCheck> {
 }
 
 /// The home's config with the backup's settings laid over it. What only the home has stays, and so
-/// do its operator and its endpoints. A check that the home did not have just so must be approved.
+/// do its operator, its endpoints and its "no" to excerpts.
+/// A check that the home did not have just so must be approved.
 pub fn merged(own: &Config, saved: &Config) -> Result<Config> {
     let mut offered = saved.text.clone();
     if own.values.contains_key(OperatorName::KEY) {
         offered = with_key(&offered, OperatorName::KEY, Value::Null)?;
+    }
+    if own.values.get(KeepText::KEY) == Some(&Value::Bool(false)) {
+        offered = with_key(&offered, KeepText::KEY, Value::Null)?;
     }
     let own_checks = checks(own);
     for (name, check) in checks(saved) {
@@ -183,6 +188,12 @@ mod tests {
         let saved = config("checks.'a.b' = { command = 'make', approved = true }");
         let waiting = waiting_checks(&merged(&config(""), &saved).unwrap());
         assert_eq!(waiting[0].key, "checks.\"a.b\".approved");
+    }
+
+    #[test]
+    fn a_backup_does_not_turn_excerpts_on_again() {
+        let own = config("keep_text = false");
+        assert_eq!(merged(&own, &config("keep_text = true")).unwrap().text, own.text);
     }
 
     #[test]

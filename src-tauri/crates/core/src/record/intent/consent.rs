@@ -10,7 +10,7 @@ pub const TEXT_NOTICE: &str = "Wakeline keeps short, masked excerpts of prompts,
 
 /// `None` until it has been decided.
 #[derive(Default, Deserialize)]
-pub(super) struct KeepText(Option<bool>);
+pub struct KeepText(Option<bool>);
 
 impl Setting for KeepText {
     const KEY: &str = "keep_text";

@@ -18,7 +18,7 @@ mod view;
 mod wording;
 
 pub use carrying::carry;
-pub use consent::{TEXT_NOTICE, allow_text, keeps_text, would_keep_text};
+pub use consent::{KeepText, TEXT_NOTICE, allow_text, keeps_text, would_keep_text};
 pub use events::{ExcerptKept, ExcerptKind, PlanChanged, StepStatus, TaskCarried};
 pub use keeping::{Keeper, excerpt};
 pub use past::{PastKind, PastText, keep_past};
