@@ -112,6 +112,10 @@ test("a message is sent and followed, and work is handed over, on a peer's page"
   await window.go("/peers/heron");
   await window.click("Message");
   await window.type("Message", "x".repeat(10), "dialog");
+  // What is typed outlasts its box.
+  await window.click("Close", "dialog");
+  await window.click("Message");
+  await window.waitFor("dialog textarea:focus");
   await window.press(Keys.Enter);
   await window.waitForText(
     /Peer wren.*Queued <i>From<\/i> a peer\nYou.*Queued x{10}/,

@@ -6,6 +6,7 @@
   import { task } from "$lib/task.svelte";
   import { ARRIVES } from "./arrival";
   import type { Named } from "./dialogs.svelte";
+  import { drafts } from "./drafts.svelte";
   import MessageItem from "./MessageItem.svelte";
 
   const PAGE = 5;
@@ -13,10 +14,10 @@
   let { peer }: { peer: Named } = $props();
 
   let limit = $state(PAGE);
-  let draft = $state("");
   const list = query("message.list", () => ({ peer: peer.id, limit }));
   const sending = task("message.send");
 
+  const draft = $derived(drafts.get(peer.id) ?? "");
   const messages = $derived(list.data?.messages.toReversed() ?? []);
   const failure = $derived(sending.error ?? list.error);
   const isLastQueued = $derived(
@@ -25,11 +26,12 @@
 
   async function send(event: Event) {
     event.preventDefault();
-    const text = draft;
+    const [{ id }, text] = [peer, draft];
     if (!text.trim()) return;
-    const sent = await sending.run({ peer: peer.id, text });
+    const sent = await sending.run({ peer: id, text });
     // What was typed meanwhile stays.
-    if (sent && draft.startsWith(text)) draft = draft.slice(text.length);
+    const typed = drafts.get(id);
+    if (sent && typed?.startsWith(text)) drafts.set(id, typed.slice(text.length));
   }
 
   function sendOnEnter(event: KeyboardEvent) {
@@ -47,7 +49,7 @@
     rows="2"
     aria-label="Message"
     placeholder="Message {harmless(peer.name)}"
-    bind:value={draft}
+    bind:value={() => draft, (typed) => drafts.set(peer.id, typed)}
     onkeydown={sendOnEnter}></textarea>
   {#if failure}<ErrorNote error={failure} />{/if}
   <div class="row">
