@@ -3,6 +3,7 @@
   import { harmless } from "$lib/format";
   import { StableLayout, WIDTH } from "./layout";
   import MapPeer from "./MapPeer.svelte";
+  import { route } from "./route";
   import { closest, involves, pairInWords, type Crew, type Pair, type Teammate } from "./team";
 
   interface Props {
@@ -49,9 +50,12 @@
   const isNearFocus = (id: string) =>
     !focus || id === focus || drawn.some((pair) => involves(pair, focus) && involves(pair, id));
 
-  function ends({ from, to }: Pair) {
-    const [start, end] = [places.get(from.id), places.get(to.id)];
-    return { x1: start?.x, y1: start?.y, x2: end?.x, y2: end?.y };
+  function pathOf(pair: Pair) {
+    const [start, end] = [places.get(pair.from.id), places.get(pair.to.id)];
+    if (!start || !end) return "";
+    const others = [...places.values()].filter((place) => place !== start && place !== end);
+    const { control } = route(start, end, others);
+    return `M${start.x} ${start.y}Q${control.x} ${control.y} ${end.x} ${end.y}`;
   }
 </script>
 
@@ -61,6 +65,7 @@
   aria-label="Map of the team. The table of pairs lists the same."
 >
   {#each drawn as pair (pair.key)}
+    {const path = $derived(pathOf(pair))}
     <g
       role="presentation"
       class={["edge", focus && (involves(pair, focus) ? "lit" : "dim")]}
@@ -68,8 +73,8 @@
       onclick={() => onopen(pair)}
     >
       <title>{harmless(pairInWords(pair))}</title>
-      <line class={["drawn", { indirect: pair.edge.kinds[0] === "files" }]} {...ends(pair)} />
-      <line class="target" {...ends(pair)} />
+      <path class={["drawn", { indirect: pair.edge.kinds[0] === "files" }]} d={path} />
+      <path class="target" d={path} />
     </g>
   {/each}
   {#each mapped as peer (peer.id)}
@@ -107,6 +112,10 @@
 
   g {
     cursor: pointer;
+  }
+
+  path {
+    fill: none;
   }
 
   .drawn {

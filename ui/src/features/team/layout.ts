@@ -16,7 +16,7 @@ const MOST_SPREAD = 1.8;
 const TICKS = 300;
 
 /** From the middle of the map. */
-interface Point {
+export interface Point {
   x: number;
   y: number;
 }
