@@ -16,7 +16,7 @@ pub struct Token {
 
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
     let piece = r"(?x)
-        (?:^|\s) --? [a-z0-9] (?: [a-z0-9.-]* [a-z0-9] )?   # a flag, or a negative number
+        (?:^|\s) --? [[:alnum:]] (?: [[:alnum:].-]* [[:alnum:]] )?   # a flag, or a negative number
       | [0-9]+ (?: [.:,] [0-9]+ )*                          # a number or a version
       | [\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]           # these scripts have no spaces
       | [\p{L}\p{M}--\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+ (?: \+\+ | \#\B | '[a-z]+ )?
@@ -53,8 +53,13 @@ pub fn tokens(text: &str) -> Vec<Token> {
 }
 
 /// In lower case, without accents, and with one way to write each symbol.
-fn plain(text: &str) -> String {
-    let mut text = text.to_lowercase();
+fn plain(written: &str) -> String {
+    let mut text = String::new();
+    for piece in written.split_inclusive(char::is_whitespace) {
+        // `git branch -D` does what `-d` refuses to.
+        let is_short_flag = piece.starts_with('-') && !piece.starts_with("--");
+        text += &if is_short_flag { piece.to_owned() } else { piece.to_lowercase() };
+    }
     for (fancy, plain) in [("’", "'"), ("≥", ">="), ("≤", "<="), ("≠", "!="), ("−", "-")]
     {
         text = text.replace(fancy, plain);

@@ -80,6 +80,13 @@ fn rule_a_direction_or_a_foreign_negation_is_meaning() {
 }
 
 #[test]
+fn rule_the_case_of_a_short_flag_is_meaning() {
+    let habit = "Tidy up with git branch -d";
+    assert_eq!(likeness(habit, "tidy up with Git branch -d"), Likeness::Same);
+    assert_ne!(likeness(habit, "Tidy up with git branch -D"), Likeness::Same);
+}
+
+#[test]
 fn rule_evidence_must_bear_on_the_belief() {
     assert!(is_borne_out("Measures first", "Profile the queue"));
     assert!(is_borne_out("Merges main instead of rebasing", "Merged main into the queue branch"));
