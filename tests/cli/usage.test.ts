@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { readModels, traces } from "../support/erasure.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
 import { project } from "../support/lanes.ts";
+import { later } from "../support/runs.ts";
 import { answers, ClaudeLog, codexLog } from "../support/session-logs.ts";
 
 const importSessions = (home: Home, ...args: string[]) => home.ok(["import", "sessions", ...args]);
@@ -180,4 +181,10 @@ test("a live run is counted after its turn, not again by an import, and with its
   await home.ok(["survey", "heron"]);
   const { landed } = await home.ok(["usage"]);
   expect(landed).toMatchObject([{ branch: "cart", repository: "shop", ...answers(2) }]);
+
+  // Its name is used again, for work that has not landed.
+  const twoDaysOn = { env: later("2d") };
+  log.answer("c", { branch: "cart", at: new Date(Date.now() + 86_400_000).toISOString() });
+  await home.ok(["import", "sessions"], twoDaysOn);
+  expect(await home.ok(["usage"], twoDaysOn)).toMatchObject({ total: answers(3), landed });
 });

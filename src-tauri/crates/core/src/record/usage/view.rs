@@ -225,6 +225,11 @@ pub(super) fn counted(db: &Db, key: &str) -> Result<Counted> {
     })
 }
 
+/// Newest first.
+pub(super) fn events_of_day(db: &Db, at: Time) -> Result<Vec<Seq>> {
+    db.values("SELECT seq FROM view.usage_events WHERE day = ?1 ORDER BY seq DESC", [day_of(at)])
+}
+
 /// A session as its latest usage has it.
 pub struct KnownSession {
     pub harness: String,
@@ -320,10 +325,17 @@ pub fn tallies_of_sessions_since(db: &Db, peer: &PeerId, since: Time) -> Result<
     db.rows(&of_sessions, (day_of(since), peer, since))
 }
 
-/// By every peer, at any time.
-pub fn tallies_of_branch(db: &Db, repository: &RepositoryId, branch: &str) -> Result<Vec<Tally>> {
-    let of_branch = format!("{SELECT_TALLIES} WHERE sums.branch = ?1 AND sums.repository = ?2");
-    db.rows(&of_branch, (branch, repository))
+/// By every peer, up to the end of the UTC day of `until`.
+pub fn tallies_of_branch(
+    db: &Db,
+    repository: &RepositoryId,
+    branch: &str,
+    until: Time,
+) -> Result<Vec<Tally>> {
+    let of_branch = format!(
+        "{SELECT_TALLIES} WHERE sums.branch = ?1 AND sums.repository = ?2 AND sums.day <= ?3"
+    );
+    db.rows(&of_branch, (branch, repository, until))
 }
 
 /// The unreadable lines that may have held usage of these peers from `since` on.

@@ -22,7 +22,7 @@ pub struct LandedBranch {
     pub landed_at: Time,
     /// The event of its latest landing.
     pub seq: Seq,
-    /// All that was used on it, by any peer at any time.
+    /// All that was used on it, by any peer, up to the day of that landing. Its name may be used again.
     #[serde(flatten)]
     pub figures: UsageFigures,
 }
@@ -62,7 +62,8 @@ pub fn branches(
             if is_base || !seen.insert(branch.clone()) {
                 continue;
             }
-            let tallies = usage::tallies_of_branch(reader, &branch.repository, &branch.name)?;
+            let tallies =
+                usage::tallies_of_branch(reader, &branch.repository, &branch.name, landing.at)?;
             if tallies.is_empty() {
                 continue;
             }
