@@ -1,6 +1,6 @@
 //! Wakeline's entry among Codex's MCP servers, in TOML, with the approval of each tool.
 //!
-//! Keys that the user added to the entry, and approvals that they changed, are kept.
+//! Keys and variables that the user added to the entry, and approvals that they changed, are kept.
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, value};
 
@@ -11,7 +11,15 @@ use crate::{Harness, Launch};
 const TABLE: &str = "mcp_servers";
 
 /// Codex hands a server only the variables that its entry names.
-const FORWARDED: [&str; 3] = ["WAKELINE_HOME", "WAKELINE_PEER", "XDG_DATA_HOME"];
+const FORWARDED: &[&str] = &[
+    "WAKELINE_HOME",
+    "WAKELINE_PEER",
+    "XDG_DATA_HOME",
+    "WAKELINE_SERVER",
+    "WAKELINE_KEY",
+    "WAKELINE_CA",
+    "WAKELINE_PATIENCE",
+];
 
 /// Marks the header that [`remove`] cuts out. No valid TOML holds this character.
 const CUT: &str = "\0";
@@ -85,7 +93,13 @@ fn fill(document: &mut DocumentMut, launch: &Launch) -> Parsed<()> {
     if args(entry) != wanted {
         entry["args"] = value(Array::from_iter(wanted));
     }
-    entry["env_vars"].or_insert(Item::from(Array::from_iter(FORWARDED)));
+    let variables = entry["env_vars"].or_insert(value(Array::new()));
+    let variables = variables.as_array_mut().ok_or("`env_vars` is not a list")?;
+    for &name in FORWARDED {
+        if !variables.iter().any(|listed| listed.as_str() == Some(name)) {
+            variables.push(name);
+        }
+    }
 
     for (tools, mode) in [(ALLOWED, "approve"), (ASKED, "prompt")] {
         for tool in tools {

@@ -65,7 +65,8 @@ fn each_harness_gets_its_own_format() {
     assert_eq!(project.json(".cursor/mcp.json")["mcpServers"]["wakeline"]["type"], "stdio");
     let codex = project.text(".codex/config.toml");
     let head = "[mcp_servers.wakeline]\ncommand = \"wakeline\"\nargs = [\"mcp\"]\n\
-         env_vars = [\"WAKELINE_HOME\", \"WAKELINE_PEER\", \"XDG_DATA_HOME\"]\n\
+         env_vars = [\"WAKELINE_HOME\", \"WAKELINE_PEER\", \"XDG_DATA_HOME\", \
+         \"WAKELINE_SERVER\", \"WAKELINE_KEY\", \"WAKELINE_CA\", \"WAKELINE_PATIENCE\"]\n\
          tools.self_view.approval_mode = \"approve\"\n";
     assert!(codex.starts_with(head), "{codex}");
     assert!(codex.ends_with("tools.claim_refresh.approval_mode = \"prompt\"\n"), "{codex}");
@@ -206,6 +207,19 @@ fn codexs_table_stays_out_of_another_tools_block() {
     fs::write(project.path(".codex/config.toml"), connected + later).unwrap();
     project.disconnect(Codex);
     assert_eq!(project.text(".codex/config.toml"), format!("{theirs}{later}"));
+}
+
+#[test]
+fn connecting_again_completes_the_variables_that_codex_passes_on() {
+    let entry = "[mcp_servers.wakeline]\ncommand = 'wakeline'\nargs = ['mcp']\n\
+                 env_vars = ['WAKELINE_HOME', 'MINE']\n";
+    let project = Project::with(&[(".codex/config.toml", entry)]);
+    project.connect(Codex, &launch("wakeline")).unwrap();
+    let connected = project.text(".codex/config.toml");
+    for name in ["MINE", "WAKELINE_HOME", "WAKELINE_SERVER", "WAKELINE_KEY", "WAKELINE_CA"] {
+        assert_eq!(connected.matches(name).count(), 1, "{connected}");
+    }
+    assert!(!project.installed(Codex).is_outdated);
 }
 
 #[test]
