@@ -50,8 +50,16 @@ impl File {
         Ok(text)
     }
 
+    /// The rules for Wakeline's tools in a file that is not connected yet, which the user wrote.
+    pub(super) fn users_rules(&self, text: &str) -> Parsed<Vec<String>> {
+        if !self.parts.contains(&Part::Permissions) || !self.hooks(text)?.is_empty() {
+            return Ok(Vec::new());
+        }
+        tools::find_permissions(text)
+    }
+
     /// The text without Wakeline's entries, which is empty if it held nothing else.
-    pub(super) fn remove(&self, text: &str) -> Parsed<String> {
+    pub(super) fn remove(&self, text: &str, users_rules: &[String]) -> Parsed<String> {
         let had_hooks = !self.hooks(text)?.is_empty();
         let mut text = text.to_owned();
         for part in self.parts.iter().rev() {
@@ -62,7 +70,7 @@ impl File {
                 Part::Server => server::remove(&text, self.harness)?,
                 // Without the hooks beside them, they are rules that the user wrote.
                 Part::Permissions if !had_hooks => text,
-                Part::Permissions => tools::remove_permissions(&text)?,
+                Part::Permissions => tools::remove_permissions(&text, users_rules)?,
                 Part::Policy => tools::remove_policy(&text),
                 Part::Plugin if had_hooks => String::new(),
                 Part::Plugin => text,

@@ -1,7 +1,8 @@
 //! What it takes to give a file back byte for byte, where taking the entries out does not.
 //!
 //! An object that was on one line has been spread out, or a `{}` cannot be told from a file that
-//! Wakeline made. Only such spaces and empty frames are kept here, never a copy of the file.
+//! Wakeline made. Only such spaces and empty frames are kept here, and which of the entries
+//! were there already. It is never a copy of the file.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,11 +14,15 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 /// By the file's path. The caller keeps them from `connect` until its undo.
 pub type Layouts = BTreeMap<PathBuf, Layout>;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Layout {
     /// A digest of the only text that the splices fit.
     fits: String,
     splices: Vec<Splice>,
+    /// The user's own rules for Wakeline's tools. They stay, however the file is edited meanwhile.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) users_rules: Vec<String>,
 }
 
 /// Keeps so many characters, cuts so many, and puts in a text.
@@ -43,7 +48,7 @@ impl Layout {
                 keep = 0;
             }
         }
-        Self { fits: digest(bare), splices }
+        Self { fits: digest(bare), splices, users_rules: Vec::new() }
     }
 
     /// The original, unless the file has been edited since.

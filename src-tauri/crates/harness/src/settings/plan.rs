@@ -45,7 +45,12 @@ impl Plan {
                 let edit = &mut self.edits[index];
                 edit.excerpt = Some(edit.view(|text| excerpt(file, text, launch))?);
             }
-            self.add(index, |text| file.add(text, launch), |text| file.remove(text))?;
+            let users_rules = self.edits[index].view(|text| file.users_rules(text))?;
+            self.add(index, |text| file.add(text, launch), |text| file.remove(text, &users_rules))?;
+            if !users_rules.is_empty() {
+                let path = self.edits[index].path().to_owned();
+                self.layouts.entry(path).or_default().users_rules = users_rules;
+            }
         }
         Ok(())
     }
@@ -66,7 +71,9 @@ impl Plan {
             })?;
             edit.excerpt = Some(Excerpt { before, after: String::new() });
         }
-        self.remove(index, |text| file.remove(text), committed)
+        let layout = self.layouts.get(self.edits[index].path());
+        let users_rules = layout.map(|layout| layout.users_rules.clone()).unwrap_or_default();
+        self.remove(index, |text| file.remove(text, &users_rules), committed)
     }
 
     /// Adds the note on Wakeline's tools to the harness's instructions file.
@@ -222,6 +229,13 @@ impl Plan {
         }
         self.edits.push(Edit::open(real)?);
         Ok(self.edits.len() - 1)
+    }
+}
+
+impl Files {
+    /// Takes the layouts of these files out of `layouts`.
+    pub fn take_layouts(&self, layouts: &mut Layouts) -> Layouts {
+        self.list.iter().filter_map(|file| layouts.remove_entry(&resolve(&file.path))).collect()
     }
 }
 

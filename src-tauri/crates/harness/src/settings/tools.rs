@@ -52,13 +52,27 @@ pub fn add_permissions(text: &str) -> Parsed<String> {
     Ok(document.text())
 }
 
-pub fn remove_permissions(text: &str) -> Parsed<String> {
+/// Those of the rules that `connect` adds which the text has.
+pub fn find_permissions(text: &str) -> Parsed<Vec<String>> {
+    let document = Document::parse(text, Harness::ClaudeCode)?;
+    let permissions = document.top.object_value("permissions");
+    let Some(list) = permissions.and_then(|it| it.array_value("allow")) else {
+        return Ok(Vec::new());
+    };
+    let present = strings(&list);
+    let mut rules = permission_rules();
+    rules.retain(|rule| present.contains(rule));
+    Ok(rules)
+}
+
+pub fn remove_permissions(text: &str, users_rules: &[String]) -> Parsed<String> {
     let document = Document::parse(text, Harness::ClaudeCode)?;
     let Some(permissions) = document.top.object_value("permissions") else {
         return Ok(text.to_owned());
     };
     let Some(list) = permissions.array_value("allow") else { return Ok(text.to_owned()) };
-    let rules = permission_rules();
+    let mut rules = permission_rules();
+    rules.retain(|rule| !users_rules.contains(rule));
     let mut ours = list.elements();
     ours.retain(|element| string(element).is_some_and(|rule| rules.contains(&rule)));
     if ours.is_empty() {
