@@ -60,7 +60,9 @@ impl Report {
                 News::Clone(clone) => {
                     answer.wanted = call.read(|reader| wanted_of(reader, &visiting, &clone))?;
                 }
-                News::TerminalClosed => call.write(|writer| close(writer, &visiting))?,
+                News::TerminalClosed => {
+                    call.write(|writer| close(writer, &visiting, timing.ours))?
+                }
                 News::Sources(found) => {
                     answer.sources = call.write(|writer| {
                         let Some(run) = visiting.find_even_if_over(writer)? else {
@@ -73,7 +75,7 @@ impl Report {
                     })?;
                 }
                 News::Alive | News::Leaving | News::Exited => {
-                    call.write(|writer| hear_of_process(writer, &visiting, &news))?;
+                    call.write(|writer| hear_of_process(writer, &visiting, &news, timing.ours))?;
                 }
                 findings => {
                     answer.untried =
@@ -156,9 +158,10 @@ fn hear_hook(writer: &Writer, visiting: &Visiting, hook: Hook, timing: Timing) -
     Ok(outcome)
 }
 
-/// Once for each wake. The caller saves the run.
+/// Once for each wake, or for a run that never got one. The caller saves the run.
 fn report_if_fenced(writer: &Writer, run: &mut Run, hold: &Hold) -> Result<()> {
-    let is_fenced = hold.as_ref().is_err_and(|refusal| refusal.code == Code::Fenced);
+    let is_fenced =
+        hold.as_ref().is_err_and(|refusal| matches!(refusal.code, Code::Fenced | Code::LeaseHeld));
     if is_fenced && !run.state.remote.was_reported_fenced {
         run.state.remote.was_reported_fenced = true;
         let fenced = ReportsFenced { fence: run.state.fence };
@@ -285,16 +288,23 @@ fn wanted_of(
 }
 
 /// A UI that goes between turns has quit, and one that goes in a turn has crashed.
-fn close(writer: &Writer, visiting: &Visiting) -> Result<()> {
+fn close(writer: &Writer, visiting: &Visiting, at: Time) -> Result<()> {
     let Some(mut run) = visiting.find_exactly(writer)? else { return Ok(()) };
     if let Some(lease) = run.own_lease(writer)? {
-        leases::holder_exited(writer, Lease { leaving: !run.state.phase.is_in_turn(), ..lease })?;
+        exited(writer, Lease { leaving: !run.state.phase.is_in_turn(), ..lease }, at)?;
     }
     run.end(writer)?;
     run.save(writer)
 }
 
-fn hear_of_process(writer: &Writer, visiting: &Visiting, news: &News) -> Result<()> {
+/// Dated when it happened, or the wakes that are queued behind it could not have their own times.
+fn exited(writer: &Writer, lease: Lease, at: Time) -> Result<()> {
+    let at = after_last_wake(writer, &lease.peer, at)?;
+    let lease = Lease { expires_at: lease.expires_at.min(at), ..lease };
+    writer.backdated(at, || leases::holder_exited(writer, lease))
+}
+
+fn hear_of_process(writer: &Writer, visiting: &Visiting, news: &News, at: Time) -> Result<()> {
     for mut run in visiting.runs(writer)?.into_iter().filter(|run| !run.state.over) {
         let lease = run.own_lease(writer)?;
         match (news, lease) {
@@ -302,10 +312,13 @@ fn hear_of_process(writer: &Writer, visiting: &Visiting, news: &News) -> Result<
                 let held = leases::hold(writer, &run.peer, lease.fence)?;
                 leases::renew(writer, held)?;
             }
-            (News::Leaving, _) => upkeep::release(writer, run)?,
+            (News::Leaving, _) => {
+                let at = after_last_wake(writer, &run.peer, at)?;
+                writer.backdated(at, || upkeep::release(writer, run))?;
+            }
             (News::Exited, lease) => {
                 if let Some(lease) = lease {
-                    leases::holder_exited(writer, lease)?;
+                    exited(writer, lease, at)?;
                 }
                 run.end(writer)?;
                 run.save(writer)?;
