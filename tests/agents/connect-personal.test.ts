@@ -1,12 +1,15 @@
 // A personal connection: entries in the user's own settings, which act only in connected folders.
 import {
   chmodSync,
+  cpSync,
   existsSync,
   lstatSync,
+  readFileSync,
   renameSync,
   rmSync,
   statSync,
   symlinkSync,
+  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import {
@@ -129,6 +132,48 @@ test("it holds in a subfolder, after a move, and in a folder outside Git", async
   await connect(home, { path: home.folder("notes") }, harness);
   const { told } = await boot(home, { path: home.folder("notes/drafts") }, { harness });
   expect(told).toContain("Called “notes”");
+});
+
+test("a copy of a repository is not connected, and its undo leaves the original alone", async ({
+  home,
+}) => {
+  const shop = project(home);
+  const parser = shop.worktree("parser");
+  await connect(home, shop, "claude-code");
+  await connect(home, parser, "claude-code", "--peer", "heron");
+  const copyOf = (original: { path: string }, name: string) => {
+    cpSync(original.path, join(home.root, name), { recursive: true });
+    return { path: join(home.root, name) };
+  };
+
+  const copy = copyOf(shop, "copy");
+  expect((await boot(home, copy)).told).toBeUndefined();
+  await connect(home, copy, "claude-code", "--undo");
+  expect((await boot(home, parser)).told).toContain("Called “heron”");
+
+  const fork = copyOf(shop, "fork");
+  await connect(home, fork, "claude-code");
+  expect((await boot(home, fork)).told).toBeDefined();
+  await connect(home, fork, "claude-code", "--undo");
+
+  const moved = { path: join(home.root, "store") };
+  renameSync(shop.path, moved.path);
+  expect((await boot(home, moved)).told).toBeDefined();
+  expect((await boot(home, copyOf(moved, "later"))).told).toBeUndefined();
+});
+
+test("undo keeps the user's own rules for Wakeline's tools, in a file that was edited since", async ({
+  home,
+}) => {
+  const own = { permissions: { allow: ["Bash(ls)", "mcp__wakeline__record"] }, model: "opus" };
+  const file = home.file("user/.claude/settings.json", JSON.stringify(own, null, 2));
+  const shop = project(home);
+  await connect(home, shop, "claude-code");
+  await connect(home, project(home, undefined, "blog"), "claude-code");
+  writeFileSync(file, readFileSync(file, "utf8").replace("opus", "sonnet"));
+  await connect(home, shop, "claude-code", "--undo");
+  await connect(home, { path: join(home.root, "blog") }, "claude-code", "--undo");
+  expect(JSON.parse(readFileSync(file, "utf8"))).toEqual({ ...own, model: "sonnet" });
 });
 
 test("a run stays connected while its agent is in a nested repository", async ({ home }) => {

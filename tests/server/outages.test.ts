@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { credit } from "../support/coder.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
 import { Line, Machine } from "../support/machine.ts";
+import { team } from "../support/runs.ts";
 import { Server } from "../support/server.ts";
 
 async function events(home: Home, kind: string) {
@@ -35,6 +36,80 @@ test("what a run did while the server was down arrives once, in order, with its 
     expect(event.at < restartedAt && restartedAt < event.recordedAt, event.kind).toBe(true);
   }
   expect(await coder.agent.prompt()).toContain("A record of this peer");
+});
+
+test.for([
+  ["shop", []],
+  ["heron", ["--peer", "heron"]],
+] as const)(
+  "sessions that followed each other in an outage are all %s, in order",
+  async ([peer, args], { home }) => {
+    const server = await Server.start(home);
+    const laptop = await new Machine().connect(server, "laptop", { args: [...args] });
+    await server.kill();
+    for (const note of ["First", "Second", "Third"]) {
+      const { agent } = await laptop.coder();
+      await agent.boot();
+      await agent.prompt();
+      await agent.json(["record", note, "--kind", "note"]);
+      if (note === "Second") {
+        await agent.crash();
+      } else {
+        await agent.end();
+        await agent.exit();
+      }
+    }
+
+    const restartedAt = new Date().toISOString();
+    await server.restart();
+    await laptop.couriersDone();
+    expect(await team(home)).toEqual({ [peer]: "dormant" });
+    const notes = await events(home, "record.added");
+    expect(notes.map((event) => event.body.text)).toEqual(["First", "Second", "Third"]);
+    const wakes = await events(home, "wake.began");
+    expect(wakes.map((event) => event.at < restartedAt)).toEqual([true, true, true]);
+    expect(laptop.files().filter((file) => file.includes("/refused/"))).toEqual([]);
+  },
+);
+
+test.for(["a hook", "a tool call"])(
+  "after a reboot, %s of a new run comes after what the last run left",
+  async (first, { home }) => {
+    const server = await Server.start(home);
+    const laptop = await new Machine().connect(server, "laptop");
+    const evening = (await laptop.coder()).agent;
+    await evening.boot();
+    await server.kill();
+    await evening.json(["record", "Prices are in cents", "--kind", "note"]);
+    await laptop.killCouriers();
+    await evening.crash();
+
+    await server.restart();
+    const { agent } = await laptop.coder();
+    if (first === "a hook") {
+      expect(await agent.boot()).toContain("Prices are in cents");
+    } else {
+      const mcp = await agent.mcp({ args: ["mcp", "--server", server.url] });
+      expect((await mcp.ok("self_view")).text).toContain("Prices are in cents");
+    }
+    expect(Object.keys(await team(home))).toEqual(["shop"]);
+  },
+);
+
+test("a run that began in an outage, as a peer that another holds, is reported", async ({
+  home,
+}) => {
+  const server = await Server.start(home);
+  const laptop = await new Machine().connect(server, "laptop", { args: ["--peer", "heron"] });
+  await (await laptop.coder()).agent.boot();
+  await server.kill();
+  const { agent } = await laptop.coder();
+  await agent.boot();
+  await agent.prompt();
+
+  await server.restart();
+  await expect.poll(() => laptop.queued()).toBe(0);
+  expect(await events(home, "reports.fenced")).toHaveLength(1);
 });
 
 test("a hook whose answer was lost counts once, and its message is told again", async ({
@@ -252,7 +327,7 @@ test("a full queue leaves out routine hooks first, and the agent is told", async
   // Empty, as a power failure leaves them, and behind the report that cannot be sent.
   const fillTo = (length: number) => {
     for (let count = laptop.queued(); count < length; count++) {
-      writeFileSync(join(queue, `9${count}.json`), "");
+      writeFileSync(join(queue, `0009${String(count).padStart(12, "0")}.json`), "");
     }
   };
 

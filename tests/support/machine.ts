@@ -1,9 +1,9 @@
 // Another machine, whose agents report to a server, and a line to that server which a test can cut.
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import type { AgentOptions } from "./agent.ts";
 import { Coder } from "./coder.ts";
 import { Home } from "./home.ts";
@@ -47,6 +47,29 @@ export class Machine {
 
   queued() {
     return this.files().filter((file) => file.includes("/queue/")).length;
+  }
+
+  /** Waits until the couriers of its agents, which have exited, have done all that they will. */
+  async couriersDone() {
+    await expect
+      .poll(() => this.files().filter((file) => /\/outbox\/\w+\//.test(file)))
+      .toEqual([]);
+  }
+
+  /** Kills the couriers that its agents started, as a reboot would. */
+  async killCouriers() {
+    const killAll = () => {
+      const couriers = readdirSync("/proc").filter((pid) => {
+        try {
+          const command = readFileSync(`/proc/${pid}/cmdline`, "utf8");
+          return command.includes(`\0courier\0${this.home.root}/`) && process.kill(+pid, "SIGKILL");
+        } catch {
+          return false;
+        }
+      });
+      return couriers.length;
+    };
+    await expect.poll(killAll).toBe(0);
   }
 }
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use clap::{ArgMatches, Args, FromArgMatches};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use wakeline_core::runs::connections::Entrance;
 use wakeline_core::{Caller, Code, Error, Operation, Progress, Receipt, Result, Wakeline};
 use wakeline_host::{Host, System, path_variable, variable};
 
@@ -39,6 +40,8 @@ pub struct Context {
     pub is_home_typed: bool,
     /// The server, if one was named.
     pub server: Option<String>,
+    /// The personal connection that let a hook or an MCP server in.
+    pub entrance: Option<Entrance>,
     pub token: Option<String>,
     pub json: bool,
 }
@@ -51,6 +54,7 @@ impl Context {
         let inherited = if home.is_some() { None } else { variable("WAKELINE_SERVER") };
         Context {
             server: server.or(inherited),
+            entrance: None,
             is_home_typed: home.is_some(),
             named_home: home.or_else(|| path_variable("WAKELINE_HOME")),
             token: token.or_else(|| variable("WAKELINE_TOKEN")),

@@ -5,8 +5,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use wakeline_core::runs::connections::{Entrance, find_entrance, find_hooks_entrance, is_echo};
-use wakeline_harness::{Files, Harness, Payload};
+use wakeline_core::runs::connections::{
+    Entrance, find_entrance, find_hooks_entrance, is_echo, listed_homes,
+};
+use wakeline_harness::{Harness, Payload};
 use wakeline_host::{Host, System, expand_home, path_variable};
 
 use crate::context::Context;
@@ -58,7 +60,7 @@ impl Gate {
     pub fn admit_doorbell(&self, payload: &Payload, context: &Context) -> Option<Context> {
         let folder = run_folder(payload.harness, payload);
         match self.hooks_entrance(&[payload.harness], &folder, payload, context) {
-            Some(entrance) => Some(Context { named_home: Some(entrance.home), ..context.clone() }),
+            Some(entrance) => Some(within(entrance, context)),
             None => self.unconnected(context),
         }
     }
@@ -111,8 +113,7 @@ impl Gate {
         let mut homes = Vec::from_iter(context.home().ok());
         if context.named_home.is_none() {
             for &harness in harnesses {
-                let launch = Files::personal(harness).hook_launch().unwrap_or_default();
-                homes.extend(launch.if_connected.iter().map(PathBuf::from));
+                homes.extend(listed_homes(harness));
             }
         }
         homes
@@ -125,9 +126,13 @@ impl Gate {
 
 fn enter(entrance: Entrance, run: &mut RunOptions, context: &Context) -> Context {
     if entrance.peer.is_some() {
-        run.peer = entrance.peer;
+        run.peer.clone_from(&entrance.peer);
     }
-    Context { named_home: Some(entrance.home), ..context.clone() }
+    within(entrance, context)
+}
+
+fn within(entrance: Entrance, context: &Context) -> Context {
+    Context { named_home: Some(entrance.home.clone()), entrance: Some(entrance), ..context.clone() }
 }
 
 /// Where the run started, if its harness says so. A payload's folder follows the agent's `cd`.

@@ -1,17 +1,18 @@
 //! The tool calls of an MCP server on this machine, on their way to the server.
 
 use std::sync::OnceLock;
+use std::time::Instant;
 
 use serde_json::Value;
 use wakeline_core::runs::agents::{Arrival, Claimant, Folder, News, RemoteRun};
-use wakeline_core::{Code, Receipt, Result};
+use wakeline_core::{Code, Receipt, Result, Time};
 use wakeline_harness::Harness;
-use wakeline_host::System;
+use wakeline_host::{Host, System};
 
 use super::client::{Client, identity_header};
 use super::outbox::{Known, Outbox};
 use super::station::Station;
-use super::{courier, records, sources};
+use super::{backlog, courier, records, sources};
 
 pub struct RemoteCalls {
     station: Station,
@@ -19,12 +20,20 @@ pub struct RemoteCalls {
     arrival: Arrival,
     /// Looked at by the first call, since a client may only be listing the tools.
     folder: OnceLock<Folder>,
+    /// When that call was made. No call overtakes what the machine had queued by then.
+    began_at: OnceLock<Time>,
 }
 
 impl RemoteCalls {
     pub fn new(station: Station, arrival: Arrival) -> Result<RemoteCalls> {
         let client = Client::new(station.target.clone(), station.target.patience())?;
-        Ok(RemoteCalls { station, client, arrival, folder: OnceLock::new() })
+        Ok(RemoteCalls {
+            station,
+            client,
+            arrival,
+            folder: OnceLock::new(),
+            began_at: OnceLock::new(),
+        })
     }
 
     /// `session` is the conversation that Codex names with each call. None means that it was queued.
@@ -34,6 +43,13 @@ impl RemoteCalls {
         operation: &str,
         mut request: Value,
     ) -> Result<Option<Receipt>> {
+        if !self.station.is_connected() {
+            return Err(Code::Denied.because("this folder has been disconnected from its server"));
+        }
+        let began_at = *self.began_at.get_or_init(|| {
+            backlog::note_exits(&self.station);
+            System.now().into()
+        });
         let folder = self.folder.get_or_init(|| Folder::observe(&self.arrival.dir));
         let mut run = RemoteRun::new(&self.arrival, Folder { siblings: None, ..folder.clone() });
         if session.is_some() {
@@ -48,15 +64,23 @@ impl RemoteCalls {
                 log: None,
                 terminal: None,
                 is_over: false,
+                entrance: self.station.entrance.clone(),
             })?;
         }
         courier::provide(&self.station, &outbox);
         let token = self.arrival.token.as_deref();
         let caller = [identity_header(token, &Claimant::Mcp(Box::new(run.clone())))];
         let mut client = self.client.clone();
-        sources::read_for(&mut client, &caller, operation, &mut request)?;
+        let asked_at = Instant::now();
+        let deadline = asked_at + self.station.target.patience();
+        let caught_up = backlog::catch_up(&self.station, began_at, deadline);
+        client.count_wait(asked_at);
+        if caught_up.is_ok() {
+            sources::read_for(&mut client, &caller, operation, &mut request)?;
+        }
         let own_run = || if token.is_none() { Some(run) } else { None };
         records::send_or_queue(&self.station, operation, request, own_run, |request| {
+            caught_up?;
             let receipt = client.json(&format!("/api/{operation}"), &caller, request)?;
             serde_json::from_value(receipt)
                 .map_err(|_| Code::Unavailable.because("the server's answer is no receipt"))
@@ -66,7 +90,7 @@ impl RemoteCalls {
     /// The client has closed the connection.
     pub fn leave(&self) -> Result<()> {
         // A harness that has crashed closes it too, and that is no leaving.
-        if !self.arrival.process.is_in_sight(&System) {
+        if !self.arrival.process.is_in_sight(&System) || !self.station.is_connected() {
             return Ok(());
         }
         let outbox = Outbox::of(&self.station, &self.arrival.process)?;

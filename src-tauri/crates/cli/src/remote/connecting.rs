@@ -6,13 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use wakeline_core::kernel::TRAIL_FILE;
-use wakeline_core::runs::connections::{Connect, Connected, REGISTRY_FILE};
+use wakeline_core::kernel::{TRAIL_FILE, text};
+use wakeline_core::runs::connections::{Connect, Connected, has_connections};
 use wakeline_core::{Code, Error, Progress, Receipt, Result, Wakeline};
 use wakeline_host::{FileLock, System, create_private_dir};
 
 use super::client::Client;
+use super::outbox::Outbox;
 use super::station::Station;
+use super::{consent, routing};
 use crate::context::Context;
 use crate::render;
 
@@ -30,12 +32,30 @@ pub struct ConnectAnywhere {
 pub fn connect(typed: ConnectAnywhere, context: &Context) -> Result<()> {
     let ConnectAnywhere { request, answers_from_server } = typed;
     let dir = request.dir.clone().unwrap_or_else(|| ".".into());
-    let Some(mut station) = Station::of_command(context, &dir, false)? else {
-        if answers_from_server {
+    let mut receipt = match routing::of_connect(context, request.harness, &dir)? {
+        Some(station) => connect_to_server(station, request, answers_from_server, context)?,
+        None if answers_from_server => {
             return Err(Code::Invalid.because("--answers-from-server needs --server"));
         }
-        return context.show(&context.run(request)?, render::agents::connected);
+        None => context.run(request)?,
     };
+    if !receipt.data.dry_run {
+        // Any of them may have lost a connection, to an undo or to the one that replaces it.
+        for folder in Station::folders() {
+            if let Ok(Some(station)) = Station::read(&folder) {
+                receipt.data.next.extend(clear_up(&station)?);
+            }
+        }
+    }
+    context.show(&receipt, render::agents::connected)
+}
+
+fn connect_to_server(
+    mut station: Station,
+    mut request: Connect,
+    answers_from_server: bool,
+    context: &Context,
+) -> Result<Receipt<Connected>> {
     if request.shared {
         return Err(Code::Invalid
             .because("a server's key is personal, so --shared does not go with a server")
@@ -43,22 +63,43 @@ pub fn connect(typed: ConnectAnywhere, context: &Context) -> Result<()> {
                 "Settings that a team commits reach one through WAKELINE_SERVER and WAKELINE_KEY.",
             ));
     }
-    if !request.undo {
-        expect_agents_key(&station)?;
-        station.sends_text &= !request.no_text;
-        station.takes_answers = answers_from_server;
+    if request.undo {
+        return write_settings(&station, request, context);
     }
-    let is_dry_run = request.dry_run;
+    expect_agents_key(&station)?;
+    request.no_text |= consent::is_refused() || consent::is_refused_at_home(context);
+    station.sends_text = !request.no_text;
+    station.takes_answers = answers_from_server;
     let mut receipt = write_settings(&station, request, context)?;
-    if !receipt.data.undo {
-        receipt.data.next.extend(what_it_means(&station));
-    }
-    if !is_dry_run && !receipt.data.undo {
+    receipt.data.next.extend(what_it_means(&station)?);
+    if !receipt.data.dry_run {
+        if !station.sends_text {
+            consent::refuse()?;
+        }
         station.save()?;
-    } else if !is_dry_run && !station.folder.join(REGISTRY_FILE).exists() {
-        let _never_saved = fs::remove_file(station.key_file());
     }
-    context.show(&receipt, render::agents::connected)
+    Ok(receipt)
+}
+
+/// Holds back what disconnected runs had queued, and removes a key that no connection needs.
+/// Returns what the operator is to be told of that.
+fn clear_up(station: &Station) -> Result<Option<String>> {
+    let mut held_back = 0;
+    for outbox in Outbox::all(station) {
+        held_back += outbox.hold_back_disconnected(station)?;
+    }
+    if !has_connections(&station.folder) {
+        fs::remove_file(station.key_file()).map_err(Error::file(&station.key_file()))?;
+    }
+    if held_back == 0 {
+        return Ok(None);
+    }
+    Ok(Some(format!(
+        "{} still waited for {}, and will not be sent. See {}.",
+        text::counted(held_back, "report"),
+        station.target.url,
+        station.refused_folder().display()
+    )))
 }
 
 /// An agent can read this machine's files, and must find no key there that does more than it may.
@@ -102,7 +143,7 @@ fn remove_trail(folder: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-fn what_it_means(station: &Station) -> Vec<String> {
+fn what_it_means(station: &Station) -> Result<Vec<String>> {
     let mut told = vec![format!(
         "Runs and commands here now go to {}. The key is kept in {}.",
         station.target.url,
@@ -114,9 +155,14 @@ fn what_it_means(station: &Station) -> Vec<String> {
              keep_text is on. With --no-text, this machine sends none."
                 .to_owned(),
         );
+    } else {
+        told.push(format!(
+            "This machine sends no excerpts of prompts or answers, for as long as {} exists.",
+            consent::refusal_file()?.display()
+        ));
     }
     if station.takes_answers {
         told.push("An operator's browser can allow or deny what agents ask to do here.".to_owned());
     }
-    told
+    Ok(told)
 }

@@ -14,6 +14,7 @@ use wakeline_core::team::leases::ProcessId;
 use wakeline_core::{Code, Error, Result};
 use wakeline_host::{FileLock, Host, System};
 
+use super::backlog;
 use super::client::Client;
 use super::looks::Looks;
 use super::outbox::{Known, Outbox};
@@ -93,20 +94,13 @@ impl Courier {
             }
             sleep(if self.deliver(true).is_ok() { POLL } else { RETRY });
         }
-        // Nothing is known of one in another container. Its lease runs out by itself.
-        if !wakeline_host::is_out_of_sight(&self.process.started) {
-            let run = RemoteRun::of_process(self.process.clone());
-            if let Ok((queued, _)) = self.outbox.add(run, News::Exited, false) {
-                queued.leave_to_courier()?;
-            }
+        if let Err(error) = self.outbox.note_exit() {
+            tracing::warn!("the agent's exit was not queued: {error}");
         }
         let gone_at = Instant::now();
         while gone_at.elapsed() < RETRY_LIMIT && self.outbox.folder.exists() {
             match self.deliver(false) {
-                Ok(true) => {
-                    let folder = &self.outbox.folder;
-                    return std::fs::remove_dir_all(folder).map_err(Error::file(folder));
-                }
+                Ok(true) => return self.outbox.remove(),
                 Ok(false) => sleep(POLL),
                 Err(_) => sleep(RETRY),
             }
@@ -117,15 +111,11 @@ impl Courier {
     /// Returns whether the server has everything. All else waits for the queue, which says what runs there are.
     fn deliver(&mut self, is_running: bool) -> Result<bool> {
         let runs = self.follow_hooks(is_running)?;
-        for queued in self.outbox.queue() {
-            if queued.is_in_hand(&self.station) {
-                return Ok(false);
-            }
-            if let Some(mut report) = queued.read() {
-                report.resent_at = Some(System.now().into());
-                self.send(report)?;
-            }
-            queued.remove();
+        if !self.outbox.queue().is_empty() && !self.outbox.is_disconnected() {
+            backlog::send(&self.station, &self.client)?;
+        }
+        if !self.outbox.queue().is_empty() {
+            return Ok(false);
         }
         if is_running {
             self.beat(&runs)?;
@@ -138,9 +128,9 @@ impl Courier {
         Ok(true)
     }
 
-    /// Takes up what hooks have left here, and returns the runs.
+    /// Takes up what hooks have left here, and returns the runs that are still connected.
     fn follow_hooks(&mut self, is_running: bool) -> Result<Vec<Known>> {
-        for known in self.outbox.all_known() {
+        for known in self.outbox.connected_runs() {
             let is_wished = self.outbox.take_wish_for_look(&known.run);
             let looks = self.looks.entry(known.run.session.clone()).or_default();
             looks.is_due |= is_wished || !is_running;
@@ -155,12 +145,12 @@ impl Courier {
             }
         }
         // Again, since a hook asks for a look only after it has noted the end of its run.
-        Ok(self.outbox.all_known())
+        Ok(self.outbox.connected_runs())
     }
 
     fn beat(&mut self, runs: &[Known]) -> Result<()> {
         let ttl = runs.iter().filter_map(|known| known.run.ttl).map(|ttl| ttl.duration() / 3).min();
-        if self.beat_at.elapsed() < ttl.unwrap_or(HEARTBEAT).min(HEARTBEAT) {
+        if runs.is_empty() || self.beat_at.elapsed() < ttl.unwrap_or(HEARTBEAT).min(HEARTBEAT) {
             return Ok(());
         }
         self.client.tell(&RemoteRun::of_process(self.process.clone()), News::Alive)?;
@@ -219,12 +209,8 @@ impl Courier {
         Ok(())
     }
 
-    /// For what happened once. It fails only if it should be sent again.
     fn send(&self, mut report: Report) -> Result<()> {
-        match self.client.report_to_fit(&mut report) {
-            Err(error) if error.code == Code::Unavailable => Err(error),
-            Err(refusal) => self.outbox.keep_refused(&self.station, &report, &refusal),
-            Ok(_) => Ok(()),
-        }
+        let answered = self.client.report_to_fit(&mut report).map(drop);
+        self.outbox.settle(&self.station, answered, &report)
     }
 }

@@ -1,6 +1,6 @@
 //! Sends a command to a server as its operation's JSON request, and prints what comes back.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ArgMatches;
@@ -15,8 +15,7 @@ use wakeline_server::{BODY_LIMIT, is_open_to_any};
 
 use super::client::{Client, identity_header};
 use super::records::{enclosing_run, send_or_queue};
-use super::sources;
-use super::station::Station;
+use super::{routing, sources};
 use crate::command::Command;
 use crate::context::Context;
 use crate::{mcp, output};
@@ -32,7 +31,7 @@ pub fn run_here_or_there(command: &Command, matches: &ArgMatches, context: &Cont
         return (command.run)(matches, context);
     }
     let is_agents = Claimant::is_agents_shell(&System);
-    let Some(station) = Station::of_command(context, Path::new("."), is_agents)? else {
+    let Some(station) = routing::of_command(context, is_agents)? else {
         return (command.run)(matches, context);
     };
     let Some(sendable) = command.sendable.as_ref().filter(|it| is_open_to_any(it.operation)) else {

@@ -10,9 +10,9 @@ use wakeline_harness::{Moment, Payload, codex};
 use wakeline_host::{Host, System};
 
 use super::client::Client;
-use super::courier;
 use super::outbox::{Known, Outbox, Queued};
 use super::station::Station;
+use super::{backlog, courier};
 
 /// With less time left than this, a hook stops waiting for those ahead of it.
 const TIME_TO_SEND: Duration = Duration::from_millis(200);
@@ -30,7 +30,11 @@ pub struct Reported {
 pub fn report(station: &Station, payload: &Payload, mut hook: Hook) -> Result<Reported> {
     let outbox = Outbox::of(station, &hook.arrival.process)?;
     let known = outbox.known(hook.arrival.session.as_deref());
-    let (run, mut now_known) = observe(known.as_ref(), &hook);
+    let is_new = known.as_ref().is_none_or(|known| known.is_over);
+    if is_new {
+        backlog::note_exits(station);
+    }
+    let (run, mut now_known) = observe(station, known.as_ref(), &hook);
     hook.note_commands(&System);
     hook.save_commits(payload, &outbox.folder, None);
     let mut replaced = None;
@@ -43,7 +47,7 @@ pub fn report(station: &Station, payload: &Payload, mut hook: Hook) -> Result<Re
     let deadline = Instant::now() + station.target.patience();
     if let Some(replaced) = replaced
         && let Err(error) =
-            outbox.close(replaced).and_then(|it| send(station, &outbox, it, deadline))
+            outbox.close(replaced).and_then(|it| send(station, &outbox, it, is_new, deadline))
     {
         tracing::debug!("the end of the conversation before this one has not arrived: {error}");
     }
@@ -62,7 +66,7 @@ pub fn report(station: &Station, payload: &Payload, mut hook: Hook) -> Result<Re
     }
     courier::provide(station, &outbox);
 
-    let context = send(station, &outbox, added?, deadline)?;
+    let context = send(station, &outbox, added?, is_new, deadline)?;
     let notice = if injects { outbox.take_notice() } else { None };
     let told = Vec::from_iter(notice.into_iter().chain(context));
     let context = if told.is_empty() { None } else { Some(told.join("\n\n")) };
@@ -70,7 +74,7 @@ pub fn report(station: &Station, payload: &Payload, mut hook: Hook) -> Result<Re
 }
 
 /// Where a run works stays where it started, however its agent changes folder.
-fn observe(known: Option<&Known>, hook: &Hook) -> (RemoteRun, Known) {
+fn observe(station: &Station, known: Option<&Known>, hook: &Hook) -> (RemoteRun, Known) {
     let folder = match known.and_then(|known| known.run.folder.clone()) {
         Some(folder) if hook.moment != Moment::Started => folder.revisit(),
         _ => Folder::observe(&hook.arrival.dir),
@@ -86,6 +90,7 @@ fn observe(known: Option<&Known>, hook: &Hook) -> (RemoteRun, Known) {
         log,
         terminal: known.and_then(|known| known.terminal.clone()),
         is_over: hook.moment == Moment::Ended || (has_ended && hook.moment != Moment::Started),
+        entrance: station.entrance.clone(),
     };
     (run, now_known)
 }
@@ -118,14 +123,18 @@ fn find_terminal(outbox: &Outbox, hook: &Hook) -> (Option<ProcessId>, Option<Kno
     }
 }
 
-/// What the server does not hear in time is left to the courier.
+/// What the server does not hear in time is left to the courier. A new run gets its peer only after
+/// the machine's backlog, which may hold the end of the run that had that peer.
 fn send(
     station: &Station,
     outbox: &Outbox,
     (queued, report): (Queued, Report),
+    is_new: bool,
     deadline: Instant,
 ) -> Result<Option<String>> {
-    let answered = send_in_turn(station, outbox, &queued, &report, deadline);
+    let caught_up = if is_new { backlog::catch_up(station, report.at, deadline) } else { Ok(()) };
+    let answered =
+        caught_up.and_then(|()| send_in_turn(station, outbox, &queued, &report, deadline));
     match &answered {
         Err(error) if error.code == Code::Unavailable => queued.leave_to_courier()?,
         Err(refusal) => {
@@ -159,7 +168,7 @@ fn send_in_turn(
     Ok(Client::new(station.target.clone(), patience)?.report(report)?.context)
 }
 
-/// Waits for as long as the agent lives, and this is its newest doorbell. Returns whether to wake it.
+/// Waits for as long as the agent lives and is connected, and this is its newest doorbell. Returns whether to wake it.
 pub fn wait_for_ring(station: &Station, hook: &Hook) -> Result<bool> {
     let process = &hook.arrival.process;
     let newest = Outbox::of(station, process)?.folder.join("doorbell");
@@ -174,6 +183,7 @@ pub fn wait_for_ring(station: &Station, hook: &Hook) -> Result<bool> {
     loop {
         sleep(DOORBELL_POLL);
         if !process.is_in_sight(&System)
+            || !station.is_connected()
             || std::fs::read_to_string(&newest).ok() != Some(own.clone())
         {
             return Ok(false);

@@ -14,26 +14,32 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use wakeline_core::kernel::text::printable;
 use wakeline_core::runs::agents::{News, RemoteRun, Report, RunWatch};
+use wakeline_core::runs::connections::Entrance;
 use wakeline_core::team::leases::ProcessId;
 use wakeline_core::{Code, Error, Result, Time};
 use wakeline_host::{
-    FileLock, FileMode, Host, System, create_private_dir, create_private_file, replace_file,
+    FileLock, FileMode, Host, System, create_private_dir, create_private_file, is_out_of_sight,
+    replace_file,
 };
 
 use super::station::Station;
 
 /// Past this, hooks from within a turn are left out.
 const ROUTINE_LIMIT: usize = 1000;
-/// Past this, any report is.
+/// Past this, any report is, but the exit that frees the peer for the next run.
 const QUEUE_LIMIT: usize = 2000;
 /// How many refused reports a station keeps. The oldest go first.
 const REFUSED_LIMIT: usize = 200;
+
+/// The file that says that the exit of the process has been queued.
+const EXIT_NOTED: &str = "exited";
 
 /// A report that its own hook is still sending has this extension.
 const IN_HAND: &str = "sending";
 /// So long after its patience has run out, that hook has been killed.
 const HAND_GRACE: Duration = Duration::from_secs(2);
 
+#[derive(Clone)]
 pub struct Outbox {
     pub folder: PathBuf,
 }
@@ -46,6 +52,14 @@ pub struct Known {
     /// The terminal UI that shows it, where a daemon hosts it.
     pub terminal: Option<ProcessId>,
     pub is_over: bool,
+    /// The connection that let it in, if one did.
+    pub entrance: Option<Entrance>,
+}
+
+impl Known {
+    fn is_connected(&self) -> bool {
+        self.entrance.as_ref().is_none_or(Entrance::is_open)
+    }
 }
 
 /// A report's place in the queue.
@@ -53,6 +67,12 @@ pub struct Known {
 pub struct Queued(PathBuf);
 
 impl Queued {
+    /// When its report was made, which is its name.
+    pub fn at(&self) -> Time {
+        let name = self.0.file_stem().unwrap_or_default().to_string_lossy();
+        Time::from_millis(name.parse().unwrap_or_default())
+    }
+
     pub fn is_in_hand(&self, station: &Station) -> bool {
         let limit = station.target.patience() + HAND_GRACE;
         let age =
@@ -117,7 +137,7 @@ impl Outbox {
         let clock = self.folder.join("clock");
         let _turn = FileLock::take(&self.folder.join("queue.lock")).map_err(Error::file(&clock))?;
         let limit = if is_routine { ROUTINE_LIMIT } else { QUEUE_LIMIT };
-        if self.queue().len() >= limit {
+        if self.queue().len() >= limit && !matches!(news, News::Exited) {
             let error =
                 Code::TooLarge.because(format!("{limit} reports already wait for the server"));
             self.note(&error)?;
@@ -164,12 +184,71 @@ impl Outbox {
         Ok(added)
     }
 
+    /// Queues the end of its process, once, if that has come.
+    pub fn note_exit(&self) -> Result<()> {
+        if self.unnoted_exit().is_none() {
+            return Ok(());
+        }
+        let lock = self.folder.join("exit.lock");
+        let _turn = FileLock::take(&lock).map_err(Error::file(&lock))?;
+        let Some(process) = self.unnoted_exit() else { return Ok(()) };
+        let (queued, _) = self.add(RemoteRun::of_process(process), News::Exited, false)?;
+        queued.leave_to_courier()?;
+        write(&self.folder.join(EXIT_NOTED), &true)
+    }
+
+    fn unnoted_exit(&self) -> Option<ProcessId> {
+        if self.folder.join(EXIT_NOTED).exists() {
+            return None;
+        }
+        let process = self.process()?;
+        // Nothing is known of one in another container. Its lease runs out by itself.
+        let may_live = process.is_in_sight(&System) || is_out_of_sight(&process.started);
+        if may_live || self.is_disconnected() { None } else { Some(process) }
+    }
+
+    /// Its process is forgotten first, so that nobody notes the exit again meanwhile.
+    pub fn remove(&self) -> Result<()> {
+        fs::remove_file(self.folder.join("process.json"))
+            .and_then(|()| fs::remove_dir_all(&self.folder))
+            .map_err(Error::file(&self.folder))
+    }
+
     pub fn known(&self, session: Option<&str>) -> Option<Known> {
         read(&self.file_of("runs", session))
     }
 
     pub fn all_known(&self) -> Vec<Known> {
         files_in(&self.folder.join("runs")).iter().filter_map(|file| read(file)).collect()
+    }
+
+    /// Those whose connection has not been undone. Nothing is sent of the others.
+    pub fn connected_runs(&self) -> Vec<Known> {
+        self.all_known().into_iter().filter(Known::is_connected).collect()
+    }
+
+    /// Whether that goes for all of its runs, and so for their process.
+    pub fn is_disconnected(&self) -> bool {
+        let runs = self.all_known();
+        !runs.is_empty() && !runs.iter().any(Known::is_connected)
+    }
+
+    /// Takes the reports of disconnected runs out of the queue, and counts them.
+    pub fn hold_back_disconnected(&self, station: &Station) -> Result<usize> {
+        let mut runs = self.all_known();
+        runs.retain(|known| !known.is_connected());
+        let is_all = self.is_disconnected();
+        let error = Code::Cancelled.because("its folder was disconnected from the server");
+        let mut count = 0;
+        for queued in self.queue() {
+            let Some(report) = queued.read() else { continue };
+            if is_all || runs.iter().any(|known| known.run.session == report.run.session) {
+                self.keep_refused(station, &report, &error)?;
+                queued.remove();
+                count += 1;
+            }
+        }
+        Ok(count)
     }
 
     pub fn remember(&self, known: &Known) -> Result<()> {
@@ -192,9 +271,19 @@ impl Outbox {
         fs::remove_file(self.file_of("due", run.session.as_deref())).is_ok()
     }
 
+    /// Takes the server's answer to what happened once. It fails only if that should be sent again.
+    pub fn settle(&self, station: &Station, answered: Result<()>, report: &Report) -> Result<()> {
+        match answered {
+            Err(refusal) if refusal.code != Code::Unavailable => {
+                self.keep_refused(station, report, &refusal)
+            }
+            answered => answered,
+        }
+    }
+
     /// Keeps a report that the server will never take, and has the agent told.
     pub fn keep_refused(&self, station: &Station, report: &Report, error: &Error) -> Result<()> {
-        let folder = station.folder.join("refused");
+        let folder = station.refused_folder();
         create_private_dir(&folder).map_err(Error::file(&folder))?;
         for old in files_in(&folder).iter().rev().skip(REFUSED_LIMIT - 1) {
             let _another_was_first = fs::remove_file(old);

@@ -56,9 +56,15 @@ fn new_key() -> String {
 
 /// The run that a command was started in, by the signs that the server goes by. It does not guess.
 pub fn enclosing_run(station: &Station, command: &Claimant) -> Option<RemoteRun> {
-    let Claimant::Command { ancestors, conversations, .. } = command else { return None };
+    let mut runs = runs_around(station, command);
+    if runs.len() == 1 { runs.pop() } else { None }
+}
+
+/// The station's runs that a command may have been started in.
+pub fn runs_around(station: &Station, command: &Claimant) -> Vec<RemoteRun> {
+    let Claimant::Command { ancestors, conversations, .. } = command else { return Vec::new() };
     let mut live = Vec::new();
-    for known in Outbox::all(station).iter().flat_map(Outbox::all_known) {
+    for known in Outbox::all(station).iter().flat_map(Outbox::connected_runs) {
         let process = &known.run.process;
         if !known.is_over && (process.is_in_sight(&System) || is_out_of_sight(&process.started)) {
             live.push(known.run);
@@ -71,8 +77,8 @@ pub fn enclosing_run(station: &Station, command: &Claimant) -> Option<RemoteRun>
     if live.iter().any(is_named) {
         live.retain(is_named);
     } else {
-        let host = ancestors.iter().find(|above| live.iter().any(|run| run.process == **above))?;
-        live.retain(|run| run.process == *host);
+        let host = ancestors.iter().find(|above| live.iter().any(|run| run.process == **above));
+        live.retain(|run| Some(&run.process) == host);
     }
-    if live.len() == 1 { live.pop() } else { None }
+    live
 }

@@ -29,7 +29,12 @@ pub fn find_hooks_entrance(
     if entrance.is_none() && !dir.exists() {
         entrance = homes.iter().find_map(|home| noted_entrance(home, payload));
     }
-    let entrance = entrance?;
+    let mut entrance = entrance?;
+    if let (Some(id), Some(folder)) = (&entrance.id, entrance.moved_to.take())
+        && let Err(error) = Registry::note_move(&entrance.home, id, &folder)
+    {
+        tracing::debug!("the repository's new place was not noted: {error}");
+    }
     if let Err(cause) = update_note(&entrance, payload, now) {
         tracing::debug!("this run is heard only while its folder exists: {cause}");
     }
@@ -49,8 +54,15 @@ fn notes_folder(home: &Path) -> PathBuf {
 fn noted_entrance(home: &Path, payload: &Payload) -> Option<Entrance> {
     let id = fs::read_to_string(note_file(home, payload)?).ok()?;
     let registry = Registry::read(home).ok()?;
-    let peer = registry.with_id(&id)?.peer.clone();
-    Some(Entrance { home: home.to_owned(), peer, plain_root: None, id: Some(id) })
+    let connection = registry.with_id(&id)?;
+    Some(Entrance {
+        home: home.to_owned(),
+        harness: connection.harness,
+        peer: connection.peer.clone(),
+        plain_root: None,
+        id: Some(id),
+        moved_to: None,
+    })
 }
 
 fn update_note(entrance: &Entrance, payload: &Payload, now: Time) -> io::Result<()> {

@@ -144,13 +144,12 @@ impl Connect {
         if self.shared {
             return self.share(setup, here);
         }
+        let reach = if self.peer.is_some() { Reach::OneTree } else { Reach::Repository };
+        setup.take_from_others(&here.root, reach)?;
         setup.install()?;
-        if let Some(peer) = &self.peer {
-            return setup.register(&here.root, Reach::OneTree, Some(peer));
-        }
-        setup.register(&here.root, Reach::Repository, None)?;
+        setup.register(&here.root, reach, self.peer.as_deref())?;
         let found = setup.registry.find(self.harness, &here.root);
-        if found.is_some_and(|found| found.connection.peer.is_some()) {
+        if self.peer.is_none() && found.is_some_and(|found| found.connection.peer.is_some()) {
             setup.tell("This work tree keeps the peer that it was connected as, until --undo.");
         }
         Ok(())

@@ -1,11 +1,11 @@
 //! What `doctor` finds about one harness's connection.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wakeline_harness::{File, Files, Harness, Installed, Launch, Scope};
 
 use super::doctor::{Finding, Verdict};
-use super::{find_entrance, is_same_path, project};
+use super::{find_entrance, is_same_path, listed_homes, project};
 use crate::kernel::prelude::*;
 use crate::sources::worktrees::WorkTree;
 
@@ -19,9 +19,7 @@ pub fn findings(
 ) -> Vec<Finding> {
     let check = Check { call, harness, here };
     let mut homes = vec![call.app.home().to_owned()];
-    if let Some(launch) = Files::personal(harness).hook_launch() {
-        homes.extend(launch.if_connected.iter().map(PathBuf::from));
-    }
+    homes.extend(listed_homes(harness));
     let mut findings = Vec::new();
     let mut personal_home = None;
     let mut bare = Vec::new();

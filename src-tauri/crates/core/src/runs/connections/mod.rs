@@ -11,6 +11,7 @@ mod echoes;
 mod gate;
 mod git_health;
 mod health;
+mod other_homes;
 mod project;
 mod registry;
 mod setup;
@@ -18,14 +19,15 @@ mod worktrees;
 
 use std::path::{Path, PathBuf};
 
+use wakeline_git::{Git, Repository};
 use wakeline_host::real_path;
 
 pub use admitted::find_hooks_entrance;
 pub use connect::{Connect, Connected};
 pub use doctor::{Diagnosis, Doctor, Finding, Verdict};
 pub use echoes::is_echo;
-pub use gate::{Entrance, find_entrance};
-pub use registry::REGISTRY_FILE;
+pub use gate::{Entrance, find_entrance, listed_homes};
+pub use registry::{REGISTRY_FILE, has_connections};
 pub use worktrees::{ConnectWorktree, ListWorktrees, WorktreeList};
 
 use crate::kernel::prelude::*;
@@ -42,11 +44,16 @@ impl Concept for Connections {
 /// The work trees of this one's repository with their branches, or else the folder alone.
 fn trees_of(here: &WorkTree) -> Result<Vec<(PathBuf, Option<String>)>> {
     let Some(repository) = &here.repository else { return Ok(vec![(here.root.clone(), None)]) };
-    let present =
-        repository.worktrees()?.into_iter().filter(|tree| !tree.bare && tree.path.is_dir());
+    // A copy of a repository lists the original's work trees.
+    let is_anothers = |path: &Path| {
+        Repository::at_root(Git::at(path))
+            .is_some_and(|owner| !is_same_path(&owner.common_dir, &repository.common_dir))
+    };
+    let mut present = repository.worktrees()?;
+    present.retain(|tree| !tree.bare && tree.path.is_dir() && !is_anothers(&tree.path));
     // Git lists a submodule's or a separated work tree under its Git folder.
     let root = |path: PathBuf| if path == repository.git_dir { here.root.clone() } else { path };
-    Ok(present.map(|tree| (root(tree.path), tree.branch)).collect())
+    Ok(present.into_iter().map(|tree| (root(tree.path), tree.branch)).collect())
 }
 
 fn roots_of(here: &WorkTree) -> Result<Vec<PathBuf>> {

@@ -7,6 +7,7 @@ use wakeline_harness::{Files, Harness, Installed, Launch, Plan};
 use wakeline_host::FileLock;
 
 use super::connect::{Connected, FileChange};
+use super::other_homes::OtherHomes;
 use super::registry::{Connection, Marker, Reach, Registry};
 use super::utf8;
 use crate::kernel::prelude::*;
@@ -16,6 +17,7 @@ pub struct Setup<'a> {
     call: &'a Call<'a>,
     pub harness: Harness,
     pub registry: Registry,
+    others: OtherHomes,
     pub plan: Plan,
     /// The work trees whose project settings will no longer start Wakeline.
     pub withdrawn: Vec<PathBuf>,
@@ -28,18 +30,14 @@ pub struct Setup<'a> {
 
 impl<'a> Setup<'a> {
     pub fn begin(call: &'a Call<'a>, harness: Harness, is_dry_run: bool) -> Result<Setup<'a>> {
-        let mut turn = None;
-        if !is_dry_run {
-            let folder = call.app.home().join("locks");
-            wakeline_host::create_private_dir(&folder).map_err(Error::file(&folder))?;
-            turn = Some(FileLock::take(&folder.join("connect")).map_err(Error::file(&folder))?);
-        }
+        let turn = if is_dry_run { None } else { Some(Registry::lock(call.app.home())?) };
         let registry = Registry::read(call.app.home())?;
         let plan = Plan::new(registry.layouts.clone());
         Ok(Setup {
             call,
             harness,
             registry,
+            others: OtherHomes::read(harness, call.app.home()),
             plan,
             withdrawn: Vec::new(),
             has_peers: true,
@@ -69,7 +67,7 @@ impl<'a> Setup<'a> {
         let files = Files::personal(self.harness);
         let installed = Installed::read(&files)?;
         let mut homes = installed.launch().map(|it| it.if_connected.clone()).unwrap_or_default();
-        homes.retain(|home| self.is_own_home(home) || self.has_connections(home));
+        homes.retain(|home| self.is_own_home(home) || self.others.is_in_use(Path::new(home)));
         if !homes.iter().any(|home| self.is_own_home(home)) {
             homes.push(utf8(self.call.app.home())?);
         }
@@ -94,7 +92,9 @@ impl<'a> Setup<'a> {
             return Ok(());
         }
         let listed = launch.if_connected.len();
-        launch.if_connected.retain(|home| !self.is_own_home(home) && self.has_connections(home));
+        launch
+            .if_connected
+            .retain(|home| !self.is_own_home(home) && self.others.is_in_use(Path::new(home)));
         if launch.if_connected.is_empty() {
             for file in &files.list {
                 self.plan.disconnect(&files, file, None)?;
@@ -109,14 +109,6 @@ impl<'a> Setup<'a> {
         super::is_same_path(Path::new(home), self.call.app.home())
     }
 
-    /// A registry that cannot be read may have some.
-    fn has_connections(&self, home: &str) -> bool {
-        match Registry::read(Path::new(home)) {
-            Ok(registry) => registry.of(self.harness).next().is_some(),
-            Err(_) => true,
-        }
-    }
-
     /// Records that the repository at `root`, or that work tree alone, is connected.
     pub fn register(&mut self, root: &Path, reach: Reach, peer: Option<&str>) -> Result<()> {
         let harness = self.harness;
@@ -126,7 +118,8 @@ impl<'a> Setup<'a> {
         }
         if let Some(repository) = repository_at(root) {
             let marker = Marker::of(&repository, harness, reach);
-            let id = match marker.id().filter(|id| self.registry.with_id(id).is_some()) {
+            let known = self.registry.of_marker(&repository, &marker);
+            let id = match known.and_then(|known| known.id.clone()) {
                 Some(id) => id,
                 None => self.new_id(&marker)?,
             };
@@ -148,25 +141,36 @@ impl<'a> Setup<'a> {
         Ok(())
     }
 
+    /// Ends the connections to other homes that a new one of this reach replaces.
+    pub fn take_from_others(&mut self, root: &Path, reach: Reach) -> Result<()> {
+        let repository = repository_at(root);
+        let mut replaced = self.others.release(root, repository.as_ref(), Reach::OneTree);
+        if reach == Reach::Repository {
+            replaced.extend(self.others.release(root, repository.as_ref(), reach));
+        }
+        for released in replaced {
+            if let Some(marker) = released.marker {
+                self.plan.write(&marker.git_dir, &marker.path, None)?;
+            }
+            self.tell(format!("This replaces its connection to {}.", released.home.display()));
+        }
+        Ok(())
+    }
+
     pub fn unregister(&mut self, root: &Path, reach: Reach) -> Result<()> {
         let harness = self.harness;
-        let connections = &mut self.registry.connections;
-        connections.retain(|known| known.harness != harness || !known.is_plain_folder(root));
-        let Some(repository) = repository_at(root) else { return Ok(()) };
-        if reach == Reach::Repository {
+        let repository = repository_at(root);
+        if let Some(marker) = self.registry.remove(harness, root, repository.as_ref(), reach) {
+            self.plan.write(&marker.git_dir, &marker.path, None)?;
+        }
+        if reach == Reach::Repository
+            && let Some(repository) = repository
+        {
             // Work trees that were removed took their markers with them.
             let folder = as_text(repository.main_folder());
-            connections.retain(|known| {
+            self.registry.connections.retain(|known| {
                 known.harness != harness || known.reach != Reach::OneTree || known.folder != folder
             });
-        }
-        let marker = Marker::of(&repository, harness, reach);
-        // An id that this home does not know may be another home's.
-        if let Some(id) = marker.id()
-            && self.registry.with_id(&id).is_some()
-        {
-            self.registry.connections.retain(|known| known.id.as_ref() != Some(&id));
-            self.plan.write(&marker.git_dir, &marker.path, None)?;
         }
         Ok(())
     }
@@ -214,6 +218,8 @@ impl<'a> Setup<'a> {
     pub fn finish(mut self, worktrees: Vec<PathBuf>) -> Result<Connected> {
         let home = self.call.app.home();
         self.registry.layouts = self.plan.layouts().clone();
+        self.others.pass_on_layouts(&mut self.registry);
+        self.others.write(&mut self.plan)?;
         self.plan.write(home, &Registry::path(home), self.registry.text()?)?;
         if !self.is_dry_run {
             self.plan.apply()?;
