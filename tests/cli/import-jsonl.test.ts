@@ -27,6 +27,19 @@ test("two equal lines are two deeds, and a repeat adds only what is new", async 
   expect(await importDeeds(home, [...lines, DEED])).toMatchObject({ deeds: 1, repeated: 4 });
 });
 
+test("a line is known again under its peer's new handle, and under its id", async ({ home }) => {
+  const lines = (peer: string) => [
+    { ...DEED, peer },
+    { ...DEED, peer, key: "a" },
+    { peer, at: DEED.at, name: "Grey Heron" },
+  ];
+  await importDeeds(home, lines("heron"));
+  await home.ok(["peer", "handle", "heron", "grey"]);
+  for (const peer of ["Grey", (await home.ok(["peer", "show", "grey"])).id]) {
+    expect(await importDeeds(home, lines(peer))).toMatchObject({ deeds: 0, repeated: 3 });
+  }
+});
+
 test("a file as people save it gives the same deeds as a clean one", async ({ home }) => {
   await importDeeds(home, [DEED, { ...DEED, text: "Café" }]);
   const first = JSON.stringify({ ...DEED, at: "2026-03-02T12:00:00+02:00" });

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::is_future;
-use super::labels::{CheckedLabel, Holders, Label};
+use super::labels::{Aliases, CheckedLabel, Holders, Label};
 use super::line::{Checker, LINE_LIMIT, LineId, ValidDeed, ValidLine};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, RecordAdded, RecordKind, Recorded};
@@ -83,7 +83,13 @@ fn spool(call: &Call, path: &Path) -> Result<(File, u64)> {
     let mut file = tempfile::tempfile().map_err(spool_failed)?;
     let mut spool = wakeline_host::synced_in_steps(&file);
     let mut checker = Checker::default();
-    let mut batch = Batch { path, lines: Vec::new(), bytes: 0, holders: Holders::default() };
+    let mut batch = Batch {
+        path,
+        lines: Vec::new(),
+        bytes: 0,
+        holders: Holders::default(),
+        aliases: Aliases::default(),
+    };
     let mut bytes = Vec::new();
     let mut count = 0;
     for number in 1.. {
@@ -128,6 +134,7 @@ struct Batch<'a> {
     bytes: usize,
     /// Of all the lines so far.
     holders: Holders,
+    aliases: Aliases,
 }
 
 impl Batch<'_> {
@@ -136,7 +143,12 @@ impl Batch<'_> {
         let mut checked = Vec::with_capacity(self.lines.len());
         call.read(|reader| {
             for (number, line) in self.lines.drain(..) {
-                match compare_with_trail(reader, &mut self.holders, line) {
+                match compare_with_trail(
+                    reader,
+                    &mut self.holders,
+                    self.aliases.of(reader, &line.handle)?,
+                    line,
+                ) {
                     Ok(line) => checked.push(line),
                     Err(error) => return Err(at_line(error, self.path, number)),
                 }
@@ -151,7 +163,12 @@ impl Batch<'_> {
     }
 }
 
-fn compare_with_trail(reader: &Reader, holders: &mut Holders, line: ValidLine) -> Result<Checked> {
+fn compare_with_trail(
+    reader: &Reader,
+    holders: &mut Holders,
+    aliases: &[String],
+    line: ValidLine,
+) -> Result<Checked> {
     let ValidLine { handle, at, labels, deed } = line;
     let holder = holders.of_line(reader, &handle)?;
     let mut checked = Checked { handle, at, labels: Vec::new(), deed: None };
@@ -159,28 +176,35 @@ fn compare_with_trail(reader: &Reader, holders: &mut Holders, line: ValidLine) -
         if let Label::Handle(handle) = &label {
             holders.give(reader, handle, &holder)?;
         }
-        checked.labels.push(CheckedLabel::new(reader, &checked.handle, at, label)?);
+        checked.labels.push(CheckedLabel::new(reader, &checked.handle, aliases, at, label)?);
     }
     if let Some(deed) = deed {
-        checked.deed = Some(compare_deed(reader, at, deed)?);
+        checked.deed = Some(compare_deed(reader, aliases, at, deed)?);
     }
     Ok(checked)
 }
 
 /// Refuses a deed whose key is on the trail with other content.
-fn compare_deed(reader: &Reader, at: Time, deed: ValidDeed) -> Result<CheckedDeed> {
+fn compare_deed(
+    reader: &Reader,
+    aliases: &[String],
+    at: Time,
+    deed: ValidDeed,
+) -> Result<CheckedDeed> {
     let ValidDeed { id, old_id, recorded } = deed;
     let mut key = id.retry_key(reader);
+    let under_aliases = aliases.iter().map(|alias| id.under(alias, at, &recorded));
+    for earlier in old_id.into_iter().chain(under_aliases) {
+        let earlier_key = earlier.retry_key(reader);
+        if deeds::first_with_key(reader, &earlier_key)?.is_some() {
+            key = earlier_key;
+            break;
+        }
+    }
     if matches!(id, LineId::Keyed { .. })
         && let Some(first) = deeds::first_with_key(reader, &key)?
     {
         deeds::expect_same(reader, first, RecordKind::Deed, &recorded, Tier::Shared, Some(at))?;
-    }
-    if let Some(old_id) = old_id {
-        let old_key = old_id.retry_key(reader);
-        if deeds::first_with_key(reader, &old_key)?.is_some() {
-            key = old_key;
-        }
     }
     let masked = recorded.masked();
     Ok(CheckedDeed { key, is_masked: masked != recorded, recorded: masked })

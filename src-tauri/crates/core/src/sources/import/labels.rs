@@ -22,15 +22,26 @@ pub struct CheckedLabel {
 }
 
 impl CheckedLabel {
-    /// A label is known again by its line's peer and time, and by its own text.
-    pub fn new(reader: &Reader, peer: &str, at: Time, mut label: Label) -> Result<CheckedLabel> {
+    /// A label is known again by its line's peer, under any of its `aliases` too, its time and its text.
+    pub fn new(
+        reader: &Reader,
+        peer: &str,
+        aliases: &[String],
+        at: Time,
+        mut label: Label,
+    ) -> Result<CheckedLabel> {
         peers::expect_past(reader, at)?;
         let (purpose, text) = match &label {
             Label::Name(name) => ("imported name", name),
             Label::Handle(handle) => ("imported handle", handle),
         };
-        let key =
-            reader.keyed(purpose, &[&peer.to_ascii_lowercase(), &at.to_string(), text.as_str()]);
+        let key_under = |peer: &str| reader.keyed(purpose, &[peer, &at.to_string(), text.as_str()]);
+        let mut key = key_under(&peer.to_ascii_lowercase());
+        for earlier in aliases.iter().map(|alias| key_under(alias)) {
+            if names::is_entered(reader, &earlier)? {
+                key = earlier;
+            }
+        }
         let mut is_masked = false;
         if let Label::Name(name) = &mut label {
             let masked = mask_secrets(name);
@@ -72,7 +83,8 @@ impl Holders {
             let error =
                 Code::Conflict.because(format!("the handle {handle:?} belongs to another peer"));
             return Err(error.hint(
-                "Put the line that gives a handle before those that use it, or link the two peers.",
+                "Put the line that gives a handle before those that use it. If both peers exist, leave \
+                 `handle` out and link them: each keeps its own handles.",
             ));
         }
         self.0.insert(lowercase, holder.to_owned());
@@ -84,5 +96,26 @@ impl Holders {
             return Ok(Some(holder.clone()));
         }
         Ok(peers::by_id_or_handle(db, handle)?.map(|member| member.id.to_string()))
+    }
+}
+
+/// What else an earlier import may have called each peer: its id and its other handles, in lower case.
+#[derive(Default)]
+pub struct Aliases(HashMap<String, Vec<String>>);
+
+impl Aliases {
+    pub fn of(&mut self, db: &Db, peer: &str) -> Result<&[String]> {
+        let typed = peer.to_ascii_lowercase();
+        if !self.0.contains_key(&typed) {
+            let mut aliases = Vec::new();
+            if let Some(member) = peers::by_id_or_handle(db, &typed)? {
+                aliases = peers::own_handles(db, &member.id)?;
+                aliases.push(member.id.to_string());
+            }
+            aliases.iter_mut().for_each(|alias| alias.make_ascii_lowercase());
+            aliases.retain(|alias| *alias != typed);
+            self.0.insert(typed.clone(), aliases);
+        }
+        Ok(&self.0[&typed])
     }
 }

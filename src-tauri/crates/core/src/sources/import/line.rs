@@ -59,6 +59,19 @@ impl LineId {
             }
         }
     }
+
+    /// The id of the same line with `owner`, in lower case, as its `peer`.
+    pub fn under(&self, owner: &str, at: Time, recorded: &Recorded) -> LineId {
+        match self {
+            LineId::Keyed { key, .. } => {
+                LineId::Keyed { owner: owner.to_owned(), key: key.clone() }
+            }
+            LineId::Unkeyed { occurrence, .. } => LineId::Unkeyed {
+                content: fingerprint(&(owner, at, recorded)),
+                occurrence: *occurrence,
+            },
+        }
+    }
 }
 
 /// Short, so that a million lines fit in memory.
