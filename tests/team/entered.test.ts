@@ -99,6 +99,32 @@ test.for([
   expect((await home.ok(["roster"])).total).toBe(0);
 });
 
+test("a name that is entered for a linked peer stays that peer's", async ({ home }) => {
+  for (const handle of ["ada", "bob"]) await home.ok(["peer", "add", handle]);
+  await home.ok(["peer", "link", "bob", "ada"]);
+  await home.ok(["name", "record", "bob", "Bobby", "--at", "2026-05-01"]);
+  await home.ok(["peer", "unlink", "bob"]);
+  const { peers } = await home.ok(["roster"]);
+  expect(peers.map(({ name }) => name).toSorted()).toEqual(["Bobby", "ada"]);
+});
+
+test("an era is put right by entering it again, with no change of model", async ({ home }) => {
+  await home.ok(["peer", "add", "heron"]);
+  const enter = async (model: string, ...dates: string[]) => {
+    await home.ok(["era", "add", "heron", "--model", model, "--since", ...dates]);
+    const { eras } = await home.ok(["era", "list", "heron"]);
+    return eras.map((era) => [era.engine, era.since.slice(0, 7), era.until?.slice(0, 7)]);
+  };
+  await enter("gpt-5", "2026-03-01");
+  expect(await enter("gpt-5", "2026-02-01")).toEqual([["gpt-5", "2026-02", undefined]]);
+  await enter("gpt-6", "2026-06-01");
+  expect(await enter("gpt-6", "2026-06-01", "--until", "2026-07-01")).toEqual([
+    ["gpt-5", "2026-02", "2026-06"],
+    ["gpt-6", "2026-06", "2026-07"],
+    ["gpt-5", "2026-07", undefined],
+  ]);
+});
+
 test("whoever proposed a name can withdraw it until it is answered", async ({ home }) => {
   const [bearer, moss] = [await newPeer(home, "agent-3"), await newPeer(home, "moss")];
   const { round } = await moss.ok("name", "sketch", "agent-3", "Fixer", "--reason", "It mends");

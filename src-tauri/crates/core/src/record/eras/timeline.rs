@@ -57,6 +57,14 @@ impl Era {
     fn end(&self) -> Time {
         self.until.unwrap_or(Time::MAX)
     }
+
+    /// Whether the two were declared alike and meet, as when the start of one was put right.
+    fn continues(&self, earlier: &Era) -> bool {
+        earlier.until == Some(self.since)
+            && (earlier.basis, self.basis) == (Basis::Declared, Basis::Declared)
+            && (&earlier.engine, &earlier.tier) == (&self.engine, &self.tier)
+            && (&earlier.harness, &earlier.capabilities) == (&self.harness, &self.capabilities)
+    }
 }
 
 /// The peer's eras up to the reader's moment, oldest first.
@@ -83,6 +91,13 @@ pub fn list(reader: &Reader, peer: &PeerId) -> Result<Vec<Era>> {
         }
     }
     eras.sort_by_key(|era| (era.since, era.end()));
+    eras.dedup_by(|next, era| {
+        let goes_on = next.continues(era);
+        if goes_on {
+            era.until = next.until;
+        }
+        goes_on
+    });
     Ok(eras)
 }
 
@@ -117,12 +132,16 @@ fn declared(reader: &Reader, peer: &PeerId) -> Result<Vec<Era>> {
     let in_order =
         "SELECT seq FROM view.declared_eras WHERE peer IN (SELECT value FROM json_each(?1))
                     ORDER BY seq";
-    let mut entries = Vec::new();
+    let mut entries: Vec<Entry<EraDeclared>> = Vec::new();
     for seq in reader.values(in_order, [peers::group(reader, peer)?])? {
         let entry = reader.entry::<EraDeclared>(seq)?;
-        if entry.body.is_some() {
-            entries.push(entry);
-        }
+        let Some(Declaration { engine, .. }) = &entry.body else { continue };
+        // The same era again puts its end right.
+        entries.retain(|earlier| {
+            let is_same_engine = earlier.body.as_ref().is_some_and(|body| body.engine == *engine);
+            !(is_same_engine && earlier.refs.since == entry.refs.since)
+        });
+        entries.push(entry);
     }
     let mut open_starts = Vec::new();
     let mut bounded = Vec::new();

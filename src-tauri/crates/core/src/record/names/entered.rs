@@ -31,9 +31,13 @@ impl Operation for RecordName {
         let name = text::label("the name", &self.name)?;
         let reason = text::optional_prose("the reason", self.reason.as_deref())?;
         call.write(|writer| {
-            let peer = peers::resolve(writer, &self.peer)?;
+            let peer = peers::resolve_member(writer, &self.peer)?;
             enter(writer, &peer, Naming { name, reason }, self.at, None)?;
-            history(writer, Some(&peer), Page { offset: 0, limit: DEFAULT_LIMIT as usize })
+            history(
+                writer,
+                Some(&peers::root(writer, &peer)?),
+                Page { offset: 0, limit: DEFAULT_LIMIT as usize },
+            )
         })
     }
 }
