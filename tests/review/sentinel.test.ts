@@ -107,6 +107,20 @@ test("a loss is cited, queued once, realigns nothing, and clears when it is held
   expect(await queue(home, "--as-of", whileLost)).toHaveLength(1);
 });
 
+test("what was growth does not hide a commitment that it comes to stand in for", async ({
+  home,
+}) => {
+  const heron = await newPeer(home, "heron");
+  const evidence = [await heron.record("deed", "Tune the queue under load")];
+  const beliefs = { commitments: [{ text: "Soak the queue under load", evidence }] };
+  expect(await heron.attest(beliefs)).toMatchObject([{ class: "GROWTH" }]);
+  await heron.record("commitment", "Add a soak test for the queue");
+  const [finding] = await heron.attest(beliefs);
+  expect(finding.class).toBe("UNCLASSIFIED");
+  expect(await heron.attest(beliefs)).toMatchObject([{ seq: finding.seq }]);
+  expect(await queue(home)).toHaveLength(1);
+});
+
 test("a retirement or a rename is never a loss", async ({ home }) => {
   const heron = await newPeer(home, "agent-3");
   const habit = await heron.record("habit", "Rebases before every push");

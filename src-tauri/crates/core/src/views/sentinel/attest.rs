@@ -143,13 +143,16 @@ fn journal(
 }
 
 /// The event that already records this divergence. What has once been growth stays growth, and needs no evidence again.
+/// But only a verdict makes growth of a belief that stands in a commitment's place.
 fn recognise(reader: &Reader, refs: &mut Diverged) -> Result<Option<Seq>> {
     let earlier = format!(
         "SELECT seq, iif(grown_at < {FOREVER}, 'GROWTH', class) FROM view.divergences
          WHERE key = ?1 AND (grown_at < {FOREVER} OR class = ?2 AND cleared_at = {FOREVER})
+           AND NOT (?3 AND class = 'GROWTH')
          ORDER BY grown_at LIMIT 1"
     );
-    let Some((seq, class)) = reader.row(&earlier, (&refs.key, refs.class))? else {
+    let breaks_promise = refs.aspect == Aspect::Commitment && refs.about.is_some();
+    let Some((seq, class)) = reader.row(&earlier, (&refs.key, refs.class, breaks_promise))? else {
         return Ok(None);
     };
     refs.class = class;
