@@ -63,9 +63,15 @@ pub fn rituals(list: &RitualList, page: &mut Page) {
         for keeping in &ritual.history {
             let how = if keeping.seq == ritual.seq { "began it" } else { "took it up" };
             let retired = or_dash(keeping.retired_at.map(|at| page.clock.tell(at)));
-            rows.push(row![&keeping.peer.name, how, page.clock.tell(keeping.at), retired]);
+            rows.push(row![
+                &keeping.peer.name,
+                how,
+                page.clock.tell(keeping.at),
+                retired,
+                format!("#{}", keeping.seq)
+            ]);
         }
-        page.table(&["peer", "what", "when", "retired"], rows, "");
+        page.table(&["peer", "what", "when", "retired", "event"], rows, "");
         if ritual.history_omitted > 0 {
             page.note(format!("And {} more.", ritual.history_omitted));
         }
