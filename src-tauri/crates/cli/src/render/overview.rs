@@ -4,6 +4,7 @@ use wakeline_core::kernel::text::{counted, headline};
 use wakeline_core::views::overview::Overview;
 
 use super::peers;
+use super::team::told_apart;
 use crate::page::{Page, or_dash, row};
 
 pub fn rows(overview: &Overview, page: &mut Page) {
@@ -12,7 +13,7 @@ pub fn rows(overview: &Overview, page: &mut Page) {
         let card = &line.card;
         let cost = line.run.as_ref().and_then(|run| run.usage.as_ref()?.cost);
         rows.push(row![
-            &card.name,
+            told_apart(&card.name, card.with.as_deref()),
             peers::state(card),
             or_dash(line.run.as_ref().map(|run| run.commits)),
             peers::claim_counts(card),

@@ -1,5 +1,7 @@
 //! What a self-view says of a peer's trajectory, and of who shared it.
 
+use std::collections::HashSet;
+
 use wakeline_trends::LANES_NAMED;
 
 use super::{DirectionFigures, Figures, Lane, figures};
@@ -7,10 +9,13 @@ use crate::contract::{Item, Section, Topic, quote};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, RecordKind, UNATTRIBUTED};
 use crate::team::peers;
+use crate::views::team::is_service_bot;
 
 /// The trajectory looks this far back from the latest deed.
 const HORIZON: Span = Span::days(182);
 const COLLEAGUES_NAMED: usize = 8;
+/// More than are named, since some are left out.
+const COLLEAGUES_WEIGHED: usize = 2 * COLLEAGUES_NAMED;
 const DEEDS_COMPARED: usize = 40;
 
 pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
@@ -94,7 +99,7 @@ struct Colleague {
 }
 
 /// Those who share a recent commit, then those who served the same directions in the peer's last active week.
-/// Each item cites the colleague's own deed.
+/// Each item cites the colleague's own deed. A name is listed once, and a service's bot not at all.
 fn colleagues(
     reader: &Reader,
     peer: &PeerId,
@@ -102,20 +107,23 @@ fn colleagues(
     latest_at: Time,
 ) -> Result<Vec<Item>> {
     let mut found = Vec::new();
-    for author in deeds::co_authors(reader, peer, recent)?.into_iter().take(COLLEAGUES_NAMED) {
+    for author in deeds::co_authors(reader, peer, recent)?.into_iter().take(COLLEAGUES_WEIGHED) {
         let how = format!("shared {}", text::counted(author.commits, "recent commit"));
         found.push(Colleague { card: author.card, deed: author.latest, how });
     }
-    for neighbour in deeds::neighbours(reader, peer, deeds::week_of(latest_at), COLLEAGUES_NAMED)? {
-        if found.iter().all(|known| known.card != neighbour.card) {
-            let how = format!("worked in {} in the same week", quote(&neighbour.direction));
-            found.push(Colleague { card: neighbour.card, deed: neighbour.deed, how });
+    let week = deeds::week_of(latest_at);
+    for neighbour in deeds::neighbours(reader, peer, week, COLLEAGUES_WEIGHED)? {
+        let how = format!("worked in {} in the same week", quote(&neighbour.direction));
+        found.push(Colleague { card: neighbour.card, deed: neighbour.deed, how });
+    }
+    let mut names = HashSet::new();
+    let mut items = Vec::new();
+    for Colleague { card, deed, how } in found {
+        let name = peers::who(reader, &card)?.name;
+        if !is_service_bot(&name) && names.insert(name.to_lowercase()) {
+            items.push(Item::new(format!("{} {how}.", quote(&name)), deed).naming(card));
         }
     }
-    let mut items = Vec::new();
-    for Colleague { card, deed, how } in found.into_iter().take(COLLEAGUES_NAMED) {
-        let name = quote(&peers::who(reader, &card)?.name);
-        items.push(Item::new(format!("{name} {how}."), deed).naming(card));
-    }
+    items.truncate(COLLEAGUES_NAMED);
     Ok(items)
 }

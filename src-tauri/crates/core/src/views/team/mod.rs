@@ -9,7 +9,7 @@ mod timeline;
 use std::collections::HashMap;
 
 pub use edges::{Edge, Tie, TieKind};
-pub use selection::{AddressGroup, Folded};
+pub use selection::{AddressGroup, Folded, is_service_bot};
 pub use timeline::{Axis, LoggedRun, Run, Work};
 
 use self::selection::{Candidate, Selection};

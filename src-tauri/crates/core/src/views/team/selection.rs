@@ -201,7 +201,7 @@ fn groups_of(candidates: &[Candidate]) -> HashMap<String, AddressGroup> {
 }
 
 /// `renovate[bot]`, `CI Bot` and `GitHub Actions` are, and `Talbot` is not.
-fn is_service_bot(name: &str) -> bool {
+pub fn is_service_bot(name: &str) -> bool {
     let words = text::normalised(name);
     let is_named_so = words.ends_with(" bot") || words.starts_with("github action");
     is_named_so && !AGENT_ACCOUNTS.contains(&name)
