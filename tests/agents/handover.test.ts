@@ -1,5 +1,5 @@
 // One peer's open work passes to another, with no more text than the giver of it may pass on.
-import { Coder } from "../support/coder.ts";
+import { Coder, commitCommand } from "../support/coder.ts";
 import { expect, type Home, test } from "../support/index.ts";
 import { Lane, project } from "../support/lanes.ts";
 
@@ -63,6 +63,35 @@ test("the operator hands a crashed peer's task, commitments and place to another
   expect(await commitments(home, "wren", "--as-of", before)).toEqual([]);
   await wren.json(["retire", String(commitment)]);
   expect(await commitments(home, "wren")).toEqual([]);
+});
+
+test("the end of the receiver's own turn does not finish a handed task", async ({ home }) => {
+  const { heron, wren } = await team(home);
+  await heron.stop({ last_assistant_message: "Half are moved. Keep the old numbers?" });
+  await wren.prompt({ prompt: "Rewrite the install guide" });
+  await wren.exec("sh", ["-c", commitCommand("Rewrite the guide")]);
+  await home.ok(["handover", "heron", "wren"]);
+  const digest = async () =>
+    (await home.ok(["digest"])).peers.find(({ peer }: any) => peer.name === "wren");
+  expect(await digest()).toMatchObject({
+    asked: { items: [{ text: "Rewrite the install guide" }, { text: `From heron: ${TASK}` }] },
+    lastSaid: null,
+  });
+
+  async function finish(last_assistant_message: string) {
+    await wren.stop({ last_assistant_message });
+    await home.ok(["survey", "wren"]);
+    return { ...(await digest()), view: (await home.ok(["self", "wren"])).text };
+  }
+  await wren.hook("PostToolUse");
+  const own = await finish("The guide is rewritten.");
+  expect(own).toMatchObject({ ready: null, lastSaid: { text: "The guide is rewritten." } });
+  expect(own.view).toMatch(/The task in hand.*Migrate the.*unanswered: “Keep the old numbers/s);
+
+  await wren.prompt({ prompt: "continue" });
+  const handed = await finish("The invoices are migrated.");
+  expect(handed.ready).not.toBeNull();
+  expect(handed.view).toMatch(/Its last task.*Migrate the/s);
 });
 
 test("a peer hands over only its own work, and never the operator's words", async ({ home }) => {

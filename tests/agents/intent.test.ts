@@ -154,6 +154,47 @@ test("the next run is told the task, where it stopped and what is open", async (
   expect((await home.ok(["self", "heron"])).items).toEqual(before.items);
 });
 
+test("small talk after a crash leaves the task where it stopped", async ({ home }) => {
+  const first = await talker(home, "heron");
+  await first.prompt({ prompt: TASK });
+  await first.hook("PostToolUse", planning({ Backfill: "in_progress" }));
+  await first.crash();
+
+  const second = await talker(home, "heron");
+  await second.prompt({ prompt: "hi" });
+  await second.stop({ last_assistant_message: "Hello! How can I help?" });
+  await second.prompt({ prompt: "Where did you leave off?" });
+  await second.hook("PermissionRequest", shell("git log"));
+  await second.hook("PostToolUse", shell("git log"));
+  await second.stop({ last_assistant_message: "At the backfill." });
+  const plan = [{ text: "Backfill" }];
+  expect(await second.card()).toMatchObject({ task: TASK, plan, lastSaid: "At the backfill." });
+  await second.end();
+
+  const third = await talker(home, "heron");
+  expect(third.told).toContain("Its last turn was cut off before it finished. That run crashed");
+  expect(third.told).toContain("Step 1 of 1, begun");
+
+  // This time it takes the question for a cue to go on.
+  await third.prompt({ prompt: "what is the current status?" });
+  await third.hook("PostToolUse", edit("src/backfill.rs"));
+  await third.stop({ last_assistant_message: "I have finished the backfill." });
+  expect((await home.ok(["self", "heron"])).text).toContain("Its last turn finished");
+});
+
+test("small talk does not hide the question that the same run stopped on", async ({ home }) => {
+  const agent = await talker(home, "heron");
+  await agent.prompt({ prompt: TASK });
+  await agent.stop({ last_assistant_message: "Should I drop the old column?\n\nLet me know." });
+  await agent.prompt({ prompt: "What's the status?" });
+  await agent.stop({ last_assistant_message: "The columns are in." });
+  await talker(home, "tern");
+  const unanswered = "still unanswered: “Should I drop the old column?”";
+  expect((await home.ok(["self", "heron"])).text).toContain(unanswered);
+  await home.ok(["handover", "heron", "tern"]);
+  expect((await home.ok(["self", "tern"])).text).toContain(unanswered);
+});
+
 test("a command that never returned is not said to have run", async ({ home }) => {
   const first = await talker(home, "heron");
   await first.prompt({ prompt: TASK });

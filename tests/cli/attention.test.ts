@@ -3,6 +3,7 @@ import { Coder } from "../support/coder.ts";
 import { expect, type Home, test } from "../support/index.ts";
 import { Lane, lines, project } from "../support/lanes.ts";
 import { later } from "../support/runs.ts";
+import { talker } from "../support/talk.ts";
 
 /** A peer whose lease is tied to a process, and a way to kill that process. */
 async function mortal(home: Home, handle: string, tree: Lane["tree"]) {
@@ -151,6 +152,60 @@ test("work is ready only while it is finished, committed and checked", async ({ 
   expect(await kindsAfterSurvey()).toEqual(["ready"]);
   main.git("merge", "parser");
   expect(await items(home)).toEqual([]);
+});
+
+test("work stays ready however long it waits, and says when it was checked", async ({ home }) => {
+  const main = project(home);
+  const check = { command: "test ! -e Break-it.txt", automatic: true };
+  await home.ok(["config", "set", "checks.tests", JSON.stringify(check)]);
+  for (const [name, subject] of Object.entries({ heron: "Parse dates", tern: "Break it" })) {
+    const coder = await Coder.inTurn(home, name, main.worktree(name).path);
+    await coder.commit(subject);
+    await coder.agent.stop();
+    await coder.agent.end();
+    await home.ok(["survey", name]);
+  }
+  const kinds = async () => (await items(home)).map(({ kind }: any) => kind);
+  await expect.poll(kinds).toEqual(["refuted", "ready"]);
+
+  async function readyAfter(span: string) {
+    const { items } = await home.ok(["attention"], { env: later(span) });
+    return items.filter(({ kind }: any) => kind === "ready");
+  }
+  const text = expect.stringMatching(/^finished. When last checked, on [-\d]+: Tests pass, and/);
+  for (const span of ["3d", "30d"]) {
+    expect(await readyAfter(span), span).toMatchObject([{ peer: { name: "heron" }, text }]);
+    expect((await home.ok(["digest"], { env: later(span) })).totals.ready, span).toBe(1);
+  }
+  main.git("merge", "heron");
+  expect(await readyAfter("30d")).toEqual([]);
+});
+
+test("a run that ends on an error or a question is listed, and on an offer not", async ({
+  home,
+}) => {
+  async function headless(name: string, event: string, fields: object) {
+    const agent = await talker(home, name);
+    await agent.prompt({ prompt: "Migrate the invoices" });
+    await agent.hook(event, fields);
+    await agent.end();
+  }
+  await headless("heron", "StopFailure", { error: "rate_limit" });
+  await headless("tern", "Stop", { last_assistant_message: "Should I drop the old column?" });
+  await headless("wren", "Stop", { last_assistant_message: "Done. Should I open a PR?" });
+  const [question, error, ...others] = await items(home);
+  expect([question.text, error.text, others]).toEqual([
+    "ended its run on a question: Should I drop the old column?",
+    "ended its run on an error: rate limit",
+    [],
+  ]);
+  expect((await home.ok(["digest"])).text).toContain("- Stuck: Ended its run on an error: rate");
+  const { unanswered } = await home.ok(["wake", "show", error.target]);
+  expect(unanswered).toMatchObject({ reason: "error", detail: "rate limit" });
+
+  expect((await home.ok(["attention"], { env: later("8d") })).items).toEqual([error]);
+  await home.ok(["wake", "heron"], { env: later("8d") });
+  expect((await home.ok(["attention"], { env: later("8d") })).items).toEqual([]);
 });
 
 test("another peer sees that an agent needs permission, but not for what", async ({ home }) => {

@@ -170,3 +170,26 @@ test("whatever agents wrote is only text to a Markdown parser", async ({ home })
   expect(ofType("heading")).toHaveLength(2);
   expect(ofType("inlineCode").map((node) => node.value)).toEqual(["_he*ron_", ...written]);
 });
+
+test("namesakes are told apart, and a self-view names each colleague once", async ({ home }) => {
+  const shop = home.repository("shop");
+  for (const author of [
+    "Ada Byron <ada@example.com>",
+    "Bo Diddley <bo@example.com>",
+    "mayor <ada@example.com>",
+    "mayor <bo@example.com>",
+    "dependabot[bot] <bot@example.com>",
+  ]) {
+    shop.commit({ author, at: "2026-02-03T12:00:00Z" });
+  }
+  await home.ok(["import", "git", shop.path]);
+  const { text } = await home.ok(["digest", "--since", "2026-02-03T00:00:00Z"]);
+  const overview = (await home.run(["overview"])).stdout;
+  for (const name of ["mayor, with Ada Byron", "mayor, with Bo Diddley"]) {
+    expect(text).toContain(`## ${name}\n`);
+    expect(overview).toContain(name);
+  }
+  const view = (await home.ok(["self", "Ada Byron"])).text;
+  const colleagues = view.split("## Worked with")[1].match(/(?<=^- “)[^”]+/gm);
+  expect(colleagues.toSorted()).toEqual(["Bo Diddley", "mayor"]);
+});

@@ -1,8 +1,10 @@
 // What `import sessions` takes from a log beside its tokens: the task, the last answer and the commits.
+import { readFileSync, writeFileSync } from "node:fs";
 import { traces } from "../support/erasure.ts";
 import { expect, type Home, test } from "../support/index.ts";
 import { project } from "../support/lanes.ts";
 import { answers, ClaudeLog } from "../support/session-logs.ts";
+import { talker } from "../support/talk.ts";
 
 const importSessions = (home: Home, ...args: string[]) => home.ok(["import", "sessions", ...args]);
 const runs = async (home: Home, token?: string) =>
@@ -111,3 +113,57 @@ for (const order of ["before", "after"]) {
     expect(await importSessions(home)).toMatchObject({ sessions: 0, commits: 0 });
   });
 }
+
+/** A fork's log begins with a copy of its parent's. */
+function fork(home: Home, parent: ClaudeLog, session: string, folder: string) {
+  const log = new ClaudeLog(home, session, folder);
+  const copy = readFileSync(parent.path, "utf8").replace(/(?<="sessionId":")[^"]+/g, session);
+  writeFileSync(log.path, copy);
+  return log;
+}
+
+const excerptsWith = (home: Home, words: string) =>
+  home.sql(`SELECT seq FROM events WHERE kind = 'excerpt.kept' AND body LIKE '%${words}%'`);
+
+test("what a fork repeats is stored once, and no later fork brings it back", async ({ home }) => {
+  const { path } = project(home, "shop");
+  const parent = cartSession(home, path).prompt("Also round the totals", at(5));
+  const child = fork(home, parent, "two", path)
+    .answer("c", { at: at(6), text: "They are rounded." })
+    .prompt("Also add tests", at(7));
+  await importSessions(home);
+  child.prompt("And a changelog entry", at(8));
+  await importSessions(home);
+  expect((await home.ok(["peer", "show", "shop"])).task).toMatch(/^Build the cart/);
+  expect(excerptsWith(home, "Also add tests")).toHaveLength(1);
+
+  const texts = ["Build the cart", "include tax", "round the totals"];
+  for (const words of texts) {
+    const stored = excerptsWith(home, words);
+    expect(stored, words).toHaveLength(1);
+    await home.ok(["event", "erase", String(stored[0].seq), "--yes"]);
+  }
+  fork(home, parent, "three", path).answer("d", { at: at(9), text: "Rounded again." });
+  await importSessions(home);
+  expect(traces(home, texts)).toEqual([]);
+  expect(excerptsWith(home, "Rounded again")).toHaveLength(1);
+});
+
+test("a fork does not repeat what hooks told of its parent", async ({ home }) => {
+  const { path } = project(home, "shop");
+  const agent = await talker(home, "shop", { cwd: path });
+  await agent.prompt({ prompt: "Build the cart" });
+  await agent.stop({ last_assistant_message: "The cart is built." });
+  const parent = new ClaudeLog(home, agent.session, path)
+    .prompt("Build the cart", at(0))
+    .answer("a", { at: at(1), text: "The cart is built." });
+  await importSessions(home);
+  fork(home, parent, "idle", path);
+  fork(home, parent, "busy", path)
+    .prompt("Now add the tax report", at(2))
+    .answer("b", { at: at(3) });
+  await importSessions(home);
+  for (const words of ["Build the cart", "cart is built", "tax report"]) {
+    expect(excerptsWith(home, words), words).toHaveLength(1);
+  }
+});

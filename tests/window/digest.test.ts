@@ -2,6 +2,7 @@ import { beforeAll } from "vitest";
 import { Coder } from "../support/coder.ts";
 import { expect, Keys, sharedHome, test, until, type Window } from "../support/index.ts";
 import { Lane, project } from "../support/lanes.ts";
+import { talker } from "../support/talk.ts";
 
 const BANNER = "[data-banner=digest]";
 const MARKUP = `<img src=x onerror="window.ran=true">`;
@@ -129,4 +130,16 @@ test("a mistyped peer leads to its page, and on to how its run ended", async () 
   expect(await window.text("main")).not.toContain("Checked against");
   await window.click("How its work scores");
   await window.waitForText("Checked against", "main");
+});
+
+test("a run that ended on an error still needs you, and its page says so", async () => {
+  const tern = await talker(home, "tern");
+  await tern.prompt({ prompt: "Migrate the invoices" });
+  await tern.hook("StopFailure", { error: "rate_limit" });
+  await tern.end();
+  await window.go("/");
+  await window.waitForText(/tern ended its run on an error.*rate limit/, "[data-kind=error]");
+  await window.go("/peers/tern");
+  await window.click("Open its last run");
+  await window.waitForText(/^How it ended.*It stopped on An error: rate limit/, "main section");
 });

@@ -45,10 +45,10 @@ export type PackSeal =
 export type PackAct = "ratified" | "rejected" | "promoted";
 export type Doubt = "resembles" | "shared-tree" | "amends-another";
 export type PeerState = "awake" | "dormant" | "lapsed";
+export type WaitReason = "permission" | "question" | "finished" | "error" | "interrupted" | "new";
 export type RosterOrder = "active" | "name" | "deeds";
 export type Activity = "working" | "waiting" | "unknown";
 export type StepStatus = "pending" | "in_progress" | "completed";
-export type WaitReason = "permission" | "question" | "finished" | "error" | "interrupted" | "new";
 /**
  * How two peers worked together. The first four are deliberate acts of one for the other.
  */
@@ -3207,6 +3207,10 @@ export interface UsageFigures {
 }
 export interface PeerDigest {
   peer: Who;
+  /**
+   * If another peer bears the same name: whose address this one commits under.
+   */
+  with: string | null;
   asked: DigestList;
   done: DigestList;
   commits: number;
@@ -3379,6 +3383,10 @@ export interface WakeReport {
    */
   left: WorkLeft | null;
   /**
+   * The error or the question that it had stopped on when it ended.
+   */
+  unanswered: Waiting | null;
+  /**
    * What it was asked, and its last answer. Null for a reader who may not see them.
    */
   task: string | null;
@@ -3397,6 +3405,21 @@ export interface WorkLeft {
    * The first few of the files that were not committed.
    */
   files: string[];
+}
+/**
+ * Why an agent waits for the operator.
+ */
+export interface Waiting {
+  reason: WaitReason;
+  /**
+   * The command or tool, the question or the error, if it was kept and the reader may see it.
+   */
+  detail: string | null;
+  since: string;
+  /**
+   * The event that began the wait.
+   */
+  seq: number;
 }
 export interface RosterData {
   peers: Card[];
@@ -3504,21 +3527,6 @@ export interface PlanStep {
 export interface Doing {
   text: string;
   since: string;
-}
-/**
- * Why an agent waits for the operator.
- */
-export interface Waiting {
-  reason: WaitReason;
-  /**
-   * The command or tool, the question or the error, if it was kept and the reader may see it.
-   */
-  detail: string | null;
-  since: string;
-  /**
-   * The event that began the wait.
-   */
-  seq: number;
 }
 /**
  * An open commitment of one peer for another.

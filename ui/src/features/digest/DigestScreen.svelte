@@ -1,7 +1,7 @@
 <!-- @component What each peer did since a time. The route holds that time, so a link can set it. -->
 <script lang="ts">
   import { onMount } from "svelte";
-  import { Empty, Loaded, Page, Panel, PeerLink, Text } from "$kit";
+  import { Empty, Loaded, Page, Panel, Text } from "$kit";
   import { copy } from "$lib/desktop";
   import { count, DAY, dayAndTime, HOUR, timestamp } from "$lib/format";
   import { moment } from "$lib/moment.svelte";
@@ -12,6 +12,7 @@
   import RepositoryFilter from "../overview/RepositoryFilter.svelte";
   import { catchUp, leftAt } from "./absence.svelte";
   import { headlines } from "./digest";
+  import DigestName from "./DigestName.svelte";
   import PeerDigest from "./PeerDigest.svelte";
 
   const PERIODS = { "12 hours": 12 * HOUR, "24 hours": DAY, "3 days": 3 * DAY, "7 days": 7 * DAY };
@@ -67,11 +68,13 @@
       {#if peers.some(({ ready }) => ready)}
         <Panel title="Ready to merge">
           <ul class="rows">
-            {#each peers as { peer, ready } (peer.id)}
-              {#if ready}
+            {#each peers as told (told.peer.id)}
+              {#if told.ready}
                 <li class="row">
-                  <p class="grow clamp"><PeerLink {peer} />: <Text value={ready.text} ours /></p>
-                  {#if moment.live}<SeeChanges {peer} />{/if}
+                  <p class="grow clamp">
+                    <DigestName {told} />: <Text value={told.ready.text} ours />
+                  </p>
+                  {#if moment.live}<SeeChanges peer={told.peer} />{/if}
                 </li>
               {/if}
             {/each}

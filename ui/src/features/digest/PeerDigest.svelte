@@ -1,10 +1,11 @@
 <!-- @component One peer's part of the digest. Each line opens the event behind it. -->
 <script lang="ts">
-  import { Avatar, PeerLink, Text, Time } from "$kit";
+  import { Avatar, Text, Time } from "$kit";
   import { openEvent } from "$lib/changes.svelte";
-  import { harmless, number } from "$lib/format";
+  import { fullName, harmless, number } from "$lib/format";
   import { href } from "$lib/router.svelte";
   import { spending, type Digest } from "./digest";
+  import DigestName from "./DigestName.svelte";
 
   let { told }: { told: Digest["peers"][number] } = $props();
 
@@ -19,10 +20,10 @@
   );
 </script>
 
-<article class="surface stack" aria-label={harmless(told.peer.name)}>
+<article class="surface stack" aria-label={harmless(fullName({ ...told.peer, with: told.with }))}>
   <header class="row">
     <Avatar peer={told.peer} size={26} />
-    <h2 class="grow clip"><PeerLink peer={told.peer} /></h2>
+    <h2 class="grow clip"><DigestName {told} /></h2>
     {#if told.spent}<a class="muted" href={href("usage")}>Spent: {spending(told.spent)}</a>{/if}
   </header>
   {#if lists.length > 0}

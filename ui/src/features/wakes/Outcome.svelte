@@ -32,6 +32,16 @@
     <Seq seq={wake.stateSeq} />
   </p>
   <dl class="facts">
+    {#if wake.unanswered}
+      <dt>It stopped on</dt>
+      <dd>
+        {wake.unanswered.reason === "error"
+          ? "An error"
+          : "A question"}{#if wake.unanswered.detail}:
+          <Text value={wake.unanswered.detail} />{/if}
+        <Seq seq={wake.unanswered.seq} />
+      </dd>
+    {/if}
     {#if wake.left}
       <dt>It left</dt>
       <dd>{wake.left.summary ?? "Nothing open"} <Seq seq={wake.left.seq} /></dd>

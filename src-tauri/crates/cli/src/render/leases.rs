@@ -1,5 +1,6 @@
 //! A peer's runs: starting one, keeping it alive, and how it ended.
 
+use wakeline_core::record::activity::WaitReason;
 use wakeline_core::runs::waking::{Granted, Renewed};
 use wakeline_core::team::leases::PeerState;
 use wakeline_core::views::wakes::{WakeList, WakeReport, WakeView};
@@ -40,6 +41,14 @@ pub fn report(report: &WakeReport, page: &mut Page) {
     let wake = &report.view.wake;
     let mut fields =
         vec![("state", state_of_run(wake.state)), ("reason", or_blank(wake.reason.as_ref()))];
+    if let Some(wait) = &report.unanswered {
+        let what = if wait.reason == WaitReason::Error { "an error" } else { "a question" };
+        let words = match &wait.detail {
+            Some(detail) => format!("{what}: {detail}"),
+            None => what.to_owned(),
+        };
+        fields.push(("stopped on", words.into()));
+    }
     if let Some(left) = &report.left {
         fields.push(("left", left.summary.as_deref().unwrap_or("nothing open").into()));
         fields.push(("unsaved", left.files.join(", ").into()));

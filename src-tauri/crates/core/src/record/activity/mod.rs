@@ -9,7 +9,10 @@ mod waits;
 pub use events::{Activity, ActivityLapsed, ActivityObserved, Seen, Sign, State, Wait, WaitReason};
 pub use presence::{Presence, is_waiting, presence};
 pub use stretches::{Onset, Stretch, before_silence, finish, worked};
-pub use waits::{LastTurn, Waited, last_turn, present_activity, present_wait, stopped_in_turn};
+pub use waits::{
+    LastTurn, Waited, final_wait, last_turn, last_turn_before, present_activity, present_wait,
+    stopped_in_turn,
+};
 
 use crate::contract::{Contributor, Item, Section, Topic, quote};
 use crate::kernel::prelude::*;

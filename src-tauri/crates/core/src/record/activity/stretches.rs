@@ -60,7 +60,7 @@ pub fn before_silence(reader: &Reader, wake: WakeId) -> Result<Option<Onset>> {
 
 /// The end of the wake's last turn, if its agent finished that turn. The wake may be over.
 pub fn finish(reader: &Reader, wake: WakeId) -> Result<Option<Onset>> {
-    let Some(last) = view::latest_of_a_turn(reader, wake)? else { return Ok(None) };
+    let Some(last) = view::latest_of_a_turn(reader, wake, Seq::MAX)? else { return Ok(None) };
     if last.refs.wait.is_none_or(|wait| wait.reason != WaitReason::Finished) {
         return Ok(None);
     }

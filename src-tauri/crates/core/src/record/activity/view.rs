@@ -74,11 +74,15 @@ pub fn latest(reader: &Reader, wake: WakeId) -> Result<Option<Entry<ActivityObse
     reader.optional_entry(seq)
 }
 
-/// Like [`latest`], but a start or a clear is no turn, and is passed over.
-pub fn latest_of_a_turn(reader: &Reader, wake: WakeId) -> Result<Option<Entry<ActivityObserved>>> {
+/// The latest before the event `before`. A start or a clear is no turn, and is passed over.
+pub fn latest_of_a_turn(
+    reader: &Reader,
+    wake: WakeId,
+    before: Seq,
+) -> Result<Option<Entry<ActivityObserved>>> {
     let latest = "SELECT seq FROM view.activities WHERE wake = ?1 AND at <= ?2 AND reason IS NOT ?3
-                  ORDER BY seq DESC LIMIT 1";
-    let seq = reader.value(latest, (wake, reader.moment, WaitReason::New))?;
+                  AND seq < ?4 ORDER BY seq DESC LIMIT 1";
+    let seq = reader.value(latest, (wake, reader.moment, WaitReason::New, before))?;
     reader.optional_entry(seq)
 }
 

@@ -12,6 +12,8 @@ pub enum ExcerptKind {
     FollowUp,
     /// The agent's last words of a turn.
     Answer,
+    /// The last words of a turn that was not about the card's task.
+    Detour,
     Title,
     /// What it needs permission for.
     Request,
@@ -46,11 +48,14 @@ pub struct ExcerptKept {
     /// The requests whose commands these steps may repeat.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cites: Vec<Seq>,
+    /// The last event before a detour began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Seq>,
 }
 
 impl ExcerptKept {
     pub(super) fn new(kind: ExcerptKind, origin: Origin) -> ExcerptKept {
-        ExcerptKept { kind, origin, replies_to: None, cites: Vec::new() }
+        ExcerptKept { kind, origin, replies_to: None, cites: Vec::new(), after: None }
     }
 }
 
@@ -64,7 +69,7 @@ impl Kind for ExcerptKept {
         let verb = match entry.refs.kind {
             ExcerptKind::Task => "was given a task",
             ExcerptKind::FollowUp => "was told more",
-            ExcerptKind::Answer => "answered",
+            ExcerptKind::Answer | ExcerptKind::Detour => "answered",
             ExcerptKind::Title => "named its work",
             ExcerptKind::Request => "asked for permission",
             ExcerptKind::Question => "asked a question",

@@ -3,6 +3,7 @@
 use wakeline_harness::{Logged, Said};
 
 use super::consent::keeps_text;
+use super::detours::Cause;
 use super::events::{ExcerptKept, ExcerptKind, Origin, draft};
 use super::reading::detail_of;
 use super::view::Scope;
@@ -85,18 +86,32 @@ impl<'a> Keeper<'a> {
 
     /// Returns the event that has the text.
     pub fn keep(&self, kind: ExcerptKind, text: &str) -> Result<Option<Seq>> {
-        self.append(kind, text, None)
+        self.append(self.refs(kind), text)
     }
 
     /// The turn's last words, which take the place of any before them.
-    pub fn keep_answer(&self, answer: &str) -> Result<Option<Seq>> {
+    pub fn keep_answer(&self, answer: &str, has_finished: bool) -> Result<Option<Seq>> {
         steps::drop_aside(self.writer, self.peer, self.wake)?;
-        self.keep(ExcerptKind::Answer, answer)
+        let mut refs = self.refs(ExcerptKind::Answer);
+        if has_finished && let Some(cause) = steps::detour(self.writer, self.wake)? {
+            refs.kind = ExcerptKind::Detour;
+            refs.after = Some(cause.after());
+        }
+        self.append(refs, answer)
     }
 
+    /// It comes before [`Keeper::keep_intent`], since the prompt shows what the turn is about.
     pub fn begin_turn(&self) -> Result<()> {
         steps::clear(self.writer, self.wake)?;
         self.take_step(steps::THINKING)
+    }
+
+    /// An agent that was only asked how the work stands may go on with it, or be told to.
+    pub fn note_work(&self) -> Result<()> {
+        if let Some(Cause::SmallTalk(_)) = steps::detour(self.writer, self.wake)? {
+            steps::set_detour(self.writer, self.peer, self.wake, None)?;
+        }
+        Ok(())
     }
 
     pub fn take_step(&self, step: &str) -> Result<()> {
@@ -124,10 +139,8 @@ impl<'a> Keeper<'a> {
 
     /// Puts a turn's steps so far onto the trail, for the self-view that follows a compaction.
     pub fn mark_progress(&self) -> Result<()> {
-        let Some(began) = steps::turn_began(self.writer, self.wake)? else { return Ok(()) };
-        // They say nothing of a task that was handed to this peer meanwhile.
-        let scope = Scope::Card(peers::group(self.writer, self.peer)?);
-        if scope.latest(self.writer, ExcerptKind::Task)?.is_some_and(|task| task.at > began) {
+        // They say nothing of a task that was handed to this peer meanwhile, or only asked about.
+        if !steps::is_on_task(self.writer, self.wake)? {
             return Ok(());
         }
         steps::journal(self.writer, self.peer, self.wake)?;
@@ -152,20 +165,25 @@ impl<'a> Keeper<'a> {
         } else {
             wording::kind_of_prompt(prompt, situation)
         };
-        match kind {
-            Some(ExcerptKind::FollowUp) => self.append(ExcerptKind::FollowUp, prompt, question)?,
-            Some(kind) => self.append(kind, prompt, None)?,
-            None => None,
-        };
+        if let Some(kind) = kind {
+            let replies_to = if kind == ExcerptKind::FollowUp { question } else { None };
+            self.append(ExcerptKept { replies_to, ..self.refs(kind) }, prompt)?;
+            self.note_work()?;
+        } else if wording::is_small_talk(prompt, situation) {
+            let cause = Cause::SmallTalk(self.writer.last_seq());
+            steps::set_detour(self.writer, self.peer, self.wake, Some(cause))?;
+        }
         Ok(())
     }
 
-    fn append(&self, kind: ExcerptKind, text: &str, question: Option<Seq>) -> Result<Option<Seq>> {
+    fn refs(&self, kind: ExcerptKind) -> ExcerptKept {
+        ExcerptKept::new(kind, self.origin.clone())
+    }
+
+    fn append(&self, refs: ExcerptKept, text: &str) -> Result<Option<Seq>> {
         if !self.is_on || text.is_empty() {
             return Ok(None);
         }
-        let refs =
-            ExcerptKept { replies_to: question, ..ExcerptKept::new(kind, self.origin.clone()) };
         Ok(Some(self.writer.append(draft(self.peer, refs, Text { text: text.to_owned() }))?))
     }
 }

@@ -6,10 +6,12 @@
 
 mod carrying;
 mod consent;
+mod detours;
 mod events;
 mod keeping;
 mod past;
 mod plans;
+mod questions;
 mod reading;
 mod sections;
 mod steps;
@@ -23,12 +25,13 @@ pub use events::{ExcerptKept, ExcerptKind, PlanChanged, StepStatus, TaskCarried}
 pub use keeping::{Keeper, excerpt};
 pub use past::{PastKind, PastText, keep_past};
 pub use plans::PlanStep;
+pub use questions::{closing_question, is_offer};
 pub use reading::{
-    Excerpt, Intent, Waiting, of_carried, of_peer, of_session, of_wake, wait_detail, waiting,
+    Excerpt, Intent, Waiting, left_unanswered, of_carried, of_peer, of_session, of_wake,
+    wait_detail, waiting,
 };
 pub use steps::{Doing, doing};
-pub use stopping::has_open_task;
-pub use wording::closing_question;
+pub use stopping::{has_open_task, was_passed_over};
 
 use crate::contract::{Contributor, Section};
 use crate::kernel::prelude::*;

@@ -4,9 +4,11 @@ use wakeline_harness::{own_words, typed_prompt};
 
 use super::events::{ExcerptKept, ExcerptKind, Origin, draft};
 use super::keeping::{excerpt, text_of};
+use super::questions::closing_question;
 use super::view::{self, Scope};
-use super::wording::{self, Situation, closing_question};
+use super::wording::{self, Situation};
 use crate::kernel::prelude::*;
+use crate::team::peers;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PastKind {
@@ -22,6 +24,8 @@ pub struct PastText {
     pub at: Time,
     pub kind: PastKind,
     pub text: String,
+    /// A fork has copied it from another session, with which it is stored, or was erased.
+    pub is_inherited: bool,
 }
 
 /// Stores what is new of `said`, which is oldest first, and counts it. A session that hooks have
@@ -36,21 +40,19 @@ pub fn keep_past(
         return Ok(0);
     }
     let origin = Origin { wake: None, session: Some(session_key.to_owned()) };
-    let mut talk = Talk::so_far(writer, session_key)?;
+    let mut talk = Talk::so_far(writer, peer, session_key)?;
     let mut count = 0;
     for past in said {
         let Some((kind, text)) = excerpt_of(past, talk.situation()) else { continue };
-        let seq = match stored(writer, session_key, kind, past.at)? {
-            Some(seq) => seq,
-            None => {
-                let mut refs = ExcerptKept::new(kind, origin.clone());
-                if kind == ExcerptKind::FollowUp {
-                    refs.replies_to = talk.question.as_ref().map(|question| question.seq);
-                }
-                count += 1;
-                writer.append(draft(peer, refs, Text { text: text.clone() }).at(past.at))?
+        let mut seq = stored(writer, peer, session_key, kind, past.at, &text)?;
+        if seq.is_none() && !past.is_inherited {
+            let mut refs = ExcerptKept::new(kind, origin.clone());
+            if kind == ExcerptKind::FollowUp {
+                refs.replies_to = talk.question.as_ref().and_then(|question| question.seq);
             }
-        };
+            count += 1;
+            seq = Some(writer.append(draft(peer, refs, Text { text: text.clone() }).at(past.at))?);
+        }
         talk.hear(kind, seq, text);
     }
     Ok(count)
@@ -64,26 +66,32 @@ struct Talk {
 }
 
 struct Question {
-    /// The answer that ends in it.
-    seq: Seq,
+    /// The answer that ends in it, if that is known to be stored.
+    seq: Option<Seq>,
     text: String,
 }
 
 impl Talk {
     /// As earlier imports left it.
-    fn so_far(writer: &Writer, session_key: &str) -> Result<Talk> {
+    fn so_far(writer: &Writer, peer: &PeerId, session_key: &str) -> Result<Talk> {
         let scope = Scope::Session(session_key);
         let mut talk = Talk::default();
-        let Some(task) = scope.latest(writer, ExcerptKind::Task)? else { return Ok(talk) };
-        talk.hear(ExcerptKind::Task, task.seq, text_of(writer, task.seq)?);
-        let last_prompt = scope.latest(writer, ExcerptKind::FollowUp)?.max(Some(task));
+        let mut task = scope.latest(writer, ExcerptKind::Task)?;
+        let follow_up = scope.latest(writer, ExcerptKind::FollowUp)?;
+        let last_prompt = follow_up.max(task);
+        if task.is_none() && follow_up.is_some() {
+            // A fork's task is stored with its parent.
+            task = Scope::Card(peers::group(writer, peer)?).latest(writer, ExcerptKind::Task)?;
+        }
+        let Some(task) = task else { return Ok(talk) };
+        talk.task = Some(text_of(writer, task.seq)?);
         if let Some(answer) = scope.latest_after(writer, ExcerptKind::Answer, last_prompt)? {
-            talk.hear(ExcerptKind::Answer, answer.seq, text_of(writer, answer.seq)?);
+            talk.hear(ExcerptKind::Answer, Some(answer.seq), text_of(writer, answer.seq)?);
         }
         Ok(talk)
     }
 
-    fn hear(&mut self, kind: ExcerptKind, seq: Seq, text: String) {
+    fn hear(&mut self, kind: ExcerptKind, seq: Option<Seq>, text: String) {
         self.question = None;
         if kind == ExcerptKind::Task {
             self.task = Some(text);
@@ -112,11 +120,31 @@ fn excerpt_of(past: &PastText, situation: Situation) -> Option<(ExcerptKind, Str
     Some((ExcerptKind::Answer, excerpt(&answer)))
 }
 
-/// A prompt that is read again, with more known of its session, may be taken for the other kind.
-fn stored(db: &Db, session: &str, kind: ExcerptKind, at: Time) -> Result<Option<Seq>> {
-    if kind == ExcerptKind::Answer {
-        return view::excerpt_at(db, session, kind, at);
+/// The event that has this text, or had it until it was erased.
+fn stored(
+    writer: &Writer,
+    peer: &PeerId,
+    session: &str,
+    kind: ExcerptKind,
+    at: Time,
+    text: &str,
+) -> Result<Option<Seq>> {
+    // A prompt that is read again, with more known of its session, may be taken for the other kind.
+    let kinds: &[ExcerptKind] = match kind {
+        ExcerptKind::Answer => &[ExcerptKind::Answer],
+        _ => &[ExcerptKind::Task, ExcerptKind::FollowUp],
+    };
+    for &kind in kinds {
+        if let Some(seq) = view::excerpt_at(writer, session, kind, at)? {
+            return Ok(Some(seq));
+        }
+        // A parent's last prompt may have had no response, and then only its time shows the copy.
+        for seq in view::past_excerpts_at(writer, peer, kind, at)? {
+            let original = text_of(writer, seq)?;
+            if original.is_empty() || original == text {
+                return Ok(Some(seq));
+            }
+        }
     }
-    let as_task = view::excerpt_at(db, session, ExcerptKind::Task, at)?;
-    Ok(as_task.or(view::excerpt_at(db, session, ExcerptKind::FollowUp, at)?))
+    Ok(None)
 }

@@ -1,13 +1,17 @@
 //! A card's or a run's task, last words, plan and wait, as far as the reader may see them.
 
+use super::detours::Detours;
 use super::events::{ExcerptKept, ExcerptKind};
 use super::plans::{self, PlanStep};
+use super::questions::closing_question;
 use super::view::{Row, RowKind, Scope};
-use super::wording::closing_question;
 use crate::kernel::prelude::*;
-use crate::record::activity::{self, WaitReason};
+use crate::record::activity::{self, WaitReason, Waited};
 use crate::team::leases::{self, Wake};
 use crate::team::peers;
+
+/// How many answers are searched for one that no handover has lent.
+const ANSWERS_SEARCHED: usize = 16;
 
 /// A short, masked part of what was said in a run.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -65,7 +69,7 @@ pub fn of_carried(reader: &Reader, seq: Seq) -> Result<Intent> {
 
 /// A title and a plan belong to the task that they follow, and go when that is handed over.
 fn intent(reader: &Reader, scope: &Scope) -> Result<Intent> {
-    let answer = scope.latest(reader, ExcerptKind::Answer)?;
+    let answer = last_own_answer(reader, scope)?;
     let mut found = Intent { last_said: excerpt_in(reader, answer)?, ..Intent::default() };
     let task = scope.latest(reader, ExcerptKind::Task)?;
     if task.is_some() && scope.latest_after(reader, RowKind::HandedOver, task)?.is_some() {
@@ -73,20 +77,42 @@ fn intent(reader: &Reader, scope: &Scope) -> Result<Intent> {
     }
     found.task = excerpt_in(reader, task)?;
     found.title = excerpt_in(reader, scope.latest_after(reader, ExcerptKind::Title, task)?)?;
-    if let Some(plan) = scope.latest_after(reader, RowKind::Plan, task)? {
+    if let Some(plan) =
+        Detours::since(reader, scope, task)?.latest_outside(reader, scope, RowKind::Plan)?
+    {
         found.plan = plans::read(reader, plan)?;
     }
     Ok(found)
 }
 
+/// The words that came with a handover are the giver's.
+fn last_own_answer(reader: &Reader, scope: &Scope) -> Result<Option<Row>> {
+    let mut answers = scope.newest(reader, ExcerptKind::Answer, ANSWERS_SEARCHED)?;
+    answers.extend(scope.newest(reader, ExcerptKind::Detour, ANSWERS_SEARCHED)?);
+    Ok(answers.into_iter().filter(|row| row.loan.is_none()).max())
+}
+
 /// `None` unless the wake lasts and waits, for a reason that is known.
 pub fn waiting(reader: &Reader, wake: &Wake) -> Result<Option<Waiting>> {
     let Some(waited) = activity::present_wait(reader, wake)? else { return Ok(None) };
+    with_detail(reader, &waited).map(Some)
+}
+
+/// The error or the question that a wake had stopped on when it ended.
+pub fn left_unanswered(reader: &Reader, wake: &Wake) -> Result<Option<Waiting>> {
+    let Some(waited) = activity::final_wait(reader, wake)? else { return Ok(None) };
+    if !matches!(waited.wait.reason, WaitReason::Error | WaitReason::Question) {
+        return Ok(None);
+    }
+    with_detail(reader, &waited).map(Some)
+}
+
+fn with_detail(reader: &Reader, waited: &Waited) -> Result<Waiting> {
     let mut detail = None;
     if let Some(seq) = waited.wait.detail {
         detail = detail_in(reader, seq, None)?;
     }
-    Ok(Some(Waiting { reason: waited.wait.reason, detail, since: waited.since, seq: waited.began }))
+    Ok(Waiting { reason: waited.wait.reason, detail, since: waited.since, seq: waited.began })
 }
 
 /// The command, the question or the error in the excerpt that a wait cites.

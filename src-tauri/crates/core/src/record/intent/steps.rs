@@ -4,11 +4,12 @@
 use wakeline_harness::{Logged, RUNNING};
 
 use super::consent::keeps_text;
-use super::events::{ExcerptKept, ExcerptKind, Origin, draft};
+use super::detours::Cause;
+use super::events::{ExcerptKept, ExcerptKind, Origin, TaskCarried, draft};
 use super::view::Scope;
 use crate::kernel::prelude::*;
 use crate::record::activity::{self, Activity};
-use crate::team::leases::{LeaseLapsed, PeerState, Wake, WakeEnded};
+use crate::team::leases::{self, LeaseLapsed, PeerState, Wake, WakeEnded};
 use crate::team::peers::{self, PeerErased};
 
 pub const MIGRATIONS: Migrations = Migrations {
@@ -39,6 +40,9 @@ struct Turn {
     since: Time,
     /// What the model last said between its tool calls.
     aside: Option<String>,
+    /// Why it is not about the card's task.
+    #[serde(default)]
+    detour: Option<Cause>,
 }
 
 impl Turn {
@@ -54,8 +58,25 @@ impl Turn {
     }
 }
 
-pub(super) fn turn_began(db: &Db, wake: WakeId) -> Result<Option<Time>> {
-    Ok(Turn::of(db, wake)?.map(|turn| turn.began))
+/// Whether the wake is in a turn, and that is no detour.
+pub(super) fn is_on_task(db: &Db, wake: WakeId) -> Result<bool> {
+    Ok(Turn::of(db, wake)?.is_some_and(|turn| turn.detour.is_none()))
+}
+
+pub(super) fn detour(db: &Db, wake: WakeId) -> Result<Option<Cause>> {
+    Ok(Turn::of(db, wake)?.and_then(|turn| turn.detour))
+}
+
+pub(super) fn set_detour(
+    writer: &Writer,
+    peer: &PeerId,
+    wake: WakeId,
+    detour: Option<Cause>,
+) -> Result<()> {
+    match Turn::of(writer, wake)? {
+        Some(turn) => Turn { detour, ..turn }.save(writer, peer, wake),
+        None => Ok(()),
+    }
 }
 
 /// It is not kept for past moments.
@@ -74,7 +95,7 @@ pub fn doing(reader: &Reader, wake: &Wake) -> Result<Option<Doing>> {
 /// The same step again changes no row, so that nothing is synced.
 pub(super) fn take(writer: &Writer, peer: &PeerId, wake: WakeId, step: String) -> Result<()> {
     let now = writer.happened_at();
-    let beginning = Turn { began: now, steps: Vec::new(), since: now, aside: None };
+    let beginning = Turn { began: now, steps: Vec::new(), since: now, aside: None, detour: None };
     let mut turn = Turn::of(writer, wake)?.unwrap_or(beginning);
     if turn.steps.last() == Some(&step) {
         return Ok(());
@@ -151,6 +172,10 @@ pub(super) fn react(writer: &Writer, event: &Event) -> Result<()> {
         journal(writer, &lapsed.subject, lapsed.refs.wake)?;
     } else if let Some(ended) = event.decode::<WakeEnded>()? {
         journal(writer, &ended.subject, ended.refs.wake)?;
+    } else if let Some(carried) = event.decode::<TaskCarried>()? {
+        if let Some(wake) = leases::latest_wake(writer, &carried.subject)? {
+            set_detour(writer, &wake.peer, wake.id, Some(Cause::Handover(event.seq)))?;
+        }
     } else if event.is::<PeerErased>() {
         writer.execute(FORGET, [&event.subject])?;
     }

@@ -1,5 +1,6 @@
 //! Where a card's task stands: what has been said since it was asked, and how its last turn ended.
 
+use super::detours::Detours;
 use super::events::{ExcerptKept, ExcerptKind, PlanChanged, StepStatus};
 use super::view::{Row, RowKind, Scope};
 use crate::kernel::prelude::*;
@@ -23,15 +24,17 @@ pub(super) struct Standing {
     /// `None` for a past run that is known from its log.
     pub turn: Option<LastTurn>,
     has_steps_left: bool,
+    detours: Detours,
 }
 
 /// `None` if the card never had a task, or has handed it over.
 pub(super) fn standing(reader: &Reader, scope: &Scope) -> Result<Option<Standing>> {
     let Some(task) = scope.latest(reader, ExcerptKind::Task)? else { return Ok(None) };
-    let since_task = |kind: RowKind| scope.latest_after(reader, kind, Some(task));
-    if since_task(RowKind::HandedOver)?.is_some() {
+    if scope.latest_after(reader, RowKind::HandedOver, Some(task))?.is_some() {
         return Ok(None);
     }
+    let detours = Detours::since(reader, scope, Some(task))?;
+    let since_task = |kind: RowKind| detours.latest_outside(reader, scope, kind);
     let mut follow_ups = scope.newest(reader, ExcerptKind::FollowUp, FOLLOW_UPS)?;
     follow_ups.retain(|row| *row > task);
     let answer = since_task(ExcerptKind::Answer.into())?;
@@ -45,20 +48,38 @@ pub(super) fn standing(reader: &Reader, scope: &Scope) -> Result<Option<Standing
     let last = later.into_iter().flatten().max().unwrap_or(task);
     let mut turn = None;
     if let Some(wake) = last.wake {
-        turn = activity::last_turn(&reader_of(reader, last), wake)?;
+        let before = detours.first_after(last).unwrap_or(Seq::MAX);
+        turn = activity::last_turn_before(&reader_of(reader, last), wake, before)?;
     }
     let mut has_steps_left = false;
     if let Some(plan) = plan {
         let steps = reader.entry::<PlanChanged>(plan.seq)?.refs.steps;
         has_steps_left = steps.iter().any(|step| step.status != StepStatus::Completed);
     }
-    Ok(Some(Standing { task, follow_ups, answer, plan, steps, last, turn, has_steps_left }))
+    Ok(Some(Standing {
+        task,
+        follow_ups,
+        answer,
+        plan,
+        steps,
+        last,
+        turn,
+        has_steps_left,
+        detours,
+    }))
 }
 
 /// Whether the card has a task that it has neither finished nor handed over.
 pub fn has_open_task(reader: &Reader, peer: &PeerId) -> Result<bool> {
     let scope = Scope::Card(peers::group(reader, peer)?);
     Ok(standing(reader, &scope)?.is_some_and(|standing| standing.is_open()))
+}
+
+/// Whether the card's last turn was a detour, and has left its task unfinished.
+pub fn was_passed_over(reader: &Reader, peer: &PeerId) -> Result<bool> {
+    let scope = Scope::Card(peers::group(reader, peer)?);
+    let Some(standing) = standing(reader, &scope)? else { return Ok(false) };
+    Ok(standing.is_cut_short() && standing.detours.first_after(standing.last).is_some())
 }
 
 /// What the giver of a task did after the handover is no part of it.
@@ -75,9 +96,12 @@ impl Standing {
 
     /// Whether anything shows that the work is not finished. A log does not tell how a turn ended.
     pub fn is_open(&self) -> bool {
+        self.is_cut_short() || (self.turn.is_some() && self.has_steps_left)
+    }
+
+    fn is_cut_short(&self) -> bool {
         let Some(turn) = &self.turn else { return false };
-        let has_finished = turn.wait.is_some_and(|wait| wait.reason == WaitReason::Finished);
-        !has_finished || self.has_steps_left
+        turn.wait.is_none_or(|wait| wait.reason != WaitReason::Finished)
     }
 
     /// Every event that tells of it.
@@ -93,6 +117,7 @@ impl Standing {
             seqs.extend(steps.iter().filter_map(|step| step.source));
         }
         seqs.extend(self.turn.as_ref().and_then(|turn| turn.wait?.detail));
+        seqs.extend(self.detours.events());
         seqs.sort();
         seqs.dedup();
         Ok(seqs)

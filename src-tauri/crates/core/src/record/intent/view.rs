@@ -156,3 +156,10 @@ pub fn excerpt_at(db: &Db, session: &str, kind: ExcerptKind, at: Time) -> Result
     let stored = "SELECT seq FROM view.excerpts WHERE session = ?1 AND kind = ?2 AND at = ?3";
     db.value(stored, (session, kind, at))
 }
+
+/// Of any of the peer's past runs.
+pub fn past_excerpts_at(db: &Db, peer: &PeerId, kind: ExcerptKind, at: Time) -> Result<Vec<Seq>> {
+    let stored = "SELECT seq FROM view.excerpts
+                  WHERE peer = ?1 AND kind = ?2 AND rank = ?3 AND wake IS NULL";
+    db.values(stored, (peer, kind, at))
+}

@@ -1,7 +1,8 @@
-//! What the wording of a prompt or an answer shows. The rules know English, and go by length in
+//! What the wording of a prompt shows. The rules know English, and go by length in
 //! other languages. A wrong guess loses nothing, as a self-view shows follow-ups and earlier tasks.
 
 use super::events::ExcerptKind;
+use super::questions::is_offer;
 use crate::kernel::text;
 
 /// A prompt of only these asks the agent to go on, and says nothing new.
@@ -13,9 +14,18 @@ const FILLERS: &str = "ok okay k thanks thank you great good nice cool perfect f
 /// A prompt that begins with one of these leans on what was said before.
 const LEANING: &str = "yes yeah yep y no nope n sure also and but or plus actually wait hmm oh \
     don dont not never only still again that it those they both either neither same option \
-    continue proceed remember note btw ja nein oui да нет";
+    continue proceed approved agreed remember note btw ja nein oui да нет";
 /// So does one that begins with one of these.
-const ADDING: &[&str] = &["make sure", "be sure", "one more", "do not", "go ahead", "by the way"];
+const ADDING: &[&str] = &[
+    "make sure",
+    "be sure",
+    "one more",
+    "do not",
+    "go ahead",
+    "by the way",
+    "i approve",
+    "i agree",
+];
 /// And a short one that begins with one of these.
 const STEERING: &str = "use try retry keep go carry just why commit push run rerun merge";
 /// A prompt that begins with one of these turns to other work.
@@ -40,6 +50,8 @@ const WORK: &str = "add build change convert create debug delete design document
     replace review rewrite set speed split update upgrade write now next";
 /// In a short prompt, these point back at the work in hand.
 const POINTERS: &str = "it that them those too again instead";
+/// After "make it", these show that the "it" points at nothing.
+const ENABLING: &str = "possible impossible easy easier harder so";
 /// These make a sentence a requirement, as in "The export must keep its columns".
 const REQUIRING: &str = "should shouldn must mustn needs";
 /// A word of so many letters can name what a task is about.
@@ -48,12 +60,19 @@ const NAMING_LETTERS: usize = 4;
 const FEW_WORDS: usize = 3;
 const SHORT_PROMPT: usize = 7;
 
+const GREETINGS: &str = "hi hello hey morning afternoon evening";
+/// A question about progress begins with one of these,
+const INQUIRING: &str =
+    "what whats where how hows are is did have any status progress recap give tell remind";
+/// has one of these,
+const PROGRESS: &str = "status progress recap update where left leave stop stand going doing \
+    working done finished remains remaining happened";
+/// and otherwise only these, which name nothing to work on.
+const PLAIN: &str = "a an the this that it things task work you your we our i me us s re was were \
+    do has been get got on off of to at with so far now current currently last quick there please";
+
 /// An answer tends to repeat a word of its question. Shorter words than this say too little.
 const TELLING_LETTERS: usize = 5;
-const OFFERS: &[&str] = &["want me", "do you want me", "would you like me", "shall i"];
-
-/// An answer that ends in one of these needs no reply.
-const COURTESIES: &[&str] = &["anything else", "what else", "can i help", "what would you like"];
 
 /// What came before a prompt.
 #[derive(Clone, Copy)]
@@ -67,7 +86,7 @@ pub(super) struct Situation<'a> {
 pub(super) fn kind_of_prompt(prompt: &str, situation: Situation) -> Option<ExcerptKind> {
     let normalised = text::normalised(prompt);
     let all: Vec<&str> = normalised.split_whitespace().collect();
-    if all.iter().all(|word| is_in(NUDGES, word)) {
+    if is_nudge(&all) || is_small_talk(prompt, situation) {
         return None;
     }
     let words: Vec<&str> = all.into_iter().skip_while(|word| is_in(FILLERS, word)).collect();
@@ -83,6 +102,30 @@ pub(super) fn kind_of_prompt(prompt: &str, situation: Situation) -> Option<Excer
     Some(if is_task { ExcerptKind::Task } else { ExcerptKind::FollowUp })
 }
 
+fn is_nudge(words: &[&str]) -> bool {
+    words.iter().all(|word| is_in(NUDGES, word))
+}
+
+/// A greeting, or a question about how the work stands. Neither asks for any work.
+pub(super) fn is_small_talk(prompt: &str, situation: Situation) -> bool {
+    let normalised = text::normalised(prompt);
+    let all: Vec<&str> = normalised.split_whitespace().collect();
+    let is_padding = |word: &&str| is_in(FILLERS, word) || is_in(GREETINGS, word);
+    let words: Vec<&str> = all.iter().copied().skip_while(is_padding).collect();
+    let words = match words.as_slice() {
+        [] | ["there"] => return all.iter().any(|word| is_in(GREETINGS, word)),
+        // As "status" may be the answer to "Which column?".
+        [_] if situation.question.is_some() && !prompt.ends_with('?') => return false,
+        ["can" | "could", "you", request @ ..] if !request.is_empty() => request,
+        words => words,
+    };
+    let is_known = |word: &&str| [INQUIRING, PROGRESS, PLAIN].iter().any(|list| is_in(list, word));
+    !is_nudge(words)
+        && is_in(INQUIRING, words[0])
+        && words.iter().any(|word| is_in(PROGRESS, word))
+        && words.iter().all(is_known)
+}
+
 fn asks_for_other_work(words: &[&str], task: &str, question: Option<&str>) -> bool {
     // As in "No, forget that" and "Actually, new task".
     for start in 0..words.len().min(3) {
@@ -95,7 +138,7 @@ fn asks_for_other_work(words: &[&str], task: &str, question: Option<&str>) -> bo
     }
     let length = length_in_words(words);
     let is_short = length <= SHORT_PROMPT;
-    let points_back = is_short && words.iter().any(|word| is_in(POINTERS, word));
+    let points_back = points_back(words, is_short);
     let steers = is_short && is_in(STEERING, words[0]);
     if is_in(LEANING, words[0]) || begins_with_any(words, ADDING) || points_back || steers {
         return false;
@@ -105,17 +148,24 @@ fn asks_for_other_work(words: &[&str], task: &str, question: Option<&str>) -> bo
         return false;
     }
     if let Some(question) = question {
-        let question = text::normalised(question);
-        let asked: Vec<&str> = question.split(' ').collect();
-        if words.iter().any(|word| word.len() >= TELLING_LETTERS && asked.contains(word)) {
+        let asked = text::normalised(question);
+        if words.iter().any(|word| word.len() >= TELLING_LETTERS && is_in(&asked, word)) {
             return false;
         }
         // An offer is often passed over, and a real question seldom.
-        if !begins_with_any(&asked, OFFERS) {
+        if !is_offer(question) {
             return asks_for_work && !is_short;
         }
     }
     length > FEW_WORDS || (asks_for_work && length > 1)
+}
+
+fn points_back(words: &[&str], is_short: bool) -> bool {
+    match words {
+        ["make", "it", how, _, ..] if is_in(ENABLING, how) => false,
+        [verb, "it" | "them", ..] if is_in(WORK, verb) || is_in(STEERING, verb) => true,
+        _ => is_short && words.iter().any(|word| is_in(POINTERS, word)),
+    }
 }
 
 /// Whether it begins by requiring something of a thing that the task names.
@@ -150,44 +200,6 @@ fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-/// The question that an answer ends in. A list of choices, or one more sentence, may follow it.
-pub fn closing_question(answer: &str) -> Option<&str> {
-    let mut lines = answer.lines().rev().map(str::trim).filter(|line| !line.is_empty());
-    let line = lines.find(|line| !is_list_item(line) || end_of_question(line).is_some())?;
-    let (asking, after) = line.split_at(end_of_question(line)?);
-    if after.contains(". ") {
-        return None;
-    }
-    let sentence_ends = [". ", "! ", "。"].map(|end| Some(asking.rfind(end)? + end.len()));
-    let start = sentence_ends.into_iter().flatten().max().unwrap_or(0);
-    let question = asking[start..].trim_start_matches(['-', '*', '#', '>', ' ']);
-    let words = text::normalised(question);
-    let is_rhetorical = !after.trim_matches(['*', ' ']).is_empty() && words.starts_with("why");
-    if is_rhetorical || COURTESIES.iter().any(|courtesy| words.contains(courtesy)) {
-        return None;
-    }
-    Some(question)
-}
-
-/// Just after the last question mark that ends a sentence, and is not part of code or an address.
-fn end_of_question(line: &str) -> Option<usize> {
-    for (at, mark) in line.rmatch_indices(['?', '？']) {
-        let end = at + mark.len();
-        let is_in_code = line[..at].matches('`').count() % 2 == 1;
-        let ends_sentence = mark != "?" || end == line.len() || line[end..].starts_with([' ', '*']);
-        if ends_sentence && !is_in_code && !line[..at].ends_with(' ') {
-            return Some(end);
-        }
-    }
-    None
-}
-
-fn is_list_item(line: &str) -> bool {
-    let after_number = line.trim_start_matches(|character: char| character.is_ascii_digit());
-    let is_numbered = after_number.len() < line.len() && after_number.starts_with(['.', ')']);
-    is_numbered || line.starts_with("- ") || line.starts_with("* ")
-}
-
 #[cfg(test)]
 mod tests {
     use wakeline_harness::typed_prompt;
@@ -211,6 +223,8 @@ mod tests {
             "Bitte die Rechnungen als CSV exportieren",
             "The sitemap should list every product",
             "New task: the gift cards should expire",
+            "Make it possible to export as CSV",
+            "Is it possible to add paging to the order list?",
             "修复登录页面的错误",
         ] {
             assert!(is_task(prompt), "{prompt}");
@@ -226,6 +240,8 @@ mod tests {
             "Also cover the refund path in the tests",
             "Don't forget the changelog",
             "fix it",
+            "I approve, please proceed with the plan",
+            "please fix it and run the tests again until they pass",
             "commit and push your work",
             "ja bitte",
             "好的，继续吧",
@@ -256,17 +272,40 @@ mod tests {
     }
 
     #[test]
-    fn only_a_question_at_the_end_waits_for_a_reply() {
-        for (answer, question) in [
-            ("The cart is in. Should prices include tax?", Some("Should prices include tax?")),
-            ("Done.\n\n**Which one?**\n1. Redis\n2. SQLite", Some("Which one?")),
-            ("Keep the flag? I can do either.", Some("Keep the flag?")),
-            ("Is it the cache?\n\nIt was. Fixed.", None),
-            ("Why did it fail? The cache was stale.", None),
-            ("It now uses `a ? b : c` and /list?page=2", None),
-            ("All done. Is there anything else?", None),
+    fn new_work_may_follow_a_question_about_wrapping_up() {
+        let kind = |question| {
+            kind_of_prompt("Fix the flaky checkout test", Situation { question, ..AT_WORK })
+        };
+        assert_eq!(kind(Some("Should I open a PR?")), Some(ExcerptKind::Task));
+        assert_eq!(kind(Some("Should I skip it or mend it?")), Some(ExcerptKind::FollowUp));
+    }
+
+    #[test]
+    fn a_greeting_or_a_question_about_progress_is_small_talk() {
+        for prompt in [
+            "hi",
+            "Good morning!",
+            "Where did you leave off?",
+            "what is the current status?",
+            "Hey, what's left to do?",
+            "Can you give me a status update?",
+            "Are you done?",
+            "status",
         ] {
-            assert_eq!(closing_question(answer), question, "{answer}");
+            assert!(is_small_talk(prompt, AT_WORK), "{prompt}");
+            assert_eq!(kind_of_prompt(prompt, AT_WORK), None, "{prompt}");
         }
+        for prompt in [
+            "ok",
+            "Hi, add paging",
+            "Continue where you left off",
+            "What is the status code of the health check?",
+            "Can you update the status?",
+            "Where is the config?",
+        ] {
+            assert!(!is_small_talk(prompt, AT_WORK), "{prompt}");
+        }
+        let asked = Situation { question: Some("Which column?"), ..AT_WORK };
+        assert_eq!(kind_of_prompt("status", asked), Some(ExcerptKind::FollowUp));
     }
 }

@@ -7,7 +7,7 @@ mod view;
 
 pub use events::{CommittedOn, Count, LinesSkipped, SessionCommitted, UsageRecorded};
 pub use prices::Prices;
-pub use recording::{Owner, Setup, note_skipped, record, session_key};
+pub use recording::{Owner, Setup, is_inherited, note_skipped, record, session_key};
 pub use view::{
     KnownSession, Tally, branch_of_logged, commits_of_session, known_session, latest_sessions,
     session_counts, skipped_lines, tallies_between, tallies_of_branch, tallies_of_sessions_since,

@@ -31,6 +31,30 @@ pub fn session_key(db: &Db, harness: &str, session: &str) -> String {
     db.keyed("usage session", &[harness, session])[..KEY_DIGITS].to_owned()
 }
 
+fn response_key(db: &Db, harness: &str, name: &str) -> String {
+    db.keyed("response", &[harness, name])[..KEY_DIGITS].to_owned()
+}
+
+/// Whether a response that has been through [`record`] was another session's already.
+pub fn is_inherited(
+    reader: &Reader,
+    harness: &str,
+    session_key: &str,
+    name: &str,
+    at: Time,
+) -> Result<bool> {
+    let key = response_key(reader, harness, name);
+    // Newest first, because a session's own responses have just been recorded.
+    for seq in view::events_of_day(reader, at)? {
+        let refs = reader.entry::<UsageRecorded>(seq)?.refs;
+        if refs.responses.contains(&key) {
+            return Ok(refs.session != session_key);
+        }
+    }
+    // A copy may have a later time than its original.
+    Ok(true)
+}
+
 #[derive(Default)]
 struct Day {
     responses: Vec<String>,
@@ -44,7 +68,7 @@ pub fn record(writer: &Writer, setup: &Setup, counts: BTreeMap<String, Count>) -
     let mut in_order = Vec::from_iter(counts);
     in_order.sort_by_key(|(_, count)| count.at);
     for (name, count) in in_order {
-        let key = writer.keyed("response", &[setup.harness, &name])[..KEY_DIGITS].to_owned();
+        let key = response_key(writer, setup.harness, &name);
         let new = match view::counted(writer, &key)? {
             Counted::Never => count,
             Counted::WithOutput(output) if output < count.output => Count {

@@ -21,9 +21,12 @@ impl Hook {
         before: &Phase,
     ) -> Result<()> {
         let keeper = keeper(writer, run, lease);
-        keeper.keep_intent(&self.said)?;
         if self.moment == Moment::TurnStarted {
             keeper.begin_turn()?;
+        }
+        keeper.keep_intent(&self.said)?;
+        if self.has_edited {
+            keeper.note_work()?;
         }
         if let Some(step) = &self.said.step {
             keeper.take_step(step)?;
@@ -81,8 +84,9 @@ impl Hook {
             _ => {}
         }
         if let Some(answer) = &self.said.answer {
-            let kept = keeper.keep_answer(answer)?;
-            if closing_question(answer).is_some() {
+            let asks = closing_question(answer).is_some();
+            let kept = keeper.keep_answer(answer, !asks && wait.reason == WaitReason::Finished)?;
+            if asks {
                 wait = Wait { reason: WaitReason::Question, detail: kept };
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wakeline_logs::{Agent, Remark, Response, Story};
+use wakeline_logs::{Agent, Landmark, Remark, Response, Story};
 
 use crate::kernel::prelude::*;
 use crate::record::engines;
@@ -72,17 +72,43 @@ impl Words {
         if peers::is_erased(writer, &self.peer)? {
             return Ok(false);
         }
+        let session = usage::session_key(writer, self.agent.id(), &self.session);
+        let (inherited, own) = self.split_at_fork(writer, &session)?;
         let past = |remark: &Remark, kind: PastKind| {
             let at = Time::from(remark.at).min(writer.now());
-            PastText { at, kind, text: remark.text.clone() }
+            // A prompt goes with the response after it, and an answer with the one before.
+            let is_inherited = match inherited.last() {
+                None => false,
+                Some(last) if kind == PastKind::Prompt => remark.at <= last.at,
+                Some(_) => own.first().is_none_or(|first| remark.at < first.at),
+            };
+            PastText { at, kind, text: remark.text.clone(), is_inherited }
         };
         let mut said = Vec::new();
         said.extend(self.story.prompts.iter().map(|prompt| past(prompt, PastKind::Prompt)));
         said.extend(self.story.questions.iter().map(|answer| past(answer, PastKind::Question)));
         said.extend(self.story.last_answer.iter().map(|answer| past(answer, PastKind::Answer)));
         said.sort_by_key(|text| text.at);
-        let session = usage::session_key(writer, self.agent.id(), &self.session);
         Ok(intent::keep_past(writer, &self.peer, &session, &said)? > 0)
+    }
+
+    /// The responses that a fork has copied from its parent's log, and its own, which follow them.
+    fn split_at_fork(&self, writer: &Writer, session: &str) -> Result<(&[Landmark], &[Landmark])> {
+        let responses = &self.story.responses;
+        let (mut low, mut high) = (0, responses.len());
+        // The first is tried first, because few sessions are forks.
+        let mut tried = 0;
+        while low < high {
+            let Landmark { at, key } = &responses[tried];
+            let at = Time::from(*at).min(writer.now());
+            if usage::is_inherited(writer, self.agent.id(), session, key, at)? {
+                low = tried + 1;
+            } else {
+                high = tried;
+            }
+            tried = low.midpoint(high);
+        }
+        Ok(responses.split_at(low))
     }
 }
 

@@ -36,13 +36,10 @@ impl Contributor for Attention {
     fn attention(&self, reader: &Reader) -> Result<Vec<AttentionItem>> {
         let mut items = Vec::new();
         for (peer, state) in leases::states(reader)? {
-            if state == PeerState::Lapsed {
-                continue;
+            items.extend(waits::item(reader, &peer)?);
+            if state != PeerState::Lapsed {
+                items.extend(ready::item(reader, &peer)?);
             }
-            if state == PeerState::Awake {
-                items.extend(waits::item(reader, &peer)?);
-            }
-            items.extend(ready::item(reader, &peer)?);
         }
         Ok(items)
     }

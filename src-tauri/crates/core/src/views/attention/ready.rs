@@ -2,8 +2,8 @@
 
 use crate::contract::{AttentionItem, AttentionKind};
 use crate::kernel::prelude::*;
-use crate::record::activity;
 use crate::record::claims::{self, Aspect, Claim, ClaimState};
+use crate::record::{activity, intent};
 use crate::sources::survey;
 use crate::team::{leases, peers};
 
@@ -14,9 +14,15 @@ pub(super) fn item(reader: &Reader, peer: &PeerId) -> Result<Option<AttentionIte
     }
     let Some(wake) = leases::latest_wake(reader, peer)? else { return Ok(None) };
     let Some(finish) = activity::finish(reader, wake.id)? else { return Ok(None) };
-    let (claims, _) = claims::open(reader, Some(peer), usize::MAX)?;
-    if claims.iter().any(stands_in_the_way) {
+    if claims::is_open(reader, peer, Aspect::Uncommitted)? || intent::was_passed_over(reader, peer)?
+    {
         return Ok(None);
+    }
+    let claims = merges_and_checks(reader, peer)?;
+    for claim in &claims {
+        if !held_when_last_read(reader, claim)? {
+            return Ok(None);
+        }
     }
     let about = |aspect| claims.iter().filter(move |claim| claim.aspect == Some(aspect));
     let Some(merge) = about(Aspect::Merge).next() else { return Ok(None) };
@@ -25,10 +31,16 @@ pub(super) fn item(reader: &Reader, peer: &PeerId) -> Result<Option<AttentionIte
         return Ok(None);
     }
     let checks: Vec<&str> = about(Aspect::Check).map(|check| check.text.as_str()).collect();
-    let text = if checks.is_empty() {
-        format!("finished, and {}", merge.text)
+    let findings = if checks.is_empty() {
+        merge.text.clone()
     } else {
-        format!("finished. {}, and {}", checks.join(". "), merge.text)
+        format!("{}, and {}", checks.join(". "), merge.text)
+    };
+    let stale = claims.iter().filter(|claim| claim.state == ClaimState::Stale);
+    let text = match stale.map(|claim| claim.observed_at).min() {
+        Some(at) => format!("finished. When last checked, on {}: {findings}", at.date()),
+        None if checks.is_empty() => format!("finished, and {findings}"),
+        None => format!("finished. {findings}"),
     };
     Ok(Some(AttentionItem {
         kind: AttentionKind::Ready,
@@ -41,10 +53,30 @@ pub(super) fn item(reader: &Reader, peer: &PeerId) -> Result<Option<AttentionIte
     }))
 }
 
-fn stands_in_the_way(claim: &Claim) -> bool {
-    match claim.aspect {
-        Some(Aspect::Uncommitted) => true,
-        Some(Aspect::Merge | Aspect::Check) => claim.state != ClaimState::Fresh,
-        _ => false,
+/// Newest first.
+fn merges_and_checks(reader: &Reader, peer: &PeerId) -> Result<Vec<Claim>> {
+    let mut found = Vec::new();
+    if reader.is_present() {
+        // Unlike a list of claims, these include the ones that have long been stale.
+        for member in peers::group(reader, peer)?.iter() {
+            for standing in claims::standing(reader, member)? {
+                found.push(claims::claim(reader, standing.claim)?);
+            }
+        }
+        found.sort_by_key(|claim| -claim.seq);
+    } else {
+        (found, _) = claims::open(reader, Some(peer), usize::MAX)?;
     }
+    found.retain(|claim| matches!(claim.aspect, Some(Aspect::Merge | Aspect::Check)));
+    Ok(found)
+}
+
+/// Whether it is fresh, or was so until its TTL ended. Time alone does not make work less ready.
+fn held_when_last_read(reader: &Reader, claim: &Claim) -> Result<bool> {
+    if claim.stale_since != Some(claim.expires_at) {
+        return Ok(claim.state == ClaimState::Fresh);
+    }
+    let last_moment = Time::from_millis(claim.expires_at.millis() - 1);
+    let then = claims::claim(&reader.at(last_moment), ClaimId::of_event(claim.seq))?;
+    Ok(then.state == ClaimState::Fresh)
 }

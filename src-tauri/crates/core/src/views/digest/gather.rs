@@ -8,7 +8,7 @@ use super::{DigestItem, DigestList, DigestTotals, PeerDigest};
 use crate::contract::{AttentionItem, AttentionKind};
 use crate::kernel::prelude::*;
 use crate::record::deeds::{self, DeedCommitted, RecordAdded, RecordKind};
-use crate::record::intent::{self, Excerpt, ExcerptKept, ExcerptKind, Intent};
+use crate::record::intent::{self, Excerpt, ExcerptKept, ExcerptKind, Intent, TaskCarried};
 use crate::record::usage::{self, Prices};
 use crate::sources::credit::DeedsLanded;
 use crate::team::leases::{LeaseLapsed, LeaseResumed, WakeBegan};
@@ -21,8 +21,9 @@ use crate::views::usage::Sum;
 /// How many items a list names.
 const NAMED: usize = 8;
 
-const KINDS: [&str; 7] = [
+const KINDS: [&str; 8] = [
     ExcerptKept::NAME,
+    TaskCarried::NAME,
     DeedCommitted::NAME,
     RecordAdded::NAME,
     DeedsLanded::NAME,
@@ -34,6 +35,7 @@ const KINDS: [&str; 7] = [
 /// What one card has to show, before any of it is put into words.
 #[derive(Default)]
 struct Events<'t> {
+    /// The prompts and the handovers that gave it a task.
     tasks: Vec<Seq>,
     done: Vec<Seq>,
     commits: usize,
@@ -61,6 +63,10 @@ impl Events<'_> {
             }
         } else if let Some(excerpt) = event.decode::<ExcerptKept>()? {
             if excerpt.refs.kind == ExcerptKind::Task && excerpt.body.is_some() {
+                self.tasks.push(event.seq);
+            }
+        } else if event.is::<TaskCarried>() {
+            if intent::of_carried(reader, event.seq)?.task.is_some() {
                 self.tasks.push(event.seq);
             }
         } else if let Some(landing) = event.decode::<DeedsLanded>()? {
@@ -193,6 +199,11 @@ fn describe(reader: &Reader, period: Period, peer: &PeerId, card: Events) -> Res
 
     let Intent { task, last_said, .. } = intent::of_peer(reader, peer)?;
     let mut asked = latest(reader, &card.tasks, |line| line.text)?;
+    for item in asked.items.iter_mut().filter(|item| item.kind == TaskCarried::NAME) {
+        if let Some(task) = intent::of_carried(reader, item.seq)?.task {
+            item.text = format!("{}: {}", item.text, of_excerpt(task).text);
+        }
+    }
     if asked.items.is_empty() {
         asked.items.extend(task.map(of_excerpt));
     }
@@ -203,8 +214,10 @@ fn describe(reader: &Reader, period: Period, peer: &PeerId, card: Events) -> Res
     };
     let last_said = last_said.filter(|said| said.at >= period.since && !is_repeated(said));
 
+    let who = peers::who(reader, peer)?;
     Ok(PeerDigest {
-        peer: peers::who(reader, peer)?,
+        with: peers::told_apart_by(reader, &peers::group(reader, peer)?, peer, &who.name)?,
+        peer: who,
         asked,
         done: latest(reader, &card.done, |line| line.text)?,
         commits: card.commits,

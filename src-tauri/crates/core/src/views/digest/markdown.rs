@@ -10,7 +10,7 @@ pub fn of(digest: &Digest) -> String {
     let mut ready = Vec::new();
     for told in &digest.peers {
         if let Some(item) = &told.ready {
-            ready.push(format!("- **{}**: {}", literal(&told.peer.name), literal(&item.text)));
+            ready.push(format!("- **{}**: {}", name(told), literal(&item.text)));
         }
     }
     if !ready.is_empty() {
@@ -18,13 +18,20 @@ pub fn of(digest: &Digest) -> String {
         lines.extend(ready);
     }
     for told in &digest.peers {
-        lines.push(format!("\n## {}\n", literal(&told.peer.name)));
+        lines.push(format!("\n## {}\n", name(told)));
         lines.extend(of_peer(told));
     }
     if digest.peers_omitted > 0 {
         lines.push(format!("\nAnd {}.", text::counted(digest.peers_omitted, "more peer")));
     }
     lines.join("\n") + "\n"
+}
+
+fn name(told: &PeerDigest) -> String {
+    match &told.with {
+        Some(with) => format!("{}, with {}", literal(&told.peer.name), literal(with)),
+        None => literal(&told.peer.name),
+    }
 }
 
 fn title(digest: &Digest) -> String {

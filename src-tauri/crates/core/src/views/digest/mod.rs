@@ -73,7 +73,9 @@ pub struct DigestTotals {
 #[serde(rename_all = "camelCase")]
 pub struct PeerDigest {
     pub peer: Who,
-    /// The tasks that it was given, or else the one that it was still on.
+    /// If another peer bears the same name: whose address this one commits under.
+    pub with: Option<String>,
+    /// The tasks that it was given or handed, or else the one that it was still on.
     pub asked: DigestList,
     /// Its commits, and the work that it recorded.
     pub done: DigestList,

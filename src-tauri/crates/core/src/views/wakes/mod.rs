@@ -8,7 +8,7 @@ pub use stalls::{Stall, stall};
 
 use crate::contract::{AttentionItem, Contributor, Who};
 use crate::kernel::prelude::*;
-use crate::record::intent::{self, Intent};
+use crate::record::intent::{self, Intent, Waiting};
 use crate::record::packs::{self, WakePack, WakeResult};
 use crate::sources::survey;
 use crate::team::leases::{self, Wake};
@@ -53,6 +53,8 @@ pub struct WakeReport {
     pub result: Option<WakeResult>,
     /// Null until it has stopped and its work tree has been read.
     pub left: Option<WorkLeft>,
+    /// The error or the question that it had stopped on when it ended.
+    pub unanswered: Option<Waiting>,
     /// What it was asked, and its last answer. Null for a reader who may not see them.
     pub task: Option<String>,
     #[serde(rename = "lastSaid")]
@@ -88,6 +90,7 @@ pub fn wake_report(reader: &Reader, id: WakeId) -> Result<WakeReport> {
         last_said: last_said.map(|said| said.text),
         who: peers::who(reader, &wake.peer)?,
         result: packs::result_of(reader, &wake)?,
+        unanswered: intent::left_unanswered(reader, &wake)?,
         left: work_left(reader, &wake)?,
         view: WakeView::of(reader, wake)?,
     })
