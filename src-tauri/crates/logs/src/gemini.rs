@@ -2,7 +2,7 @@
 //! as it grows, under the same id. One that was rewound was still paid for.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Seek};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use memchr::memmem::Finder;
@@ -162,9 +162,10 @@ fn read_document(mut parser: Parser, saved: &Cursor) -> io::Result<Reading> {
     if saved.is_at_end(&file)? {
         return Ok(Reading::unchanged(saved));
     }
-    let length = file.metadata()?.len();
+    let mut bytes = Vec::new();
     file.rewind()?;
-    let document: Record = serde_json::from_reader(BufReader::new(&file))
+    let length = file.read_to_end(&mut bytes)? as u64;
+    let document: Record = serde_json::from_slice(lines::record_in(&bytes))
         // Serde's own message could quote the conversation.
         .map_err(|_| io::Error::other("it is not a whole session of Gemini CLI"))?;
     let mut cursor = Cursor::default();

@@ -103,7 +103,7 @@ fn parse_bookmarks(file: &File, cursor: &Cursor, parser: &mut impl LineParser) -
         let mut read_before = reader.by_ref().take(cursor.offset - offset);
         next_line(&mut read_before, OpenEnd::Final, &mut line)?;
         // Its responses were taken the first time.
-        if parser.parse(&line, &mut Findings::default()).is_err() {
+        if parser.parse(record_in(&line), &mut Findings::default()).is_err() {
             return Err(io::Error::other("the log was changed in the middle"));
         }
     }
@@ -120,7 +120,7 @@ fn parse_lines(
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, source);
     let mut line = Vec::new();
     while let Some(length) = next_line(&mut reader, open_end, &mut line)? {
-        let parsed = match line.trim_ascii() {
+        let parsed = match record_in(&line) {
             _ if length > LONGEST_LINE => Err(Unreadable),
             [] => Ok(None),
             record @ [b'{', .., b'}'] => parser.parse(record, findings),
@@ -137,6 +137,11 @@ fn parse_lines(
         cursor.offset += length;
     }
     Ok(())
+}
+
+/// Without its line end, or the byte-order mark that some editors put before a file's first line.
+pub(crate) fn record_in(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
 }
 
 /// Reads a line, and gives its length in the file. Only the end of a huge one is kept.

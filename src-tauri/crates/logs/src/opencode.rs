@@ -27,6 +27,10 @@ const CHANGED_MESSAGES: &str = "
 const SMALL_PARTS: &str =
     "SELECT data FROM part WHERE message_id = ?1 AND octet_length(data) < 32768 ORDER BY id";
 
+/// Differs once an older message has come or gone, as when the file was replaced by another machine's.
+const OLDER_MESSAGES: &str = "SELECT count(*) || ' ' || ifnull(sum(time_created), 0) FROM message
+    WHERE time_created < ?1";
+
 /// A row is stamped before it is committed, so one may appear behind the latest that was seen.
 const LATE_COMMIT_MILLIS: i64 = 60_000;
 
@@ -126,10 +130,19 @@ fn query(path: &Path, mode: &str, saved: &Cursor, only: Option<&str>) -> rusqlit
     let database = Connection::open_with_flags(format!("file:{escaped}?{mode}"), flags)?;
     let mut statement = database.prepare(CHANGED_MESSAGES)?;
     let mut small_parts = database.prepare(SMALL_PARTS)?;
-    let read_until = saved.offset as i64;
+    let older_than = |cursor: &Cursor| -> rusqlite::Result<String> {
+        // A live run's own messages are all new.
+        if only.is_some() {
+            return Ok(String::new());
+        }
+        let settled = cursor.offset as i64 - LATE_COMMIT_MILLIS;
+        database.query_row(OLDER_MESSAGES, [settled], |row| row.get(0))
+    };
+    let mut cursor =
+        if older_than(saved)? == saved.digest { saved.clone() } else { Cursor::default() };
+    let read_until = cursor.offset as i64;
     let mut rows = statement.query((read_until - LATE_COMMIT_MILLIS, only))?;
 
-    let mut cursor = saved.clone();
     let mut families: HashMap<String, Family> = HashMap::new();
     while let Some(row) = rows.next()? {
         let updated: i64 = row.get("updated")?;
@@ -150,6 +163,7 @@ fn query(path: &Path, mode: &str, saved: &Cursor, only: Option<&str>) -> rusqlit
             cursor.skipped += 1;
         }
     }
+    cursor.digest = older_than(&cursor)?;
     let mut sessions = Vec::new();
     for (id, family) in families {
         sessions.push(family.findings.fill(Session::new(id, family.folder)));

@@ -37,6 +37,17 @@ fn the_last_line_of_an_old_log_needs_no_newline_and_is_counted_if_it_is_torn() {
 }
 
 #[test]
+fn a_byte_order_mark_is_no_part_of_the_first_line() {
+    let mut home = Home::new();
+    home.append_bytes(LOG, "\u{feff}".as_bytes());
+    home.append(LOG, &[answer("a", 20)]);
+    home.read();
+    home.append(LOG, &[answer("b", 3)]);
+    assert_eq!(home.totals(), ["opus [2, 200, 20, 23]"]);
+    assert_eq!(home.skipped(), 0);
+}
+
+#[test]
 fn torn_huge_and_unknown_lines_are_skipped_and_counted_once() {
     let mut home = Home::new();
     home.append_bytes(LOG, b"{\"type\":\"assistant\",\"mess\n\n");

@@ -51,6 +51,17 @@ fn a_message_counts_once_it_is_finished_and_its_copy_in_a_fork_does_not() {
 }
 
 #[test]
+fn older_messages_that_arrive_later_are_read_and_then_left_alone() {
+    let mut home = Home::new();
+    let database = create(&home);
+    put(&database, "new", "one", 9_000_000, Some(9_001_000));
+    home.read();
+    put(&database, "old", "fork", 1000, Some(2000));
+    assert_eq!(home.totals(), ["demo [2, 200, 20, 12]"]);
+    assert!(home.read().iter().all(|session| session.id != "fork"));
+}
+
+#[test]
 fn a_closed_database_is_left_as_it_was_with_nothing_beside_it() {
     let mut home = Home::new();
     put(&create(&home), "a", "one", 1000, Some(2000));
