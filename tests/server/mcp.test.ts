@@ -49,6 +49,22 @@ test("a session is a run of its key's peer, with the same tools as at the home",
   await Promise.all([copy.close(), stranger.close()]);
 });
 
+test("a client that closes without ending its session frees its peer for the next", async ({
+  home,
+}) => {
+  const server = await Server.start(home);
+  await home.ok(["peer", "add", "heron"]);
+  const key = await server.key("ci", "agent", "--peer", "heron");
+  const first = await open(server, key);
+  await first.ok("record", { text: "Test the cart", kind: "commitment" });
+  await first.close();
+  await expect.poll(async () => (await home.ok(["peer", "show", "heron"])).state).toBe("dormant");
+
+  const next = await open(server, key);
+  expect((await next.ok("self_view")).text).toContain("Test the cart");
+  await next.leave();
+});
+
 test("an operator's or a viewer's key only reads there, and no key gets nothing", async ({
   home,
 }) => {

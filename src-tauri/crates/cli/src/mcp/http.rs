@@ -4,18 +4,20 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
 use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::routing::any;
+use futures_util::StreamExt;
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
-use tokio::sync::oneshot;
-use tokio::time::timeout;
+use tokio::sync::{broadcast, oneshot};
+use tokio::time::sleep;
 use wakeline_core::kernel::KeyScope;
 use wakeline_core::runs::agents::{Claimant, News, RemoteRun, Report};
 use wakeline_core::team::leases::ProcessId;
@@ -37,8 +39,11 @@ pub fn routes() -> Router {
     let sessions = Arc::new(LocalSessionManager::default());
     // The server has checked Host and Origin already, against its own address.
     let config = StreamableHttpServerConfig::default().disable_allowed_hosts();
-    let service =
-        StreamableHttpService::new(|| Ok(Relay(Session::default())), sessions.clone(), config);
+    let hang_ups = broadcast::Sender::new(SESSION_LIMIT);
+    let for_sessions = hang_ups.clone();
+    let open =
+        move || Ok(Relay(Session { attended: OnceLock::new(), hang_ups: for_sessions.clone() }));
+    let service = StreamableHttpService::new(open, sessions.clone(), config);
     let answer = move |request: Request| async move {
         let may_open =
             request.method() == Method::POST && !request.headers().contains_key(SESSION_HEADER);
@@ -47,13 +52,48 @@ pub fn routes() -> Router {
             let error = Code::Unavailable.because(cause);
             return Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error).into_response();
         }
-        service.handle(request).await.into_response()
+        let listener = Listener::of(&request, hang_ups);
+        let response = service.handle(request).await.into_response();
+        match listener {
+            Some(listener) => listener.lasting_as(response),
+            None => response,
+        }
     };
     Router::new().route("/mcp", any(answer))
 }
 
-#[derive(Default)]
+/// A client keeps a stream open to hear from the server. One that is closed or killed seldom ends
+/// its session, so the end of that stream is the sign that it has gone.
+struct Listener {
+    session: String,
+    hang_ups: broadcast::Sender<String>,
+}
+
+impl Listener {
+    fn of(request: &Request, hang_ups: broadcast::Sender<String>) -> Option<Listener> {
+        let session = request.headers().get(SESSION_HEADER)?.to_str().ok()?.to_owned();
+        (request.method() == Method::GET).then(|| Listener { session, hang_ups })
+    }
+
+    fn lasting_as(self, response: Response) -> Response {
+        response.map(|body| {
+            Body::from_stream(body.into_data_stream().inspect(move |_| {
+                let _kept_by_the_stream = &self;
+            }))
+        })
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        // It fails only when no session has a run.
+        let _ = self.hang_ups.send(std::mem::take(&mut self.session));
+    }
+}
+
 struct Session {
+    /// The ids of the sessions whose clients have stopped listening.
+    hang_ups: broadcast::Sender<String>,
     /// There from its first call. It is dropped with the session, which ends the run.
     attended: OnceLock<oneshot::Sender<()>>,
 }
@@ -96,10 +136,13 @@ impl Session {
             ttl: Some(ttl),
             ..RemoteRun::of_process(ProcessId { pid: 0, started })
         };
-        if session.is_some() && visitor.key.scope == KeyScope::Agent {
+        if let Some(session) = session
+            && visitor.key.scope == KeyScope::Agent
+        {
             self.attended.get_or_init(|| {
                 let (attended, ended) = oneshot::channel();
-                tokio::spawn(attend(visitor.clone(), run.clone(), ended));
+                let hang_ups = self.hang_ups.subscribe();
+                tokio::spawn(attend(visitor.clone(), run.clone(), session, ended, hang_ups));
                 attended
             });
         }
@@ -107,10 +150,20 @@ impl Session {
     }
 }
 
-async fn attend(visitor: Visitor, run: RemoteRun, mut ended: oneshot::Receiver<()>) {
+/// A client that hangs up frees its peer. If it was only cut off, its next call takes that peer again.
+async fn attend(
+    visitor: Visitor,
+    run: RemoteRun,
+    session: String,
+    mut ended: oneshot::Receiver<()>,
+    mut hang_ups: broadcast::Receiver<String>,
+) {
     loop {
-        let has_ended = timeout(HEARTBEAT, &mut ended).await.is_ok();
-        let news = if has_ended { News::Leaving } else { News::Alive };
+        let (news, has_ended) = tokio::select! {
+            _ = &mut ended => (News::Leaving, true),
+            () = hang_up_of(&session, &mut hang_ups) => (News::Leaving, false),
+            () = sleep(HEARTBEAT) => (News::Alive, false),
+        };
         let report = Report::now(run.clone(), System.now().into(), news);
         if let Err(error) = visitor.report(report, Progress::default()).await {
             tracing::debug!("an MCP session's lease is left to lapse: {error}");
@@ -118,6 +171,13 @@ async fn attend(visitor: Visitor, run: RemoteRun, mut ended: oneshot::Receiver<(
         if has_ended {
             return;
         }
+    }
+}
+
+async fn hang_up_of(session: &str, hang_ups: &mut broadcast::Receiver<String>) {
+    // The routes keep the channel open, so an error means only that some were missed.
+    while !hang_ups.recv().await.is_ok_and(|id| id == session) {
+        tokio::task::yield_now().await;
     }
 }
 
