@@ -1,6 +1,6 @@
 // Where the server listens, whom it answers, and its limits.
 import { once } from "node:events";
-import { request } from "node:http";
+import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, test } from "../support/index.ts";
@@ -31,6 +31,23 @@ test("beyond loopback it needs TLS, or word that a proxy provides it", async ({ 
 
   const taken = await home.refused(["serve", "--listen", new URL(server.url).host]);
   expect(taken.message).toContain("cannot listen");
+});
+
+test("a certificate that is marked as an authority's is refused, with the way to mend it", async ({
+  home,
+}) => {
+  const { cert, args } = certificate(home, "127.0.0.1", { isAuthority: true });
+  const server = await Server.start(home, ["--listen", "127.0.0.1:0", ...args]);
+  const env = { ...server.env(await server.key("ada", "operator")), WAKELINE_CA: cert };
+  expect((await home.refused(["status"], { env })).hint).toContain("CA:FALSE");
+});
+
+test("a proxy's refusal of a large request is no outage", async ({ home, onTestFinished }) => {
+  const proxy = createServer((_, response) => response.writeHead(413).end("<h1>Too large</h1>"));
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  const env = { WAKELINE_SERVER: `http://127.0.0.1:${proxy.address().port}`, WAKELINE_KEY: "any" };
+  expect((await home.refused(["status"], { env })).code).toBe("too_large");
 });
 
 test("it checks Host and Origin, and sends a strict policy with every answer", async ({ home }) => {

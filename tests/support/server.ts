@@ -78,9 +78,9 @@ export class Server {
 }
 
 /** A certificate for one address, which is its own authority. */
-export function certificate(home: Home, address: string) {
+export function certificate(home: Home, address: string, { isAuthority = false } = {}) {
   const [cert, key] = [home.file("tls/cert.pem", ""), home.file("tls/key.pem", "")];
-  const extensions = [`subjectAltName=IP:${address}`, "basicConstraints=CA:FALSE"];
+  const extensions = [`subjectAltName=IP:${address}`, `basicConstraints=CA:${isAuthority}`];
   const args = ["req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=wakeline test"];
   args.push("-out", cert, "-keyout", key, ...extensions.flatMap((text) => ["-addext", text]));
   execFileSync("openssl", args, { stdio: "ignore" });

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use ureq::http::Response;
+use ureq::http::{Response, StatusCode};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Body, RequestBuilder, Timeout};
 use wakeline_core::runs::agents::{Answer, Claimant, News, RemoteRun, Report};
@@ -108,7 +108,13 @@ impl Client {
         }
         let mut refusal: Value = serde_json::from_str(&text).unwrap_or_default();
         let error = refusal.get_mut("error").map(Value::take).unwrap_or_default();
-        Err(serde_json::from_value(error).unwrap_or_else(|_| self.foreign(response.status())))
+        Err(serde_json::from_value(error).unwrap_or_else(|_| match response.status() {
+            // A proxy may have a lower limit. As an outage, this would hold up all that is queued behind it.
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                Code::TooLarge.because(format!("{} takes no request so large", self.target.url))
+            }
+            status => self.foreign(status),
+        }))
     }
 
     pub fn json(&self, path: &str, headers: &[(&str, String)], body: &Value) -> Result<Value> {
@@ -122,6 +128,11 @@ impl Client {
     fn no_answer(&self, cause: &ureq::Error) -> Error {
         let hint = match cause {
             ureq::Error::Timeout(_) => "If it was a write, it may have been stored all the same.",
+            // What `openssl req -x509` makes by default.
+            _ if cause.to_string().contains("CaUsedAsEndEntity") => {
+                "The server's certificate is an authority's. Make it again with \
+                 `-addext basicConstraints=CA:FALSE`."
+            }
             _ => {
                 "Check that the server runs there. WAKELINE_CA names a private certificate authority."
             }
