@@ -279,6 +279,13 @@ base("a folder that Git refuses under safe.directory has the cause named", async
   expect(await finding(home, home.folder("plain"), "Repository", env)).toBeUndefined();
 });
 
+base("doctor says when the reflog is turned off", async ({ home }) => {
+  const tree = project(home);
+  expect(await finding(home, tree.path, "Reflog")).toBeUndefined();
+  tree.git("config", "core.logAllRefUpdates", "no");
+  expect(await finding(home, tree.path, "Reflog")).toMatchObject({ verdict: "problem" });
+});
+
 describe("the base branch", () => {
   async function withTrunk(home: Home, name: string) {
     const main = project(home);

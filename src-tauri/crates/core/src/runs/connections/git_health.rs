@@ -13,7 +13,10 @@ const OLDEST_GIT: [u32; 2] = [2, 34];
 pub(super) fn findings(call: &Call, dir: &Path) -> Vec<Finding> {
     let mut findings = vec![version(dir)];
     match Repository::find(Git::at(dir)) {
-        Ok(repository) => findings.extend(base_branch(call, &repository)),
+        Ok(repository) => {
+            findings.extend(base_branch(call, &repository));
+            findings.extend(reflog(&repository));
+        }
         Err(wakeline_git::Error::NotARepository { cause, is_refused: true, .. }) => {
             let refused = Verdict::Problem.on("Repository", format!("Git refuses it: {cause}"));
             let fix = "Until Git opens it, no commit there is credited and no claim is made.";
@@ -49,6 +52,15 @@ fn version(dir: &Path) -> Finding {
     let [major, minor] = OLDEST_GIT;
     let too_old = Verdict::Problem.on("Git", format!("{version} is too old"));
     too_old.fix(format!("Install {major}.{minor} or later."))
+}
+
+fn reflog(repository: &Repository) -> Option<Finding> {
+    let is_on = repository.git.run(["config", "--type=bool", "core.logAllRefUpdates"]).ok()?;
+    if is_on != "false" {
+        return None;
+    }
+    let off = Verdict::Problem.on("Reflog", "it is turned off, so no commit is credited to a run");
+    Some(off.fix("Run `git config core.logAllRefUpdates true`."))
 }
 
 fn base_branch(call: &Call, repository: &Repository) -> Option<Finding> {
