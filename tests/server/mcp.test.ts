@@ -53,12 +53,11 @@ test("a client that closes without ending its session frees its peer for the nex
   home,
 }) => {
   const server = await Server.start(home);
-  await home.ok(["peer", "add", "heron"]);
-  const key = await server.key("ci", "agent", "--peer", "heron");
+  const key = await server.key("ci", "agent");
   const first = await open(server, key);
   await first.ok("record", { text: "Test the cart", kind: "commitment" });
   await first.close();
-  await expect.poll(async () => (await home.ok(["peer", "show", "heron"])).state).toBe("dormant");
+  await expect.poll(async () => (await home.ok(["peer", "show", "ci"])).state).toBe("dormant");
 
   const next = await open(server, key);
   expect((await next.ok("self_view")).text).toContain("Test the cart");

@@ -4,19 +4,17 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::Body;
 use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use axum::routing::any;
-use futures_util::StreamExt;
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
-use tokio::sync::{broadcast, oneshot};
+use tokio::sync::oneshot;
 use tokio::time::sleep;
 use wakeline_core::kernel::KeyScope;
 use wakeline_core::runs::agents::{Claimant, News, RemoteRun, Report};
@@ -25,6 +23,7 @@ use wakeline_core::{Code, Progress, Receipt, Result, Span};
 use wakeline_host::{Host, System};
 use wakeline_server::{Acting, Refusal, TOKEN_HEADER, Visitor};
 
+use super::listeners::Listeners;
 use super::relay::{Passage, Relay};
 
 const SESSION_HEADER: &str = "mcp-session-id";
@@ -39,61 +38,31 @@ pub fn routes() -> Router {
     let sessions = Arc::new(LocalSessionManager::default());
     // The server has checked Host and Origin already, against its own address.
     let config = StreamableHttpServerConfig::default().disable_allowed_hosts();
-    let hang_ups = broadcast::Sender::new(SESSION_LIMIT);
-    let for_sessions = hang_ups.clone();
-    let open =
-        move || Ok(Relay(Session { attended: OnceLock::new(), hang_ups: for_sessions.clone() }));
+    let listeners = Listeners::default();
+    let shared = listeners.clone();
+    let open = move || Ok(Relay(Session { attended: OnceLock::new(), listeners: shared.clone() }));
     let service = StreamableHttpService::new(open, sessions.clone(), config);
     let answer = move |request: Request| async move {
-        let may_open =
-            request.method() == Method::POST && !request.headers().contains_key(SESSION_HEADER);
+        let session = request.headers().get(SESSION_HEADER).and_then(|id| id.to_str().ok());
+        let may_open = request.method() == Method::POST && session.is_none();
+        let listening = session.filter(|_| request.method() == Method::GET);
+        let stream = listening.map(|session| listeners.add(session.to_owned()));
         if may_open && sessions.sessions.read().await.len() >= SESSION_LIMIT {
             let cause = format!("the server has its limit of {SESSION_LIMIT} MCP sessions");
             let error = Code::Unavailable.because(cause);
             return Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error).into_response();
         }
-        let listener = Listener::of(&request, hang_ups);
         let response = service.handle(request).await.into_response();
-        match listener {
-            Some(listener) => listener.lasting_as(response),
+        match stream {
+            Some(stream) => stream.lasting_as(response),
             None => response,
         }
     };
     Router::new().route("/mcp", any(answer))
 }
 
-/// A client keeps a stream open to hear from the server. One that is closed or killed seldom ends
-/// its session, so the end of that stream is the sign that it has gone.
-struct Listener {
-    session: String,
-    hang_ups: broadcast::Sender<String>,
-}
-
-impl Listener {
-    fn of(request: &Request, hang_ups: broadcast::Sender<String>) -> Option<Listener> {
-        let session = request.headers().get(SESSION_HEADER)?.to_str().ok()?.to_owned();
-        (request.method() == Method::GET).then(|| Listener { session, hang_ups })
-    }
-
-    fn lasting_as(self, response: Response) -> Response {
-        response.map(|body| {
-            Body::from_stream(body.into_data_stream().inspect(move |_| {
-                let _kept_by_the_stream = &self;
-            }))
-        })
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        // It fails only when no session has a run.
-        let _ = self.hang_ups.send(std::mem::take(&mut self.session));
-    }
-}
-
 struct Session {
-    /// The ids of the sessions whose clients have stopped listening.
-    hang_ups: broadcast::Sender<String>,
+    listeners: Listeners,
     /// There from its first call. It is dropped with the session, which ends the run.
     attended: OnceLock<oneshot::Sender<()>>,
 }
@@ -112,7 +81,7 @@ impl Passage for Session {
         };
         let acting = match header(parts, TOKEN_HEADER) {
             Some(token) => Acting::Token(token),
-            None => Acting::Claimed(Claimant::Mcp(Box::new(self.run_of(parts, visitor)))),
+            None => Acting::Claimed(Claimant::Mcp(Box::new(self.run_of(parts, visitor).await))),
         };
         let cancellation = context.ct.clone();
         let progress = Progress::withdrawn_when(move || cancellation.is_cancelled());
@@ -122,10 +91,10 @@ impl Passage for Session {
 
 impl Session {
     /// Clients without a session cannot be told apart, so those of one key and peer are one run.
-    fn run_of(&self, parts: &Parts, visitor: &Visitor) -> RemoteRun {
-        let mut query =
-            url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
-        let peer = query.find(|(name, _)| name == "peer").map(|(_, peer)| peer.into_owned());
+    async fn run_of(&self, parts: &Parts, visitor: &Visitor) -> RemoteRun {
+        let query = parts.uri.query().unwrap_or_default().as_bytes();
+        let named = url::form_urlencoded::parse(query).find(|(name, _)| name == "peer");
+        let peer = named.map(|(_, peer)| peer.into_owned());
         let session = header(parts, SESSION_HEADER);
         let (started, ttl) = match &session {
             Some(session) => (format!("session {session}"), SESSION_TTL),
@@ -138,11 +107,14 @@ impl Session {
         };
         if let Some(session) = session
             && visitor.key.scope == KeyScope::Agent
+            && self.attended.get().is_none()
         {
+            // This may be the client that has just gone, started again for the same peer.
+            self.listeners.settled().await;
             self.attended.get_or_init(|| {
                 let (attended, ended) = oneshot::channel();
-                let hang_ups = self.hang_ups.subscribe();
-                tokio::spawn(attend(visitor.clone(), run.clone(), session, ended, hang_ups));
+                let listeners = self.listeners.clone();
+                tokio::spawn(attend(visitor.clone(), run.clone(), session, listeners, ended));
                 attended
             });
         }
@@ -150,35 +122,38 @@ impl Session {
     }
 }
 
-/// A client that hangs up frees its peer. If it was only cut off, its next call takes that peer again.
+/// Keeps the run's lease alive, and frees it when its client has gone or its session ends.
 async fn attend(
     visitor: Visitor,
     run: RemoteRun,
     session: String,
-    mut ended: oneshot::Receiver<()>,
-    mut hang_ups: broadcast::Receiver<String>,
+    listeners: Listeners,
+    ended: oneshot::Receiver<()>,
 ) {
-    loop {
-        let (news, has_ended) = tokio::select! {
-            _ = &mut ended => (News::Leaving, true),
-            () = hang_up_of(&session, &mut hang_ups) => (News::Leaving, false),
-            () = sleep(HEARTBEAT) => (News::Alive, false),
-        };
+    let tell = async |news| {
         let report = Report::now(run.clone(), System.now().into(), news);
         if let Err(error) = visitor.report(report, Progress::default()).await {
             tracing::debug!("an MCP session's lease is left to lapse: {error}");
         }
-        if has_ended {
-            return;
+    };
+    let beat = async {
+        loop {
+            sleep(HEARTBEAT).await;
+            tell(News::Alive).await;
         }
+    };
+    let see_off = async {
+        loop {
+            let _doubt = listeners.departure(&session).await;
+            tell(News::Leaving).await;
+        }
+    };
+    tokio::select! {
+        _ = ended => {}
+        () = beat => {}
+        () = see_off => {}
     }
-}
-
-async fn hang_up_of(session: &str, hang_ups: &mut broadcast::Receiver<String>) {
-    // The routes keep the channel open, so an error means only that some were missed.
-    while !hang_ups.recv().await.is_ok_and(|id| id == session) {
-        tokio::task::yield_now().await;
-    }
+    tell(News::Leaving).await;
 }
 
 fn header(parts: &Parts, name: &str) -> Option<String> {

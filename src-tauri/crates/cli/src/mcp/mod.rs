@@ -6,6 +6,7 @@ mod handler;
 mod http;
 mod idle;
 mod input;
+mod listeners;
 mod relay;
 mod results;
 mod tools;
