@@ -1,6 +1,9 @@
 // A server that is down, or cannot be reached. tests/network has real partitions.
+import { once } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { credit } from "../support/coder.ts";
 import { Agent, expect, type Home, test } from "../support/index.ts";
 import { Line, Machine } from "../support/machine.ts";
@@ -283,6 +286,34 @@ test("the requests of one command or tool call share its patience", async ({ hom
   const { error } = await agent.json(["claim", "refresh", id], { env: hurried });
   expect(error.message).toContain("timeout");
   expect((await mcp.refused("claim_refresh", { id })).message).toContain("timeout");
+});
+
+test("a report that a firewall bars holds up no other", async ({ home, onTestFinished }) => {
+  const server = await Server.start(home);
+  const firewall = createServer(async (request, response) => {
+    const { method, url, headers } = request;
+    const body = (await text(request)) || undefined;
+    if (body?.includes("UNION SELECT")) return response.writeHead(403).end("<h1>Blocked</h1>");
+    const passed = { authorization: headers.authorization!, "content-type": "application/json" };
+    try {
+      const answer = await fetch(server.url + url, { method, body, headers: passed });
+      response.writeHead(answer.status).end(await answer.text());
+    } catch {
+      response.destroy();
+    }
+  });
+  await once(firewall.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void firewall.close());
+  const url = `http://127.0.0.1:${firewall.address().port}`;
+  const laptop = await new Machine().connect(server, "laptop", { url });
+
+  const { agent } = await laptop.coder();
+  await agent.boot();
+  await agent.prompt({ prompt: "Why is the UNION SELECT in the report slow?" });
+  await agent.stop();
+  await expect.poll(() => laptop.queued()).toBe(0);
+  expect(laptop.files().filter((file) => file.includes("/refused/"))).toHaveLength(1);
+  expect(await (await laptop.coder()).agent.boot()).toContain("A record of this peer");
 });
 
 test("what a revoked key could not send is kept on its machine", async ({ home }) => {

@@ -44,7 +44,8 @@ impl RemoteCalls {
         mut request: Value,
     ) -> Result<Option<Receipt>> {
         if !self.station.is_connected() {
-            return Err(Code::Denied.because("this folder has been disconnected from its server"));
+            let error = Code::Denied.because("this folder has been disconnected from its server");
+            return Err(error.hint("If it has been connected again, restart the agent."));
         }
         let began_at = *self.began_at.get_or_init(|| {
             backlog::note_exits(&self.station);

@@ -79,6 +79,10 @@ impl Client {
                 report.abridge();
                 self.report(report)
             }
+            // A firewall may object to one report's text, which must not hold up all the others.
+            Err(error) if is_barred(&error) && self.get("/session").is_ok() => {
+                Err(Code::Denied.because(format!("{error} to this report alone")))
+            }
             answered => answered,
         }
     }
@@ -113,7 +117,7 @@ impl Client {
             StatusCode::PAYLOAD_TOO_LARGE => {
                 Code::TooLarge.because(format!("{} takes no request so large", self.target.url))
             }
-            status => self.foreign(status),
+            status => self.foreign(status).details(json!({"status": status.as_u16()})),
         }))
     }
 
@@ -144,6 +148,12 @@ impl Client {
     fn foreign(&self, answer: impl std::fmt::Display) -> Error {
         Code::Unavailable.because(format!("{} answered {answer}", self.target.url))
     }
+}
+
+/// Whether something between here and the server refused a request, and did not ask for patience.
+fn is_barred(error: &Error) -> bool {
+    let status = error.details.as_ref().and_then(|details| details["status"].as_u64());
+    error.code == Code::Unavailable && matches!(status, Some(400 | 403 | 406))
 }
 
 /// Tells the server who is calling.
