@@ -172,7 +172,7 @@ fn read_bare_value(text: &str) -> Value<'_> {
     for (index, c) in text.char_indices() {
         let rest = &text[index + c.len_utf8()..];
         let ends_here = match c {
-            '"' | '\'' | '`' => true,
+            '"' | '\'' | '`' | '，' | '。' | '、' | '；' => true,
             '\\' => rest.starts_with(['n', '"']),
             // These can be in a password, unless the next setting follows.
             '&' | ';' | ',' => starts_with_setting(rest),
@@ -197,6 +197,11 @@ fn starts_with_setting(text: &str) -> bool {
     rest.len() < text.len() && rest.starts_with('=')
 }
 
+/// These have no spaces, so a whole sentence would read as one value.
+fn is_chinese_or_japanese(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
 /// Whether a word after a flag goes on with a sentence, as in "add a --password option".
 fn is_prose(word: &str) -> bool {
     let is_inflected = ["s", "ed", "ing", "ly"].iter().any(|ending| word.ends_with(ending));
@@ -211,6 +216,10 @@ impl Setting<'_> {
         // `max_token=100000000` is a count, and `first_pass=1200` is too short for a PIN.
         let is_number = value.bytes().all(|byte| byte.is_ascii_digit() || b".,_/".contains(&byte));
         if is_number && (holds != Holds::Password || value.len() < 6) {
+            return false;
+        }
+        let is_bare_sentence = !self.value.is_quoted && value.starts_with(is_chinese_or_japanese);
+        if is_bare_sentence && self.link != Link::Equals {
             return false;
         }
         if self.is_flag() && value.starts_with("--") {

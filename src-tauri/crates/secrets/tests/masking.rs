@@ -140,7 +140,7 @@ fn only_the_secret_goes() {
         "postgres://app:«alnum 9»/«alnum 9»@db.example.com/shop",
         "const apiKey =⏎  \"«alnum 64»\";",
         "DB_PASS:\u{a0}«password»",
-        "password：«password»",
+        "password：«password»，请修复",
         "Server=db;Password=«password»;Encrypt=true",
         r#"{"password": "«symbols 14»", "user": "app"}"#,
         "Post to https://hooks.slack.com/services/«alnum 24».",
