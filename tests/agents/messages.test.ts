@@ -52,11 +52,29 @@ test("a message for a peer that is not running comes with its next self-view", a
   expect(home.sql("SELECT kind FROM events WHERE body LIKE '%the cart%'")).toEqual([
     { kind: "message.sent" },
   ]);
+});
 
-  await send(home, "heron", "Then the tax");
+test("a self-view that a subagent or a shell may have asked for leaves mail to the hooks", async ({
+  home,
+}) => {
+  const { agent } = await Coder.inTurn(home, "heron", project(home).path);
+  await send(home, "heron", "Do not push");
   const mcp = await agent.mcp();
+  expect((await mcp.call("self_view")).content[0].text).not.toContain("Do not push");
+  expect((await agent.json(["self"])).data.text).not.toContain("Do not push");
+  expect(await listed(home)).toMatchObject([{ queued: true }]);
+  expect(await afterTool(agent)).toContain("Do not push");
+});
+
+test("a run without hooks gets its mail with the self-view that it asks for", async ({ home }) => {
+  const main = project(home);
+  const { agent } = await Coder.start(home, "heron", main.path);
+  const mcp = await agent.mcp();
+  const wren = await Lane.open(home, "wren", main.worktree("wren"));
+  for (const peer of ["heron", "wren"]) await send(home, peer, "Then the tax");
   expect((await mcp.call("self_view")).content[0].text).toContain("Then the tax");
-  expect(await agent.prompt()).toBeUndefined();
+  expect((await wren.as("self")).text).toContain("Then the tax");
+  expect(await listed(home)).toMatchObject([{ queued: false }, { queued: false }]);
 });
 
 test("a run that only reads, or a hook that finds the trail locked, takes nothing", async ({

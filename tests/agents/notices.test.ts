@@ -111,15 +111,71 @@ test("a failing check is told once, and again only after it has passed", async (
   expect(await toldAfter("good")).toBeUndefined();
   expect(await toldAfter("bad again")).toContain("a check fails");
 
-  // A self-view that shows the failure stands for the notice, and one too short for it does not.
-  for (const [budget, isTold] of [
-    ["100", true],
-    ["1500", false],
+  // A hook's self-view that shows the failure stands for the notice. One that a subagent may have asked for does not.
+  for (const [show, isTold] of [
+    [() => agent.json(["self"]), true],
+    [() => agent.boot({ source: "compact" }), false],
   ] as const) {
-    await toldAfter(`good ${budget}`);
-    tree.commit({ files: { "state.txt": `bad ${budget}` } });
+    await toldAfter(`good ${isTold}`);
+    tree.commit({ files: { "state.txt": `bad ${isTold}` } });
     await survey();
-    await agent.json(["self", "--budget", budget]);
-    expect(Boolean(await afterTool(agent)), budget).toBe(isTold);
+    await show();
+    expect(Boolean(await afterTool(agent))).toBe(isTold);
   }
+});
+
+test("a failure whose files have changed since is still told once, and listed as stale", async ({
+  home,
+}) => {
+  const { tree, agent, survey } = await heronIn(home);
+  const check = { command: "test ! -e bad", automatic: true };
+  await home.ok(["config", "set", "checks.tests", JSON.stringify(check)]);
+  tree.commit({ files: { ".gitignore": "*.log", bad: "" } });
+  tree.write({ "dev.log": "Started" });
+  await survey();
+  const items = async () => (await home.ok(["attention"])).items;
+  const [{ seq, kind }] = await items();
+  expect(kind).toBe("refuted");
+
+  tree.write({ "dev.log": "Started, and served a page" });
+  const text = expect.stringMatching(/when it last ran, which may no longer hold: tests failed/);
+  expect(await items()).toMatchObject([{ seq, kind: "stale", text }]);
+  expect((await home.ok(["self", "heron"])).text).toMatch(/may no longer hold: “Tests fail”/);
+  expect(await afterTool(agent)).toMatch(/a check failed when it last ran.*tests failed/);
+  expect(await afterTool(agent)).toBeUndefined();
+  await survey();
+  expect(await items()).toMatchObject([{ seq, kind: "refuted" }]);
+  expect(await afterTool(agent)).toBeUndefined();
+
+  // A pass that goes stale is no trouble.
+  tree.git("rm", "bad");
+  await survey();
+  tree.write({ "dev.log": "Stopped" });
+  expect(await items()).toEqual([]);
+  expect(await afterTool(agent)).toBeUndefined();
+});
+
+test("an overlap that becomes a conflict is news once, even after a dismissal", async ({
+  home,
+}) => {
+  const main = project(home);
+  const heron = await Lane.open(home, "heron", main.worktree("heron"));
+  const wren = await Lane.open(home, "wren", main.worktree("wren"));
+  async function itemsAfter(files: Record<string, string>) {
+    wren.tree.commit({ files });
+    await heron.survey();
+    await wren.survey();
+    return (await home.ok(["attention"])).items;
+  }
+  heron.tree.commit({ files: { "shared.txt": lines({ 1: "heron" }), "both.txt": "Same" } });
+  expect(await itemsAfter({ "shared.txt": lines({ 18: "wren" }) })).toHaveLength(1);
+  await home.ok(["acknowledge", "--all"]);
+
+  const text = expect.stringContaining("where the two branches conflict");
+  const clash = await itemsAfter({ "shared.txt": lines({ 1: "wren" }) });
+  expect(clash).toMatchObject([{ kind: "overlap", text }]);
+  await home.ok(["acknowledge", "--all"]);
+  expect(await itemsAfter({ "both.txt": "Same" })).toEqual([]);
+  const feed = (await home.ok(["feed"])).lines;
+  expect(feed.filter((line: any) => line.text.includes("conflict"))).toMatchObject([{ text }]);
 });

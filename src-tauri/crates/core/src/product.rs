@@ -116,6 +116,7 @@ static CONTRIBUTORS: Contributors = Contributors(&[
     &drift::Drifts,
     &sentinel::Sentinel,
     &probe::Probes,
+    &agents::Agents,
 ]);
 
 /// Answers the kernel's questions about callers.

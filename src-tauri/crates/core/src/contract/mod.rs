@@ -42,6 +42,11 @@ pub trait Contributor: Sync {
         Ok(Vec::new())
     }
 
+    /// Whether it brings mail to the run that holds this fence, so that the run need not ask for it.
+    fn delivers_mail(&self, reader: &Reader, peer: &PeerId, fence: i64) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Its part of the peer's self-view.
     fn self_view_sections(&self, reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
         Ok(Vec::new())

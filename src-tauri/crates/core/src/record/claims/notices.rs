@@ -1,6 +1,7 @@
 //! What claims add to the list of what needs the operator, to a stall, and to a self-view.
 
 use super::claim::overlaps_with;
+use super::troubles::{clash_began, is_stale_failure};
 use super::{Aspect, Claim, ClaimClass, ClaimMade, ClaimState, most_pressing, open};
 use crate::contract::{AttentionItem, AttentionKind, Item, Section, Topic, quote, quote_long};
 use crate::kernel::prelude::*;
@@ -44,7 +45,16 @@ struct Notice {
 fn notice(reader: &Reader, claim: &Claim) -> Result<Option<Notice>> {
     if claim.aspect == Some(Aspect::Overlap) && speaks_for_both(reader, claim)? {
         let text = claim.text.replacen("Overlaps", "overlaps", 1);
-        return Ok(Some(Notice { kind: AttentionKind::Overlap, seq: claim.seq, text }));
+        // A conflict is an item of its own, which a dismissal of the mere overlap does not hide.
+        let clash = clash_began(reader, ClaimId::of_event(claim.seq), claim.state_seq)?;
+        let seq = clash.unwrap_or(claim.seq);
+        return Ok(Some(Notice { kind: AttentionKind::Overlap, seq, text }));
+    }
+    if is_stale_failure(reader, claim)? {
+        let saw = claim.reading.as_deref().unwrap_or_default();
+        let text = format!("had a check fail when it last ran, which may no longer hold: {saw}");
+        let seq = first_refutation(reader, claim)?;
+        return Ok(Some(Notice { kind: AttentionKind::Stale, seq, text }));
     }
     let reason = claim.reason.as_deref().unwrap_or_default();
     if claim.aspect.is_some() {
@@ -140,7 +150,8 @@ pub fn sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>> {
     let mut items = Vec::new();
     for claim in &claims {
         // Until it runs again, a check that failed is the best that is known.
-        let has_failed = claim.aspect.is_some() && (claim.refuted || claim.output.is_some());
+        let has_failed =
+            (claim.aspect.is_some() && claim.refuted) || is_stale_failure(reader, claim)?;
         let state = if has_failed && !claim.refuted {
             "When it last ran, which may no longer hold".to_owned()
         } else {

@@ -20,17 +20,17 @@ pub fn new_troubles(
     peer: &PeerId,
     was_told: impl Fn(Seq) -> Result<bool>,
 ) -> Result<Vec<Trouble>> {
-    // A claim is refuted where its own reading made it stale.
+    // A claim is refuted where its own reading made it stale. A check's failure outlasts its lapse.
     let in_trouble = "
         SELECT c.claim, c.aspect FROM view.claims c JOIN view.claim_states s ON s.claim = c.claim
             AND s.seq = (SELECT max(seq) FROM view.claim_states WHERE claim = c.claim)
+        JOIN view.claim_states o ON o.claim = c.claim AND o.seq = s.observation
         WHERE c.peer = ?1 AND c.aspect NOT NULL AND c.closed_at IS NULL
-            AND s.seq = s.observation AND (c.aspect = ?2 OR s.state = ?3)
+            AND (s.seq = o.seq OR c.aspect = ?4) AND (c.aspect = ?2 OR o.state = ?3)
         ORDER BY c.claim";
     let mut troubles = Vec::new();
-    for (id, aspect) in
-        reader.rows::<(ClaimId, Aspect)>(in_trouble, (peer, Aspect::Overlap, ClaimState::Stale))?
-    {
+    let params = (peer, Aspect::Overlap, ClaimState::Stale, Aspect::Check);
+    for (id, aspect) in reader.rows::<(ClaimId, Aspect)>(in_trouble, params)? {
         let newest_first = "SELECT seq FROM view.claim_states WHERE claim = ?1 AND seq = observation ORDER BY seq DESC";
         let readings: Vec<Seq> = reader.values(newest_first, [id])?;
         if is_new(reader, aspect, &readings, &was_told)? {
@@ -72,11 +72,39 @@ enum Gravity {
 }
 
 fn gravity(aspect: Aspect, reading: &Reading) -> Gravity {
-    let is_clash = reading.fingerprint.as_ref().is_some_and(|print| print.starts_with(CLASH));
     match aspect {
-        Aspect::Overlap if is_clash => Gravity::Broken,
+        Aspect::Overlap if is_clash(reading) => Gravity::Broken,
         Aspect::Overlap => Gravity::Overlap,
         _ if reading.contradicts => Gravity::Broken,
         _ => Gravity::Fine,
     }
+}
+
+pub(super) fn is_clash(reading: &Reading) -> bool {
+    reading.fingerprint.as_ref().is_some_and(|print| print.starts_with(CLASH))
+}
+
+/// If an overlap's two branches conflict as of the event `seq`, the reading with which that began.
+pub(super) fn clash_began(reader: &Reader, claim: ClaimId, seq: Seq) -> Result<Option<Seq>> {
+    let newest_first = "SELECT seq FROM view.claim_states
+                        WHERE claim = ?1 AND seq <= ?2 AND seq = observation ORDER BY seq DESC";
+    let mut began = None;
+    for observed in reader.values::<Seq>(newest_first, (claim, seq))? {
+        if !observation_in(&reader.event(observed)?)?.reading.as_ref().is_some_and(is_clash) {
+            break;
+        }
+        began = Some(observed);
+    }
+    Ok(began)
+}
+
+/// Whether it is an automatic check that failed when it last ran, and has gone stale since.
+pub(super) fn is_stale_failure(db: &Db, claim: &Claim) -> Result<bool> {
+    if claim.aspect != Some(Aspect::Check) || claim.refuted {
+        return Ok(false);
+    }
+    let failed = "SELECT 1 FROM view.claim_states s
+                  JOIN view.claim_states o ON o.claim = s.claim AND o.seq = s.observation
+                  WHERE s.claim = ?1 AND s.seq = ?2 AND o.state = ?3";
+    db.exists(failed, (claim.seq, claim.state_seq, ClaimState::Stale))
 }

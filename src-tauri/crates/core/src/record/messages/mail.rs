@@ -100,12 +100,13 @@ fn named(reader: &Reader, peer: &PeerId) -> Result<String> {
 fn notice_line(claim: &Claim) -> String {
     let subject = match claim.aspect {
         Some(Aspect::Overlap) => "your work tree and another change the same files",
-        Some(Aspect::Check) => "a check fails in your work tree",
+        Some(Aspect::Check) if claim.refuted => "a check fails in your work tree",
+        Some(Aspect::Check) => "a check failed when it last ran, which may no longer hold",
         _ => "your branch conflicts with its base",
     };
     let mut line =
         format!("Wakeline found that {subject} (claim {}): {}", claim.id, quote(&claim.text));
-    if claim.refuted
+    if claim.aspect != Some(Aspect::Overlap)
         && let Some(reading) = &claim.reading
     {
         line += &format!(", {}", quote(reading));

@@ -80,8 +80,8 @@ impl Delivery {
     pub fn text(self, app: &Wakeline) -> Result<String> {
         let show = |token, peer: Option<PeerId>| {
             let caller = Caller::Guest.or_token(token);
-            let request =
-                ShowSelf { peer: peer.map(|peer| peer.to_string()), ..ShowSelf::default() };
+            let peer = peer.map(|peer| peer.to_string());
+            let request = ShowSelf { peer, for_hook: true, ..ShowSelf::default() };
             app.run(&caller, request, &Progress::default()).map(|receipt| receipt.data.text)
         };
         match self {

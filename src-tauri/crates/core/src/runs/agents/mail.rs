@@ -36,6 +36,12 @@ impl Hook {
     }
 }
 
+/// Whether the run that holds this fence sends hooks, which bring its mail.
+pub(super) fn comes_by_hook(reader: &Reader, peer: &PeerId, fence: i64) -> Result<bool> {
+    let holds = |run: &Run| run.peer == *peer && run.state.fence == Some(fence);
+    Ok(Run::all(reader)?.iter().any(|run| holds(run) && run.sends_hooks() && run.is_live(reader)))
+}
+
 /// Work that was handed over is listed in the self-view, so the card's runs are owed that again.
 pub(super) fn brief_on_handover(writer: &Writer, taker: &PeerId) -> Result<()> {
     let card = peers::group(writer, taker)?;

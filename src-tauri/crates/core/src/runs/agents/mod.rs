@@ -49,6 +49,7 @@ pub use remote::{
 pub use server::Server;
 pub use tree_peers::{WorktreeAssigned, first_peer};
 
+use crate::contract::Contributor;
 use crate::kernel::prelude::*;
 use crate::record::eras::EngineObserved;
 use crate::record::messages::WorkHanded;
@@ -138,5 +139,11 @@ impl Concept for Agents {
 
     fn tend(&self, call: &Call) -> Result<Option<Time>> {
         if watch::look(call, None)? { Ok(Some(call.app.now() + watch::POLL)) } else { Ok(None) }
+    }
+}
+
+impl Contributor for Agents {
+    fn delivers_mail(&self, reader: &Reader, peer: &PeerId, fence: i64) -> Result<bool> {
+        mail::comes_by_hook(reader, peer, fence)
     }
 }

@@ -1,7 +1,7 @@
 //! `self`: shows a self-view, and journals it when the peer itself is reading.
 
 use super::{SelfView, compose};
-use crate::contract::Topic;
+use crate::contract::{Topic, contributors};
 use crate::kernel::prelude::*;
 use crate::record::boots::{SelfDelivered, Shown};
 use crate::record::messages::{self, Occasion};
@@ -22,6 +22,10 @@ pub struct ShowSelf {
     /// Show it as it would have been at this time
     #[arg(long, value_name = "TIME")]
     pub as_of: Option<Time>,
+    /// A hook asks, and puts the answer into its agent's context.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub for_hook: bool,
 }
 
 impl ShowSelf {
@@ -59,19 +63,23 @@ impl Operation for ShowSelf {
             Ok((view, entry))
         })?;
         if let Some(entry) = entry {
-            deliver(call, &mut view, entry)?;
+            deliver(call, &mut view, entry, self.for_hook)?;
         }
         Ok(view)
     }
 }
 
 /// Journals the view, and adds the peer's queued messages, which are outside its budget and its journal.
-fn deliver(call: &Call, view: &mut SelfView, entry: Draft) -> Result<()> {
-    let (peer, _) = call.holder()?;
+fn deliver(call: &Call, view: &mut SelfView, entry: Draft, for_hook: bool) -> Result<()> {
+    let (peer, fence) = call.holder()?;
     let shown: Vec<Seq> = view.items.iter().map(|item| item.seq).collect();
     // The view matters more than its journal, so a locked trail does not hold it up.
     let written = call.write_beside_read(|writer| {
         let delivery = writer.append(entry)?;
+        // A subagent or a shell's pipe may be what asks. Only a hook is sure to reach the agent itself.
+        if !for_hook && gets_mail_unasked(writer, peer, fence)? {
+            return Ok((delivery, None));
+        }
         Ok((delivery, messages::take_mail(writer, peer, Occasion::SelfView { shown: &shown })?))
     })?;
     let Some((delivery, mail)) = written else { return Ok(()) };
@@ -80,6 +88,15 @@ fn deliver(call: &Call, view: &mut SelfView, entry: Draft) -> Result<()> {
         view.text += &format!("\n{mail}\n");
     }
     Ok(())
+}
+
+fn gets_mail_unasked(reader: &Reader, peer: &PeerId, fence: i64) -> Result<bool> {
+    for contributor in contributors(reader) {
+        if contributor.delivers_mail(reader, peer, fence)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The journal entry, if the reader is the peer itself. Anyone else only previews.
