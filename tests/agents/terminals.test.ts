@@ -1,6 +1,6 @@
 // The operator's ways to an agent, with a real tmux.
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { Agent, CLI, expect, type Home, test, until } from "../support/index.ts";
 import { project } from "../support/lanes.ts";
@@ -108,4 +108,30 @@ test("a crashed agent's folder opens, and its command resumes it where it began"
   const options = { env: { ...home.env, ...claude.env }, encoding: "utf8" } as const;
   expect(execFileSync("sh", ["-c", `${stdout.trim()} && pwd`], options).trim()).toBe(began);
   expect(claude.args()).toEqual(["--resume", agent.session]);
+});
+
+test("`resume` passes over a conversation with no prompt, and says when its folder is gone", async ({
+  home,
+}) => {
+  const { path } = project(home, "shop").worktree("cart");
+  async function converse(hasPrompt: boolean) {
+    const agent = await Agent.start(home, { cwd: path, args: ["--peer", "heron"] });
+    await agent.boot();
+    if (hasPrompt) await agent.prompt();
+    await agent.end();
+    await agent.exit();
+    return agent.session;
+  }
+  await converse(true);
+  const session = await converse(true);
+  await converse(false);
+  const { command } = await home.ok(["resume", "heron"]);
+  expect(command).toBe(`cd ${path} && claude --resume ${session}`);
+
+  renameSync(path, `${path}-moved`);
+  expect(await home.refused(["resume", "heron"])).toMatchObject({
+    message: `the folder ${path} is gone`,
+    hint: expect.stringContaining(command),
+  });
+  expect(await home.ok(["peer", "where", "heron"])).toMatchObject({ folder: null, resume: null });
 });

@@ -111,7 +111,9 @@ impl Hook {
     ) -> Result<()> {
         let (Some(harness), Some(session)) = (run.harness, &run.session) else { return Ok(()) };
         let folder = self.arrival.dir.strip_prefix(&tree.root).unwrap_or(Path::new(""));
-        terminals::note_conversation(writer, lease, harness, session, folder)
+        let is_turn =
+            self.is_within_turn() || matches!(self.moment, Moment::TurnStarted | Moment::TurnEnded);
+        terminals::note_conversation(writer, lease, harness, session, folder, is_turn)
     }
 
     fn observe_engine(&self, writer: &Writer, run: &mut Run) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use wakeline_harness::{codex, shell_line};
 use wakeline_host::{Focused, Terminal};
 
-use super::resuming;
+use super::resuming::{self, Resume};
 use crate::contract::Who;
 use crate::kernel::prelude::*;
 use crate::team::{leases, peers};
@@ -17,7 +17,7 @@ struct Place {
     /// The processes that may show it in a terminal, the likeliest first.
     processes: Vec<u32>,
     folder: Option<PathBuf>,
-    resume: Option<String>,
+    resume: Option<Resume>,
 }
 
 impl Place {
@@ -33,13 +33,10 @@ impl Place {
                     }
                 }
             }
-            let mut place =
-                Place { peer, is_running: lease.is_some(), processes, folder: None, resume: None };
-            if let Some(wake) = leases::latest_wake(reader, &place.peer.id)? {
-                place.resume = resuming::command(reader, &wake)?;
-                place.folder = wake.place.worktree;
-            }
-            Ok(place)
+            let folder =
+                leases::latest_wake(reader, &peer.id)?.and_then(|wake| wake.place.worktree);
+            let resume = resuming::last(reader, &peer.id)?;
+            Ok(Place { peer, is_running: lease.is_some(), processes, folder, resume })
         })
     }
 
@@ -90,7 +87,10 @@ impl Operation for ShowWhereabouts {
         Ok(Whereabouts {
             terminal: place.terminal().map(|(terminal, _)| terminal.name()),
             folder: place.present_folder(),
-            resume: place.resume,
+            resume: place
+                .resume
+                .filter(|resume| !resume.is_folder_gone())
+                .map(|resume| resume.command),
             peer: place.peer,
         })
     }
@@ -198,12 +198,17 @@ impl Operation for ShowResume {
 
     fn run(self, call: &Call) -> Result<ResumeCommand> {
         let place = Place::read(call, &self.peer)?;
-        let Some(command) = place.resume else {
+        let Some(resume) = place.resume else {
             let cause = format!("{} has no conversation that can be resumed", place.peer.name);
             return Err(Code::NotFound
                 .because(cause)
                 .hint("Wakeline learns of one from the hooks of a connected agent."));
         };
-        Ok(ResumeCommand { command })
+        if resume.is_folder_gone() {
+            let cause = format!("the folder {} is gone", resume.folder.display());
+            let hint = format!("Put the work tree back there, then run: {}", resume.command);
+            return Err(Code::NotFound.because(cause).hint(hint));
+        }
+        Ok(ResumeCommand { command: resume.command })
     }
 }
