@@ -20,11 +20,13 @@ pub enum Depth {
     Reread,
 }
 
-/// There is no report of a tree that is gone, or that another peer has taken over.
+/// There is no report of a tree that is gone with its branch, or that another peer has taken over.
+/// `visited` is of a branch in another tree, whose commits are to be in the footprint.
 pub fn apply(
     writer: &Writer,
     session: &TreeSession,
     report: Option<&TreeReport>,
+    visited: Option<&TreeReport>,
     depth: Depth,
 ) -> Result<()> {
     // The peer may have been erased since its tree was read.
@@ -51,7 +53,13 @@ pub fn apply(
         // The wake may have stopped since the depth was chosen, and a stop is read only once.
         let depth = if session.stop_due { Depth::Restate } else { depth };
         update_claims(writer, session, &state, depth)?;
-        Footprint::of(writer, session, &state).keep(writer, peer)?;
+        let mut footprint = Footprint::of(writer, session, &state);
+        if let Some(visited) = visited {
+            footprint = Footprint::of(writer, session, &BranchState::of(writer, peer, visited)?);
+            footprint.is_done = state.is_done();
+            footprint.is_visiting = true;
+        }
+        footprint.keep(writer, peer)?;
     }
     if state.is_merged {
         claims::close_own(writer, peer, |source| state.settles(source))?;

@@ -34,6 +34,9 @@ pub struct Footprint {
     pub tip: Option<String>,
     /// Whether its work is merged, and nothing is uncommitted.
     pub is_done: bool,
+    /// Whether its commits are those of a branch in another work tree.
+    #[serde(default)]
+    pub is_visiting: bool,
     pub comparison: Option<KeptComparison>,
     /// The paths of each unmerged commit.
     commits: BTreeMap<String, BTreeSet<String>>,
@@ -119,6 +122,10 @@ impl Footprint {
 
     /// The paths that both change. Commits that they share, as stacked branches do, are one change.
     pub fn overlap<'f>(&'f self, other: &'f Footprint) -> BTreeSet<&'f String> {
+        // Peers in one tree share its uncommitted files, and differ only by branches that they visit.
+        if self.tree == other.tree {
+            return &self.committed_apart_from(other) & &other.committed_apart_from(self);
+        }
         &self.paths_apart_from(other) & &other.paths_apart_from(self)
     }
 
@@ -150,7 +157,7 @@ mod tests {
 
     /// Each change is `commit:path`, or a bare path that is uncommitted.
     fn footprint(changes: &str) -> Footprint {
-        let mut footprint = Footprint::default();
+        let mut footprint = Footprint { tree: changes.into(), ..Footprint::default() };
         for change in changes.split(' ') {
             match change.split_once(':') {
                 Some((id, path)) => {

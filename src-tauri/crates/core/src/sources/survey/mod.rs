@@ -3,6 +3,7 @@
 //! `observe` asks Git, and gives a `TreeReport`. `apply` turns that into events, with no I/O but SQLite.
 //! `reconcile` does one and then the other, for a survey or for a read that finds a tree changed.
 
+mod apart;
 mod apply;
 mod branch_state;
 mod checking;
@@ -22,6 +23,7 @@ mod stop;
 mod visits;
 mod wording;
 
+pub use apart::ClaimedBranch;
 use apply::Depth;
 pub use checking::{Checking, checks_due};
 pub use clashes::Trials;
@@ -141,6 +143,10 @@ fn survey_in_turn(
     if checking == Checking::None
         || call.read(|reader| checking::called_for(reader, &session))?.is_empty()
     {
+        return Ok(());
+    }
+    // A check would run on other code than the peer's.
+    if reconcile::has_left_its_branch(call, &session)? {
         return Ok(());
     }
     // Checks take turns by peer, so that a long one holds up no survey.

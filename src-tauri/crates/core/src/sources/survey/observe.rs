@@ -24,7 +24,7 @@ pub fn glance(tree: &Repository, query: &TreeQuery, git: &mut GitCache) -> Resul
     in_time(git, glance)
 }
 
-fn bases(tree: &Repository, configured: Option<&str>, git: &mut GitCache) -> Known<Vec<Tip>> {
+pub fn bases(tree: &Repository, configured: Option<&str>, git: &mut GitCache) -> Known<Vec<Tip>> {
     if let Some(bases) = git.bases_in_files(tree, configured)
         && !bases.is_empty()
     {

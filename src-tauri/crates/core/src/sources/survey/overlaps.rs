@@ -109,7 +109,8 @@ impl<'s> Neighbours<'s> {
         let standing = claims::standing(reader, peer)?;
         for other in &self.0 {
             let Some(theirs) = &other.footprint else { continue };
-            if other.card == *card || theirs.tree == own.tree {
+            let is_same_work = theirs.tree == own.tree && !theirs.is_visiting && !own.is_visiting;
+            if other.card == *card || is_same_work {
                 continue;
             }
             let shared = own.overlap(theirs);

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use wakeline_git::{Git, Repository};
 
+use super::apart::ClaimedBranch;
 use super::apply::{Depth, apply};
 use super::footprints::Footprint;
 use super::overlaps::Neighbours;
 use super::report::{Glance, TreeQuery, TreeReport};
 use super::{clashes, observe, recall};
 use crate::kernel::prelude::*;
-use crate::record::claims::{self, Source};
+use crate::record::claims::{self, Aspect, Source};
 use crate::sources::credit;
 use crate::sources::readings::GitCache;
 use crate::sources::worktrees::{self, Pace, TreeSession};
@@ -25,22 +26,55 @@ pub struct Glanced {
     repository: Repository,
     query: TreeQuery,
     glance: Glance,
+    /// The branch that the peer has committed on in another work tree.
+    visited: Option<(Repository, Glance)>,
 }
 
 /// A session whose report has been applied.
 struct Applied {
     session: TreeSession,
+    /// The one that its footprint was made of.
     report: Option<TreeReport>,
     /// The digest of its glance, if credit was traced after that.
     followed: Option<String>,
 }
 
-/// None for a tree that is gone, or that another peer has taken over.
+/// If the tree has lost the branch that the run stopped on, that branch is read in its place.
+/// None if both are gone, or another peer has taken the tree over.
 pub fn glance(call: &Call, session: &TreeSession, git: &mut GitCache) -> Result<Option<Glanced>> {
-    let Some(repository) = session.open(Pace::in_read(git.deadline)) else { return Ok(None) };
     let Some(query) = call.read(|reader| query_of(reader, session))? else { return Ok(None) };
-    let glance = observe::glance(&repository, &query, git)?;
-    Ok(Some(Glanced { repository, query, glance }))
+    let base = query.base.as_deref();
+    let mut found = None;
+    if let Some(repository) = session.open(Pace::in_read(git.deadline)) {
+        let glance = observe::glance(&repository, &query, git)?;
+        found = Some((repository, glance));
+    }
+    if let Some(left) = call.read(|reader| ClaimedBranch::left_by(reader, session))?
+        && found.as_ref().is_none_or(|(_, tree)| tree.branch.as_ref() != Some(&left.name))
+        && let Some((repository, mut glance)) = left.glance(base, git)?
+    {
+        // A checkout carries uncommitted files along. If the peer left none, they are someone else's.
+        if let Some((_, tree)) = found
+            && call.read(|reader| claims::is_open(reader, &session.peer, Aspect::Uncommitted))?
+        {
+            glance.dirty = tree.dirty;
+        }
+        found = Some((repository, glance));
+    }
+    let Some((repository, glance)) = found else { return Ok(None) };
+    let visited = match call.read(|reader| ClaimedBranch::visited_from(reader, session))? {
+        Some(branch) => branch.glance(base, git)?,
+        None => None,
+    };
+    Ok(Some(Glanced { repository, query, glance, visited }))
+}
+
+/// Whether the run stopped on a branch that its work tree no longer has.
+pub fn has_left_its_branch(call: &Call, session: &TreeSession) -> Result<bool> {
+    let left = call.read(|reader| ClaimedBranch::left_by(reader, session))?;
+    let Some(left) = left else { return Ok(false) };
+    let Some(tree) = session.open(Pace::patient()) else { return Ok(true) };
+    Ok(tree.branch()? != Some(left.name))
 }
 
 fn query_of(reader: &Reader, session: &TreeSession) -> Result<Option<TreeQuery>> {
@@ -53,8 +87,11 @@ fn query_of(reader: &Reader, session: &TreeSession) -> Result<Option<TreeQuery>>
 
 /// Stands for all that a report depends on. Empty where there is no tree.
 pub fn digest(call: &Call, glanced: Option<&Glanced>) -> Result<String> {
-    let Some(Glanced { glance, .. }) = glanced else { return Ok(String::new()) };
-    let seen = serde_json::to_string(glance).expect("a glance is plain data");
+    let Some(Glanced { glance, visited, .. }) = glanced else { return Ok(String::new()) };
+    let mut seen = serde_json::to_string(glance).expect("a glance is plain data");
+    if let Some((_, visited)) = visited {
+        seen += visited.head.as_deref().unwrap_or_default();
+    }
     call.read(|reader| Ok(reader.keyed("glance", &[&seen])))
 }
 
@@ -116,7 +153,8 @@ fn report_and_apply(
     pace: Pace,
 ) -> Result<Option<TreeReport>> {
     let mut report = None;
-    if let Some(Glanced { repository, mut query, glance }) = glanced {
+    let mut elsewhere = None;
+    if let Some(Glanced { repository, mut query, glance, visited }) = glanced {
         query.folders = call.read_unfiltered(|reader, trail| {
             claims::folders_of_own_merges(trail, &session.peer, reader.now())
         })?;
@@ -124,13 +162,20 @@ fn report_and_apply(
             Depth::Reread => None,
             _ => recall::comparison(call, session, &repository, &glance)?,
         };
-        report = Some(match recalled {
+        let own = match recalled {
             Some(known) => observe::report_with(&repository, &query, glance, Ok(Some(known)), git)?,
             None => observe::report(&repository, &query, glance, git)?,
-        });
+        };
+        // A peer has one footprint. The visited branch is in it while its own has no commits to add.
+        let is_ahead = matches!(&own.comparison, Ok(Some(it)) if !it.ahead.is_empty());
+        if !is_ahead && let Some((repository, mut glance)) = visited {
+            glance.dirty = own.glance.dirty.clone();
+            elsewhere = Some(observe::report(&repository, &query, glance, git)?);
+        }
+        report = Some(own);
     }
-    pace.write(call, |writer| apply(writer, session, report.as_ref(), depth))?;
-    Ok(report)
+    pace.write(call, |writer| apply(writer, session, report.as_ref(), elsewhere.as_ref(), depth))?;
+    Ok(elsewhere.or(report))
 }
 
 /// What is left of the repository after a work tree was removed, to see its work land.

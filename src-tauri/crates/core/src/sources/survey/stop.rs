@@ -173,7 +173,9 @@ pub fn self_view_sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>
     let latest = "SELECT max(seq) FROM view.stops WHERE peer IN (SELECT value FROM json_each(?1)) AND at <= ?2";
     let latest =
         reader.optional_entry::<TreeLeft>(reader.value(latest, (&group, reader.moment))?)?;
-    let Some(Entry { seq, at, refs, body: Some(left), .. }) = latest else { return Ok(Vec::new()) };
+    let Some(Entry { seq, at, subject, refs, body: Some(left), .. }) = latest else {
+        return Ok(Vec::new());
+    };
     // A later wake has stopped too, and its tree has yet to be read, so this is not the last stop.
     for unread in worktrees::unread_stops(reader, &group)? {
         if unread.wake > refs.wake && leases::had_stopped(reader, unread.wake)? {
@@ -196,17 +198,36 @@ pub fn self_view_sections(reader: &Reader, peer: &PeerId) -> Result<Vec<Section>
     }
     if refs.unmerged > 0 {
         let item = if claims::is_open(reader, peer, Aspect::Merge)? {
-            unmerged_item(reader, seq, &left, refs.unmerged)?
-        } else {
+            unmerged_item(reader, "Unmerged then", seq, &left, refs.unmerged)?
+        } else if have_landed(reader, &subject, &left.unmerged)? {
             Item::new("None of that work is unmerged in its work tree any more", seq)
+        } else {
+            // Its claims also close when the branch is deleted, or the peer goes on to other work.
+            let label = "No longer followed, and not known to be merged";
+            unmerged_item(reader, label, seq, &left, refs.unmerged)?
         };
         items.push(item);
     }
     Ok(vec![Section::whole(Topic::Stop, items)])
 }
 
+fn have_landed(reader: &Reader, peer: &PeerId, commits: &[String]) -> Result<bool> {
+    for commit in commits {
+        if !credit::has_landed(reader, peer, commit)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 /// Each subject is read from the commit's deed. A commit that has none is shown by its id alone.
-fn unmerged_item(reader: &Reader, stop: Seq, left: &Left, count: usize) -> Result<Item> {
+fn unmerged_item(
+    reader: &Reader,
+    label: &str,
+    stop: Seq,
+    left: &Left,
+    count: usize,
+) -> Result<Item> {
     let mut commits = Vec::new();
     let mut quoted = Vec::new();
     for commit in &left.unmerged {
@@ -219,7 +240,7 @@ fn unmerged_item(reader: &Reader, stop: Seq, left: &Left, count: usize) -> Resul
             commits.push(format!("{commit:.SHORT_ID$}"));
         }
     }
-    Ok(Item::new(format!("Unmerged then: {}", listed(&commits, count)), stop).quoting(quoted))
+    Ok(Item::new(format!("{label}: {}", listed(&commits, count)), stop).quoting(quoted))
 }
 
 fn deed_of(reader: &Reader, commit: &str) -> Result<Option<Entry<DeedCommitted>>> {

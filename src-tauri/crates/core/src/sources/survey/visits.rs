@@ -3,6 +3,7 @@
 
 use wakeline_git::{Git, Repository};
 
+use super::apart::ClaimedBranch;
 use super::apply::Depth;
 use super::branch_state::BranchState;
 use super::report::{TreeQuery, TreeReport};
@@ -26,25 +27,35 @@ pub fn reconcile_all(call: &Call, visits: &[Visit], depth: Depth, pace: Pace) {
 fn reconcile(call: &Call, visit: &Visit, depth: Depth, pace: Pace) -> Result<()> {
     let _turn = pace.take_turn(call, &visit.repository.to_id())?;
     let root = call.read(|reader| visit.root(reader))?;
-    let tree = root.and_then(|root| Repository::at_root(Git::at(root).until(pace.deadline)));
+    let mut tree = root.and_then(|root| Repository::at_root(Git::at(root).until(pace.deadline)));
+    let base = call.read(|reader| worktrees::configured_base(reader, &visit.repository))?;
+    let mut git = GitCache::until(pace.deadline);
+    // The branch outlives its work tree.
+    let mut of_branch = None;
+    if tree.is_none()
+        && let Some(branch) = call.read(|reader| ClaimedBranch::of_visit(reader, visit))?
+    {
+        (tree, of_branch) = branch.glance(base.as_deref(), &mut git)?.unzip();
+    }
     let Some(tree) = tree else {
         return pace.write(call, |writer| apply(writer, visit, None, depth));
     };
-    let base = call.read(|reader| worktrees::configured_base(reader, &visit.repository))?;
     let state = [tree.refs_stamp(), base.clone().unwrap_or_default()].concat();
     let followed = call.read(|reader| Ok(reader.keyed("visited tree", &[&state])))?;
     if depth == Depth::Settle && visit.followed.as_ref() == Some(&followed) {
         return Ok(());
     }
     let query = TreeQuery { root: tree.root().to_owned(), base, folders: Default::default() };
-    let mut git = GitCache::until(pace.deadline);
-    let glance = observe::glance(&tree, &query, &mut git)?;
+    let glance = match of_branch {
+        Some(glance) => glance,
+        None => observe::glance(&tree, &query, &mut git)?,
+    };
     credit::trace(call, &visit.repository, &[], pace)?;
     let report = observe::report(&tree, &query, glance, &git)?;
     pace.write(call, |writer| apply(writer, visit, Some((&report, followed)), depth))
 }
 
-/// `found` is the tree's report and the digest of its refs, unless the tree is gone.
+/// `found` is the tree's report and the digest of its refs, unless the tree and its branch are gone.
 fn apply(
     writer: &Writer,
     visit: &Visit,

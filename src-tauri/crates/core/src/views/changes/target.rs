@@ -11,7 +11,10 @@ use super::{ChangeSet, ChangedBranch, ShownCommit};
 use crate::contract::Who;
 use crate::kernel::prelude::*;
 use crate::record::activity;
+use crate::record::claims::{self, Aspect};
 use crate::record::deeds::{Committed, DeedCommitted};
+use crate::sources::readings::GitCache;
+use crate::sources::survey::ClaimedBranch;
 use crate::sources::worktrees::{self, TreeSession};
 use crate::team::{leases, peers, repositories};
 
@@ -25,6 +28,11 @@ pub struct BranchTarget {
     /// The repository's other folders, which hold the branch after its work tree is gone.
     folders: Vec<PathBuf>,
     base: Option<String>,
+    /// The branch that the run stopped on, which someone may have switched the tree from.
+    left: Option<ClaimedBranch>,
+    has_left_files: bool,
+    /// The branch that it has committed on in another work tree.
+    visited: Option<ClaimedBranch>,
 }
 
 /// Where a branch was found, and what its work tree holds besides.
@@ -52,6 +60,9 @@ impl BranchTarget {
         Ok(BranchTarget {
             peer,
             branch,
+            left: ClaimedBranch::left_by(reader, &session)?,
+            has_left_files: claims::is_open(reader, &session.peer, Aspect::Uncommitted)?,
+            visited: ClaimedBranch::visited_from(reader, &session)?,
             folders: repositories::folders_of(reader, &session.repository)?,
             base: worktrees::configured_base(reader, &session.repository)?,
             tree: if session.was_taken_over(reader)? { None } else { Some(session.root) },
@@ -59,11 +70,31 @@ impl BranchTarget {
     }
 
     pub fn read(self, only: Option<&str>, deadline: Instant) -> Result<ChangeSet> {
-        let Found { git, tip, dirty } = self.locate(deadline)?;
-        let (ahead, base) = self.nearest_base(&git, &tip)?;
+        let mut cache = GitCache::until(deadline);
+        let Found { mut git, mut tip, mut dirty } = self.locate(&mut cache)?;
+        let mut left = None;
+        if let Some(branch) = &self.left
+            && branch.name != tip.name
+        {
+            left = branch.locate(&mut cache)?;
+        }
+        if left.is_some() && !self.has_left_files {
+            dirty.clear();
+        }
+        let uncommitted = files::uncommitted(&git, &tip.commit, dirty, only)?;
+        if let Some((repository, left_tip)) = left {
+            (git, tip) = (repository.git, left_tip);
+        }
+        let (mut ahead, mut base) = self.nearest_base(&git, &tip)?;
+        if ahead == 0
+            && let Some(branch) = &self.visited
+            && let Some((repository, visited_tip)) = branch.locate(&mut cache)?
+        {
+            (git, tip) = (repository.git, visited_tip);
+            (ahead, base) = self.nearest_base(&git, &tip)?;
+        }
         let range = git.range_since_fork(&base.commit, &tip.commit)?;
         let files = files::committed(&git, &range, only)?;
-        let uncommitted = files::uncommitted(&git, &tip.commit, dirty, only)?;
         Ok(ChangeSet {
             peer: self.peer,
             branch: Some(ChangedBranch { name: tip.name, base: base.name, ahead }),
@@ -75,11 +106,12 @@ impl BranchTarget {
         })
     }
 
-    fn locate(&self, deadline: Instant) -> Result<Found> {
+    fn locate(&self, cache: &mut GitCache) -> Result<Found> {
+        let deadline = cache.deadline;
         if let Some(root) = &self.tree
             && let Some(Repository { git, .. }) = Repository::at_root(Git::at(root).until(deadline))
         {
-            let status = git.status()?;
+            let status = cache.status(root)?;
             let commit = status
                 .head
                 .ok_or_else(|| Code::NotFound.because("its branch has no commit yet"))?;
