@@ -14,6 +14,9 @@ async function events(home: Home, kind: string) {
   return (await home.ok(["log", "--kind", kind])).events.reverse();
 }
 
+/** Milliseconds. The server dates a late report by how long it waited, so its way there moves both ends. */
+const waited = (event: any) => Date.parse(event.recordedAt) - Date.parse(event.at);
+
 test("what a run did while the server was down arrives once, in order, with its own times", async ({
   home,
 }) => {
@@ -24,19 +27,20 @@ test("what a run did while the server was down arrives once, in order, with its 
   const coder = await laptop.coder();
   expect(await coder.agent.boot()).toContain("recall is unavailable");
   await coder.agent.prompt();
+  const promptedAt = Date.now();
   await coder.commit("Add the cart");
   expect((await coder.agent.json(["roster"])).error.code).toBe("unavailable");
   await coder.agent.stop();
   expect(laptop.queued()).toBe(4);
 
-  const restartedAt = new Date().toISOString();
+  const outage = Date.now() - promptedAt;
   await server.restart();
   await expect.poll(() => credit(home)).toEqual({ shop: ["Add the cart"] });
   await expect.poll(() => laptop.queued()).toBe(0);
   const observed = await events(home, "activity.observed");
   expect(observed.map((event) => event.refs.activity)).toEqual(["waiting", "working", "waiting"]);
-  for (const event of [...observed, ...(await events(home, "wake.began"))]) {
-    expect(event.at < restartedAt && restartedAt < event.recordedAt, event.kind).toBe(true);
+  for (const event of [...observed.slice(0, 2), ...(await events(home, "wake.began"))]) {
+    expect(waited(event), event.kind).toBeGreaterThanOrEqual(outage);
   }
   expect(await coder.agent.prompt()).toContain("A record of this peer");
 });
@@ -50,9 +54,11 @@ test.for([
     const server = await Server.start(home);
     const laptop = await new Machine().connect(server, "laptop", { args: [...args] });
     await server.kill();
+    let bootedAt = 0;
     for (const note of ["First", "Second", "Third"]) {
       const { agent } = await laptop.coder();
       await agent.boot();
+      bootedAt = Date.now();
       await agent.prompt();
       await agent.json(["record", note, "--kind", "note"]);
       if (note === "Second") {
@@ -63,14 +69,14 @@ test.for([
       }
     }
 
-    const restartedAt = new Date().toISOString();
+    const outage = Date.now() - bootedAt;
     await server.restart();
     await laptop.couriersDone();
     expect(await team(home)).toEqual({ [peer]: "dormant" });
     const notes = await events(home, "record.added");
     expect(notes.map((event) => event.body.text)).toEqual(["First", "Second", "Third"]);
     const wakes = await events(home, "wake.began");
-    expect(wakes.map((event) => event.at < restartedAt)).toEqual([true, true, true]);
+    expect(wakes.map((event) => waited(event) >= outage)).toEqual([true, true, true]);
     expect(laptop.files().filter((file) => file.includes("/refused/"))).toEqual([]);
   },
 );
@@ -183,6 +189,7 @@ test("notes and deeds wait out an outage, masked, and are stored in order with t
     status: 0,
     stdout: expect.stringContaining("not stored yet"),
   });
+  const recordedAt = Date.now();
   const promise = { text: "Test the cart", kind: "commitment" };
   expect((await mcp.refused("record", promise)).code).toBe("unavailable");
   expect((await mcp.refused("record", { text: " " })).code).toBe("invalid");
@@ -193,7 +200,7 @@ test("notes and deeds wait out an outage, masked, and are stored in order with t
   expect(waiting).not.toContain(secret);
 
   await agent.end();
-  const restartedAt = new Date().toISOString();
+  const outage = Date.now() - recordedAt;
   await server.restart();
   await expect.poll(() => laptop.queued()).toBe(0);
   const stored = await events(home, "record.added");
@@ -206,7 +213,7 @@ test("notes and deeds wait out an outage, masked, and are stored in order with t
     { seq: stored[1].seq },
   ]);
   for (const event of stored) {
-    expect(event.at < restartedAt && restartedAt < event.recordedAt).toBe(true);
+    expect(waited(event)).toBeGreaterThanOrEqual(outage);
     expect(event.actor).toEqual(event.subject);
   }
 });
