@@ -21,10 +21,12 @@ test("a session is a run of its key's peer, with the same tools as at the home",
   const server = await Server.start(home);
   await home.ok(["peer", "add", "heron"]);
   const key = await server.key("ci", "agent", "--peer", "heron");
-  const first = await open(server, key);
+  // Before any request: the client compiles each list's schemas, and would miss the end of an idle connection meanwhile.
   const local = await Mcp.start(home, ["--peer", "wren"]);
-  expect(await first.client.listTools()).toEqual(await local.client.listTools());
+  const tools = await local.client.listTools();
   await local.close();
+  const first = await open(server, key);
+  expect(await first.client.listTools()).toEqual(tools);
 
   const { seq } = await first.ok("record", { text: "Test the cart", kind: "commitment" });
   expect(await home.ok(["event", String(seq)])).toMatchObject({
