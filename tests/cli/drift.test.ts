@@ -62,6 +62,16 @@ test("F1: shuffled work seldom moves, and a planted change of lane is found", as
   expect(/mostly in .*/.exec(text)![0]).not.toContain("“a”");
 });
 
+test("a lane that a peer moved away from, and still works in, is not called steady", async ({
+  home,
+}) => {
+  await importDeeds(home, daily("heron", [..."aaaaaaabcc".repeat(6), ..."abbbbbbbcc".repeat(6)]));
+  const { stdout } = await home.run(["drift", "heron"]);
+  expect(stdout).toMatch(/^\s*a .* shrunk$/m);
+  expect(stdout).toMatch(/^\s*b .* grown$/m);
+  expect(stdout).toMatch(/^\s*c .* steady$/m);
+});
+
 test("a move before the latest 500 deeds is found from the weekly sums", async ({ home }) => {
   await importDeeds(home, daily("heron", [..."a".repeat(68), ..."b".repeat(560)]));
   expect((await home.ok(["drift", "heron"])).moves).toMatchObject([

@@ -4,7 +4,7 @@
   import type { Data } from "$lib/api";
   import { number, utcDay } from "$lib/format";
   import type { Selection } from "./DeedsDialog.svelte";
-  import { directionColour, directionLabel, type Direction } from "./drawing";
+  import { directionColour, directionLabel, lastingLane, type Direction } from "./drawing";
   import Swatch from "./Swatch.svelte";
 
   let { drift, onselect }: { drift: Data<"drift">; onselect: (chosen: Selection) => void } =
@@ -73,7 +73,7 @@
           {:else if row.lane === "quiet" && row.lastAt}
             <Pill>quiet since {utcDay(Date.parse(row.lastAt))}</Pill>
           {:else if row.lane}
-            <span class="muted small">steady</span>
+            <span class="muted small">{lastingLane(row)}</span>
           {/if}
         </td>
       </tr>

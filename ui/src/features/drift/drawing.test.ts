@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { Data } from "$lib/api";
 import { DAY, HOUR } from "$lib/format";
-import { bands, bars, directionColour, directionLabel, extent } from "./drawing";
+import { bands, bars, directionColour, directionLabel, extent, lastingLane } from "./drawing";
 
 const day = (index: number) => Date.parse("2025-03-03T00:00:00Z") + index * DAY;
 const iso = (index: number) => new Date(day(index)).toISOString();
@@ -14,6 +14,11 @@ function drift(fields: object) {
   const directions = [{ direction: "parser" }, { direction: "queue" }, { direction: "docs" }];
   return { windows: [], eras: [], directions, ...fields } as unknown as Data<"drift">;
 }
+
+test("a lane whose share has shifted is not called steady", () => {
+  const words = [0.3, -0.3, null].map((r) => lastingLane({ r }));
+  expect(words).toEqual(["grown", "shrunk", "steady"]);
+});
 
 describe("bars", () => {
   test("a quiet window gets an empty bar", () => {

@@ -19,6 +19,12 @@ export function directionLabel({ directions }: Drift, { direction, repository }:
   return several && repository ? `${repository}: ${direction}` : direction;
 }
 
+/** The word for a lane that has work on both sides of the last move. */
+export function lastingLane({ r: shift }: Pick<Direction, "r">) {
+  if (shift == null) return "steady";
+  return shift > 0 ? "grown" : "shrunk";
+}
+
 export function directionColour({ windows }: Drift, index: number) {
   return index < (windows[0]?.parts.length ?? 0) ? seriesColour(index) : REST;
 }

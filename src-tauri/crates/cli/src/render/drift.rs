@@ -48,7 +48,11 @@ fn moves(drift: &DriftData, page: &mut Page) {
 fn direction_row(figures: &DirectionFigures) -> Vec<Cell> {
     let lane = figures.lane.map(|lane| match lane {
         Lane::New => "new",
-        Lane::Steady => "steady",
+        Lane::Steady => match figures.r {
+            Some(shift) if shift > 0.0 => "grown",
+            Some(_) => "shrunk",
+            None => "steady",
+        },
         Lane::Quiet => "gone quiet",
     });
     row![
