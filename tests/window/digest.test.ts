@@ -117,6 +117,16 @@ test("Ctrl+K opens a branch's diff, and a commit opens as its message and files"
   await window.waitForText(`"paths": [`, "dialog");
 });
 
+test("Ctrl+K offers the action for a mistyped peer", async () => {
+  await window.go("/peers");
+  await window.press(Keys.Control, "k");
+  await window.type("Search", "changes herron");
+  await window.waitForText(/See the changes of heron.*did you mean/, "[aria-selected=true]");
+  await window.press(Keys.Enter);
+  await window.waitForText("queue is 2 commits ahead of main", "dialog");
+  await window.press(Keys.Escape);
+});
+
 test("a mistyped peer leads to its page, and on to how its run ended", async () => {
   await window.go("/peers/hreon");
   await window.waitForText("Did you mean heron?", "main");

@@ -3,7 +3,15 @@
   import { Dialog, ErrorNote, Text } from "$kit";
   import { moment } from "$lib/moment.svelte";
   import { query } from "$lib/query.svelte";
-  import { actions, ofHit, peerActions, screens, suggestions, type Choice } from "./choices";
+  import {
+    actions,
+    ofHit,
+    peerActions,
+    screens,
+    splitAtName,
+    suggestions,
+    type Choice,
+  } from "./choices";
 
   let { onclose }: { onclose: () => void } = $props();
 
@@ -18,9 +26,12 @@
     words ? { query: words, limit: 14, asOf: moment.asOf } : null,
   );
   const roster = query("roster", () => (moment.live ? { limit: PEERS } : null));
+  const peers = $derived(roster.data?.peers ?? []);
+  const forPeers = $derived(words ? peerActions(words, peers) : []);
+  const { action, name } = $derived(splitAtName(words));
   // Its refusal names the peers that come close.
   const lookup = query("peer.show", () =>
-    words && found.data?.hits.length === 0 ? { peer: words } : null,
+    words && found.data?.hits.length === 0 && forPeers.length === 0 ? { peer: name } : null,
   );
 
   const hits = $derived(found.data?.hits ?? []);
@@ -28,9 +39,9 @@
     ...screens(words),
     ...actions(words),
     ...hits.filter(({ kind }) => kind === "peer").map(ofHit),
-    ...(words ? peerActions(words, roster.data?.peers ?? []) : []),
+    ...forPeers,
     ...hits.filter(({ kind }) => kind !== "peer").map(ofHit),
-    ...suggestions(lookup.error),
+    ...suggestions(lookup.error, action, peers),
   ]);
   const active = $derived(Math.min(position, choices.length - 1));
 

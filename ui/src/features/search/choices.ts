@@ -60,10 +60,26 @@ export function ofHit(hit: Data<"search">["hits"][number]): Choice {
   return { title, detail, open: () => router.go(href("peers", peer.id)) };
 }
 
-export function suggestions(failure: Failure | undefined): Choice[] {
-  return (failure?.details?.suggestions ?? []).map(({ id, name }) => ({
-    title: name,
-    detail: "did you mean this peer?",
-    open: () => router.go(href("peers", id)),
-  }));
+/** Splits "message herron" into the words that begin an action for a peer, and the name after them. */
+export function splitAtName(typed: string) {
+  const labels = contributions("peerCommands").map(({ label }) => label(""));
+  const words = typed.split(/\s+/);
+  for (let count = words.length - 1; count > 0; count--) {
+    const action = words.slice(0, count).join(" ");
+    if (labels.some((label) => fits(label, action))) {
+      return { action, name: words.slice(count).join(" ") };
+    }
+  }
+  return { action: "", name: typed };
+}
+
+/** For each peer that a mistyped name comes close to: the action that was typed, or else its page. */
+export function suggestions(failure: Failure | undefined, action: string, peers: Card[]) {
+  const detail = "did you mean this peer?";
+  return (failure?.details?.suggestions ?? []).flatMap(({ id, name }): Choice[] => {
+    const card = peers.filter((peer) => peer.id === id);
+    const offered = action ? peerActions(action, card) : [];
+    if (offered.length > 0) return offered.map((choice) => ({ ...choice, detail }));
+    return [{ title: name, detail, open: () => router.go(href("peers", id)) }];
+  });
 }
