@@ -48,6 +48,80 @@ test("a subagent changes neither a prompt nor a turn, but may itself ask", async
   expect(await activity(home)).toBe("working");
 });
 
+const shell = (command: string) => ({ tool_name: "Bash", tool_input: { command } });
+const waiting = async (home: Home) => (await home.ok(["peer", "show", "shop"])).waiting;
+
+test.for(["make", "rm -r out"])(
+  "of two requests at once, the other still waits when %s returns",
+  async (approved, { home }) => {
+    await home.ok(["config", "set", "keep_text", "true"]);
+    const agent = await inTurn(home);
+    const commands = ["make", "rm -r out"];
+    for (const command of commands) await agent.hook("PermissionRequest", shell(command));
+    await agent.hook("PostToolUse", shell(approved));
+    const other = commands.find((command) => command !== approved)!;
+    expect(await waiting(home)).toMatchObject({ reason: "permission", detail: other });
+    await agent.hook("PostToolUse", shell(other));
+    expect(await activity(home)).toBe("working");
+  },
+);
+
+test("a call that returns beside Claude Code's prompt does not answer it", async ({ home }) => {
+  await home.ok(["config", "set", "keep_text", "true"]);
+  const transcript_path = home.file("claude/projects/shop/session.jsonl", "");
+  const agent = await inTurn(home, {}, { transcript_path });
+  const report = (status: string) => {
+    const reported = { sessionId: agent.session, status, statusUpdatedAt: Date.now() };
+    home.file(`claude/sessions/${agent.pid}.json`, JSON.stringify(reported));
+  };
+  await agent.hook("PermissionRequest", { ...shell("rm -r out"), transcript_path });
+  report("waiting");
+  await agent.hook("PostToolUse", { ...shell("ls"), transcript_path });
+  expect(await waiting(home)).toMatchObject({ reason: "permission", detail: "rm -r out" });
+
+  // The operator said no, and the model does something else.
+  report("busy");
+  await agent.hook("PostToolUse", { ...shell("ls out"), transcript_path });
+  expect(await activity(home)).toBe("working");
+});
+
+test("a prompt that is typed ahead begins a turn, unless a tool call took it in", async ({
+  home,
+}) => {
+  const turn = (prompt_id: string) => ({ prompt_id, last_assistant_message: "Done." });
+  const agent = await inTurn(home, {}, turn("1"));
+  await agent.prompt(turn("1"));
+  await agent.stop(turn("1"));
+  expect(await activity(home)).toBe("working");
+  await agent.stop(turn("2"));
+  expect(await waiting(home)).toMatchObject({ reason: "finished" });
+
+  await agent.prompt(turn("3"));
+  await agent.prompt(turn("3"));
+  await agent.hook("PostToolUse", turn("3"));
+  await agent.stop(turn("3"));
+  expect(await waiting(home)).toMatchObject({ reason: "finished" });
+
+  // No hook tells of the Escape between these two.
+  await agent.prompt(turn("4"));
+  await agent.prompt(turn("5"));
+  await agent.stop(turn("5"));
+  expect(await waiting(home)).toMatchObject({ reason: "finished" });
+});
+
+test("a server that runs on hides no question and no Escape", async ({ home }) => {
+  const transcript_path = home.file("claude/projects/shop/session.jsonl", "");
+  const agent = await inTurn(home, {}, { transcript_path });
+  const background_tasks = [{ id: "b", type: "shell", status: "running" }];
+  await agent.stop({ background_tasks, last_assistant_message: "It is up. Should I use tabs?" });
+  expect(await waiting(home)).toMatchObject({ reason: "question" });
+
+  await agent.prompt();
+  const reported = { sessionId: agent.session, status: "shell", statusUpdatedAt: Date.now() };
+  home.file(`claude/sessions/${agent.pid}.json`, JSON.stringify(reported));
+  expect(await waiting(home)).toMatchObject({ reason: "interrupted" });
+});
+
 test("an agent that idles for days still waits, until it is gone", async ({ home }) => {
   const agent = await inTurn(home);
   await agent.stop();

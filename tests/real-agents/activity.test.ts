@@ -77,6 +77,20 @@ for (const agent of AGENTS) {
       await expectCard(box, "killed in mid-turn", { state: "lapsed" });
     });
 
+    test("the card follows Escape while a command runs", async ({ box }) => {
+      await connect(box, agent);
+      const command = await gate(box);
+      const terminal = await Terminal.open(box, agent, agent.args.noDaemon);
+      const turn = await terminal.begin([agent.askedShell(command.command)]);
+      turn.release();
+      await terminal.waitFor(agent.screens.permission);
+      await terminal.answer("Enter");
+      await command.started();
+      await expectCard(box, "the command runs", WORKING);
+      await terminal.stopCommand();
+      await expectCard(box, "after Escape", { waiting: { reason: "interrupted" } });
+    });
+
     if (!hooks) return;
 
     test("another hook still speaks and answers, beside Wakeline's", async ({ box }) => {

@@ -12,6 +12,7 @@ test("the window shows a request whole, and its answer fits that request alone",
 }) => {
   const { agent } = await Coder.inTurn(home, "heron", project(home).path);
   expect(await askPermission(agent, "ls"), "with no window open").toBeUndefined();
+  await agent.hook("PostToolUse", { tool_name: "Bash", tool_input: { command: "ls" } });
   const window = await home.openWindow();
 
   const secret = "--password hunter2hunter2";

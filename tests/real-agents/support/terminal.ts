@@ -8,6 +8,9 @@ import type { Step } from "./wire.ts";
 /** A UI drops keys while it starts or changes screens, so a key with no effect is sent again. */
 const RESEND_MS = 2000;
 
+/** A key that is sent again too soon could answer the next prompt. */
+const CAUTIOUS_RESEND_MS = 8000;
+
 type Condition = () => boolean | Promise<boolean>;
 
 let opened = 0;
@@ -54,6 +57,23 @@ export class Terminal {
     return turn;
   }
 
+  /** Types a prompt while the model thinks. It is held like one of `begin`. */
+  async typeAhead() {
+    const turn = this.box.model.script();
+    turn.hold();
+    await this.enter(turn.prompt, () => this.shows(/queued/i));
+    return turn;
+  }
+
+  /** Runs a command of the user's own, after `!`. */
+  async runOwn(command: string, hasRun: Condition) {
+    await this.tmux("send-keys", "-l", "!");
+    await this.waitFor(/shell/i);
+    await this.tmux("send-keys", "-l", command);
+    await this.waitFor(command);
+    await this.press("Enter", hasRun);
+  }
+
   /** Waits until the agent has shown the turn's last words, and its hooks have returned. */
   async finish(turn: Turn) {
     turn.release();
@@ -74,9 +94,19 @@ export class Terminal {
     return this.press(key, async () => !(await this.shows(this.agent.screens.permission)));
   }
 
+  /** Approves one of several prompts, and returns once `approved` holds. */
+  approveOne(approved: Condition) {
+    const enter = () => this.tmux("send-keys", "Enter");
+    return this.repeat("Enter to take effect", enter, approved, CAUTIOUS_RESEND_MS);
+  }
+
   /** OpenCode takes a second Escape to mean it, and gets one because the first has no effect. */
   interrupt(turn: Turn) {
     return this.press("Escape", () => turn.abandoned);
+  }
+
+  stopCommand() {
+    return this.press("Escape", () => this.shows(/interrupted|cancelled/i));
   }
 
   compact() {
@@ -125,12 +155,17 @@ export class Terminal {
     return this.repeat(`${key} to take effect`, () => this.tmux("send-keys", key), worked);
   }
 
-  private async repeat(what: string, action: () => Promise<unknown>, worked: Condition) {
+  private async repeat(
+    what: string,
+    action: () => Promise<unknown>,
+    worked: Condition,
+    resendMs = RESEND_MS,
+  ) {
     await action();
     let sentAt = Date.now();
     await this.until(what, async () => {
       if (await worked()) return true;
-      if (Date.now() - sentAt > RESEND_MS) {
+      if (Date.now() - sentAt > resendMs) {
         await action();
         sentAt = Date.now();
       }

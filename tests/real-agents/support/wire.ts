@@ -1,10 +1,15 @@
 // The least of each vendor's streaming protocol that its agent accepts as a model's reply.
 
-/** One reply: words, a call of a tool, or both. `tokens` is the size that the model reports for its input. */
-export interface Step {
-  text?: string;
+interface Call {
   tool?: string;
   args?: object | string;
+}
+
+/** One reply: words, a call of a tool, or both. `tokens` is the size that the model reports for its input. */
+export interface Step extends Call {
+  text?: string;
+  /** A second call in the same reply, which the agent may run at the same time. */
+  beside?: Call;
   tokens?: number;
   /** Refuses the request with this message, in place of a reply. */
   error?: string;
@@ -15,7 +20,13 @@ export type Protocol = (step: Step & { tokens: number }, id: number, model?: str
 
 const OUTPUT_TOKENS = 20;
 
-const anthropicMessages: Protocol = ({ text, tool, args, tokens }, id, model) => {
+function callsOf(step: Step, id: number) {
+  const calls = [step, step.beside ?? {}].filter(({ tool }) => tool);
+  return calls.map(({ tool, args }, index) => ({ name: tool, args, id: `${id}_${index}` }));
+}
+
+const anthropicMessages: Protocol = (step, id, model) => {
+  const { text, tool, tokens } = step;
   const usage = { input_tokens: tokens, output_tokens: OUTPUT_TOKENS };
   const message = {
     id: `msg_${id}`,
@@ -31,10 +42,10 @@ const anthropicMessages: Protocol = ({ text, tool, args, tokens }, id, model) =>
       { type: "text", text: "" },
       { type: "text_delta", text },
     ]);
-  if (tool) {
+  for (const call of callsOf(step, id)) {
     blocks.push([
-      { type: "tool_use", id: `toolu_${id}`, name: tool, input: {} },
-      { type: "input_json_delta", partial_json: JSON.stringify(args) },
+      { type: "tool_use", id: `toolu_${call.id}`, name: call.name, input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify(call.args) },
     ]);
   }
   return [
@@ -49,12 +60,14 @@ const anthropicMessages: Protocol = ({ text, tool, args, tokens }, id, model) =>
   ];
 };
 
-const openAiResponses: Protocol = ({ text, tool, args, tokens }, id) => {
+const openAiResponses: Protocol = (step, id) => {
+  const { text, tokens } = step;
   const content = [{ type: "output_text", text }];
   const items: object[] = [];
   if (text) items.push({ type: "message", id: `msg_${id}`, role: "assistant", content });
-  if (tool)
-    items.push({ type: "custom_tool_call", call_id: `call_${id}`, name: tool, input: args });
+  for (const { name, args, id: callId } of callsOf(step, id)) {
+    items.push({ type: "custom_tool_call", call_id: `call_${callId}`, name, input: args });
+  }
   const total_tokens = tokens + OUTPUT_TOKENS;
   const usage = { input_tokens: tokens, output_tokens: OUTPUT_TOKENS, total_tokens };
   return [
@@ -64,18 +77,22 @@ const openAiResponses: Protocol = ({ text, tool, args, tokens }, id) => {
   ];
 };
 
-const openAiChat: Protocol = ({ text, tool, args, tokens }, id, model) => {
-  const called = { name: tool, arguments: JSON.stringify(args) };
-  const call = { index: 0, id: `call_${id}`, type: "function", function: called };
-  const delta = { role: "assistant", content: text, tool_calls: tool ? [call] : undefined };
+const openAiChat: Protocol = (step, id, model) => {
+  const { text, tool, tokens } = step;
+  const calls = callsOf(step, id).map((call, index) => {
+    const called = { name: call.name, arguments: JSON.stringify(call.args) };
+    return { index, id: `call_${call.id}`, type: "function", function: called };
+  });
+  const delta = { role: "assistant", content: text, tool_calls: tool ? calls : undefined };
   const choices = [{ index: 0, delta, finish_reason: tool ? "tool_calls" : "stop" }];
   const usage = { prompt_tokens: tokens, completion_tokens: OUTPUT_TOKENS };
   return [{ id: `chat_${id}`, model, choices, usage }];
 };
 
-const geminiContent: Protocol = ({ text, tool, args, tokens }) => {
+const geminiContent: Protocol = (step, id) => {
+  const { text, tokens } = step;
   const parts: object[] = text ? [{ text }] : [];
-  if (tool) parts.push({ functionCall: { name: tool, args } });
+  for (const { name, args } of callsOf(step, id)) parts.push({ functionCall: { name, args } });
   const candidates = [{ content: { role: "model", parts }, finishReason: "STOP" }];
   const usageMetadata = {
     promptTokenCount: tokens,

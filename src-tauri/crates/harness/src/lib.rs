@@ -39,4 +39,4 @@ pub use settings::{
 pub use shell::{BackgroundTask, ShellCall};
 pub use signs::{Reported, Status, cancelled_at, running_commands, status_of};
 pub use todos::{MAX_TODOS, PlanChange, Todo, TodoStatus};
-pub use tool_call::RUNNING;
+pub use tool_call::{CallMark, RUNNING};

@@ -12,7 +12,7 @@ use wakeline_host::written_path;
 use crate::input::read_object;
 use crate::shell::command_of;
 use crate::tool_call::ToolCall;
-use crate::{BackgroundTask, Error, Harness, Permission, Result, Said, ShellCall};
+use crate::{BackgroundTask, CallMark, Error, Harness, Permission, Result, Said, ShellCall, Stop};
 
 /// Payloads carry whole tool results and conversations, which are skipped unread.
 pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
@@ -84,6 +84,12 @@ pub struct Details {
     pub background: Option<Background>,
     /// A digest of the summary that the model's context begins with. It changes at each compaction.
     pub summary: Option<u64>,
+    /// The id of the turn, from Claude Code and OpenCode. A prompt that is typed in mid-turn repeats it.
+    pub turn: Option<String>,
+    /// The tool call that asks, or that has returned.
+    pub call: Option<CallMark>,
+    /// Whether the agent still shows a prompt, where it says.
+    pub is_prompt_up: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,9 +117,13 @@ pub(crate) struct Fields {
     tool_name: Value,
     tool_input: Value,
     duration_ms: Value,
+    /// These two come from Wakeline's plugin for OpenCode.
+    request_id: Value,
+    is_prompt_up: Value,
     background_tasks: Value,
     llm_request: Option<ModelRequest>,
     agent_id: Value,
+    prompt_id: Value,
     transcript_path: Value,
     pub prompt: Value,
     pub last_assistant_message: Value,
@@ -147,11 +157,13 @@ impl Payload {
         let hook = harness.hooks().iter().find(|hook| hook.event.eq_ignore_ascii_case(name));
         let event = hook.map(|hook| hook.event);
         let moment = hook.map_or(Moment::Other, |hook| fields.refine(harness, hook.moment));
+        let said = Said::read(event.unwrap_or_default(), moment, &fields, json);
+        let call = fields.call_mark(&said);
         Ok(Self {
             harness,
             event,
             moment,
-            said: Said::read(event.unwrap_or_default(), moment, &fields, json),
+            said,
             injects: hook
                 .is_some_and(|hook| hook.injects && fields.is_passed_on(harness, hook.moment)),
             session: short(&fields.conversation_id)
@@ -179,6 +191,9 @@ impl Payload {
                 is_clear: fields.source == "clear",
                 background: fields.background(),
                 summary: fields.summary,
+                turn: short(&fields.prompt_id).map(str::to_owned),
+                call,
+                is_prompt_up: fields.is_prompt_up.as_bool(),
             },
         })
     }
@@ -203,6 +218,18 @@ impl Fields {
             input: &self.tool_input,
             dir: Path::new(dir),
         })
+    }
+
+    fn call_mark(&self, said: &Said) -> Option<CallMark> {
+        if let Some(id) = short(&self.request_id) {
+            return Some(CallMark::of(id));
+        }
+        match (self.tool_call(), &said.stop) {
+            (Some(call), _) => Some(call.mark()),
+            // Gemini CLI's notification describes the call, and does not name its tool.
+            (None, Some(Stop::Permission(Some(request)))) => Some(CallMark::of(request)),
+            (None, _) => None,
+        }
     }
 
     pub fn is_subagent(&self) -> bool {

@@ -1,8 +1,10 @@
 //! One call of an agent's tool, in a few words. Of its input only a command, a path, an address
 //! or a question is repeated, so the text of an MCP call, which may be private, is not.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::shell::{SHELL_TOOLS, is_among};
@@ -28,6 +30,19 @@ pub(crate) enum Progress {
     Starting,
     Done,
     Failed,
+}
+
+/// Tells a call from the few that are under way beside it, since a request for permission has no id.
+/// It is too short to give the call's text away.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallMark(u16);
+
+impl CallMark {
+    pub fn of(text: &str) -> CallMark {
+        let mut digest = DefaultHasher::new();
+        digest.write(text.as_bytes());
+        CallMark(digest.finish() as u16)
+    }
 }
 
 pub(crate) struct ToolCall<'a> {
@@ -79,6 +94,15 @@ impl ToolCall<'_> {
                 _ => self.name.to_owned(),
             },
         }
+    }
+
+    /// The same when it asks and when it returns. A harness adds to the input of a command or a question between the two.
+    pub fn mark(&self) -> CallMark {
+        let mut text = self.request();
+        if text == self.name && !self.asks() {
+            text += &self.input.to_string();
+        }
+        CallMark::of(&text)
     }
 
     /// Each question on a line, with the choices that it offers.

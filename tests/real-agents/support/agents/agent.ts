@@ -34,6 +34,8 @@ export interface Agent {
   shell(command: string): Step;
   /** A command for which it asks permission. */
   askedShell(command: string): Step;
+  /** One reply that makes both calls at once, where that is not `Step.beside`. */
+  together?(first: Step, second: Step): Step;
   /** Asks the user a question, with its own tool for that if it has one. */
   ask(question: string): Step;
   /** A command that runs on after the turn. */

@@ -2,6 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { FAKE_KEY } from "../model.ts";
 import { otherHooks } from "../other-hook.ts";
+import type { Step } from "../wire.ts";
 import type { Agent } from "./agent.ts";
 
 const hooks = { afterTool: "PostToolUse", endOfTurn: "Stop", permission: "PermissionRequest" };
@@ -9,6 +10,11 @@ const hooks = { afterTool: "PostToolUse", endOfTurn: "Stop", permission: "Permis
 /** This model has one tool, whose JavaScript calls the others. */
 function call(tool: string, args: object) {
   return { tool: "exec", args: `text(await tools.${tool}(${JSON.stringify(args)}))` };
+}
+
+function together(...steps: Step[]) {
+  const calls = steps.map(({ args }) => `(async () => ${args})()`);
+  return { tool: "exec", args: `await Promise.all([${calls.join(", ")}])` };
 }
 
 /** Asks Codex's own server for the hooks that apply here. It would exit if its input closed. */
@@ -74,6 +80,7 @@ trust_level = "trusted"
       justification: "May I?",
       yield_time_ms: 30_000,
     }),
+  together,
   ask: (question) => ({ text: question }),
   backgroundShell: (cmd) => call("exec_command", { cmd, yield_time_ms: 250 }),
 

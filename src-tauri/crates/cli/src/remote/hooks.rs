@@ -35,7 +35,7 @@ pub fn report(station: &Station, payload: &Payload, mut hook: Hook) -> Result<Re
         backlog::note_exits(station);
     }
     let (run, mut now_known) = observe(station, known.as_ref(), &hook);
-    hook.note_commands(&System);
+    hook.note_signs(&System);
     hook.save_commits(payload, &outbox.folder, None);
     let mut replaced = None;
     if now_known.terminal.is_none() && matches!(hook.moment, Moment::Started | Moment::TurnStarted)

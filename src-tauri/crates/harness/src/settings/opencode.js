@@ -11,12 +11,22 @@ const SETTINGS = {};
 const told = (globalThis.wakelineTold ??= new Map());
 
 export const Wakeline = async ({ client, directory }) => {
-  /** By id: `{ parent, isNew, isStarted, isBusy, model, lastSaid, mail, error }`. */
+  /** By id: `{ parent, isNew, isStarted, isBusy, turn, model, lastSaid, mail, error, prompts }`. */
   const sessions = new Map();
 
   function session(id) {
     if (!sessions.has(id)) sessions.set(id, {});
     return sessions.get(id);
+  }
+
+  /** The ids of a session's requests and questions that wait for the user. */
+  function prompts(id) {
+    return (session(id).prompts ??= new Set());
+  }
+
+  function ask(name, id, request_id, tool_name, tool_input) {
+    prompts(id).add(request_id);
+    send(name, id, { request_id, tool_name, tool_input });
   }
 
   /** The conversation that a subagent's session belongs to. */
@@ -29,14 +39,16 @@ export const Wakeline = async ({ client, directory }) => {
   function send(name, id, fields = {}) {
     const event = SETTINGS.events.find((event) => event.name === name);
     if (!event) return;
-    const { parent, model, lastSaid } = session(id);
+    const { parent, turn, model, lastSaid } = session(id);
     const payload = {
       hook_event_name: name,
       session_id: rootOf(id),
       agent_id: parent ? id : undefined,
       parent_session_id: parent,
+      prompt_id: turn,
       cwd: directory,
       model,
+      is_prompt_up: prompts(id).size > 0,
       last_assistant_message: name === "StopFailure" ? undefined : lastSaid,
       ...fields,
     };
@@ -54,6 +66,11 @@ export const Wakeline = async ({ client, directory }) => {
     told.set(id, [...earlier, context]);
   }
 
+  /** A command that Escape has stopped returns after its turn has ended. */
+  function progress(name, id, fields) {
+    if (session(id).isBusy) send(name, id, fields);
+  }
+
   function takeMail(id) {
     const { mail } = session(id);
     session(id).mail = undefined;
@@ -65,6 +82,8 @@ export const Wakeline = async ({ client, directory }) => {
     const state = session(id);
     if (!state.isBusy) return;
     state.isBusy = false;
+    state.turn = undefined;
+    prompts(id).clear();
     if (state.parent) return;
     if (state.error?.name === "MessageAbortedError") send("Interrupt", id);
     else if (state.error) send("StopFailure", id, failure(state.error));
@@ -112,21 +131,16 @@ export const Wakeline = async ({ client, directory }) => {
         if (!session(id).parent) send("SessionStart", id, { source: "compact" });
         break;
       case "permission.asked":
-        send("PermissionRequest", id, {
-          tool_name: details.permission,
-          tool_input: details.metadata,
-        });
+        ask("PermissionRequest", id, details.id, details.permission, details.metadata);
         break;
       case "question.asked":
-        send("Question", id, {
-          tool_name: "question",
-          tool_input: { questions: details.questions },
-        });
+        ask("Question", id, details.id, "question", { questions: details.questions });
         break;
       case "permission.replied":
       case "question.replied":
       case "question.rejected":
-        send("Replied", id);
+        prompts(id).delete(details.requestID);
+        progress("Replied", id, { request_id: details.requestID });
         break;
     }
   }
@@ -148,6 +162,7 @@ export const Wakeline = async ({ client, directory }) => {
         state.parent = stored.data?.parentID;
       }
       const wasStarted = state.isStarted;
+      if (!state.isBusy || !state.turn) state.turn = message.id;
       state.isStarted = true;
       state.isBusy = true;
       state.model = message.model?.modelID;
@@ -181,7 +196,7 @@ export const Wakeline = async ({ client, directory }) => {
     },
 
     async "tool.execute.after"({ sessionID: id, tool, callID, args }, result) {
-      send("PostToolUse", id, { tool_name: tool, tool_use_id: callID, tool_input: args });
+      progress("PostToolUse", id, { tool_name: tool, tool_use_id: callID, tool_input: args });
       if (session(id).mail && typeof result?.output === "string") {
         result.output += `\n\n${takeMail(id)}`;
       }

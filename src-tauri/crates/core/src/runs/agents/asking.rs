@@ -93,7 +93,8 @@ impl Asker {
         })
     }
 
-    /// Notes that the run works again. Its hook does so just before it answers, so no later hook is overtaken.
+    /// Notes the answer, which is to the run's newest request. Its hook does so just before it
+    /// passes that on, so no later hook is overtaken.
     pub fn go_on(&self, app: &Wakeline) -> Result<()> {
         app.call(&Caller::Guest, |call| {
             call.write(|writer| {
@@ -102,7 +103,9 @@ impl Asker {
                 let branch = activity::last_branch(writer, lease.wake)?;
                 let seen = Seen { hook: "PermissionRequest".into(), branch, sign: None };
                 run.state.heard_at = Some(writer.now());
-                run.resume_turn(writer, &lease, seen)?;
+                run.state.phase = run.state.phase.after_newest_is_answered();
+                run.follow_requests();
+                activity::observe(writer, &lease, run.state.phase.state(run.state.wait), seen)?;
                 run.save(writer)
             })
         })

@@ -38,11 +38,12 @@ impl Hook {
         self.follow_conversation(writer, &mut run)?;
         let wake = hold.as_ref().ok().map(|lease| lease.wake);
         credit::assign_run(writer, &self.run_key(), &run.peer, wake)?;
-        let phase = run.state.phase.after(self.moment, &self.details, self.commands.as_deref());
+        let phase = run.state.phase.after(self);
         let before = run.state.phase.clone();
         if let Some(phase) = &phase {
             run.state.phase = phase.clone();
         }
+        let begins_next_turn = run.state.typed_ahead.follow(self);
         if self.moment == Moment::Ended {
             run.end(writer)?;
         }
@@ -53,9 +54,10 @@ impl Hook {
             self.note_conversation(writer, &run, lease, tree)?;
             self.keep_said(writer, &mut run, lease, &before)?;
             if let Some(phase) = phase {
-                let hook = self.event.clone().unwrap_or_default();
-                let seen = activity::Seen { hook, branch: tree.branch.clone(), sign: None };
-                activity::observe(writer, lease, phase.state(run.state.wait), seen)?;
+                activity::observe(writer, lease, phase.state(run.state.wait), self.seen(tree))?;
+            }
+            if begins_next_turn {
+                run.resume_turn(writer, lease, self.seen(tree))?;
             }
             self.keep_or_release(writer, &mut run, lease)?;
             outcome.follow_up = self.survey_of(lease, tree);
@@ -80,6 +82,11 @@ impl Hook {
         }
         self.save(writer, run)?;
         Ok(outcome)
+    }
+
+    pub(super) fn seen(&self, tree: &WorkTree) -> activity::Seen {
+        let hook = self.event.clone().unwrap_or_default();
+        activity::Seen { hook, branch: tree.branch.clone(), sign: None }
     }
 
     /// A run takes on the conversation that starts in it, whose context is blank.

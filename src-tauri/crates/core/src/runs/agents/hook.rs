@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wakeline_harness::{Details, Moment, Payload, Said};
+use wakeline_harness::{Details, Harness, Moment, Payload, Said};
 use wakeline_host::Host;
 
 use super::arrival::Arrival;
@@ -107,17 +107,23 @@ impl Hook {
         }
     }
 
-    /// On its own machine, where the commands of its shell can be seen.
-    pub fn note_commands(&mut self, host: &dyn Host) {
-        if matches!(self.moment, Moment::Asked | Moment::TurnEnded)
-            && let Some(conversation) = self.arrival.conversation()
-        {
-            self.commands = watch::commands(host, &conversation, &self.arrival.process);
+    /// On its own machine, where the commands of its shell and its status can be seen.
+    pub fn note_signs(&mut self, host: &dyn Host) {
+        let Some(conversation) = self.arrival.conversation() else { return };
+        let process = &self.arrival.process;
+        match (self.moment, &self.log) {
+            (Moment::Asked | Moment::TurnEnded, _) => {
+                self.commands = watch::commands(host, &conversation, process);
+            }
+            (Moment::Progressed, Some(log)) if conversation.harness == Harness::ClaudeCode => {
+                self.details.is_prompt_up = watch::is_prompt_up(&conversation, process.pid, log);
+            }
+            _ => {}
         }
     }
 
     pub fn hear(mut self, app: &Wakeline) -> Result<Heard> {
-        self.note_commands(app.host().as_ref());
+        self.note_signs(app.host().as_ref());
         let outcome = match self.hear_promptly(app) {
             Err(error) if error.is_busy() => self.retry_later(Delivery::Nothing(error)),
             outcome => outcome?,

@@ -5,7 +5,6 @@ use wakeline_harness::Moment;
 use super::hook::Hook;
 use super::run::Run;
 use crate::kernel::prelude::*;
-use crate::record::activity::Seen;
 use crate::record::messages::{self, Occasion};
 use crate::sources::worktrees::WorkTree;
 use crate::team::leases::Lease;
@@ -28,9 +27,7 @@ impl Hook {
         }
         let mail = messages::take_mail(writer, &run.peer, Occasion::TurnEnd)?;
         if mail.is_some() {
-            let hook = self.event.clone().unwrap_or_default();
-            let seen = Seen { hook, branch: tree.branch.clone(), sign: None };
-            run.resume_turn(writer, lease, seen)?;
+            run.resume_turn(writer, lease, self.seen(tree))?;
         }
         Ok(mail)
     }

@@ -25,11 +25,13 @@ mod phase;
 mod placement;
 mod recognition;
 mod remote;
+mod requests;
 mod run;
 mod server;
 mod surroundings;
 mod telling;
 mod tree_peers;
+mod typed_ahead;
 mod upkeep;
 mod watch;
 

@@ -2,8 +2,10 @@
 
 use wakeline_harness::{Background, Details, Moment};
 
+use super::hook::Hook;
+use super::requests::Requests;
 use crate::kernel::prelude::*;
-use crate::record::activity::{Activity, State, Wait};
+use crate::record::activity::{Activity, State, Wait, WaitReason};
 use crate::team::leases::ProcessId;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,8 +16,7 @@ pub(super) enum Phase {
     Turn,
     /// It waits for a permission or an answer.
     Asking {
-        /// The subagent that asked, if one did.
-        subagent: Option<String>,
+        requests: Requests,
         /// The commands that were running then. Any other shows that the operator has approved.
         commands: Vec<ProcessId>,
     },
@@ -26,10 +27,15 @@ pub(super) enum Phase {
 }
 
 impl Phase {
-    /// `wait` counts only in a phase that waits.
+    /// `wait` counts only in a phase that waits. A server that an agent has left running must not
+    /// hide that its turn ended on a question or an error, or was interrupted.
     pub fn state(&self, wait: Option<Wait>) -> State {
+        let needs_operator = wait.is_some_and(|wait| wait.reason != WaitReason::Finished);
         match self {
             Phase::Idle | Phase::Asking { .. } => State { activity: Activity::Waiting, wait },
+            Phase::Commands | Phase::Subagents if needs_operator => {
+                State { activity: Activity::Waiting, wait }
+            }
             Phase::Turn | Phase::Commands | Phase::Subagents => {
                 State { activity: Activity::Working, wait: None }
             }
@@ -40,46 +46,60 @@ impl Phase {
         matches!(self, Phase::Turn | Phase::Asking { .. } | Phase::Subagents)
     }
 
+    /// Asks for as long as any request is left.
+    pub fn asking(requests: Requests, commands: &[ProcessId]) -> Phase {
+        if requests.is_empty() {
+            return Phase::Turn;
+        }
+        Phase::Asking { requests, commands: commands.to_vec() }
+    }
+
     /// The phase that a hook tells of, or `None` if it tells of none.
-    /// `commands` are those that the run's shell is running, where they can be seen.
-    pub fn after(
-        &self,
-        moment: Moment,
-        details: &Details,
-        commands: Option<&[ProcessId]>,
-    ) -> Option<Phase> {
-        match moment {
+    pub fn after(&self, hook: &Hook) -> Option<Phase> {
+        match hook.moment {
             Moment::Started => Some(Phase::Idle),
             Moment::TurnStarted => Some(Phase::Turn),
-            Moment::Progressed => self.after_progress(details.subagent.as_ref()),
-            // One prompt may be told of twice, and only the first time says whose it is.
-            Moment::Asked
-                if matches!(self, Phase::Asking { .. })
-                    && commands.is_none()
-                    && details.subagent.is_none() =>
-            {
-                Some(self.clone())
+            Moment::Progressed => self.after_progress(&hook.details),
+            Moment::Asked => Some(self.after_request(hook)),
+            Moment::TurnEnded => {
+                Some(self.after_turn(hook.details.background, hook.commands.as_deref()))
             }
-            Moment::Asked => Some(Phase::Asking {
-                subagent: details.subagent.clone(),
-                commands: commands.unwrap_or_default().to_vec(),
-            }),
-            Moment::TurnEnded => Some(self.after_turn(details.background, commands)),
             _ => None,
         }
     }
 
-    /// A subagent's work says nothing of the main agent, nor of another's prompt.
-    fn after_progress(&self, subagent: Option<&String>) -> Option<Phase> {
+    fn after_request(&self, hook: &Hook) -> Phase {
+        let names_nothing = hook.details.call.is_none() && hook.details.subagent.is_none();
+        let mut requests = match self {
+            // One prompt may be told of twice, and only the first time says whose it is.
+            Phase::Asking { .. } if names_nothing => return self.clone(),
+            Phase::Asking { requests, .. } => requests.clone(),
+            _ => Requests::default(),
+        };
+        requests.add(&hook.details, hook.fired_at);
+        Phase::asking(requests, hook.commands.as_deref().unwrap_or_default())
+    }
+
+    /// A subagent's work says nothing of the main agent.
+    fn after_progress(&self, details: &Details) -> Option<Phase> {
+        let is_subagent = details.subagent.is_some();
         match self {
-            Phase::Asking { subagent: asker, .. } if asker.as_ref() == subagent => {
-                Some(Phase::Turn)
+            Phase::Asking { requests, commands } => {
+                let mut left = requests.clone();
+                left.settle(details);
+                if left == *requests { None } else { Some(Phase::asking(left, commands)) }
             }
-            Phase::Asking { .. } => None,
-            Phase::Turn | Phase::Subagents if subagent.is_some() => Some(self.clone()),
-            _ if subagent.is_some() => None,
+            Phase::Turn | Phase::Subagents if is_subagent => Some(self.clone()),
+            _ if is_subagent => None,
             _ => Some(Phase::Turn),
         }
+    }
+
+    pub fn after_newest_is_answered(&self) -> Phase {
+        let Phase::Asking { requests, commands } = self else { return Phase::Turn };
+        let mut left = requests.clone();
+        left.drop_newest();
+        Phase::asking(left, commands)
     }
 
     pub fn after_turn(&self, said: Option<Background>, commands: Option<&[ProcessId]>) -> Phase {

@@ -10,6 +10,7 @@ use super::briefing::Memory;
 use super::conversations::Conversation;
 use super::phase::Phase;
 use super::remote::RemoteState;
+use super::typed_ahead::TypedAhead;
 use crate::kernel::prelude::*;
 use crate::record::activity::{self, Seen, Wait};
 use crate::team::leases::{self, Lease, ProcessId};
@@ -58,6 +59,7 @@ pub(super) struct RunState {
     pub phase: Phase,
     /// Why it waits, or will once its background work is over.
     pub wait: Option<Wait>,
+    pub typed_ahead: TypedAhead,
     pub memory: Memory,
     pub model: Option<String>,
     #[serde(skip_serializing_if = "RemoteState::is_unused")]
@@ -142,6 +144,17 @@ impl Run {
         self.state.phase = Phase::Turn;
         self.state.wait = None;
         activity::observe(writer, lease, Phase::Turn.state(None), seen)
+    }
+
+    /// Within a turn, the run waits for the request that is left, or for nothing.
+    pub fn follow_requests(&mut self) {
+        match &self.state.phase {
+            Phase::Turn => self.state.wait = None,
+            Phase::Asking { requests, .. } => {
+                self.state.wait = requests.shown().or(self.state.wait)
+            }
+            _ => {}
+        }
     }
 
     /// It stays on record, to be saved, so that its late hooks are known for what they are.

@@ -39,10 +39,15 @@ impl Hook {
                 keeper.end_turn(false)?;
                 run.state.wait = Some(WaitReason::New.into());
             }
-            Moment::Asked => run.state.wait = Some(self.wait_in_turn(&keeper, run, before)?),
+            Moment::Asked => {
+                let wait = self.wait_in_turn(&keeper, run, before)?;
+                if let Phase::Asking { requests, .. } = &mut run.state.phase {
+                    requests.describe_newest(wait);
+                }
+                run.state.wait = Some(wait);
+            }
             Moment::TurnEnded => run.state.wait = Some(self.wait_after_turn(&keeper, run, before)?),
-            _ if run.state.phase == Phase::Turn => run.state.wait = None,
-            _ => {}
+            _ => run.follow_requests(),
         }
         Ok(())
     }

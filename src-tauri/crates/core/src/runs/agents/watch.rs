@@ -8,6 +8,7 @@ use wakeline_host::Host;
 
 use super::conversations::Conversation;
 use super::phase::Phase;
+use super::requests::Requests;
 use super::run::Run;
 use super::telling::keeper;
 use crate::kernel::prelude::*;
@@ -128,10 +129,18 @@ pub(super) fn sight(host: &dyn Host, run: &Watched) -> Option<Sighting> {
         return Some(Sighting { phase: Phase::Idle, sign: Sign::Log, error: Some(error) });
     }
     let phase = match phase {
-        Phase::Asking { commands: earlier, .. } => {
+        Phase::Asking { requests, commands: earlier } => {
             let now = commands(host, conversation, run.process)?;
-            now.iter().find(|command| !earlier.contains(command))?;
-            Phase::Turn
+            let approved = now.iter().filter(|command| !earlier.contains(command)).count();
+            if approved == 0 {
+                return None;
+            }
+            // Gemini CLI runs no call of a reply until all are answered. Codex runs each at once.
+            let answered =
+                if conversation.harness == Harness::Gemini { usize::MAX } else { approved };
+            let mut left = requests.clone();
+            left.drop_oldest(answered);
+            Phase::asking(left, &now)
         }
         Phase::Commands => {
             phase.after_turn(None, Some(&commands(host, conversation, run.process)?))
@@ -150,7 +159,7 @@ fn by_status(host: &dyn Host, run: &Watched) -> Option<Sighting> {
     }
     let phase = match (reported.status, run.phase) {
         (Status::Waiting, asking @ Phase::Asking { .. }) => asking.clone(),
-        (Status::Waiting, _) => Phase::Asking { subagent: None, commands: Vec::new() },
+        (Status::Waiting, _) => Phase::asking(Requests::unexplained(host.now().into()), &[]),
         // The status is the main agent's.
         (_, Phase::Subagents) => return None,
         (Status::Busy, _) => Phase::Turn,
@@ -158,6 +167,11 @@ fn by_status(host: &dyn Host, run: &Watched) -> Option<Sighting> {
         (Status::Idle, _) => Phase::Idle,
     };
     Some(Sighting::new(phase, Sign::Status))
+}
+
+/// Whether Claude Code says that a prompt is on its screen. A headless one says nothing.
+pub(super) fn is_prompt_up(conversation: &Conversation, pid: u32, log: &Path) -> Option<bool> {
+    Some(status_of(pid, &conversation.session, log)?.status == Status::Waiting)
 }
 
 fn was_cancelled(run: &Watched) -> bool {

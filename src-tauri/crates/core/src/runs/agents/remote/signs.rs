@@ -30,8 +30,7 @@ pub struct SeenSign {
 
 impl RunWatch {
     pub fn follow(&mut self, hook: &Hook, at: Time) {
-        let commands = hook.commands.as_deref();
-        if let Some(phase) = self.phase.after(hook.moment, &hook.details, commands) {
+        if let Some(phase) = self.phase.after(hook) {
             self.phase = phase;
         }
         self.heard_at = Some(at);

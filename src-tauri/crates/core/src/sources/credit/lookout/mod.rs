@@ -58,8 +58,15 @@ impl Lookout<'_> {
         if self.payload.moment == Moment::ToolStarting {
             return self.note_starting_command();
         }
-        let signal = self.signal();
         let known = Watch::load(self.home, self.run);
+        let turn = &self.payload.details.turn;
+        let is_same_turn =
+            turn.is_some() && known.as_ref().is_some_and(|watch| watch.turn == *turn);
+        let signal = match self.signal() {
+            // Typed in mid-turn, perhaps while a command runs that commits.
+            Signal::Prompt if is_same_turn => Signal::Other,
+            signal => signal,
+        };
         // Nothing is known of the time before a run starts, or starts again.
         let is_first = known.is_none() || signal.is_start();
         let mut watch = known.unwrap_or_else(|| self.new_watch());
@@ -109,6 +116,9 @@ impl Lookout<'_> {
         if signal.is_start() || signal == Signal::Prompt {
             watch.turn_began_at = self.at;
         }
+        if self.payload.details.subagent.is_none() {
+            watch.turn.clone_from(turn);
+        }
         watch.save(self.home, self.run)
     }
 
@@ -147,6 +157,7 @@ impl Lookout<'_> {
             shell: Shell::Unannounced,
             looked_at,
             turn_began_at: looked_at,
+            turn: None,
             background: None,
             cursors: BTreeMap::new(),
         }

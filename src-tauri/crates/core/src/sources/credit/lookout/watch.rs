@@ -15,6 +15,8 @@ pub struct Watch {
     pub shell: Shell,
     pub looked_at: Time,
     pub turn_began_at: Time,
+    /// The harness's id for the turn, if it has one.
+    pub turn: Option<String>,
     pub background: Option<Background>,
     /// By the digest of a work tree's Git folder.
     pub cursors: BTreeMap<String, Cursor>,
@@ -80,8 +82,7 @@ impl Phase {
             // A turn that ends with no hook was interrupted, and its tool calls have all been seen.
             (_, Signal::Prompt | Signal::Idle) => Fit::Waiting,
             (_, Signal::End) if shell == Shell::NotCommitting => Fit::Waiting,
-            // Only a turn can stop, even if its prompt was not heard.
-            (_, Signal::Stop) => Fit::Present,
+            // Even at a stop: a turn with no prompt and no tool call follows a person's own `!` command.
             (Phase::Waiting, _) => Fit::Waiting,
             (Phase::Unprompted | Phase::InTurn, _) => Fit::Present,
         }
@@ -196,6 +197,7 @@ mod tests {
         assert_eq!(fit_before_last(&[Start, Prompt, Stop, Idle]), Fit::Waiting);
         assert_eq!(fit_before_last(&[Start, Prompt, Stop, Other, End]), Fit::Waiting);
         assert_eq!(fit_before_last(&[Start, Prompt, Work, Prompt]), Fit::Waiting);
+        assert_eq!(fit_before_last(&[Start, Prompt, Stop, Stop]), Fit::Waiting);
         assert_eq!(fit_before_last(&[Clear, End]), Fit::Waiting);
         assert_eq!(fit_before_last(&[Start, Prompt, Question, Other, Work]), Fit::Waiting);
     }
