@@ -5,8 +5,10 @@ import { Agent, expect, type Home, test, until } from "../support/index.ts";
 import type { AgentOptions } from "../support/agent.ts";
 import { project } from "../support/lanes.ts";
 import { countEvents, later, team } from "../support/runs.ts";
+import { keepText, shell } from "../support/talk.ts";
 
 const activity = async (home: Home) => (await team(home)).shop;
+const waiting = async (home: Home) => (await home.ok(["peer", "show", "shop"])).waiting;
 
 async function inTurn(home: Home, options: Partial<AgentOptions> = {}, fields = {}) {
   const agent = await Agent.start(home, { cwd: project(home, "shop").path, ...options });
@@ -48,13 +50,10 @@ test("a subagent changes neither a prompt nor a turn, but may itself ask", async
   expect(await activity(home)).toBe("working");
 });
 
-const shell = (command: string) => ({ tool_name: "Bash", tool_input: { command } });
-const waiting = async (home: Home) => (await home.ok(["peer", "show", "shop"])).waiting;
-
 test.for(["make", "rm -r out"])(
   "of two requests at once, the other still waits when %s returns",
   async (approved, { home }) => {
-    await home.ok(["config", "set", "keep_text", "true"]);
+    await keepText(home);
     const agent = await inTurn(home);
     const commands = ["make", "rm -r out"];
     for (const command of commands) await agent.hook("PermissionRequest", shell(command));
@@ -67,20 +66,16 @@ test.for(["make", "rm -r out"])(
 );
 
 test("a call that returns beside Claude Code's prompt does not answer it", async ({ home }) => {
-  await home.ok(["config", "set", "keep_text", "true"]);
+  await keepText(home);
   const transcript_path = home.file("claude/projects/shop/session.jsonl", "");
   const agent = await inTurn(home, {}, { transcript_path });
-  const report = (status: string) => {
-    const reported = { sessionId: agent.session, status, statusUpdatedAt: Date.now() };
-    home.file(`claude/sessions/${agent.pid}.json`, JSON.stringify(reported));
-  };
   await agent.hook("PermissionRequest", { ...shell("rm -r out"), transcript_path });
-  report("waiting");
+  agent.reportStatus("waiting");
   await agent.hook("PostToolUse", { ...shell("ls"), transcript_path });
   expect(await waiting(home)).toMatchObject({ reason: "permission", detail: "rm -r out" });
 
   // The operator said no, and the model does something else.
-  report("busy");
+  agent.reportStatus("busy");
   await agent.hook("PostToolUse", { ...shell("ls out"), transcript_path });
   expect(await activity(home)).toBe("working");
 });
@@ -117,8 +112,7 @@ test("a server that runs on hides no question and no Escape", async ({ home }) =
   expect(await waiting(home)).toMatchObject({ reason: "question" });
 
   await agent.prompt();
-  const reported = { sessionId: agent.session, status: "shell", statusUpdatedAt: Date.now() };
-  home.file(`claude/sessions/${agent.pid}.json`, JSON.stringify(reported));
+  agent.reportStatus("shell");
   expect(await waiting(home)).toMatchObject({ reason: "interrupted" });
 });
 
@@ -146,9 +140,8 @@ test("a turn that is silent for an hour is unknown, and no crash", async ({ home
 test("Claude Code's status tells of an approval, background work and Escape", async ({ home }) => {
   const transcript_path = home.file("claude/projects/shop/session.jsonl", "");
   const agent = await inTurn(home, {}, { transcript_path });
-  const report = (status: string, sessionId: string = agent.session) => {
-    const file = `claude/sessions/${agent.pid}.json`;
-    home.file(file, JSON.stringify({ sessionId, status, statusUpdatedAt: Date.now() }));
+  const report = (status: string, sessionId?: string) => {
+    agent.reportStatus(status, sessionId);
     return activity(home);
   };
 
@@ -168,13 +161,13 @@ test.for(["codex", "gemini"] as const)(
   "%s: its processes tell of an approval and of background work",
   async (harness, { home }) => {
     const agent = await inTurn(home, { harness });
-    const shell: Record<string, string> =
+    const inShell: Record<string, string> =
       harness === "codex" ? { CODEX_THREAD_ID: agent.session } : { GEMINI_CLI_IN_SHELL: "1" };
-    const endEarlier = await startCommand(home, agent, shell);
+    const endEarlier = await startCommand(home, agent, inShell);
     await agent.hook(harness === "codex" ? "PermissionRequest" : "Notification");
     expect(await activity(home)).toBe("waiting");
 
-    const endApproved = await startCommand(home, agent, shell);
+    const endApproved = await startCommand(home, agent, inShell);
     expect(await activity(home)).toBe("working");
     await endApproved();
     await agent.stop();

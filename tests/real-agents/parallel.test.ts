@@ -8,13 +8,12 @@ import {
   codex,
   connect,
   expectCard,
+  FINISHED,
   gate,
   openCode,
   Terminal,
   test,
 } from "./support/index.ts";
-
-const FINISHED = { waiting: { reason: "finished" } };
 
 /** The task and both requests are kept. */
 function bothRequestsHeard(box: Box) {

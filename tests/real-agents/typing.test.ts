@@ -8,13 +8,12 @@ import {
   connect,
   describe,
   expectCard,
+  FINISHED,
   gate,
   openCode,
   Terminal,
   test,
 } from "./support/index.ts";
-
-const FINISHED = { waiting: { reason: "finished" } };
 
 for (const agent of [claudeCode, openCode]) {
   describe(agent.harness, () => {

@@ -127,8 +127,7 @@ test("Escape shows on the card, though no hook tells of it", async ({ home }) =>
   const transcript_path = laptop.home.file("claude/projects/shop/session.jsonl", "");
   await agent.boot({ transcript_path });
   await agent.prompt({ transcript_path });
-  const status = { sessionId: agent.session, status: "idle", statusUpdatedAt: Date.now() };
-  laptop.home.file(`claude/sessions/${agent.pid}.json`, JSON.stringify(status));
+  agent.reportStatus("idle");
   await expect
     .poll(async () => (await home.ok(["peer", "show", "shop"])).waiting?.reason)
     .toBe("interrupted");

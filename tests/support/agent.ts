@@ -88,6 +88,12 @@ export class Agent {
     return this.process.pid!;
   }
 
+  /** Writes Claude Code's status file. It is found from a transcript in `claude/projects/NAME`. */
+  reportStatus(status: string, sessionId: string = this.session) {
+    const reported = { sessionId, status, statusUpdatedAt: Date.now() };
+    this.home.file(`claude/sessions/${this.pid}.json`, JSON.stringify(reported));
+  }
+
   /** Each of these fires one hook, and returns what it adds to the agent's context. */
   boot = (fields = {}) =>
     this.hook(HARNESSES[this.harness].start, { source: "startup", ...fields });

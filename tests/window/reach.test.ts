@@ -4,6 +4,7 @@ import { expect, Keys, test } from "../support/index.ts";
 import { Lane, project } from "../support/lanes.ts";
 import { askPermission, requestsIn } from "../support/permissions.ts";
 import { countEvents, later, team } from "../support/runs.ts";
+import { shell } from "../support/talk.ts";
 
 const REQUEST = "[data-live-request]";
 
@@ -12,7 +13,7 @@ test("the window shows a request whole, and its answer fits that request alone",
 }) => {
   const { agent } = await Coder.inTurn(home, "heron", project(home).path);
   expect(await askPermission(agent, "ls"), "with no window open").toBeUndefined();
-  await agent.hook("PostToolUse", { tool_name: "Bash", tool_input: { command: "ls" } });
+  await agent.hook("PostToolUse", shell("ls"));
   const window = await home.openWindow();
 
   const secret = "--password hunter2hunter2";

@@ -11,7 +11,7 @@ export { describe, expect } from "vitest";
 export { gate } from "./gate.ts";
 export { SUMMARY } from "./model.ts";
 export { answerOnce } from "./other-hook.ts";
-export { expectCard, expectCards, selfViews } from "./record.ts";
+export { expectCard, expectCards, FINISHED, selfViews } from "./record.ts";
 export { Terminal } from "./terminal.ts";
 export { claudeCode, codex, gemini, openCode };
 

@@ -16,6 +16,9 @@ interface Card {
   wake: { fence: number; harness: string | null } | null;
 }
 
+/** A card whose turn is over, with nothing asked. */
+export const FINISHED = { waiting: { reason: "finished" } };
+
 /** The words that open every self-view. */
 const SELF_VIEW = "A record of this peer";
 
