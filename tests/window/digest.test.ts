@@ -127,6 +127,18 @@ test("Ctrl+K offers the action for a mistyped peer", async () => {
   await window.press(Keys.Escape);
 });
 
+test("Ctrl+K leads with the typed action, and tells the other peers apart", async ({ home }) => {
+  await home.ok(["peer", "add", "harron"]);
+  const heron = await Coder.inTurn(home, "heron", project(home).worktree("queue").path);
+  await heron.commit("Bound the queue");
+  await home.ok(["survey", "heron"]);
+  const window = await home.openWindow();
+  await window.press(Keys.Control, "k");
+  await window.type("Search", "changes herron");
+  await window.waitForText("See the changes of heron", "[aria-selected=true]");
+  await window.waitForText("did you mean @harron?", "dialog");
+});
+
 test("a mistyped peer leads to its page, and on to how its run ended", async () => {
   await window.go("/peers/hreon");
   await window.waitForText("Did you mean heron?", "main");

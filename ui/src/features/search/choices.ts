@@ -73,13 +73,19 @@ export function splitAtName(typed: string) {
   return { action: "", name: typed };
 }
 
-/** For each peer that a mistyped name comes close to: the action that was typed, or else its page. */
+/** For the peers that a mistyped name comes close to: the action that was typed, then the pages of the rest. */
 export function suggestions(failure: Failure | undefined, action: string, peers: Card[]) {
-  const detail = "did you mean this peer?";
-  return (failure?.details?.suggestions ?? []).flatMap(({ id, name }): Choice[] => {
+  const typedActions: Choice[] = [];
+  const pages: Choice[] = [];
+  for (const { id, name, handle } of failure?.details?.suggestions ?? []) {
+    // Namesakes differ only in their handles.
+    const detail = `did you mean ${handle ? `@${handle}` : "this peer"}?`;
     const card = peers.filter((peer) => peer.id === id);
     const offered = action ? peerActions(action, card) : [];
-    if (offered.length > 0) return offered.map((choice) => ({ ...choice, detail }));
-    return [{ title: name, detail, open: () => router.go(href("peers", id)) }];
-  });
+    typedActions.push(...offered.map((choice) => ({ ...choice, detail })));
+    if (offered.length === 0) {
+      pages.push({ title: name, detail, open: () => router.go(href("peers", id)) });
+    }
+  }
+  return [...typedActions, ...pages];
 }
